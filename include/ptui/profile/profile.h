@@ -1,0 +1,118 @@
+/* A profile: flat arrays that refer to each other by index. It is constant once loaded.
+ * Fields marked "text" are ids in `strings`, where 0 is the empty string. */
+#ifndef PTUI_PROFILE_PROFILE_H
+#define PTUI_PROFILE_PROFILE_H
+
+#include <stdbool.h>
+
+#include "ptui/base/intern.h"
+
+struct metric {
+    uint32_t type, unit; /* text */
+    int64_t total;       /* of the values' magnitudes */
+    bool overflows;      /* that total does not fit, so no sum of this metric can be trusted */
+};
+
+struct mapping {
+    uint64_t start, limit, offset;
+    uint32_t file, build_id; /* text */
+    bool has_functions, has_filenames, has_line_numbers, has_inline_frames;
+};
+
+struct function {
+    uint32_t name, system_name, file; /* text */
+    int32_t start_line;
+};
+
+struct location {
+    uint64_t address;
+    uint32_t mapping; /* or NONE */
+    bool is_folded;
+};
+
+/* One call at a location. A location has one frame, and one more for each call inlined there. */
+struct frame {
+    uint32_t function; /* NONE where the address has no name */
+    uint32_t location;
+    int32_t line, column;
+};
+
+struct label {
+    int64_t number;
+    uint32_t key, text, unit; /* text; a label whose `text` is 0 is numeric */
+};
+
+/* Something that loading found wrong and worked around. */
+struct slip {
+    const char *id; /* a constant */
+    char *text;
+};
+
+struct profile {
+    char *name; /* of its source, for messages */
+    struct intern strings;
+
+    VEC(struct metric) metrics;
+    VEC(struct mapping) mappings;
+    VEC(struct function) functions;
+    VEC(struct location) locations;
+    VEC(struct frame) frames; /* by location, innermost first */
+    index_vec frame_starts;   /* by location, and one past the end */
+
+    index_vec stacks;       /* the locations of every sample, leaf first */
+    index_vec stack_starts; /* by sample, and one past the end */
+    VEC(int64_t) values;    /* by sample, then by metric */
+    index_vec label_sets;   /* by sample; set 0 is empty */
+    VEC(struct label) labels;
+    index_vec label_starts; /* by set, and one past the end */
+
+    uint32_t default_type, period_type, period_unit, drop_frames, keep_frames, doc_url; /* text */
+    index_vec comments;                                                                 /* text */
+    int64_t time_nanos, duration_nanos, period;
+
+    size_t deepest; /* no stack has more frames, inlined ones included */
+    VEC(struct slip) slips;
+};
+
+static inline const char *profile_text(const struct profile *profile, uint32_t text)
+{
+    return intern_text(&profile->strings, text);
+}
+
+static inline uint32_t profile_sample_count(const struct profile *profile)
+{
+    return (uint32_t)profile->label_sets.count;
+}
+
+static inline uint32_t profile_label_set_count(const struct profile *profile)
+{
+    return (uint32_t)profile->label_starts.count - 1;
+}
+
+static inline int64_t profile_value(const struct profile *profile, uint32_t sample, uint32_t metric)
+{
+    return profile->values.items[sample * profile->metrics.count + metric];
+}
+
+static inline const char *profile_metric_type(const struct profile *profile, uint32_t metric)
+{
+    return profile_text(profile, profile->metrics.items[metric].type);
+}
+
+static inline const char *profile_metric_unit(const struct profile *profile, uint32_t metric)
+{
+    return profile_text(profile, profile->metrics.items[metric].unit);
+}
+
+/* Returns the path of the binary that holds `location`, or "". */
+const char *profile_binary(const struct profile *profile, uint32_t location);
+
+/* Returns the first metric of that type, or NONE. */
+uint32_t profile_find_metric(const struct profile *profile, const char *type);
+
+/* Returns the metric that the profile prefers, else its last. */
+uint32_t profile_default_metric(const struct profile *profile);
+
+void profile_free(struct profile *profile);
+
+#endif

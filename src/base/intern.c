@@ -1,0 +1,76 @@
+#include "ptui/base/intern.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "ptui/base/hash.h"
+
+static uint32_t *find_slot(const struct intern *table, const void *bytes, size_t size, uint32_t hash)
+{
+    const size_t mask = table->capacity - 1;
+    for (size_t at = hash & mask;; at = (at + 1) & mask) {
+        if (table->slots[at] == NONE)
+            return &table->slots[at];
+        const struct intern_entry *entry = &table->entries.items[table->slots[at]];
+        if (entry->hash == hash && entry->size == size && (!size || memcmp(entry->bytes, bytes, size) == 0))
+            return &table->slots[at];
+    }
+}
+
+static void grow(struct intern *table)
+{
+    if (!table->capacity)
+        table->seed = hash_secret_seed(table);
+    table->capacity = table->capacity ? table->capacity * 4 : 16;
+    free(table->slots);
+    table->slots = memory_indexes(table->capacity);
+    const size_t mask = table->capacity - 1;
+    for (uint32_t id = 0; id < intern_count(table); id++) {
+        size_t at = table->entries.items[id].hash & mask;
+        while (table->slots[at] != NONE)
+            at = (at + 1) & mask;
+        table->slots[at] = id;
+    }
+}
+
+uint32_t intern_add(struct intern *table, const void *bytes, size_t size)
+{
+    if (table->entries.count * 2 >= table->capacity)
+        grow(table);
+    const uint32_t hash = (uint32_t)hash_bytes(bytes, size, table->seed);
+    uint32_t *slot = find_slot(table, bytes, size, hash);
+    if (*slot == NONE) {
+        if (size >= NONE || intern_count(table) == NONE - 1)
+            memory_exhausted();
+        *slot = intern_count(table);
+        const struct intern_entry entry = {arena_copy(&table->arena, bytes, size), (uint32_t)size, hash};
+        vec_push(&table->entries, entry);
+    }
+    return *slot;
+}
+
+uint32_t intern_add_text(struct intern *table, const char *text)
+{
+    return intern_add(table, text, strlen(text));
+}
+
+const char *intern_keep(struct intern *table, const char *text)
+{
+    return text ? intern_text(table, intern_add_text(table, text)) : NULL;
+}
+
+uint32_t intern_find_text(const struct intern *table, const char *text)
+{
+    if (!table->capacity)
+        return NONE;
+    const size_t size = strlen(text);
+    return *find_slot(table, text, size, (uint32_t)hash_bytes(text, size, table->seed));
+}
+
+void intern_free(struct intern *table)
+{
+    vec_free(&table->entries);
+    free(table->slots);
+    arena_free(&table->arena);
+    *table = (struct intern){0};
+}

@@ -1,0 +1,109 @@
+#include "ptui/profile/builder.h"
+
+#include "ptui/base/text.h"
+#include "ptui/base/units.h"
+
+struct profile *profile_create(const char *name)
+{
+    struct profile *profile = memory_zeroed(1, sizeof *profile);
+    profile->name = memory_copy_text(name);
+    profile_intern(profile, "");
+    vec_push(&profile->frame_starts, 0);
+    vec_push(&profile->stack_starts, 0);
+    vec_push(&profile->label_starts, 0);
+    profile_end_label_set(profile);
+    /* Never NULL, so that an empty slice of one is still a valid pointer. */
+    vec_reserve(&profile->stacks, 1);
+    vec_reserve(&profile->labels, 1);
+    return profile;
+}
+
+uint32_t profile_intern(struct profile *profile, const char *text)
+{
+    return intern_add_text(&profile->strings, text);
+}
+
+uint32_t profile_end_location(struct profile *profile, struct location location)
+{
+    const uint32_t index = (uint32_t)profile->locations.count;
+    const size_t first = vec_last(&profile->frame_starts);
+    if (profile->frames.count == first)
+        vec_push(&profile->frames, (struct frame){.function = NONE});
+    for (size_t i = first; i < profile->frames.count; i++)
+        profile->frames.items[i].location = index;
+    vec_push(&profile->frame_starts, (uint32_t)profile->frames.count);
+    vec_push(&profile->locations, location);
+    return index;
+}
+
+uint32_t profile_end_label_set(struct profile *profile)
+{
+    vec_push(&profile->label_starts, (uint32_t)profile->labels.count);
+    return profile_label_set_count(profile) - 1;
+}
+
+void profile_add_slip(struct profile *profile, const char *id, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&text, format, arguments);
+    va_end(arguments);
+    bool known = false;
+    for (size_t i = 0; i < profile->slips.count; i++)
+        known |= text_equal(profile->slips.items[i].text, buffer_text(&text));
+    if (!known)
+        vec_push(&profile->slips, (struct slip){id, buffer_take(&text)});
+    buffer_free(&text);
+}
+
+static void add_up_metrics(struct profile *profile)
+{
+    for (uint32_t index = 0; index < profile->metrics.count; index++) {
+        uint64_t total = 0;
+        for (uint32_t sample = 0; sample < profile_sample_count(profile) && total <= INT64_MAX; sample++)
+            total += magnitude(profile_value(profile, sample, index));
+        struct metric *metric = &profile->metrics.items[index];
+        metric->overflows = total > INT64_MAX;
+        metric->total = metric->overflows ? INT64_MAX : (int64_t)total;
+    }
+}
+
+static uint64_t longest_span(const index_vec *starts)
+{
+    uint32_t longest = 0;
+    for (size_t i = 1; i < starts->count; i++)
+        if (starts->items[i] - starts->items[i - 1] > longest)
+            longest = starts->items[i] - starts->items[i - 1];
+    return longest;
+}
+
+static uint64_t measure_deepest(const struct profile *profile)
+{
+    /* A bound is enough, and saves a pass over every stack. */
+    const uint64_t bound = longest_span(&profile->stack_starts) * longest_span(&profile->frame_starts);
+    if (bound <= PROFILE_MAX_DEPTH / 16)
+        return bound;
+    const uint32_t *starts = profile->stack_starts.items, *frames = profile->frame_starts.items;
+    uint64_t deepest = 0;
+    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
+        uint64_t depth = 0;
+        for (uint32_t at = starts[sample]; at < starts[sample + 1]; at++)
+            depth += frames[profile->stacks.items[at] + 1] - frames[profile->stacks.items[at]];
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return deepest;
+}
+
+bool profile_finish(struct profile *profile, struct error *error)
+{
+    if (profile->stacks.count >= NONE || profile->label_sets.count > INT32_MAX ||
+        profile->frames.count > INT32_MAX / 4 || profile->labels.count >= NONE)
+        return error_set(error, "has more samples or frames than ptui can index");
+    const uint64_t deepest = measure_deepest(profile);
+    if (deepest > PROFILE_MAX_DEPTH)
+        return error_set(error, "has a stack of more than %d frames", PROFILE_MAX_DEPTH);
+    profile->deepest = (size_t)deepest;
+    add_up_metrics(profile);
+    return true;
+}

@@ -1,0 +1,50 @@
+#include "ptui/profile/profile.h"
+
+#include "ptui/base/text.h"
+
+const char *profile_binary(const struct profile *profile, uint32_t location)
+{
+    const uint32_t mapping = profile->locations.items[location].mapping;
+    return mapping == NONE ? "" : profile_text(profile, profile->mappings.items[mapping].file);
+}
+
+uint32_t profile_find_metric(const struct profile *profile, const char *type)
+{
+    for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
+        if (text_equal(profile_metric_type(profile, metric), type))
+            return metric;
+    return NONE;
+}
+
+uint32_t profile_default_metric(const struct profile *profile)
+{
+    const uint32_t preferred =
+        profile->default_type ? profile_find_metric(profile, profile_text(profile, profile->default_type))
+                              : NONE;
+    return preferred != NONE ? preferred : (uint32_t)profile->metrics.count - 1;
+}
+
+void profile_free(struct profile *profile)
+{
+    if (!profile)
+        return;
+    for (size_t i = 0; i < profile->slips.count; i++)
+        free(profile->slips.items[i].text);
+    vec_free(&profile->slips);
+    vec_free(&profile->comments);
+    vec_free(&profile->label_starts);
+    vec_free(&profile->labels);
+    vec_free(&profile->label_sets);
+    vec_free(&profile->values);
+    vec_free(&profile->stack_starts);
+    vec_free(&profile->stacks);
+    vec_free(&profile->frame_starts);
+    vec_free(&profile->frames);
+    vec_free(&profile->locations);
+    vec_free(&profile->functions);
+    vec_free(&profile->mappings);
+    vec_free(&profile->metrics);
+    intern_free(&profile->strings);
+    free(profile->name);
+    free(profile);
+}
