@@ -1,0 +1,12 @@
+/* Recognising what people open by mistake, so that the message can say what the file is. */
+#ifndef PTUI_FORMATS_FOREIGN_H
+#define PTUI_FORMATS_FOREIGN_H
+
+#include "ptui/base/error.h"
+
+enum { FOREIGN_HEAD_SIZE = 512 };
+
+/* Given a file's first bytes: false, with the cause, if it is plainly something that ptui cannot read. */
+bool foreign_check(const uint8_t *head, size_t size, struct error *error);
+
+#endif

@@ -1,0 +1,11 @@
+/* The pprof format: proto/profile.proto. */
+#ifndef PTUI_FORMATS_PPROF_H
+#define PTUI_FORMATS_PPROF_H
+
+#include "ptui/formats/stream.h"
+#include "ptui/profile/profile.h"
+
+/* Reads an uncompressed profile into the empty `profile`. The error does not name the file. */
+bool pprof_read(struct stream *stream, struct profile *profile, struct error *error);
+
+#endif

@@ -1,0 +1,68 @@
+/* Bytes that arrive a piece at a time, seen through a window that grows only as far as they do. */
+#ifndef PTUI_FORMATS_STREAM_H
+#define PTUI_FORMATS_STREAM_H
+
+#include <sys/types.h>
+
+#include "ptui/base/error.h"
+#include "ptui/base/task.h"
+
+/* So many bytes past the available ones may be read, though they mean nothing. */
+enum { STREAM_PADDING = 16 };
+
+struct stream_source {
+    /* Returns the bytes read: 0 at the end, -1 on failure. */
+    ssize_t (*read)(void *state, uint8_t *into, size_t size, struct error *error);
+    void (*close)(void *state);
+    void *state;
+    bool never_stalls; /* unlike a pipe */
+};
+
+struct stream {
+    struct stream_source source;
+    uint8_t *window;
+    size_t start, end, capacity;
+    uint64_t position;
+    bool ended, failed;
+    struct error error; /* once failed: the cause, without the file's name */
+};
+
+NEVER_NULL struct stream *stream_create(struct stream_source source);
+
+/* Opens a file, or standard input for "-". Progress goes to `task`. */
+struct stream *stream_open_file(const char *path, struct task *task, struct error *error);
+
+/* Returns the decompressed bytes of `gzipped`, which it takes over. When they have all been read,
+ * `*had_trailer` says whether other bytes followed the last member. */
+struct stream *stream_gunzip(struct stream *gzipped, bool *had_trailer);
+
+/* Returns a source that runs `source` on a thread of its own, a little ahead of the reader. */
+struct stream_source stream_read_ahead(struct stream_source source);
+
+size_t stream_refill(struct stream *stream, size_t wanted);
+
+/* Returns the number of bytes at stream_bytes: at least `wanted`, unless the stream ended or failed. */
+static inline size_t stream_fill(struct stream *stream, size_t wanted)
+{
+    const size_t available = stream->end - stream->start;
+    return available >= wanted ? available : stream_refill(stream, wanted);
+}
+
+/* Valid until the next stream_fill. */
+static inline const uint8_t *stream_bytes(const struct stream *stream)
+{
+    return stream->window + stream->start;
+}
+
+static inline void stream_skip(struct stream *stream, size_t size)
+{
+    stream->start += size;
+    stream->position += size;
+}
+
+/* Skips zero bytes and white space, and says whether the stream then ends. */
+bool stream_only_padding_left(struct stream *stream);
+
+void stream_close(struct stream *stream);
+
+#endif

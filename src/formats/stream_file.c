@@ -1,0 +1,63 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "ptui/base/text.h"
+#include "ptui/formats/stream.h"
+
+struct file {
+    int descriptor;
+    struct task *task;
+};
+
+static ssize_t read_file(void *state, uint8_t *into, size_t size, struct error *error)
+{
+    const struct file *file = state;
+    if (task_cancelled(file->task)) {
+        error_format(error, false, "reading was cancelled");
+        return -1;
+    }
+    ssize_t got;
+    do
+        got = read(file->descriptor, into, size);
+    while (got < 0 && errno == EINTR);
+    if (got < 0)
+        error_format(error, false, "cannot be read: %s", strerror(errno));
+    else if (file->task)
+        file->task->bytes_read += (uint64_t)got;
+    return got;
+}
+
+static void close_file(void *state)
+{
+    struct file *file = state;
+    close(file->descriptor);
+    free(file);
+}
+
+struct stream *stream_open_file(const char *path, struct task *task, struct error *error)
+{
+    const int descriptor = text_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                 : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        error_format(error, false, "cannot be opened: %s", strerror(errno));
+    } else if (S_ISDIR(status.st_mode)) {
+        error_format(error, false, "is a directory, not a profile");
+    } else if (isatty(descriptor)) {
+        error_format(error, false, "is a terminal: name a file, or pipe a profile in");
+    } else {
+        if (task) {
+            task->bytes_read = 0;
+            task->bytes_expected = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+        }
+        struct file *file = memory_zeroed(1, sizeof *file);
+        *file = (struct file){descriptor, task};
+        return stream_create((struct stream_source){read_file, close_file, file, S_ISREG(status.st_mode)});
+    }
+    if (descriptor >= 0)
+        close(descriptor);
+    return NULL;
+}
