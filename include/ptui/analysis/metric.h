@@ -1,0 +1,46 @@
+/* What a profile's metrics measure. */
+#ifndef PTUI_ANALYSIS_METRIC_H
+#define PTUI_ANALYSIS_METRIC_H
+
+#include "ptui/base/buffer.h"
+#include "ptui/base/error.h"
+#include "ptui/base/units.h"
+#include "ptui/profile/profile.h"
+
+enum meaning {
+    MEANS_CPU,
+    MEANS_WALL,
+    MEANS_IN_USE,
+    MEANS_ALLOCATED,
+    MEANS_MUTEX,
+    MEANS_BLOCK,
+    MEANS_CONTENTION, /* mutex or block, but the stacks do not say which */
+    MEANS_GOROUTINES,
+    MEANS_OTHER,
+};
+
+/* Where the number of samples behind a metric comes from. */
+struct sample_counter {
+    uint32_t metric; /* NONE if the profile does not say */
+    int64_t divisor; /* of that metric's values */
+};
+
+/* Finds the metric that `name` stands for in a query, or fails with the list of choices. */
+bool metric_resolve(const struct profile *profile, const char *name, uint32_t *metric, struct error *error);
+
+/* Returns the first metric whose values are not all zero, preferring time and memory; or NONE. */
+uint32_t metric_first_with_values(const struct profile *profile);
+
+/* Tells by the types and the stacks, never by the file's name. */
+enum meaning metric_meaning(const struct profile *profile, uint32_t metric);
+
+struct sample_counter metric_sample_counter(const struct profile *profile, uint32_t metric);
+
+/* Adds the metric's name in plain words, such as "CPU time". */
+void metric_describe(struct buffer *out, const struct profile *profile, uint32_t metric,
+                     enum meaning meaning);
+
+/* Returns the `kind` of the JSON reports. */
+const char *meaning_kind(enum meaning meaning);
+
+#endif

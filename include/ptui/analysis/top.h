@@ -1,0 +1,41 @@
+/* The nodes as a sorted table. */
+#ifndef PTUI_ANALYSIS_TOP_H
+#define PTUI_ANALYSIS_TOP_H
+
+#include "ptui/analysis/analysis.h"
+
+enum top_key { TOP_FLAT, TOP_CUM, TOP_NAME };
+
+struct top_sort {
+    enum top_key key; /* figures go by size, largest first; names alphabetically */
+    bool reversed;
+};
+
+struct trim {
+    double node_fraction; /* drop rows whose cum is under this share; 0 drops none */
+    size_t node_count;    /* keep so many rows; 0 keeps all */
+};
+
+/* Returns what the query asks to trim, and `usual` where it is silent. */
+struct trim trim_of_query(const struct query *query, struct trim usual);
+
+struct top_row {
+    uint32_t node;
+    int64_t running_flat; /* of this row and those above it */
+};
+
+struct top {
+    VEC(struct top_row) rows;
+    int64_t shown_flat;
+    size_t too_small; /* rows dropped for having less than... */
+    int64_t cutoff;
+    size_t too_many; /* rows dropped by the count */
+};
+
+/* Returns the size under which trimming drops a figure: `fraction` of the cum of `whole`, a node. */
+int64_t analysis_cutoff(const struct analysis *analysis, uint32_t whole, double fraction);
+
+struct top top_build(const struct analysis *analysis, struct top_sort sort, struct trim trim);
+void top_free(struct top *top);
+
+#endif

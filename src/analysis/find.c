@@ -1,0 +1,109 @@
+#include "engine.h"
+#include "ptui/base/regex.h"
+#include "ptui/base/text.h"
+
+enum { MATCHES_LISTED = 4 };
+
+struct place analysis_place(const struct analysis *analysis, uint32_t index)
+{
+    const enum granularity granularity = analysis->summary.query.granularity;
+    const struct node *node = &analysis->nodes.items[index];
+    const struct routine *routine = &analysis->routines.items[node->routine];
+    return (struct place){.name = granularity_has_names(granularity) ? routine->name : NULL,
+                          .file = granularity != BY_PACKAGE ? routine->file : NULL,
+                          .package = routine->package,
+                          .binary = routine->binary,
+                          .line = node->line,
+                          .address = node->address};
+}
+
+/* Returns the analysis's own copy of `text`, or `text` itself, which then equals no routine's. */
+static const char *own_copy(const struct analysis *analysis, const char *text)
+{
+    const uint32_t id = text ? intern_find_text(&analysis->strings, text) : NONE;
+    return id == NONE ? text : intern_text(&analysis->strings, id);
+}
+
+/* Returns 0 if the node cannot stand for the place, and more the more they have in common. */
+static unsigned likeness(const struct analysis *analysis, const struct node *node, const struct place *place)
+{
+    const enum granularity granularity = analysis->summary.query.granularity;
+    const struct routine *routine = &analysis->routines.items[node->routine];
+    const bool name = routine->name == place->name, file = routine->file == place->file;
+    const bool package = routine->package == place->package;
+    const bool fits = granularity_has_names(granularity) && place->name ? name
+                      : granularity != BY_PACKAGE && place->file        ? file
+                                                                        : package;
+    if (!fits)
+        return 0;
+    return 1U + package + 2U * (routine->binary == place->binary) + 4U * file +
+           8U * (place->line && node->line == place->line) +
+           16U * (place->address && node->address == place->address);
+}
+
+static bool is_heavier(const struct analysis *analysis, uint32_t a, uint32_t b)
+{
+    const struct figures x = analysis_figures(analysis, a), y = analysis_figures(analysis, b);
+    return magnitude(x.flat) != magnitude(y.flat) ? magnitude(x.flat) > magnitude(y.flat)
+                                                  : figures_order_by_cum(&x, &y) < 0;
+}
+
+uint32_t analysis_find(const struct analysis *analysis, const struct place *place)
+{
+    struct place own = *place;
+    own.name = own_copy(analysis, place->name);
+    own.file = own_copy(analysis, place->file);
+    own.package = own_copy(analysis, place->package);
+    own.binary = own_copy(analysis, place->binary);
+    uint32_t best = NONE;
+    unsigned best_likeness = 1;
+    for (uint32_t node = 0; node < analysis->nodes.count; node++) {
+        const unsigned score = likeness(analysis, &analysis->nodes.items[node], &own);
+        if (score >= best_likeness && analysis_has_row(analysis, node) &&
+            (best == NONE || score > best_likeness || is_heavier(analysis, node, best))) {
+            best = node;
+            best_likeness = score;
+        }
+    }
+    return best;
+}
+
+static bool find_matching(const struct analysis *analysis, const char *pattern, uint32_t *found,
+                          struct error *error)
+{
+    struct regex *regex = regex_compile(pattern, error);
+    if (!regex)
+        return false;
+    struct buffer names = {0};
+    size_t count = 0;
+    for (uint32_t node = 0; node < analysis->nodes.count; node++) {
+        if (analysis_has_row(analysis, node) && regex_matches(regex, analysis->nodes.items[node].label)) {
+            *found = node;
+            if (++count <= MATCHES_LISTED + 1)
+                buffer_join(&names, ", ",
+                            count <= MATCHES_LISTED ? analysis->nodes.items[node].label : "...");
+        }
+    }
+    const char *source = analysis->summary.subject->name;
+    bool ok = regex_check(regex, error);
+    if (ok && count == 0)
+        ok = error_set(error, "%s: nothing matches %s", source, pattern);
+    else if (ok && count > 1)
+        ok = error_set(error, "%s: %s has %zu matches; name one of them: %s", source, pattern, count,
+                       names.bytes);
+    buffer_free(&names);
+    regex_free(regex);
+    return ok;
+}
+
+bool analysis_find_named(const struct analysis *analysis, const char *name, uint32_t *found,
+                         struct error *error)
+{
+    const char *label = own_copy(analysis, name);
+    *found = label == analysis->nodes.items[analysis->all_node].label ? analysis->all_node : NONE;
+    for (uint32_t node = 0; node < analysis->nodes.count; node++)
+        if (analysis->nodes.items[node].label == label && analysis_has_row(analysis, node) &&
+            (*found == NONE || is_heavier(analysis, node, *found)))
+            *found = node;
+    return *found != NONE || find_matching(analysis, name, found, error);
+}

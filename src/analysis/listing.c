@@ -1,0 +1,226 @@
+#include "ptui/analysis/listing.h"
+
+#include "engine.h"
+#include "ptui/base/text.h"
+
+/* A block, line or call while it is being counted. */
+struct entry {
+    uint32_t parent;  /* a line's block; a call's line */
+    uint32_t routine; /* a block's function; a call's callee */
+    int32_t number;
+    bool is_neighbour;
+    struct counter counter;
+    uint32_t final_index; /* NONE if it is left out */
+};
+
+struct table {
+    struct intern keys;
+    VEC(struct entry) entries;
+};
+
+struct builder {
+    const struct analysis *analysis;
+    const struct listing_scope *scope;
+    uint32_t *line_of[SIDES]; /* by frame, or NONE */
+    struct table blocks, lines, calls;
+    struct counter whole;
+};
+
+static uint32_t table_add(struct table *table, uint64_t a, uint64_t b, struct entry entry)
+{
+    const uint64_t key[] = {a, b};
+    const uint32_t index = intern_add(&table->keys, key, sizeof key);
+    if (index >= table->entries.count)
+        vec_push(&table->entries, entry);
+    return index;
+}
+
+static bool in_scope(const struct listing_scope *scope, const struct routine *routine)
+{
+    const struct place *place = &scope->place;
+    if (scope->names)
+        return !routine->unnamed && !routine->synthetic && regex_matches(scope->names, routine->name);
+    if (place->name)
+        return text_equal(routine->name, place->name) && text_equal(routine->binary, place->binary) &&
+               (!scope->one_file || text_equal(routine->file, place->file));
+    if (place->file)
+        return text_equal(routine->file, place->file) &&
+               (*place->file || text_equal(routine->binary, place->binary));
+    return text_equal(routine->package, place->package);
+}
+
+/* Returns each routine's block, or NONE. */
+static uint32_t *assign_blocks(struct builder *builder)
+{
+    const struct analysis *analysis = builder->analysis;
+    const bool by_name = builder->scope->names || builder->scope->place.name;
+    uint32_t *block_of = memory_indexes(analysis->routines.count);
+    struct idmap files = {0};
+    for (uint32_t index = 0; index < analysis->routines.count; index++) {
+        const struct routine *routine = &analysis->routines.items[index];
+        if (!in_scope(builder->scope, routine))
+            continue;
+        block_of[index] = table_add(&builder->blocks, by_name ? (uintptr_t)routine->name : 0,
+                                    (uintptr_t)routine->file, (struct entry){.routine = index});
+        if (*routine->file)
+            idmap_set(&files, (uintptr_t)routine->file, index);
+    }
+    for (uint32_t index = 0; builder->scope->neighbours && index < analysis->routines.count; index++) {
+        const struct routine *routine = &analysis->routines.items[index];
+        if (block_of[index] == NONE && idmap_get(&files, (uintptr_t)routine->file) != NONE)
+            block_of[index] = table_add(&builder->blocks, (uintptr_t)routine->name, (uintptr_t)routine->file,
+                                        (struct entry){.routine = index, .is_neighbour = true});
+    }
+    idmap_free(&files);
+    return block_of;
+}
+
+static void assign_lines(struct builder *builder)
+{
+    uint32_t *block_of = assign_blocks(builder);
+    for (size_t index = 0; index < builder->analysis->side_count; index++) {
+        const struct side *side = &builder->analysis->sides[index];
+        builder->line_of[index] = memory_indexes(side->frame_count);
+        for (uint32_t frame = 0; frame < side->frame_count; frame++) {
+            const uint32_t block = block_of[side->routine_of[frame]];
+            const int32_t number = side_line(side, frame);
+            if (block != NONE)
+                builder->line_of[index][frame] = table_add(&builder->lines, block, (uint64_t)number,
+                                                           (struct entry){.parent = block, .number = number});
+        }
+    }
+    free(block_of);
+}
+
+static bool wants_frame(const void *context, size_t side, uint32_t frame)
+{
+    const struct builder *builder = context;
+    return builder->line_of[side][frame] != NONE;
+}
+
+static void add_stack(struct builder *builder, const struct scan *scan)
+{
+    const uint32_t *line_of = builder->line_of[scan->side_index];
+    for (size_t i = 0; i < scan->depth; i++) {
+        const uint32_t index = line_of[scan->frames[i]];
+        if (index == NONE)
+            continue;
+        struct entry *line = &builder->lines.entries.items[index],
+                     *block = &builder->blocks.entries.items[line->parent];
+        counter_add(&line->counter, scan, i == 0);
+        counter_add(&block->counter, scan, i == 0);
+        if (!block->is_neighbour)
+            counter_add(&builder->whole, scan, i == 0);
+        if (i > 0) {
+            const uint32_t callee = scan->side->routine_of[scan->frames[i - 1]];
+            const uint32_t call =
+                table_add(&builder->calls, index, (uintptr_t)builder->analysis->routines.items[callee].name,
+                          (struct entry){.parent = index, .routine = callee});
+            counter_add(&builder->calls.entries.items[call].counter, scan, false);
+        }
+    }
+}
+
+struct ranked {
+    struct entry *entry;
+    uint32_t parent;
+    const struct routine *routine;
+    struct figures figures;
+};
+
+typedef VEC(struct ranked) ranking;
+
+static int compare_ranked(const void *first, const void *second, void *context)
+{
+    (void)context;
+    const struct ranked *a = first, *b = second;
+    int order = ORDER(a->parent, b->parent);
+    order = order ? order : ORDER(a->entry->is_neighbour, b->entry->is_neighbour);
+    order = order ? order : ORDER(a->entry->number, b->entry->number);
+    order = order ? order : figures_order_by_cum(&a->figures, &b->figures);
+    order = order ? order : strcmp(a->routine->name, b->routine->name);
+    return order ? order : strcmp(a->routine->file, b->routine->file);
+}
+
+/* Returns the table's entries that have a value, in their final order, and numbers them so. */
+static ranking rank(const struct builder *builder, const struct table *table, const struct table *parents)
+{
+    ranking ranks = {0};
+    for (size_t i = 0; i < table->entries.count; i++) {
+        struct entry *entry = &table->entries.items[i];
+        const struct ranked ranked = {entry, parents ? parents->entries.items[entry->parent].final_index : 0,
+                                      &builder->analysis->routines.items[entry->routine],
+                                      figures_of(builder->analysis, &entry->counter.tally)};
+        entry->final_index = NONE;
+        if (ranked.parent != NONE && !figures_empty(&ranked.figures))
+            vec_push(&ranks, ranked);
+    }
+    vec_sort(&ranks, compare_ranked, NULL);
+    for (uint32_t i = 0; i < ranks.count; i++)
+        ranks.items[i].entry->final_index = i;
+    return ranks;
+}
+
+static struct listing assemble(const struct builder *builder)
+{
+    struct listing listing = {.figures = figures_of(builder->analysis, &builder->whole.tally)};
+    ranking blocks = rank(builder, &builder->blocks, NULL),
+            lines = rank(builder, &builder->lines, &builder->blocks);
+    ranking calls = rank(builder, &builder->calls, &builder->lines);
+    size_t next = 0;
+    for (size_t i = 0; i < blocks.count; i++) {
+        struct listed_block block = {blocks.items[i].routine,
+                                     blocks.items[i].entry->is_neighbour,
+                                     blocks.items[i].figures,
+                                     0,
+                                     next,
+                                     0};
+        for (; next < lines.count && lines.items[next].parent == i; next++, block.line_count++)
+            if (__builtin_add_overflow(block.lines_cum, lines.items[next].figures.cum, &block.lines_cum))
+                block.lines_cum = INT64_MAX;
+        vec_push(&listing.blocks, block);
+    }
+    next = 0;
+    for (uint32_t i = 0; i < lines.count; i++) {
+        struct listed_line line = {lines.items[i].parent, lines.items[i].entry->number,
+                                   lines.items[i].figures, next, 0};
+        for (; next < calls.count && calls.items[next].parent == i; next++, line.call_count++)
+            vec_push(&listing.calls,
+                     (struct listed_call){i, calls.items[next].routine, calls.items[next].figures});
+        vec_push(&listing.lines, line);
+    }
+    vec_free(&calls);
+    vec_free(&lines);
+    vec_free(&blocks);
+    return listing;
+}
+
+struct listing listing_build(const struct analysis *analysis, const struct listing_scope *scope,
+                             const struct task *task)
+{
+    struct builder builder = {.analysis = analysis, .scope = scope};
+    assign_lines(&builder);
+    struct scan scan;
+    scan_begin(&scan, analysis, task);
+    scan_narrow(&scan, wants_frame, &builder);
+    while (scan_next(&scan))
+        add_stack(&builder, &scan);
+    scan_end(&scan);
+
+    const struct listing listing = assemble(&builder);
+    struct table *const tables[] = {&builder.blocks, &builder.lines, &builder.calls};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        intern_free(&tables[i]->keys);
+        vec_free(&tables[i]->entries);
+    }
+    for (size_t side = 0; side < SIDES; side++)
+        free(builder.line_of[side]);
+    return listing;
+}
+
+void listing_free(struct listing *listing)
+{
+    vec_free(&listing->blocks);
+    vec_free(&listing->lines);
+    vec_free(&listing->calls);
+}

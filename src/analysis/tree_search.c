@@ -1,0 +1,83 @@
+#include "branches.h"
+#include "ptui/base/hash.h"
+#include "ptui/base/text.h"
+
+/* Far more than anyone steps through; heavy paths are met early, so it is light ones that miss out. */
+enum { MOST_MATCHES = 200000 };
+
+struct search {
+    const struct analysis *analysis;
+    bool *matching;       /* by node */
+    struct idmap indexes; /* by a hash of the path */
+};
+
+static bool is_matching_frame(const void *context, size_t side, uint32_t frame)
+{
+    const struct search *search = context;
+    return search->matching[search->analysis->sides[side].node_of[frame]];
+}
+
+static void add_matches(struct tree *tree, struct search *search, const struct scan *scan)
+{
+    const index_vec *path = &tree->tracer.path;
+    uint64_t hash = 1;
+    for (uint32_t depth = 0; depth < path->count; depth++) {
+        hash = hash_number(hash + path->items[depth]);
+        if (!search->matching[path->items[depth]])
+            continue;
+        uint32_t index = idmap_get(&search->indexes, hash);
+        if (index == NONE && tree->matches.count < MOST_MATCHES) {
+            index = idmap_add(&search->indexes, hash, (uint32_t)tree->matches.count);
+            vec_push(&tree->matches, (struct match){scan->sample, depth, 0});
+        }
+        if (index != NONE)
+            tree->matches.items[index].weight +=
+                scan->side_index == AFTER ? scan->weight.value : -scan->weight.value;
+    }
+}
+
+static int compare_matches(const void *first, const void *second, void *context)
+{
+    (void)context;
+    const struct match *a = first, *b = second;
+    int order = ORDER(magnitude(b->weight), magnitude(a->weight));
+    order = order ? order : ORDER(a->depth, b->depth);
+    return order ? order : ORDER(a->sample, b->sample);
+}
+
+size_t tree_search(struct tree *tree, const char *text, const struct task *task)
+{
+    const struct analysis *analysis = tree->analysis;
+    struct search search = {analysis, memory_zeroed(analysis->nodes.count, sizeof(bool)), {0}};
+    for (uint32_t node = 0; node < analysis->nodes.count; node++)
+        search.matching[node] =
+            node != analysis->all_node && text_search(analysis->nodes.items[node].label, text);
+    tree->matches.count = 0;
+    struct scan scan;
+    scan_begin(&scan, analysis, task);
+    scan_narrow(&scan, is_matching_frame, &search);
+    while (scan_next(&scan))
+        if (path_trace(&tree->tracer, &scan))
+            add_matches(tree, &search, &scan);
+    scan_end(&scan);
+    vec_sort(&tree->matches, compare_matches, NULL);
+    idmap_free(&search.indexes);
+    free(search.matching);
+    return tree->matches.count;
+}
+
+void tree_way_to_match(struct tree *tree, size_t rank, tree_keys *keys)
+{
+    const struct match *match = &tree->matches.items[rank];
+    struct scan scan;
+    scan_begin(&scan, tree->analysis, NULL);
+    scan_jump(&scan, match->sample);
+    (void)path_trace(&tree->tracer, &scan);
+    scan_end(&scan);
+    keys->count = 0;
+    uint64_t key = tree_key_above_root(tree);
+    for (uint32_t depth = 0; depth <= match->depth; depth++) {
+        key = tree_child_key(tree, key, tree->tracer.path.items[depth]);
+        vec_push(keys, key);
+    }
+}
