@@ -1,0 +1,44 @@
+/* Finding the source file that a profile names, on a machine where it may lie elsewhere. */
+#ifndef PTUI_SOURCE_FINDER_H
+#define PTUI_SOURCE_FINDER_H
+
+#include "ptui/base/arena.h"
+#include "ptui/base/option.h"
+#include "ptui/source/file.h"
+
+struct source_request {
+    const char *path;       /* as the profile records it */
+    const char *identifier; /* that the right file contains, or "" */
+    int32_t start_line;     /* near which it does, or 0 */
+};
+
+enum source_verdict {
+    SOURCE_MISSING,
+    SOURCE_AMBIGUOUS, /* several different files fit equally well, so none is given */
+    SOURCE_GUESSED,   /* little but the file's own name speaks for it */
+    SOURCE_FOUND,
+};
+
+struct source_lookup {
+    enum source_verdict verdict;
+    struct source_file *file; /* if found or guessed */
+    text_vec places;          /* where it looked; if ambiguous, the files that fit */
+    bool from_go_root;        /* the file is a local Go's, which may be another release than the profile's */
+    struct arena arena;
+};
+
+struct source_finder;
+
+/* `source_path` and `trim_path` are lists between colons, or NULL; `profile_path` may be NULL.
+ * A finder serves one thread at a time. */
+struct source_finder *source_finder_create(const char *source_path, const char *trim_path,
+                                           const char *profile_path);
+
+/* Makes `directory` the first place to look. */
+void source_finder_add_directory(struct source_finder *finder, const char *directory);
+
+struct source_lookup source_find(struct source_finder *finder, const struct source_request *request);
+void source_lookup_free(struct source_lookup *lookup);
+void source_finder_free(struct source_finder *finder);
+
+#endif

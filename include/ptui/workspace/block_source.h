@@ -1,0 +1,19 @@
+/* The source of one block of a listing, and how far it can be trusted. */
+#ifndef PTUI_WORKSPACE_BLOCK_SOURCE_H
+#define PTUI_WORKSPACE_BLOCK_SOURCE_H
+
+#include "ptui/analysis/listing.h"
+#include "ptui/source/finder.h"
+
+struct block_source {
+    struct source_lookup lookup;
+    struct buffer doubt; /* why the text may not be what was profiled; empty if there is no reason */
+    bool stale;          /* the file has evidently changed */
+};
+
+struct block_source block_source_open(struct source_finder *finder, const struct listing *listing,
+                                      const struct listed_block *block);
+
+void block_source_free(struct block_source *source);
+
+#endif

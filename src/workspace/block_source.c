@@ -1,0 +1,107 @@
+#include "ptui/workspace/block_source.h"
+
+#include <inttypes.h>
+
+#include "ptui/analysis/names.h"
+#include "ptui/base/text.h"
+
+enum { LINES_BEFORE_START = 3, LINES_AFTER_START = 12 };
+
+/* Only Go records the very line of a definition. Elsewhere macros make names, and some producers give
+ * the sampled line as the start, so it takes the name standing somewhere else to prove a move. */
+static bool has_moved(const struct source_file *file, const struct source_request *request,
+                      int32_t first_sampled)
+{
+    const int64_t start = request->start_line;
+    if (!*request->identifier || start <= 0)
+        return false;
+    if (text_ends(file->path, ".go"))
+        return !source_mentions(file, request->identifier, start, start);
+    return start < first_sampled && source_mentions(file, request->identifier, 1, INT32_MAX) &&
+           !source_mentions(file, request->identifier, start - LINES_BEFORE_START, start + LINES_AFTER_START);
+}
+
+/* For profiles of older Go, which record no start: gofmt puts every function's name at the margin. */
+static bool lies_in_another_function(const struct source_file *file, const char *identifier, int32_t number)
+{
+    if (!*identifier || !text_ends(file->path, ".go"))
+        return false;
+    while (number > 1 && !text_starts(source_line(file, number), "func "))
+        number--;
+    return number > 1 && !source_mentions(file, identifier, number, number);
+}
+
+/* Whether some line names the function that it was seen to call, which shows that the lines agree. */
+static bool some_call_is_in_place(const struct source_file *file, const struct listing *listing,
+                                  const struct listed_block *block)
+{
+    struct buffer identifier = {0};
+    bool found = false;
+    for (size_t i = 0; i < block->line_count && !found; i++) {
+        const struct listed_line *line = &listing->lines.items[block->first_line + i];
+        for (size_t call = 0; call < line->call_count && !found; call++) {
+            name_identifier(&identifier, listing->calls.items[line->first_call + call].callee->name);
+            found = source_mentions(file, identifier.bytes, line->number, line->number);
+        }
+    }
+    buffer_free(&identifier);
+    return found;
+}
+
+static void find_change(struct buffer *evidence, const struct source_file *file,
+                        const struct source_request *request, const struct listed_line *lines, size_t count)
+{
+    int32_t first_sampled = 0;
+    for (size_t i = 0; i < count && !evidence->length; i++) {
+        const int32_t number = lines[i].number;
+        /* A comparison's older profile may rightly be of other text. */
+        if (number <= 0 || !lines[i].figures.after.cum)
+            continue;
+        first_sampled = first_sampled ? first_sampled : number;
+        if (!source_has_line(file, number))
+            buffer_format(evidence, "line %" PRId32 " has samples but is past its end", number);
+        else if (number > 1 && !source_line_has_code(file, number))
+            buffer_format(evidence, "line %" PRId32 " has samples but no code", number);
+        else if (request->start_line <= 0 && lies_in_another_function(file, request->identifier, number))
+            buffer_format(evidence, "line %" PRId32 " is not in %s", number, request->identifier);
+    }
+    if (first_sampled && has_moved(file, request, first_sampled)) {
+        buffer_cut(evidence, 0);
+        buffer_format(evidence, "%s does not start at line %" PRId32, request->identifier,
+                      request->start_line);
+    }
+}
+
+struct block_source block_source_open(struct source_finder *finder, const struct listing *listing,
+                                      const struct listed_block *block)
+{
+    const struct routine *routine = block->routine;
+    struct buffer identifier = {0}, evidence = {0};
+    name_identifier(&identifier, routine->unnamed || text_ends(routine->file, ".s") ? "" : routine->name);
+    const struct source_request request = {routine_names_file(routine) ? routine->recorded_file : "",
+                                           buffer_text(&identifier), routine->start_line};
+    struct block_source source = {.lookup = source_find(finder, &request)};
+    if (source.lookup.file)
+        find_change(&evidence, source.lookup.file, &request, listing->lines.items + block->first_line,
+                    block->line_count);
+    source.stale = evidence.length > 0;
+    if (source.stale)
+        buffer_format(&source.doubt,
+                      "Not the version that was profiled: %s. Figures may stand beside the wrong lines.",
+                      evidence.bytes);
+    else if (source.lookup.verdict == SOURCE_GUESSED)
+        buffer_format(&source.doubt, "A guess by file name: the profile says %s.", routine->recorded_file);
+    else if (source.lookup.from_go_root && routine->start_line <= 0 &&
+             !some_call_is_in_place(source.lookup.file, listing, block))
+        buffer_add(&source.doubt,
+                   "This is your own Go's file. If the profile is from another release, the lines are off.");
+    buffer_free(&evidence);
+    buffer_free(&identifier);
+    return source;
+}
+
+void block_source_free(struct block_source *source)
+{
+    source_lookup_free(&source->lookup);
+    buffer_free(&source->doubt);
+}
