@@ -1,0 +1,250 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -DNCURSES_WIDECHAR=1 -I$(srcdir)/include -isystem generated \
+	$(NCURSES_CFLAGS) $(PROTOBUF_C_CFLAGS) $(ZLIB_CFLAGS) $(LIBELF_CFLAGS) $(PCRE2_CFLAGS) \
+	$(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
+ARFLAGS = cr
+PTUI_LIBS = libptui.a libschema.a $(NCURSES_LIBS) $(PROTOBUF_C_LIBS) $(ZLIB_LIBS) $(LIBELF_LIBS) $(PCRE2_LIBS)
+
+bin_PROGRAMS = ptui
+ptui_SOURCES = src/cli/main.c
+ptui_LDADD = $(PTUI_LIBS)
+man_MANS = man/ptui.1
+
+# Everything but main is a library, which the tests link too.
+noinst_LIBRARIES = libptui.a libschema.a
+libptui_a_SOURCES = \
+	src/analysis/analysis.c \
+	src/analysis/branches.h \
+	src/analysis/engine.h \
+	src/analysis/figures.c \
+	src/analysis/find.c \
+	src/analysis/graph.c \
+	src/analysis/listing.c \
+	src/analysis/metric.c \
+	src/analysis/names.c \
+	src/analysis/nodes.c \
+	src/analysis/paths.c \
+	src/analysis/paths.h \
+	src/analysis/query.c \
+	src/analysis/routines.c \
+	src/analysis/scan.c \
+	src/analysis/stacks.c \
+	src/analysis/top.c \
+	src/analysis/totals.c \
+	src/analysis/tree.c \
+	src/analysis/tree_search.c \
+	src/analysis/tree_walk.c \
+	src/base/arena.c \
+	src/base/buffer.c \
+	src/base/error.c \
+	src/base/hash.c \
+	src/base/idmap.c \
+	src/base/intern.c \
+	src/base/memory.c \
+	src/base/option.c \
+	src/base/path.c \
+	src/base/regex.c \
+	src/base/task.c \
+	src/base/text.c \
+	src/base/units.c \
+	src/base/utf8.c \
+	src/cli/help.c \
+	src/cli/options.c \
+	src/cli/progress.c \
+	src/formats/foreign.c \
+	src/formats/load.c \
+	src/formats/pprof_decode.c \
+	src/formats/pprof_link.c \
+	src/formats/pprof_reader.h \
+	src/formats/stream.c \
+	src/formats/stream_ahead.c \
+	src/formats/stream_file.c \
+	src/formats/stream_gzip.c \
+	src/profile/builder.c \
+	src/profile/profile.c \
+	src/profile/prune.c \
+	src/report/folded.c \
+	src/report/json.c \
+	src/report/json.h \
+	src/report/json_parts.c \
+	src/report/list.c \
+	src/report/peek.c \
+	src/report/report.c \
+	src/report/text_parts.c \
+	src/report/top.c \
+	src/report/tree.c \
+	src/report/writers.h \
+	src/source/file.c \
+	src/source/file_index.c \
+	src/source/finder.c \
+	src/source/go_places.c \
+	src/source/languages.c \
+	src/source/languages.h \
+	src/source/places.h \
+	src/source/syntax.c \
+	src/symbols/binary.c \
+	src/term/editor.c \
+	src/term/input.c \
+	src/term/loop.c \
+	src/term/rescue.c \
+	src/term/screen.c \
+	src/term/screen.h \
+	src/term/theme.c \
+	src/ui/actions.c \
+	src/ui/asking.c \
+	src/ui/canvas.c \
+	src/ui/chrome.c \
+	src/ui/explain.c \
+	src/ui/explain.h \
+	src/ui/help.c \
+	src/ui/layout.c \
+	src/ui/list.c \
+	src/ui/list.h \
+	src/ui/navigation.c \
+	src/ui/page.c \
+	src/ui/page.h \
+	src/ui/pane_notes.c \
+	src/ui/pane_source.c \
+	src/ui/pane_top.c \
+	src/ui/pane_tree.c \
+	src/ui/prompt.c \
+	src/ui/prompt.h \
+	src/ui/short_names.c \
+	src/ui/source_draw.c \
+	src/ui/source_view.h \
+	src/ui/state.h \
+	src/ui/top_columns.c \
+	src/ui/top_columns.h \
+	src/ui/tree_draw.c \
+	src/ui/tree_view.h \
+	src/ui/ui.c \
+	src/ui/widgets.c \
+	src/ui/widgets.h \
+	src/workspace/annotation.c \
+	src/workspace/block_source.c \
+	src/workspace/notes.c \
+	src/workspace/outline.c \
+	src/workspace/worker.c \
+	src/workspace/workspace.c
+noinst_HEADERS = \
+	include/ptui/analysis/analysis.h \
+	include/ptui/analysis/graph.h \
+	include/ptui/analysis/listing.h \
+	include/ptui/analysis/metric.h \
+	include/ptui/analysis/names.h \
+	include/ptui/analysis/query.h \
+	include/ptui/analysis/stacks.h \
+	include/ptui/analysis/top.h \
+	include/ptui/analysis/tree.h \
+	include/ptui/base/arena.h \
+	include/ptui/base/buffer.h \
+	include/ptui/base/error.h \
+	include/ptui/base/hash.h \
+	include/ptui/base/idmap.h \
+	include/ptui/base/intern.h \
+	include/ptui/base/memory.h \
+	include/ptui/base/option.h \
+	include/ptui/base/path.h \
+	include/ptui/base/regex.h \
+	include/ptui/base/task.h \
+	include/ptui/base/text.h \
+	include/ptui/base/units.h \
+	include/ptui/base/utf8.h \
+	include/ptui/base/vec.h \
+	include/ptui/cli/options.h \
+	include/ptui/cli/progress.h \
+	include/ptui/formats/foreign.h \
+	include/ptui/formats/load.h \
+	include/ptui/formats/pprof.h \
+	include/ptui/formats/stream.h \
+	include/ptui/formats/wire.h \
+	include/ptui/profile/builder.h \
+	include/ptui/profile/profile.h \
+	include/ptui/profile/prune.h \
+	include/ptui/report/report.h \
+	include/ptui/source/file.h \
+	include/ptui/source/finder.h \
+	include/ptui/source/syntax.h \
+	include/ptui/symbols/binary.h \
+	include/ptui/term/term.h \
+	include/ptui/ui/actions.h \
+	include/ptui/ui/canvas.h \
+	include/ptui/ui/ui.h \
+	include/ptui/workspace/annotation.h \
+	include/ptui/workspace/block_source.h \
+	include/ptui/workspace/notes.h \
+	include/ptui/workspace/outline.h \
+	include/ptui/workspace/worker.h \
+	include/ptui/workspace/workspace.h
+
+# Generated code is held to no warnings.
+nodist_libschema_a_SOURCES = generated/profile.pb-c.c generated/profile.pb-c.h
+libschema_a_CFLAGS = $(SANITIZER_CFLAGS)
+BUILT_SOURCES = generated/profile.pb-c.h
+CLEANFILES = $(nodist_libschema_a_SOURCES) $(EXTRA_PROGRAMS)
+
+generated/profile.pb-c.h: proto/profile.proto
+	$(AM_V_GEN)$(MKDIR_P) generated && \
+	$(PROTOC_C) --proto_path=$(srcdir)/proto --c_out=generated $(srcdir)/proto/profile.proto
+generated/profile.pb-c.c: generated/profile.pb-c.h
+	@touch $@
+
+EXTRA_DIST = README.md bootstrap proto/profile.proto docs examples tests/screens tests/programs tests/run
+
+# Tests
+
+LDADD = libsupport.a $(PTUI_LIBS) $(CMOCKA_LIBS) $(VTERM_LIBS) -lutil
+AM_TESTS_ENVIRONMENT = export PTUI='$(abs_builddir)/ptui' PTUI_SOURCE='$(abs_srcdir)';
+
+if CAN_TEST
+check_LIBRARIES = libsupport.a
+libsupport_a_SOURCES = \
+	tests/support/check.c \
+	tests/support/check.h \
+	tests/support/driver.c \
+	tests/support/driver.h \
+	tests/support/oracle.c \
+	tests/support/oracle.h \
+	tests/support/shell.c \
+	tests/support/shell.h \
+	tests/support/sketch.c \
+	tests/support/sketch.h \
+	tests/support/terminal.c \
+	tests/support/terminal.h
+check_PROGRAMS = \
+	tests/base_test \
+	tests/engine_test \
+	tests/pprof_test \
+	tests/reading_test \
+	tests/reports_test \
+	tests/screen_test \
+	tests/source_test \
+	tests/terminal_test
+TESTS = $(check_PROGRAMS)
+else
+check-local:
+	@echo 'The tests need cmocka and libvterm (libcmocka-dev, libvterm-dev): install them and configure again.' >&2
+	@exit 1
+endif
+
+# Benchmarks
+
+EXTRA_PROGRAMS = bench/genprofile bench/measure
+bench_genprofile_LDADD =
+
+bench_measure_SOURCES = bench/measure.c tests/support/terminal.c
+bench_measure_LDADD = libptui.a $(VTERM_LIBS) -lutil
+
+bench: $(BUILT_SOURCES)
+	$(MAKE) $(AM_MAKEFLAGS) ptui$(EXEEXT) $(EXTRA_PROGRAMS)
+	$(srcdir)/bench/run
+EXTRA_DIST += bench/run
+
+clean-local:
+	rm -rf bench-data
+
+# Compiles the tests and the benchmarks without running them.
+everything: all
+	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS) $(EXTRA_PROGRAMS)
+
+.PHONY: bench everything

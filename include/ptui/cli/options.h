@@ -1,0 +1,27 @@
+/* The command line. */
+#ifndef PTUI_CLI_OPTIONS_H
+#define PTUI_CLI_OPTIONS_H
+
+#include <stdio.h>
+
+#include "ptui/report/report.h"
+
+struct command {
+    struct workspace_options workspace;
+    struct query query;
+    struct report_options report; /* its kind is NULL if none was asked for */
+    bool mouse;
+    bool help, version;
+};
+
+/* The command points into `arguments`. It must be freed even if parsing fails. */
+bool command_parse(struct command *command, int count, char *const *arguments, struct error *error);
+
+void command_free(struct command *command);
+
+/* The options that are neither reports nor part of the query. */
+struct option_table command_options(void);
+
+void command_print_help(FILE *out);
+
+#endif

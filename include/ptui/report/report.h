@@ -1,0 +1,45 @@
+/* Reports: what the engine returns, as text or JSON. */
+#ifndef PTUI_REPORT_REPORT_H
+#define PTUI_REPORT_REPORT_H
+
+#include <stdio.h>
+
+#include "ptui/analysis/top.h"
+#include "ptui/workspace/workspace.h"
+
+enum report_argument { ARGUMENT_NONE, ARGUMENT_OPTIONAL, ARGUMENT_REQUIRED };
+
+struct report;
+
+struct report_kind {
+    const char *name;
+    enum report_argument argument;
+    const char *value, *help;
+    bool (*text)(const struct report *report, struct error *error);
+    bool (*json)(const struct report *report, struct error *error); /* NULL if it has no such form */
+};
+
+struct report_options {
+    const struct report_kind *kind;
+    const char *argument; /* or NULL */
+    bool json;
+    bool ascii; /* the reader cannot show UTF-8 */
+    enum top_key sort;
+    int64_t depth; /* of a tree; negative for no limit */
+    bool unfold;
+};
+
+struct report {
+    FILE *out;
+    struct workspace *workspace;
+    struct analysis *analysis;
+    struct report_options options;
+};
+
+/* Returns the `index`th kind of report, or NULL after the last. The first is the default. */
+const struct report_kind *report_kind_at(size_t index);
+
+/* Writes the report; nothing, if it fails. */
+bool report_write(const struct report *report, struct error *error);
+
+#endif

@@ -1,0 +1,80 @@
+/* The explorer: takes events and draws on a canvas. It knows nothing of the terminal. */
+#ifndef PTUI_UI_UI_H
+#define PTUI_UI_UI_H
+
+#include "ptui/analysis/top.h"
+#include "ptui/ui/canvas.h"
+#include "ptui/workspace/workspace.h"
+
+#define CONTROL(letter) ((letter)&0x1f)
+
+/* Below these, a key is a byte as typed. */
+enum key {
+    PRESS_TAB = '\t',
+    PRESS_ENTER = '\n',
+    PRESS_ESCAPE = 0x1b,
+    PRESS_BACKSPACE = 0x7f,
+    PRESS_UP = 0x100,
+    PRESS_DOWN,
+    PRESS_LEFT,
+    PRESS_RIGHT,
+    PRESS_PAGE_UP,
+    PRESS_PAGE_DOWN,
+    PRESS_HOME,
+    PRESS_END,
+    PRESS_DELETE,
+    PRESS_BACK_TAB,
+    PRESS_F1,
+    MOUSE_CLICK,
+    MOUSE_WHEEL_UP,
+    MOUSE_WHEEL_DOWN,
+};
+
+struct event {
+    int key;
+    int row, column; /* of the mouse */
+};
+
+/* What only the terminal can do. */
+enum request_kind { REQUEST_NONE, REQUEST_QUIT, REQUEST_REPAINT, REQUEST_EDIT };
+
+struct request {
+    enum request_kind kind;
+    const char *text; /* the file to edit; lives as long as the ui */
+    int32_t line;
+};
+
+struct ui_options {
+    struct query query;
+    enum top_key sort;
+    bool unfold;
+};
+
+struct ui;
+
+/* NULL, with an error, if the query does not fit the workspace's profile. */
+struct ui *ui_create(struct workspace *workspace, const struct ui_options *options, struct error *error);
+
+/* An event that depends on work still running waits for it, in order. */
+void ui_handle(struct ui *ui, struct event event);
+
+/* Takes in finished work, waiting up to `milliseconds` for some. Returns whether any is still running. */
+bool ui_update(struct ui *ui, int milliseconds);
+
+/* Readable when ui_update has something to take in. */
+int ui_descriptor(const struct ui *ui);
+
+/* Sets the size that layout and paging go by, and starts the work for panes that this reveals. */
+void ui_resize(struct ui *ui, int height, int width);
+
+void ui_draw(struct ui *ui, struct canvas *canvas);
+
+/* Returns what the last events asked for, once. */
+struct request ui_take_request(struct ui *ui);
+
+/* Says that the editor has ended; `failure` is NULL if it went well. */
+void ui_edited(struct ui *ui, const char *failure);
+
+void ui_free(struct ui *ui);
+
+#endif

@@ -1,0 +1,36 @@
+#include "ptui/cli/options.h"
+
+enum { HELP_COLUMN = 24 };
+
+static void print_entry(FILE *out, const char *name, const char *value, bool optional, const char *help)
+{
+    int width = fprintf(out, "  --%s", name);
+    if (value)
+        width += fprintf(out, optional ? "[=%s]" : "=%s", value);
+    fprintf(out, "%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", help);
+}
+
+static void print_table(FILE *out, const char *title, struct option_table table)
+{
+    fprintf(out, "\n%s\n", title);
+    for (size_t i = 0; i < table.count; i++)
+        if (table.options[i].help)
+            print_entry(out, table.options[i].name, table.options[i].value, false, table.options[i].help);
+}
+
+void command_print_help(FILE *out)
+{
+    fputs("Usage: ptui [options] [binary] profile\n\n"
+          "Explores a pprof profile in the terminal; press ? there for the keys.\n"
+          "The profile is a file, or - for standard input.\n\n"
+          "Reports, in place of the screen:\n",
+          out);
+    for (size_t i = 0; report_kind_at(i); i++) {
+        const struct report_kind *kind = report_kind_at(i);
+        if (kind->help)
+            print_entry(out, kind->name, kind->value, kind->argument == ARGUMENT_OPTIONAL, kind->help);
+    }
+    print_table(out, "What to count:", query_options());
+    print_table(out, "Other options:", command_options());
+    fputs("\nOptions take one dash or two. See man ptui for how to read a profile.\n", out);
+}

@@ -1,0 +1,98 @@
+#include <errno.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "config.h"
+#include "ptui/base/text.h"
+#include "ptui/base/utf8.h"
+#include "ptui/cli/options.h"
+#include "ptui/cli/progress.h"
+#include "ptui/term/term.h"
+#include "ptui/workspace/notes.h"
+
+enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
+
+static void tell(const char *prefix, const char *text)
+{
+    fputs(prefix, stderr);
+    utf8_print(stderr, text);
+    fputc('\n', stderr);
+}
+
+static bool locale_is_utf8(void)
+{
+    return text_equal(nl_langinfo(CODESET), "UTF-8");
+}
+
+static bool print_report(const struct command *command, struct workspace *workspace, struct error *error)
+{
+    struct report report = {stdout, workspace,
+                            analysis_run(workspace->subject, workspace->base, &command->query, NULL, error),
+                            command->report};
+    if (!report.analysis)
+        return false;
+    if (!report.options.kind)
+        report.options.kind = report_kind_at(0);
+    report.options.ascii = isatty(STDOUT_FILENO) && !locale_is_utf8();
+    const bool ok = report_write(&report, error);
+    fflush(stdout); /* the notes come last, where they are seen */
+    note_list notes = notes_gather(report.analysis);
+    for (size_t i = 0; ok && i < notes.count; i++)
+        tell("ptui: note: ", notes.items[i].text);
+    notes_free(&notes);
+    analysis_release(report.analysis);
+    return ok;
+}
+
+static bool show_screen(const struct command *command, struct workspace *workspace, struct error *error)
+{
+    const struct ui_options options = {command->query, command->report.sort, command->report.unfold};
+    struct ui *ui = ui_create(workspace, &options, error);
+    const bool ok = ui && term_run(ui, (struct term_options){command->mouse, locale_is_utf8()}, error);
+    ui_free(ui);
+    return ok;
+}
+
+static bool has_piped_input(void)
+{
+    struct stat status;
+    return fstat(STDIN_FILENO, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISREG(status.st_mode));
+}
+
+static bool run(struct command *command, struct error *error)
+{
+    if (command->help) {
+        command_print_help(stdout);
+        return true;
+    }
+    if (command->version) {
+        puts(PACKAGE_STRING);
+        return true;
+    }
+    if (!command->workspace.sources.count && !has_piped_input())
+        return error_usage(error, "name a profile, as in: ptui cpu.pb.gz (ptui --help says more)");
+    if (!command->workspace.sources.count)
+        vec_push(&command->workspace.sources, "-");
+    struct workspace *workspace = workspace_create();
+    const bool on_screen = !command->report.kind && isatty(STDOUT_FILENO);
+    const bool ok = load_with_progress(workspace, &command->workspace, error) &&
+                    (on_screen ? show_screen : print_report)(command, workspace, error);
+    workspace_free(workspace);
+    return ok;
+}
+
+int main(int count, char **arguments)
+{
+    setlocale(LC_CTYPE, ""); /* and no other category, so that numbers keep their form */
+    struct command command;
+    struct error error;
+    bool ok = command_parse(&command, count, arguments, &error) && run(&command, &error);
+    if (ok && (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
+        ok = error_set(&error, "standard output: cannot be written: %s", strerror(errno));
+    if (!ok)
+        tell("ptui: ", error.message);
+    command_free(&command);
+    return ok ? STATUS_DONE : error.is_usage ? STATUS_USAGE : STATUS_FAILED;
+}

@@ -1,0 +1,105 @@
+#include "ptui/cli/options.h"
+
+#include "ptui/base/text.h"
+
+#define FIELD(member) .offset = offsetof(struct command, member)
+
+static const struct option options[] = {
+    {"json", OPTION_SWITCH, FIELD(report.json), .help = "write the report as JSON, with exact values"},
+    {"flat", OPTION_CHOICE, TOP_FLAT, FIELD(report.sort), .help = "sort by flat (the default)"},
+    {"cum", OPTION_CHOICE, TOP_CUM, FIELD(report.sort), .help = "sort by cum"},
+    {"depth", OPTION_COUNT, FIELD(report.depth), "N", "stop a tree N levels below its root"},
+    {"unfold", OPTION_SWITCH, FIELD(report.unfold), .help = "show recursion in trees call by call"},
+    {"source_path", OPTION_TEXT, FIELD(workspace.source_path), "DIRS", "look for source here first (a:b:c)"},
+    {"symbolize", OPTION_TEXT, FIELD(workspace.symbolize), "MODE", "none: leave names as the file has them"},
+    {"all_frames", OPTION_SWITCH, FIELD(workspace.all_frames),
+     .help = "keep the frames that the profile asks to drop"},
+    {"mouse", OPTION_SWITCH, FIELD(mouse), .help = "--mouse=false leaves the mouse to the terminal"},
+    {"help", OPTION_SWITCH, FIELD(help), .help = "print this text"},
+    {"h", OPTION_SWITCH, FIELD(help)},
+    {"version", OPTION_SWITCH, FIELD(version), .help = "print the version"},
+};
+
+struct option_table command_options(void)
+{
+    return (struct option_table){options, COUNT_OF(options)};
+}
+
+struct parser {
+    struct command *command;
+    char *const *next, *const *end;
+    const char *name, *value; /* of the option at hand; `value` is NULL without = */
+    size_t length;
+};
+
+static void take_value(struct parser *parser)
+{
+    if (!parser->value && parser->next < parser->end)
+        parser->value = *parser->next++;
+}
+
+static bool choose_report(struct parser *parser, const struct report_kind *kind, struct error *error)
+{
+    struct report_options *report = &parser->command->report;
+    bool chosen = true;
+    if (kind->argument == ARGUMENT_REQUIRED)
+        take_value(parser);
+    if (kind->argument == ARGUMENT_REQUIRED && !parser->value)
+        return error_usage(error, "%s needs a value: --%s=%s", kind->name, kind->name, kind->value);
+    if (kind->argument == ARGUMENT_NONE && !option_parse_switch(kind->name, parser->value, &chosen, error))
+        return false;
+    if (!chosen)
+        return true;
+    if (report->kind && report->kind != kind)
+        return error_usage(error, "choose one report, not both --%s and --%s", report->kind->name,
+                           kind->name);
+    report->kind = kind;
+    report->argument = kind->argument == ARGUMENT_NONE ? NULL : parser->value;
+    return true;
+}
+
+static bool parse_option(struct parser *parser, const char *argument, struct error *error)
+{
+    parser->name = argument + (argument[1] == '-' ? 2 : 1);
+    parser->length = strcspn(parser->name, "=");
+    parser->value = parser->name[parser->length] ? parser->name + parser->length + 1 : NULL;
+    for (size_t i = 0; report_kind_at(i); i++)
+        if (option_is_named(report_kind_at(i)->name, parser->name, parser->length))
+            return choose_report(parser, report_kind_at(i), error);
+
+    const struct option *own = option_find(command_options(), parser->name, parser->length);
+    const struct option *option = own ? own : option_find(query_options(), parser->name, parser->length);
+    if (!option)
+        return error_usage(error, "unknown option %.*s; ptui --help lists them", (int)strcspn(argument, "="),
+                           argument);
+    if (option_needs_value(option))
+        take_value(parser);
+    return own ? option_apply(option, parser->command, parser->value, error)
+               : query_set(&parser->command->query, option, parser->value, error);
+}
+
+bool command_parse(struct command *command, int count, char *const *arguments, struct error *error)
+{
+    *command = (struct command){.query = query_default(), .report.depth = -1, .mouse = true};
+    struct parser parser = {.command = command, .next = arguments + (count > 0), .end = arguments + count};
+    for (bool only_sources = false; parser.next < parser.end;) {
+        const char *argument = *parser.next++;
+        if (only_sources || argument[0] != '-' || !argument[1])
+            vec_push(&command->workspace.sources, argument);
+        else if (text_equal(argument, "--"))
+            only_sources = true;
+        else if (!parse_option(&parser, argument, error))
+            return false;
+    }
+    command->workspace.trim_path = command->query.trim_path;
+    if (command->report.json && !command->report.kind)
+        command->report.kind = report_kind_at(0);
+    if (command->report.json && !command->report.kind->json)
+        return error_usage(error, "--%s has no JSON form", command->report.kind->name);
+    return true;
+}
+
+void command_free(struct command *command)
+{
+    vec_free(&command->workspace.sources);
+}

@@ -1,0 +1,85 @@
+#include "ptui/cli/progress.h"
+
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "ptui/base/path.h"
+#include "ptui/base/utf8.h"
+
+enum { QUIET_MILLISECONDS = 300, REDRAW_MILLISECONDS = 100, WORDS_WIDTH = 56 };
+
+static volatile sig_atomic_t interrupted;
+
+struct load {
+    struct job job;
+    struct workspace *workspace;
+    const struct workspace_options *options;
+    struct error *error;
+    bool ok;
+};
+
+static void run_load(struct job *job)
+{
+    struct load *load = (struct load *)job;
+    load->ok = workspace_load(load->workspace, load->options, &job->task, load->error);
+}
+
+static void finish_load(struct job *job)
+{
+    (void)job;
+}
+
+static void note_interrupt(int signal_number)
+{
+    interrupted = signal_number;
+}
+
+/* The name is cut so that the line cannot wrap, which would defeat the carriage return. */
+static void draw(const struct task *task, int *width)
+{
+    struct winsize size = {.ws_col = 80};
+    (void)ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    const int columns = size.ws_col ? size.ws_col - 1 : 79;
+    const char *source = task->reading;
+    const int64_t read = (int64_t)task->bytes_read, expected = (int64_t)task->bytes_expected;
+    struct buffer line = {0};
+    buffer_format(&line, "ptui: reading %.*s: %s", columns > WORDS_WIDTH ? columns - WORDS_WIDTH : 0,
+                  source ? path_base(source) : "", unit_for_people(read, unit_parse("bytes")).text);
+    if (expected)
+        buffer_format(&line, " (%s)", percent_for_people(share_of(read, expected)).text);
+    buffer_add(&line, ", Ctrl-C stops");
+    buffer_cut(&line, (size_t)columns);
+    fputc('\r', stderr);
+    utf8_print(stderr, line.bytes);
+    fprintf(stderr, "%*s", *width > (int)line.length ? *width - (int)line.length : 0, "");
+    *width = *width > (int)line.length ? *width : (int)line.length;
+    buffer_free(&line);
+}
+
+bool load_with_progress(struct workspace *workspace, const struct workspace_options *options,
+                        struct error *error)
+{
+    if (!isatty(STDERR_FILENO) || tcgetpgrp(STDERR_FILENO) != getpgrp())
+        return workspace_load(workspace, options, NULL, error);
+    struct sigaction previous;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt}, &previous);
+    struct load load = {{.run = run_load, .finish = finish_load}, workspace, options, error, false};
+    worker_submit(workspace->worker, &load.job);
+
+    int width = 0;
+    bool waited_for_first_byte = false;
+    for (int wait = QUIET_MILLISECONDS; !interrupted && !worker_collect(workspace->worker, wait);
+         wait = REDRAW_MILLISECONDS) {
+        /* Until data flows, draw once and leave the line alone: ssh may be prompting on it. */
+        if (!interrupted && (load.job.task.bytes_read || !waited_for_first_byte))
+            draw(&load.job.task, &width);
+        waited_for_first_byte = true;
+    }
+    if (width)
+        fprintf(stderr, "\r%*s\r", width + (interrupted ? 2 : 0), "");
+    sigaction(SIGINT, interrupted ? &(struct sigaction){.sa_handler = SIG_DFL} : &previous, NULL);
+    if (interrupted)
+        raise(SIGINT);
+    return load.ok;
+}

@@ -1,0 +1,187 @@
+#include <inttypes.h>
+
+#include "ptui/base/text.h"
+#include "ptui/workspace/block_source.h"
+#include "writers.h"
+
+enum { MARGIN_LINES = 5 };
+
+/* Walks a block's lines in order: those with figures, and the source around them. */
+struct cursor {
+    const struct listed_line *next, *end;
+    const struct source_file *file;
+    int64_t next_text, last_text;
+
+    int32_t number;
+    const char *text; /* or NULL */
+    struct figures figures;
+};
+
+static struct cursor first_line(const struct listing *listing, const struct listed_block *block,
+                                const struct source_file *file)
+{
+    const struct listed_line *lines = listing->lines.items + block->first_line;
+    struct cursor cursor = {.next = lines, .end = lines + block->line_count, .file = file, .next_text = 1};
+    const struct listed_line *numbered = lines;
+    while (numbered < cursor.end && numbered->number <= 0)
+        numbered++;
+    if (file && numbered < cursor.end) {
+        const int32_t start = block->routine->start_line;
+        const int64_t first = start > 0 ? start : numbered->number - MARGIN_LINES;
+        const int64_t last = (int64_t)cursor.end[-1].number + MARGIN_LINES;
+        cursor.next_text = first < 1 ? 1 : first < numbered->number ? first : numbered->number;
+        cursor.last_text = last < source_line_count(file) ? last : source_line_count(file);
+    }
+    return cursor;
+}
+
+static bool next_line(struct cursor *cursor)
+{
+    const bool has_text = cursor->next_text <= cursor->last_text, has_figures = cursor->next < cursor->end;
+    if (!has_text && !has_figures)
+        return false;
+    cursor->number = has_figures && (!has_text || cursor->next->number < cursor->next_text)
+                         ? cursor->next->number
+                         : (int32_t)cursor->next_text;
+    cursor->text =
+        source_has_line(cursor->file, cursor->number) ? source_line(cursor->file, cursor->number) : NULL;
+    cursor->figures =
+        has_figures && cursor->next->number == cursor->number ? cursor->next++->figures : (struct figures){0};
+    cursor->next_text += cursor->number == cursor->next_text;
+    return true;
+}
+
+static void write_source_text(FILE *out, const char *text)
+{
+    struct buffer piece = {0};
+    for (size_t length; *text; text += length + (text[length] == '\t')) {
+        length = strcspn(text, "\t");
+        buffer_cut(&piece, 0);
+        buffer_add_bytes(&piece, text, length);
+        utf8_print(out, piece.bytes);
+        fputs(text[length] ? "\t" : "", out);
+    }
+    buffer_free(&piece);
+}
+
+static void write_text_caveats(const struct report *report, const struct listed_block *block,
+                               const struct block_source *source)
+{
+    const struct source_lookup *lookup = &source->lookup;
+    if (source->doubt.length) {
+        text_line(report->out, " Source: ", lookup->file->path);
+        text_line(report->out, " Warning: ", source->doubt.bytes);
+    }
+    if (!routine_names_file(block->routine)) {
+        text_line(report->out, "No source information for ", block->routine->name);
+    } else if (!lookup->file) {
+        const bool ambiguous = lookup->verdict == SOURCE_AMBIGUOUS;
+        fputs(ambiguous
+                  ? " Error: several files could be the source; choose with --source_path:\n"
+                  : " Error: the source was not found; give its directory with --source_path. Looked at:\n",
+              report->out);
+        for (size_t i = 0; i < lookup->places.count; i++)
+            text_line(report->out, "   ", lookup->places.items[i]);
+    }
+    if (listed_block_overlaps(block))
+        fputs(" Note: the lines add up to more than the function's cum, as recursion puts several in one "
+              "stack.\n",
+              report->out);
+}
+
+static void write_text_block(const struct report *report, const struct listing *listing,
+                             const struct listed_block *block, const struct block_source *source)
+{
+    FILE *out = report->out;
+    fputs("ROUTINE ======================== ", out);
+    utf8_print(out, block->routine->name);
+    text_line(out, *block->routine->file ? " in " : "", block->routine->file);
+    fprintf(out, "%10s %10s (flat, cum) %s of Total\n", text_figure(report, block->figures.flat).text,
+            text_figure(report, block->figures.cum).text, text_share(report, block->figures.cum).text);
+    write_text_caveats(report, block, source);
+    for (struct cursor line = first_line(listing, block, source->lookup.file); next_line(&line);) {
+        if (!line.number && block->line_count == 1)
+            continue;
+        fprintf(out, "%10s %10s %6" PRId32 ":",
+                line.figures.flat ? text_figure(report, line.figures.flat).text : ".",
+                line.figures.cum ? text_figure(report, line.figures.cum).text : ".", line.number);
+        write_source_text(out, line.text ? line.text : "");
+        fputc('\n', out);
+    }
+}
+
+static void write_json_block(struct json *json, const struct report *report, const struct listing *listing,
+                             const struct listed_block *block, const struct block_source *source)
+{
+    const struct source_file *file = source->lookup.file;
+    json_begin_object(json, NULL);
+    json_text(json, "name", block->routine->name);
+    json_text(json, "file", *block->routine->file ? block->routine->file : NULL);
+    json_text(json, "source", file ? file->path : NULL);
+    json_text(json, "source_warning", source->doubt.length ? source->doubt.bytes : NULL);
+    json_figures(json, report, &block->figures);
+    json_begin_array(json, "lines");
+    for (struct cursor line = first_line(listing, block, file); next_line(&line);) {
+        json_begin_object(json, NULL);
+        json_integer(json, "line", line.number);
+        json_figures(json, report, &line.figures);
+        json_text(json, "text", line.text);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static int compare_by_name(const void *first, const void *second, void *context)
+{
+    (void)context;
+    const struct routine *a = (*(const struct listed_block *const *)first)->routine;
+    const struct routine *b = (*(const struct listed_block *const *)second)->routine;
+    const int order = strcmp(a->name, b->name);
+    return order ? order : strcmp(a->file, b->file);
+}
+
+static void write_blocks(const struct report *report, const struct listing *listing)
+{
+    VEC(const struct listed_block *) blocks = {0};
+    for (size_t i = 0; i < listing->blocks.count; i++)
+        vec_push(&blocks, &listing->blocks.items[i]);
+    vec_sort(&blocks, compare_by_name, NULL);
+
+    struct json json = {0};
+    if (report->options.json) {
+        json = json_begin_report(report);
+        json_begin_array(&json, "functions");
+    } else {
+        fprintf(report->out, "Total: %s\n",
+                text_amount(report, analysis_summary(report->analysis)->total).text);
+    }
+    for (size_t i = 0; i < blocks.count; i++) {
+        struct block_source source = block_source_open(report->workspace->finder, listing, blocks.items[i]);
+        if (report->options.json)
+            write_json_block(&json, report, listing, blocks.items[i], &source);
+        else
+            write_text_block(report, listing, blocks.items[i], &source);
+        block_source_free(&source);
+    }
+    if (report->options.json) {
+        json_end_array(&json);
+        json_end_report(&json);
+    }
+    vec_free(&blocks);
+}
+
+bool list_report(const struct report *report, struct error *error)
+{
+    const struct listing_scope scope = {.names = regex_compile(report->options.argument, error)};
+    if (!scope.names)
+        return false;
+    struct listing listing = listing_build(report->analysis, &scope, NULL);
+    const bool ok =
+        regex_check(scope.names, error) && (listing.blocks.count || report_no_match(report, error));
+    if (ok)
+        write_blocks(report, &listing);
+    listing_free(&listing);
+    regex_free(scope.names);
+    return ok;
+}

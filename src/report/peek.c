@@ -1,0 +1,122 @@
+#include "ptui/analysis/graph.h"
+#include "ptui/base/regex.h"
+#include "writers.h"
+
+#define RULE "----------------------------------------------------------+-------------\n"
+
+struct peek {
+    struct top top;
+    bool *wanted; /* by node */
+    struct graph graph;
+};
+
+static bool choose_rows(const struct report *report, struct peek *peek, struct error *error)
+{
+    struct regex *regex = regex_compile(report->options.argument, error);
+    if (!regex)
+        return false;
+    bool any = false;
+    for (size_t i = 0; i < peek->top.rows.count; i++) {
+        const uint32_t node = peek->top.rows.items[i].node;
+        peek->wanted[node] = regex_matches(regex, analysis_node(report->analysis, node)->label);
+        any |= peek->wanted[node];
+    }
+    const bool ok = regex_check(regex, error) && (any || report_no_match(report, error));
+    regex_free(regex);
+    return ok;
+}
+
+static bool with_peek(const struct report *report, void (*write)(const struct report *, const struct peek *),
+                      struct error *error)
+{
+    struct peek peek = {
+        top_build(report->analysis, (struct top_sort){.key = report->options.sort}, (struct trim){0}),
+        memory_zeroed(analysis_node_count(report->analysis), sizeof(bool)),
+        {{0}, {0}}};
+    const bool ok = choose_rows(report, &peek, error);
+    if (ok) {
+        peek.graph = graph_build(report->analysis, &peek.top, peek.wanted, 0);
+        write(report, &peek);
+    }
+    graph_free(&peek.graph);
+    free(peek.wanted);
+    top_free(&peek.top);
+    return ok;
+}
+
+static void write_text_edges(const struct report *report, struct edge_run run, uint32_t node, int64_t cum)
+{
+    for (size_t i = 0; i < run.count; i++) {
+        const struct edge *edge = &run.edges[i];
+        fprintf(report->out, "%50s %6s |   ", text_figure(report, edge->figures.cum).text,
+                percent_for_scripts(share_of(edge->figures.cum, cum)).text);
+        utf8_print(
+            report->out,
+            analysis_node(report->analysis, edge->caller == node ? edge->callee : edge->caller)->label);
+        fputs(edge->inlined ? " (inline)\n" : "\n", report->out);
+    }
+}
+
+static void write_text(const struct report *report, const struct peek *peek)
+{
+    text_header(report);
+    text_accounting(report, &peek->top);
+    fputs(RULE "      flat  flat%   sum%        cum   cum%   calls calls% + context\n" RULE, report->out);
+    int64_t running_flat = 0;
+    for (size_t i = 0; i < peek->top.rows.count; i++) {
+        const uint32_t node = peek->top.rows.items[i].node;
+        if (!peek->wanted[node])
+            continue;
+        const struct figures figures = analysis_figures(report->analysis, node);
+        running_flat += figures.flat;
+        write_text_edges(report, graph_callers(&peek->graph, node), node, figures.cum);
+        text_columns(report, &figures, running_flat);
+        text_line(report->out, "                | ", analysis_node(report->analysis, node)->label);
+        write_text_edges(report, graph_callees(&peek->graph, node), node, figures.cum);
+        fputs(RULE, report->out);
+    }
+}
+
+static void write_json_edges(struct json *json, const struct report *report, const char *key,
+                             struct edge_run run, uint32_t node)
+{
+    json_begin_array(json, key);
+    for (size_t i = 0; i < run.count; i++) {
+        const struct edge *edge = &run.edges[i];
+        json_begin_object(json, NULL);
+        json_node_name(json, report, edge->caller == node ? edge->callee : edge->caller);
+        json_value(json, report, "value", edge->figures.cum);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void write_json(const struct report *report, const struct peek *peek)
+{
+    struct json json = json_begin_report(report);
+    json_begin_array(&json, "functions");
+    for (size_t i = 0; i < peek->top.rows.count; i++) {
+        const uint32_t node = peek->top.rows.items[i].node;
+        if (!peek->wanted[node])
+            continue;
+        const struct figures figures = analysis_figures(report->analysis, node);
+        json_begin_object(&json, NULL);
+        json_node_name(&json, report, node);
+        json_figures(&json, report, &figures);
+        write_json_edges(&json, report, "callers", graph_callers(&peek->graph, node), node);
+        write_json_edges(&json, report, "callees", graph_callees(&peek->graph, node), node);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    json_end_report(&json);
+}
+
+bool peek_as_text(const struct report *report, struct error *error)
+{
+    return with_peek(report, write_text, error);
+}
+
+bool peek_as_json(const struct report *report, struct error *error)
+{
+    return with_peek(report, write_json, error);
+}

@@ -1,0 +1,74 @@
+#include <inttypes.h>
+
+#include "writers.h"
+
+static struct top build(const struct report *report)
+{
+    return top_build(report->analysis, (struct top_sort){.key = report->options.sort},
+                     report_trim(report, 0));
+}
+
+bool top_as_text(const struct report *report, struct error *error)
+{
+    (void)error;
+    struct top top = build(report);
+    text_header(report);
+    text_accounting(report, &top);
+    fputs("      flat  flat%   sum%        cum   cum%\n", report->out);
+    for (size_t i = 0; i < top.rows.count; i++) {
+        const struct top_row *row = &top.rows.items[i];
+        const struct node *node = analysis_node(report->analysis, row->node);
+        const struct figures figures = analysis_figures(report->analysis, row->node);
+        text_columns(report, &figures, row->running_flat);
+        fputs("  ", report->out);
+        utf8_print(report->out, node->label);
+        fputs(!node->inlined         ? "\n"
+              : node->called_plainly ? " (partial-inline)\n"
+                                     : " (inline)\n",
+              report->out);
+    }
+    top_free(&top);
+    return true;
+}
+
+static void write_json_row(struct json *json, const struct report *report, uint32_t index)
+{
+    const enum granularity granularity = analysis_summary(report->analysis)->query.granularity;
+    const struct node *node = analysis_node(report->analysis, index);
+    const struct routine *routine = analysis_routine(report->analysis, node->routine);
+    const bool has_file = granularity_has_files(granularity) && *routine->file;
+    const struct figures figures = analysis_figures(report->analysis, index);
+    char address[24];
+    snprintf(address, sizeof address, "0x%" PRIx64, node->address);
+
+    json_begin_object(json, NULL);
+    json_text(json, "name",
+              granularity_has_names(granularity) ? routine->name
+              : has_file                         ? NULL
+                                                 : node->label);
+    json_text(json, "file", has_file ? routine->file : NULL);
+    json_optional_integer(json, "line", node->line, node->line != 0);
+    json_text(json, "address", node->address ? address : NULL);
+    json_figures(json, report, &figures);
+    if (node->synthetic)
+        json_bool(json, "synthetic", true);
+    if (node->recursive)
+        json_bool(json, "recursive", true);
+    if (node->inlined)
+        json_text(json, "inlined", node->called_plainly ? "partly" : "always");
+    json_end_object(json);
+}
+
+bool top_as_json(const struct report *report, struct error *error)
+{
+    (void)error;
+    struct top top = build(report);
+    struct json json = json_begin_report(report);
+    json_begin_array(&json, "rows");
+    for (size_t i = 0; i < top.rows.count; i++)
+        write_json_row(&json, report, top.rows.items[i].node);
+    json_end_array(&json);
+    json_end_report(&json);
+    top_free(&top);
+    return true;
+}

@@ -1,0 +1,59 @@
+/* The reports, and what they share. */
+#ifndef PTUI_SRC_REPORT_WRITERS_H
+#define PTUI_SRC_REPORT_WRITERS_H
+
+#include "json.h"
+#include "ptui/base/utf8.h"
+#include "ptui/report/report.h"
+
+typedef bool report_writer(const struct report *report, struct error *error);
+
+report_writer top_as_text, top_as_json;
+report_writer list_report;
+report_writer peek_as_text, peek_as_json;
+report_writer callees_report, callers_report;
+report_writer folded_as_text, folded_as_json;
+
+/* Returns what the query asks to trim; where it is silent, pprof's defaults for text and nothing for JSON. */
+struct trim report_trim(const struct report *report, size_t usual_count);
+
+/* Fails, saying that the report's argument matches no function. */
+bool report_no_match(const struct report *report, struct error *error);
+
+/* A figure, which in a comparison is a change and has a sign. */
+struct numeral text_figure(const struct report *report, int64_t value);
+struct numeral text_share(const struct report *report, int64_t value);
+
+/* An amount that is never a change, such as the total. */
+struct numeral text_amount(const struct report *report, int64_t value);
+
+/* Writes `prefix`, the profile's own `text` made safe, and a line end. */
+void text_line(FILE *out, const char *prefix, const char *text);
+
+/* Writes pprof's header lines, down to the duration. */
+void text_header(const struct report *report);
+
+/* Writes the header's remaining lines: what the rows account for, and what was trimmed. */
+void text_accounting(const struct report *report, const struct top *top);
+
+/* Writes the columns flat, flat%, sum%, cum and cum%. */
+void text_columns(const struct report *report, const struct figures *figures, int64_t running_flat);
+
+/* Opens the top-level object and writes the keys that every report has. */
+struct json json_begin_report(const struct report *report);
+void json_end_report(struct json *json);
+
+/* Writes a value of the metric. */
+void json_value(struct json *json, const struct report *report, const char *key, int64_t value);
+
+/* Writes the labels of `count` nodes as an array. */
+void json_labels_of(struct json *json, const struct report *report, const char *key, const uint32_t *nodes,
+                    size_t count);
+
+/* Writes flat and cum, and what a comparison adds to them. */
+void json_figures(struct json *json, const struct report *report, const struct figures *figures);
+
+/* Writes a node's label as `name`, and marks ptui's own nodes. */
+void json_node_name(struct json *json, const struct report *report, uint32_t index);
+
+#endif

@@ -1,0 +1,146 @@
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <time.h>
+
+#include "screen.h"
+
+/* A frame waits this long for the work that a key started, so that quick work causes no flicker. */
+enum { PATIENCE_MILLISECONDS = 6, FIRST_PATIENCE_MILLISECONDS = 60 };
+
+static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+static volatile sig_atomic_t ending_signal;
+
+struct loop {
+    struct ui *ui;
+    struct screen *screen;
+    struct canvas canvas;
+    sigset_t usual_signals;
+    bool running;
+};
+
+static void note_ending(int signal_number)
+{
+    ending_signal = signal_number;
+}
+
+static int64_t now_in_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void serve_request(struct loop *loop, struct request request)
+{
+    struct error error;
+    if (request.kind == REQUEST_QUIT) {
+        loop->running = false;
+    } else if (request.kind == REQUEST_REPAINT) {
+        screen_invalidate();
+    } else if (request.kind == REQUEST_EDIT) {
+        screen_release();
+        const bool ok = editor_run(request.text, request.line, screen_input_descriptor(loop->screen),
+                                   &loop->usual_signals, &error);
+        ui_edited(loop->ui, ok ? NULL : error.message);
+        screen_invalidate();
+    }
+}
+
+/* Lets work and waiting keys run on, for at most `patience` milliseconds. */
+static void settle(struct loop *loop, int patience)
+{
+    const int64_t deadline = now_in_milliseconds() + patience;
+    for (int64_t left = 0; loop->running;) {
+        const bool working = ui_update(loop->ui, (int)left);
+        const struct request request = ui_take_request(loop->ui);
+        serve_request(loop, request);
+        left = deadline - now_in_milliseconds();
+        if (request.kind == REQUEST_NONE && (!working || left <= 0))
+            return;
+        left = left > 0 ? left : 0;
+    }
+}
+
+static void draw(struct loop *loop, int patience)
+{
+    int height = 0, width = 0;
+    screen_size(&height, &width);
+    ui_resize(loop->ui, height, width);
+    settle(loop, patience);
+    if (loop->running) {
+        ui_draw(loop->ui, &loop->canvas);
+        screen_paint(loop->screen, &loop->canvas);
+    }
+}
+
+/* Returns whether ncurses had anything. Events past the ui's queue would be dropped, so it is let run. */
+static bool read_keys(struct loop *loop)
+{
+    enum { KEYS_PER_FRAME = 256 };
+    struct event event;
+    int count = 0;
+    for (enum input input; count < KEYS_PER_FRAME && (input = input_read(&event)) != INPUT_NONE; count++)
+        if (input == INPUT_EVENT)
+            ui_handle(loop->ui, event);
+    return count > 0;
+}
+
+/* Signals are let in only here, so none can slip in between a check and the wait. */
+static bool wait_for_news(struct loop *loop, bool briefly)
+{
+    struct pollfd sources[] = {{screen_input_descriptor(loop->screen), POLLIN, 0},
+                               {ui_descriptor(loop->ui), POLLIN, 0}};
+    if (ppoll(sources, COUNT_OF(sources), briefly ? &(struct timespec){0} : NULL, &loop->usual_signals) <= 0)
+        return true;
+    int available = 0;
+    const bool at_end =
+        sources[0].revents & POLLIN && (ioctl(sources[0].fd, FIONREAD, &available) != 0 || !available);
+    return !at_end && !(sources[0].revents & (POLLHUP | POLLERR | POLLNVAL));
+}
+
+static void run(struct loop *loop)
+{
+    draw(loop, FIRST_PATIENCE_MILLISECONDS);
+    /* ncurses may hold keys or a resize that poll cannot see, so it is asked until it has none. */
+    bool had_keys = true;
+    for (bool drawn = true; loop->running && wait_for_news(loop, had_keys || drawn) && !ending_signal;) {
+        const bool was_brief = had_keys || drawn;
+        had_keys = read_keys(loop);
+        drawn = had_keys || !was_brief;
+        if (drawn)
+            draw(loop, had_keys ? PATIENCE_MILLISECONDS : 0);
+    }
+}
+
+bool term_run(struct ui *ui, struct term_options options, struct error *error)
+{
+    struct loop loop = {.ui = ui, .canvas.ascii = !options.utf8, .running = true};
+    struct sigaction previous[COUNT_OF(endings)];
+    sigset_t held;
+    sigemptyset(&held);
+    sigaddset(&held, SIGWINCH);
+    sigaddset(&held, SIGTSTP);
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        sigaddset(&held, endings[i]);
+        sigaction(endings[i], &(struct sigaction){.sa_handler = note_ending}, &previous[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &held, &loop.usual_signals);
+
+    loop.screen = screen_open(options, error);
+    if (loop.screen) {
+        run(&loop);
+        screen_close(loop.screen);
+    }
+    canvas_free(&loop.canvas);
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        sigaction(endings[i], &previous[i], NULL);
+    /* The handlers that ncurses set would use the screen that is gone. */
+    signal(SIGTSTP, SIG_DFL);
+    signal(SIGWINCH, SIG_DFL);
+    if (ending_signal)
+        raise(ending_signal);
+    pthread_sigmask(SIG_SETMASK, &loop.usual_signals, NULL);
+    return loop.screen != NULL;
+}

@@ -1,0 +1,150 @@
+#include "screen.h"
+
+#include <curses.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+/* Long enough for the rest of a key's sequence to arrive over ssh, short enough not to be felt. */
+enum { ESCAPE_MILLISECONDS = 40 };
+
+struct screen {
+    SCREEN *curses;
+    FILE *input;
+    struct look looks[STYLE_COUNT];
+};
+
+static const char *capability(const char *name)
+{
+    const char *value = tigetstr(name);
+    return value && (intptr_t)value != -1 ? value : "";
+}
+
+static bool start_curses(struct screen *screen, struct error *error)
+{
+    const char *name = getenv("TERM");
+    /* Where the terminal knows its size, a stale LINES or COLUMNS must not pin it. */
+    struct winsize size = {0};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col) {
+        unsetenv("LINES");
+        unsetenv("COLUMNS");
+    }
+    screen->curses = newterm(NULL, stdout, screen->input);
+    /* A server seldom has the entry of the newest terminals, and they all understand xterm. */
+    if (!screen->curses && name && *name)
+        screen->curses = newterm("xterm-256color", stdout, screen->input);
+    if (screen->curses && *capability("cup"))
+        return true;
+    return error_set(
+        error, "this terminal (TERM=%s) cannot show the screen: set TERM, or ask for a report such as --top",
+        name ? name : "");
+}
+
+static void arm_rescue(const struct screen *screen, bool mouse)
+{
+    struct buffer sequence = {0};
+    if (mouse && *capability("kmous"))
+        buffer_add(&sequence, "\x1b[?1006;1000l");
+    static const char *const resets[] = {"sgr0", "rmkx", "rmcup", "cnorm"};
+    for (size_t i = 0; i < COUNT_OF(resets); i++)
+        if (!strstr(capability(resets[i]), "$<")) /* padding is for tputs, which a handler cannot call */
+            buffer_add(&sequence, capability(resets[i]));
+    rescue_arm(fileno(screen->input), buffer_text(&sequence));
+    buffer_free(&sequence);
+}
+
+struct screen *screen_open(struct term_options options, struct error *error)
+{
+    struct screen *screen = memory_zeroed(1, sizeof *screen);
+    screen->input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "r+e");
+    if (!screen->input)
+        error_format(error, false, "no terminal to read keys from (%s): ask for a report such as --top",
+                     strerror(errno));
+    if (!screen->input || !start_curses(screen, error)) {
+        screen_close(screen);
+        return NULL;
+    }
+    reset_shell_mode(); /* newterm has begun to change the modes that a rescue must restore */
+    arm_rescue(screen, options.mouse);
+    reset_prog_mode();
+    cbreak();
+    noecho();
+    nonl();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    idlok(stdscr, TRUE);
+    typeahead(-1);
+    if (!getenv("ESCDELAY"))
+        set_escdelay(ESCAPE_MILLISECONDS);
+    if (options.mouse) {
+        mouseinterval(0);
+        mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    }
+    theme_init(screen->looks);
+    return screen;
+}
+
+int screen_input_descriptor(const struct screen *screen)
+{
+    return fileno(screen->input);
+}
+
+void screen_size(int *height, int *width)
+{
+    *height = getmaxy(stdscr);
+    *width = getmaxx(stdscr);
+}
+
+static void paint_cell(const struct screen *screen, const struct cell *cell, int row, int column)
+{
+    struct look look = screen->looks[cell->style];
+    if (cell->highlight == HIGHLIGHT_FOCUSED)
+        look = (struct look){A_REVERSE | (cell->style == STYLE_MATCH ? A_UNDERLINE | A_BOLD : A_NORMAL), 0};
+    else if (cell->highlight == HIGHLIGHT_FOLLOWING)
+        look.attributes |= A_BOLD;
+    const wchar_t text[] = {(wchar_t)cell->character, (wchar_t)cell->marks[0], (wchar_t)cell->marks[1], 0};
+    cchar_t painted;
+    if (setcchar(&painted, text, look.attributes, look.pair, NULL) == OK)
+        mvadd_wch(row, column, &painted);
+}
+
+void screen_paint(const struct screen *screen, const struct canvas *canvas)
+{
+    erase();
+    for (int row = 0; row < canvas->height; row++)
+        for (int column = 0; column < canvas->width; column++)
+            if (canvas_cell(canvas, row, column)->character)
+                paint_cell(screen, canvas_cell(canvas, row, column), row, column);
+    const bool has_caret = canvas->caret_row >= 0;
+    move(has_caret ? canvas->caret_row : 0, has_caret ? canvas->caret_column : 0);
+    leaveok(stdscr, !has_caret);
+    refresh();
+    curs_set(has_caret);
+}
+
+void screen_invalidate(void)
+{
+    clearok(curscr, TRUE);
+}
+
+void screen_release(void)
+{
+    endwin();
+    /* Some emulators hide the cursor again as they leave the alternate screen. */
+    putp(capability("cnorm"));
+    fflush(stdout);
+}
+
+void screen_close(struct screen *screen)
+{
+    if (screen->curses) {
+        screen_release();
+        rescue_disarm();
+        delscreen(screen->curses);
+    }
+    if (screen->input && screen->input != stdin)
+        fclose(screen->input);
+    free(screen);
+}

@@ -1,0 +1,48 @@
+/* The parts of the terminal layer. */
+#ifndef PTUI_SRC_TERM_SCREEN_H
+#define PTUI_SRC_TERM_SCREEN_H
+
+#include <signal.h>
+#include <stdio.h>
+
+#include "ptui/term/term.h"
+
+struct screen;
+
+/* Takes over the terminal. Keys come from the controlling one if standard input is something else. */
+struct screen *screen_open(struct term_options options, struct error *error);
+
+int screen_input_descriptor(const struct screen *screen);
+void screen_size(int *height, int *width);
+
+/* Sends the terminal what has changed. */
+void screen_paint(const struct screen *screen, const struct canvas *canvas);
+
+/* Makes the next screen_paint send everything. */
+void screen_invalidate(void);
+
+/* Hands the terminal back, until the next screen_paint. */
+void screen_release(void);
+
+void screen_close(struct screen *screen);
+
+enum input { INPUT_NONE, INPUT_EVENT, INPUT_OTHER };
+
+/* Reads a key or a mouse event, without waiting. */
+enum input input_read(struct event *event);
+
+/* Returns the attributes and colour pair of each style, having set the pairs up. */
+struct look {
+    uint32_t attributes;
+    short pair;
+};
+void theme_init(struct look looks[STYLE_COUNT]);
+
+/* Saves what it takes to restore the terminal from a crash or when memory runs out, and arranges that. */
+void rescue_arm(int descriptor, const char *sequence);
+void rescue_disarm(void);
+
+/* Runs the user's editor on the terminal, with `signals` as its mask. */
+bool editor_run(const char *path, int32_t line, int terminal, const sigset_t *signals, struct error *error);
+
+#endif

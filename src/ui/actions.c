@@ -1,0 +1,109 @@
+#include "ptui/ui/actions.h"
+
+static const struct binding top[] = {
+    {ACTION_ENTER, {PRESS_ENTER}, "open the source", "source"},
+    {ACTION_SORT, {'s'}, "sort by the next column", "sort"},
+    {ACTION_REVERSE, {'S'}, "reverse the order", NULL},
+};
+
+static const struct binding source[] = {
+    {ACTION_ENTER, {PRESS_ENTER}, "go into the function that the line calls", "callee"},
+    {ACTION_NEXT_HOT, {']'}, "next hot line, then the next file if there are several", "hot line"},
+    {ACTION_PREVIOUS_HOT, {'['}, "previous hot line", NULL},
+    {ACTION_EDIT, {'e'}, "open $VISUAL or $EDITOR at the line", "edit"},
+    {ACTION_LOCATE, {'L'}, "give a directory in which to look for source", NULL},
+};
+
+static const struct binding tree[] = {
+    {ACTION_OPEN, {PRESS_RIGHT, 'l'}, "open the row", "open"},
+    {ACTION_CLOSE, {PRESS_LEFT, 'h'}, "close the row, or go to its parent", NULL},
+    {ACTION_TOGGLE, {' '}, "open or close the row", NULL},
+    {ACTION_HOT_PATH, {'*'}, "open the heaviest path below the row", "hot path"},
+    {ACTION_DIRECTION, {'c'}, "switch between callees and callers", "callers/callees"},
+    {ACTION_WHOLE, {'A'}, "switch between one function and the whole program", "all"},
+    {ACTION_ENTER, {PRESS_ENTER}, "make the row the root", "re-root"},
+    {ACTION_UNFOLD, {'R'}, "unfold recursion call by call, or collapse it again", "unfold"},
+};
+
+static const struct binding panes[] = {
+    {ACTION_SHOW_TOP, {'1'}, "top: what costs most", NULL},
+    {ACTION_SHOW_SOURCE, {'2'}, "source: the cost of each line", NULL},
+    {ACTION_SHOW_TREE, {'3'}, "tree: who calls whom", NULL},
+    {ACTION_SHOW_NOTES, {'6'}, "notes: what to know before trusting the figures", NULL},
+    {ACTION_NEXT_PANE, {PRESS_TAB}, "next pane", "pane"},
+    {ACTION_PREVIOUS_PANE, {PRESS_BACK_TAB}, "previous pane", NULL},
+    {ACTION_ZOOM, {'z'}, "give the pane the whole screen, or give it back", NULL},
+    {ACTION_REPAINT, {CONTROL('L')}, "repaint the screen", NULL},
+    {ACTION_HELP, {'?', PRESS_F1}, "this help", "help"},
+    {ACTION_QUIT, {'q'}, "quit", "quit"},
+};
+
+static const struct binding moving[] = {
+    {ACTION_UP, {PRESS_UP, 'k'}, "up", NULL},
+    {ACTION_DOWN, {PRESS_DOWN, 'j'}, "down", NULL},
+    {ACTION_PAGE_UP, {PRESS_PAGE_UP}, "a page up", NULL},
+    {ACTION_PAGE_DOWN, {PRESS_PAGE_DOWN}, "a page down", NULL},
+    {ACTION_HALF_UP, {CONTROL('U')}, "half a page up", NULL},
+    {ACTION_HALF_DOWN, {CONTROL('D')}, "half a page down", NULL},
+    {ACTION_FIRST, {'g', PRESS_HOME}, "first row", NULL},
+    {ACTION_LAST, {'G', PRESS_END}, "last row", NULL},
+    {ACTION_SCROLL_LEFT, {'<'}, "scroll left", NULL},
+    {ACTION_SCROLL_RIGHT, {'>'}, "scroll right, and show names in full", NULL},
+    {ACTION_BACK, {PRESS_ESCAPE, PRESS_BACKSPACE}, "back to where Enter was pressed", "back"},
+    {ACTION_SEARCH, {'/'}, "search as you type; a capital makes case matter", "search"},
+    {ACTION_NEXT_MATCH, {'n'}, "next match", NULL},
+    {ACTION_PREVIOUS_MATCH, {'N'}, "previous match", NULL},
+};
+
+static const struct binding query[] = {
+    {ACTION_METRIC, {'m'}, "next metric", "metric"},
+    {ACTION_GRANULARITY, {'o'}, "rows by function, line, file, package or address", "rows by"},
+};
+
+static const struct binding_group groups[] = {
+    {"Panes", PANE_COUNT, panes, COUNT_OF(panes)},        {"Moving", PANE_COUNT, moving, COUNT_OF(moving)},
+    {"Asking", PANE_COUNT, query, COUNT_OF(query)},       {"In top", PANE_TOP, top, COUNT_OF(top)},
+    {"In source", PANE_SOURCE, source, COUNT_OF(source)}, {"In the tree", PANE_TREE, tree, COUNT_OF(tree)},
+};
+
+const struct binding_group *binding_group_at(size_t index)
+{
+    return index < COUNT_OF(groups) ? &groups[index] : NULL;
+}
+
+enum action action_for_key(enum pane_id pane, int key)
+{
+    for (const struct binding_group *group = groups; group < groups + COUNT_OF(groups); group++)
+        for (size_t i = 0; i < group->count && (group->pane == pane || group->pane == PANE_COUNT); i++)
+            for (const int *bound = group->bindings[i].keys; *bound; bound++)
+                if (*bound == key)
+                    return group->bindings[i].action;
+    return ACTION_NONE;
+}
+
+void key_describe(struct buffer *out, int key)
+{
+    static const char *const names[] = {
+        [PRESS_TAB] = "Tab",
+        [PRESS_ENTER] = "Enter",
+        [PRESS_ESCAPE] = "Esc",
+        [PRESS_BACKSPACE] = "Backspace",
+        [' '] = "Space",
+        [PRESS_UP] = "↑",
+        [PRESS_DOWN] = "↓",
+        [PRESS_LEFT] = "←",
+        [PRESS_RIGHT] = "→",
+        [PRESS_PAGE_UP] = "PgUp",
+        [PRESS_PAGE_DOWN] = "PgDn",
+        [PRESS_HOME] = "Home",
+        [PRESS_END] = "End",
+        [PRESS_BACK_TAB] = "Shift-Tab",
+        [PRESS_F1] = "F1",
+    };
+    if ((size_t)key < COUNT_OF(names) && names[key])
+        buffer_add(out, names[key]);
+    else if (key < ' ')
+        buffer_format(out, "Ctrl-%c", key + '@');
+    else
+        buffer_format(out, "%c", key);
+}

@@ -1,0 +1,173 @@
+#include "ptui/base/path.h"
+#include "ptui/base/text.h"
+#include "state.h"
+#include "widgets.h"
+
+enum { HEADER_DETAILS = 4 };
+
+/* `detail` counts down as the line gets narrower. */
+static void describe_profile(struct buffer *out, const struct ui *ui, int detail)
+{
+    const struct summary *summary = analysis_summary(ui->analysis);
+    const struct profile *profile = summary->subject;
+    const double cores = analysis_busy_cores(ui->analysis);
+    buffer_cut(out, 0);
+    if (detail >= 1)
+        buffer_format(out, "%s · ", path_base(profile->name));
+    metric_describe(out, profile, summary->metric, summary->meaning);
+    buffer_format(out, " · %s", shown_amount(ui->analysis, summary->after).text);
+    if (detail >= 2 && profile->duration_nanos > 0)
+        buffer_format(out, " in %s", unit_for_people(profile->duration_nanos, unit_parse("ns")).text);
+    if (detail >= 4 && summary->meaning == MEANS_CPU && cores >= 0.005)
+        buffer_format(out, " (%.*f cores)", cores < 0.1 ? 2 : 1, cores);
+    if (detail >= 3 && summary->counts_samples && summary->unit.family != UNIT_COUNT)
+        buffer_format(out, " · %s sample%s", unit_grouped(summary->samples).text,
+                      text_plural((uint64_t)summary->samples));
+}
+
+void chrome_draw_header(const struct ui *ui, struct area line)
+{
+    struct buffer left = {0}, right = {0};
+    if (ui->query_job)
+        buffer_add(&right, " working… ");
+    else if (ui->notes.count)
+        buffer_format(&right, " ! %zu note%s (6) ", ui->notes.count, text_plural(ui->notes.count));
+    struct pen pen = area_pen(line, 0);
+    const int right_width = pen_measure(&pen, buffer_text(&right));
+    pen.end -= right_width;
+    pen_write(&pen, STYLE_BANNER, " ptui  ");
+    int detail = HEADER_DETAILS;
+    do
+        describe_profile(&left, ui, detail);
+    while (pen_measure(&pen, left.bytes) > pen_room(&pen) && detail-- > 0);
+    pen_write(&pen, STYLE_BANNER, left.bytes);
+    pen_repeat(&pen, STYLE_BANNER, ' ', pen_room(&pen));
+    pen.end += right_width;
+    pen_write(&pen, STYLE_BANNER, buffer_text(&right));
+    buffer_free(&right);
+    buffer_free(&left);
+}
+
+static int tab_width(enum pane_id id)
+{
+    return (int)strlen(pane_of(id)->name) + (int)strlen(" 1  ");
+}
+
+enum pane_id chrome_tab_at(int column)
+{
+    enum pane_id id = 0;
+    while (id < PANE_COUNT && (column -= tab_width(id)) >= 0)
+        id++;
+    return id;
+}
+
+static void draw_tab(struct pen *pen, enum pane_id id, bool focused)
+{
+    /* The brackets tell the focus where there is neither colour nor bold. */
+    pen_format(pen, focused ? STYLE_TITLE : STYLE_DIM, focused ? "[%c %s]" : " %c %s ", pane_of(id)->key,
+               pane_of(id)->name);
+}
+
+static void draw_title(const struct ui *ui, enum pane_id id, struct area line, bool tabbed)
+{
+    struct pen pen = area_pen(line, 0);
+    for (enum pane_id tab = 0; tab < PANE_COUNT; tab++)
+        if (tabbed || tab == id)
+            draw_tab(&pen, tab, tab == ui->at.pane);
+    struct buffer title = {0};
+    pane_of(id)->title(ui, &title);
+    if (ui->pane_jobs[id])
+        buffer_join(&title, " ", "…");
+    if (title.length) {
+        pen_write(&pen, STYLE_DIM, "─ ");
+        draw_tail(&pen, id == ui->at.pane ? STYLE_STRONG : STYLE_PLAIN, title.bytes, pen_room(&pen) - 1);
+        pen_write(&pen, STYLE_DIM, " ");
+    }
+    pen_repeat(&pen, STYLE_DIM, U'─', pen_room(&pen));
+    buffer_free(&title);
+}
+
+void chrome_draw_titles(const struct ui *ui, const struct layout *layout)
+{
+    for (enum pane_id id = 0; id < PANE_COUNT; id++)
+        if (layout->titles[id].height)
+            draw_title(ui, id, layout->titles[id], layout->tabbed);
+    struct area divider = layout->divider;
+    divider.height += divider.height > 0;
+    for (int row = 0; row < divider.height; row++) {
+        const struct cell *cell = canvas_cell(divider.canvas, divider.top + row, divider.left);
+        struct pen pen = area_pen(divider, row);
+        if (row + 1 < divider.height)
+            pen_put(&pen, STYLE_DIM, row ? U'│' : U'┬');
+        else if (cell->character == U'─')
+            pen_put(&pen, STYLE_DIM, U'┴');
+    }
+}
+
+void chrome_draw_explanation(const struct ui *ui, struct area area)
+{
+    struct buffer text = {0};
+    if (ui->message.length)
+        buffer_add(&text, ui->message.bytes);
+    else
+        pane_of(ui->at.pane)->explain(ui, &text);
+    area_take_left(&area, 1);
+    const enum style style = !ui->message.length      ? STYLE_PLAIN
+                             : ui->message_is_warning ? STYLE_WARNING
+                                                      : STYLE_STRONG;
+    const int height = paragraph_height(area, buffer_text(&text));
+    if (height < area.height) {
+        struct pen rule = area_pen(area_take_top(&area, area.height - (height ? height : 1)), 0);
+        rule.column--;
+        pen_repeat(&rule, STYLE_DIM, U'─', pen_room(&rule));
+    }
+    draw_paragraph(&area, style, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static bool is_closing_hint(enum action action)
+{
+    return action == ACTION_HELP || action == ACTION_QUIT;
+}
+
+static bool is_hint_of_use(const struct ui *ui, enum action action)
+{
+    if (action == ACTION_BACK)
+        return ui->history.count > 0;
+    return action != ACTION_METRIC || analysis_summary(ui->analysis)->subject->metrics.count > 1;
+}
+
+static void draw_hint(struct pen *pen, const struct binding *binding)
+{
+    struct buffer key = {0};
+    key_describe(&key, binding->keys[0]);
+    if (pen_measure(pen, key.bytes) + (int)strlen(binding->hint) + 3 <= pen_room(pen)) {
+        pen_format(pen, STYLE_KEY, " %s", key.bytes);
+        pen_format(pen, STYLE_DIM, " %s ", binding->hint);
+    }
+    buffer_free(&key);
+}
+
+static void draw_hints_of(const struct ui *ui, struct pen *pen, enum pane_id pane, bool closing)
+{
+    for (size_t index = 0; binding_group_at(index); index++) {
+        const struct binding_group *group = binding_group_at(index);
+        for (size_t i = 0; i < group->count && group->pane == pane; i++) {
+            const struct binding *binding = &group->bindings[i];
+            if (binding->hint && is_closing_hint(binding->action) == closing &&
+                is_hint_of_use(ui, binding->action))
+                draw_hint(pen, binding);
+        }
+    }
+}
+
+void chrome_draw_hints(const struct ui *ui, struct area line)
+{
+    const int closing_width = (int)strlen(" ? help  q quit ");
+    struct pen pen = area_pen(line, 0);
+    pen.end -= closing_width;
+    draw_hints_of(ui, &pen, ui->at.pane, false);
+    draw_hints_of(ui, &pen, PANE_COUNT, false);
+    pen.end += closing_width;
+    draw_hints_of(ui, &pen, PANE_COUNT, true);
+}

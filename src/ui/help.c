@@ -1,0 +1,102 @@
+#include "explain.h"
+#include "page.h"
+#include "state.h"
+
+enum { TERM_INDENT = 12, KEY_INDENT = 18 };
+
+/* The selection if it shows the difference between flat and cum, else the row that shows it best. */
+static uint32_t choose_example(const struct ui *ui)
+{
+    uint32_t best = ui->selected_node;
+    uint64_t best_size = 0;
+    for (uint32_t node = 0; node < analysis_node_count(ui->analysis); node++) {
+        const struct figures figures = analysis_figures(ui->analysis, node);
+        const uint64_t own = magnitude(figures.flat), below = magnitude(figures_below(&figures));
+        const uint64_t size = own < below ? own : below;
+        if (size && node == ui->selected_node)
+            return node;
+        if (size > best_size) {
+            best = node;
+            best_size = size;
+        }
+    }
+    return best;
+}
+
+static void add_terms(struct page *page, const struct ui *ui)
+{
+    const struct analysis *analysis = ui->analysis;
+    struct buffer flat = {0}, cum = {0}, text = {0};
+    explain_terms(&flat, &cum, analysis);
+    page_heading(page, "Reading the figures");
+    page_entry(page, STYLE_KEY, "flat", TERM_INDENT, flat.bytes);
+    page_entry(page, STYLE_KEY, "cum", TERM_INDENT, cum.bytes);
+    const uint32_t example = choose_example(ui);
+    if (example != NONE) {
+        explain_node(&text, analysis, example);
+        page_entry(page, STYLE_KEY, "here", TERM_INDENT, text.bytes);
+    }
+    buffer_cut(&text, 0);
+    buffer_format(&text,
+                  "Of the total, %s. sum%% adds up flat%% from the first row down. Cums overlap, so they do "
+                  "not add up.",
+                  shown_amount(analysis, analysis_summary(analysis)->total).text);
+    page_entry(page, STYLE_KEY, "%", TERM_INDENT, text.bytes);
+    page_entry(page, STYLE_KEY, "↻", TERM_INDENT,
+               "Recursion. The tree shows a loop once; its ↻ row is already counted in the rows beside it.");
+    page_entry(page, STYLE_KEY, "(inline)", TERM_INDENT,
+               "Or (i). The compiler copied the function into its callers. It keeps its own figures.");
+    buffer_free(&text);
+    buffer_free(&cum);
+    buffer_free(&flat);
+}
+
+static void add_keys(struct page *page, const struct binding_group *group)
+{
+    struct buffer keys = {0};
+    page_heading(page, group->title);
+    for (size_t i = 0; i < group->count; i++) {
+        buffer_cut(&keys, 0);
+        for (const int *key = group->bindings[i].keys; *key; key++) {
+            buffer_add(&keys, keys.length ? " " : "");
+            key_describe(&keys, *key);
+        }
+        page_entry(page, STYLE_KEY, buffer_text(&keys), KEY_INDENT, group->bindings[i].help);
+    }
+    buffer_free(&keys);
+}
+
+void help_draw(struct ui *ui, struct area area)
+{
+    struct pen hints = area_pen(area_take_bottom(&area, 1), 0);
+    struct page page = page_create(area.width);
+    add_terms(&page, ui);
+    /* The keys of the pane in use come first. */
+    for (int own = 1; own >= 0; own--)
+        for (size_t i = 0; binding_group_at(i); i++)
+            if ((binding_group_at(i)->pane == ui->at.pane) == own)
+                add_keys(&page, binding_group_at(i));
+    page_heading(&page, "The mouse");
+    page_paragraph(&page, "Click a row to select it, and again to open it. Click a column to sort by it. "
+                          "Hold Shift to select text.");
+
+    /* The list's cursor is the first line shown. */
+    ui->help.count = page.lines.count > (size_t)area.height ? page.lines.count - (size_t)area.height + 1 : 1;
+    list_frame(&ui->help, area.height);
+    page_draw(&page, area, ui->help.cursor);
+    pen_write(&hints, STYLE_BANNER, " Help   ↑↓ PgUp PgDn scroll   Esc or q closes");
+    pen_write(&hints, STYLE_BANNER, ui->help.cursor + 1 < ui->help.count ? "   ↓ more" : "");
+    pen_repeat(&hints, STYLE_BANNER, ' ', pen_room(&hints));
+    page_free(&page);
+}
+
+void help_act(struct ui *ui, enum action action)
+{
+    if (action == ACTION_REPAINT) {
+        ui->request.kind = REQUEST_REPAINT;
+    } else if (!list_move(&ui->help, action == ACTION_TOGGLE ? ACTION_PAGE_DOWN : action) &&
+               action != ACTION_NONE) {
+        ui->helping = false;
+        ui->help.cursor = 0;
+    }
+}

@@ -1,0 +1,215 @@
+#include "explain.h"
+#include "ptui/base/text.h"
+#include "state.h"
+#include "top_columns.h"
+
+struct top_state {
+    struct analysis *analysis; /* that the rows are of */
+    struct top top;
+    struct top_sort sort, asked_sort;
+    const struct analysis *asked; /* by the last job */
+    struct list list;
+    struct top_columns columns; /* as last drawn */
+};
+
+struct top_job {
+    struct ui_job base;
+    struct analysis *analysis;
+    struct top_sort sort;
+    struct top top;
+};
+
+static void create(struct ui *ui)
+{
+    ui->top = memory_zeroed(1, sizeof *ui->top);
+    ui->top->asked_sort.key = ui->options.sort;
+}
+
+static void destroy(struct ui *ui)
+{
+    top_free(&ui->top->top);
+    analysis_release(ui->top->analysis);
+    free(ui->top);
+}
+
+static uint32_t node_at(const struct top_state *state, size_t row)
+{
+    return row < state->top.rows.count ? state->top.rows.items[row].node : NONE;
+}
+
+static void run_job(struct job *plain)
+{
+    struct top_job *job = (struct top_job *)plain;
+    job->top = top_build(job->analysis, job->sort,
+                         trim_of_query(&analysis_summary(job->analysis)->query, (struct trim){0}));
+}
+
+static void apply_job(struct ui_job *base)
+{
+    struct top_job *job = (struct top_job *)base;
+    struct top_state *state = base->ui->top;
+    SWAP(struct analysis *, state->analysis, job->analysis);
+    SWAP(struct top, state->top, job->top);
+    state->sort = job->sort;
+    state->list.count = state->top.rows.count;
+}
+
+static void release_job(struct ui_job *base)
+{
+    struct top_job *job = (struct top_job *)base;
+    top_free(&job->top);
+    analysis_release(job->analysis);
+}
+
+static void start_job(struct ui *ui)
+{
+    struct top_job *job = memory_zeroed(1, sizeof *job);
+    job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
+    job->analysis = analysis_retain(ui->analysis);
+    job->sort = ui->top->asked_sort;
+    ui->top->asked = ui->analysis;
+    ui_submit(ui, &ui->pane_jobs[PANE_TOP], &job->base);
+}
+
+static void select_cursor(struct ui *ui)
+{
+    const uint32_t node = node_at(ui->top, ui->top->list.cursor);
+    if (node == NONE || (node == ui->selected_node && ui->at.selected.package))
+        return;
+    ui_select_as_root(ui, ui_place(ui, ui->top->analysis, node));
+    ui->selected_node = node; /* two rows can have one place */
+}
+
+static void follow_selection(struct ui *ui)
+{
+    struct top_state *state = ui->top;
+    if (node_at(state, state->list.cursor) == ui->selected_node)
+        return;
+    size_t row = 0;
+    while (row < state->list.count && node_at(state, row) != ui->selected_node)
+        row++;
+    list_jump(&state->list, row < state->list.count ? row : 0);
+    /* A selection that has no row now is kept for when it has one again. */
+    if (ui->at.selected.package)
+        ui->selected_node = node_at(state, state->list.cursor);
+    else
+        select_cursor(ui);
+}
+
+static void refresh(struct ui *ui)
+{
+    if (ui->top->asked != ui->analysis)
+        start_job(ui);
+    else if (ui->top->analysis == ui->analysis)
+        follow_selection(ui);
+}
+
+static void title(const struct ui *ui, struct buffer *out)
+{
+    const struct top_state *state = ui->top;
+    if (!state->list.count)
+        return;
+    buffer_add(out, "by ");
+    top_describe_sort(out, state->analysis, state->sort);
+    buffer_format(out, " · %s of %s", unit_grouped((int64_t)state->list.cursor + 1).text,
+                  unit_grouped((int64_t)state->list.count).text);
+}
+
+static void draw_label(struct pen *pen, const struct ui *ui, uint32_t index)
+{
+    static const char inlined[] = " (inline)", briefly_inlined[] = " (i)";
+    const struct top_state *state = ui->top;
+    const struct node *node = analysis_node(state->analysis, index);
+    const int reserve = (node->recursive ? 2 : 0) + (node->inlined ? (int)strlen(briefly_inlined) : 0);
+    pen_write(pen, STYLE_PLAIN, "  ");
+    draw_node(pen, state->analysis, index,
+              (struct name_look){node->synthetic ? STYLE_DIM : STYLE_PLAIN, ui->search, state->list.shift,
+                                 reserve});
+    if (node->recursive)
+        pen_write(pen, STYLE_KEY, " ↻");
+    if (node->inlined)
+        pen_write(pen, STYLE_DIM, pen_room(pen) >= (int)strlen(inlined) ? inlined : briefly_inlined);
+}
+
+static void draw(struct ui *ui, struct area area)
+{
+    struct top_state *state = ui->top;
+    if (state->analysis && !state->list.count) {
+        struct buffer text = {0};
+        explain_emptiness(&text, state->analysis);
+        draw_notice(area, text.bytes);
+        buffer_free(&text);
+    }
+    if (!state->list.count)
+        return;
+    state->columns = top_choose_columns(state->analysis, state->sort, area.width);
+    struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
+    top_draw_headings(&heading, &state->columns, state->analysis, state->sort);
+    list_frame(&state->list, area.height);
+    for (int row = 0; row < area.height && state->list.first + (size_t)row < state->list.count; row++) {
+        const size_t index = state->list.first + (size_t)row;
+        struct pen pen = begin_row(area, row, index == state->list.cursor);
+        top_draw_figures(&pen, &state->columns, state->analysis, &state->top.rows.items[index]);
+        draw_label(&pen, ui, node_at(state, index));
+        if (index == state->list.cursor)
+            end_cursor_row(area, row, ui->at.pane == PANE_TOP);
+    }
+}
+
+static void explain(const struct ui *ui, struct buffer *out)
+{
+    const uint32_t node = node_at(ui->top, ui->top->list.cursor);
+    if (node != NONE)
+        explain_node(out, ui->top->analysis, node);
+}
+
+static void sort_by(struct ui *ui, struct top_sort sort)
+{
+    ui->top->asked_sort = sort;
+    start_job(ui);
+}
+
+static void act(struct ui *ui, enum action action)
+{
+    struct top_state *state = ui->top;
+    struct top_sort sort = state->sort;
+    if (state->analysis != ui->analysis)
+        return;
+    if (list_move(&state->list, action)) {
+        select_cursor(ui);
+    } else if (action == ACTION_SORT) {
+        sort_by(ui, top_next_sort(state->analysis, sort));
+    } else if (action == ACTION_REVERSE) {
+        sort.reversed = !sort.reversed;
+        sort_by(ui, sort);
+    } else if (action == ACTION_ENTER && state->list.count) {
+        ui_remember(ui);
+        ui->at.pane = PANE_SOURCE;
+    }
+}
+
+static void click(struct ui *ui, int row, int column)
+{
+    struct top_state *state = ui->top;
+    const size_t before = state->list.cursor;
+    if (row == 0 && state->list.count)
+        sort_by(ui, top_sort_at(&state->columns, column - 1, state->sort));
+    else if (list_click(&state->list, row - 1) && state->list.cursor == before)
+        act(ui, ACTION_ENTER);
+    else
+        select_cursor(ui);
+}
+
+static bool row_matches(const void *context, size_t row)
+{
+    const struct ui *ui = context;
+    return text_search(analysis_node(ui->top->analysis, node_at(ui->top, row))->label, ui->search) != NULL;
+}
+
+static void search(struct ui *ui, enum search_step step)
+{
+    ui_report_search(ui, list_search(&ui->top->list, step, row_matches, ui));
+    select_cursor(ui);
+}
+
+const struct pane top_pane = {"Top", '1', create, destroy, refresh, title, draw, explain, act, click, search};

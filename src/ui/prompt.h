@@ -1,0 +1,40 @@
+/* A line of input at the foot of the screen, with editing, history and completion. */
+#ifndef PTUI_SRC_UI_PROMPT_H
+#define PTUI_SRC_UI_PROMPT_H
+
+#include "ptui/ui/ui.h"
+
+struct prompt_kind {
+    const char *label;
+    void (*accept)(struct ui *ui, const char *text); /* the text lives as long as the ui */
+    void (*change)(struct ui *ui, const char *text); /* the rest may be NULL */
+    void (*cancel)(struct ui *ui);
+    /* Adds whole texts that could be meant, kept in `arena`. */
+    void (*complete)(struct ui *ui, const char *text, struct arena *arena, text_vec *choices);
+};
+
+struct remembered {
+    const struct prompt_kind *kind;
+    const char *text;
+};
+
+struct prompt {
+    const struct prompt_kind *kind; /* NULL while closed */
+    struct buffer text;
+    size_t caret;
+    VEC(struct remembered) history;
+    size_t recalled;
+};
+
+void prompt_open(struct ui *ui, const struct prompt_kind *kind, const char *text);
+void prompt_handle(struct ui *ui, int key);
+void prompt_draw(const struct prompt *prompt, struct area line);
+void prompt_free(struct prompt *prompt);
+
+/* Completes the name of a file or directory. */
+void prompt_complete_path(struct ui *ui, const char *text, struct arena *arena, text_vec *choices);
+
+/* Sets `out` to a typed path, with a leading ~ as the home directory. */
+void prompt_expand_path(struct buffer *out, const char *text);
+
+#endif

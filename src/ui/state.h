@@ -1,0 +1,155 @@
+/* The explorer's state, and what its parts offer each other. */
+#ifndef PTUI_SRC_UI_STATE_H
+#define PTUI_SRC_UI_STATE_H
+
+#include "list.h"
+#include "prompt.h"
+#include "ptui/workspace/notes.h"
+
+/* A pane is its own state plus these operations. Only `search` may be NULL. */
+struct pane {
+    const char *name;
+    char key;
+    void (*create)(struct ui *ui);
+    void (*destroy)(struct ui *ui);
+    /* Starts whatever work brings the pane up to date. Called after every change, while it is visible. */
+    void (*refresh)(struct ui *ui);
+    void (*title)(const struct ui *ui, struct buffer *out);
+    void (*draw)(struct ui *ui, struct area area);
+    /* Says in plain words what the row under the cursor means. */
+    void (*explain)(const struct ui *ui, struct buffer *out);
+    void (*act)(struct ui *ui, enum action action);
+    /* The position is within the area that was drawn. */
+    void (*click)(struct ui *ui, int row, int column);
+    /* Looks for ui->search. */
+    void (*search)(struct ui *ui, enum search_step step);
+};
+
+extern const struct pane top_pane, source_pane, tree_pane, notes_pane;
+
+/* Makes the source pane look for its file and read it again. */
+void source_pane_reload(struct ui *ui);
+
+/* Where the user is, by name, so that it survives a new query. Its text is in ui->strings. */
+struct position {
+    enum pane_id pane;
+    struct place selected;
+    const char *source_file; /* with `source_line`, the source pane's cursor; NULL for the hottest */
+    int32_t source_line;
+    struct place tree_root;
+    bool whole_program, callers;
+    uint64_t tree_key; /* the tree pane's cursor; 0 for its root */
+};
+
+/* Work for the ui. `slot` holds it while it is the latest of its kind. */
+struct ui_job {
+    struct job job;
+    struct ui *ui;
+    struct ui_job **slot;
+    void (*apply)(struct ui_job *job);   /* if it ran to its end and is still the latest */
+    void (*release)(struct ui_job *job); /* always; frees what the job still holds */
+};
+
+struct layout {
+    struct area header, divider, explanation, hints;
+    struct area titles[PANE_COUNT], bodies[PANE_COUNT]; /* of no height for a pane that is hidden */
+    bool tabbed, too_small;
+};
+
+struct ui {
+    struct workspace *workspace;
+    struct intern strings;
+    struct ui_options options;
+
+    struct analysis *analysis;
+    note_list notes;
+    struct ui_job *query_job;
+
+    struct position at;
+    uint32_t selected_node; /* for at.selected, or a stand-in while that has no row; or NONE */
+    VEC(struct position) history;
+
+    struct top_state *top;
+    struct source_state *source;
+    struct tree_state *tree;
+    struct notes_state *notes_view;
+    struct ui_job *pane_jobs[PANE_COUNT];
+
+    int height, width;
+    bool zoomed;
+    bool helping;
+    struct list help;
+    struct prompt prompt;
+    const char *search; /* or "" */
+    struct buffer message;
+    bool message_is_warning;
+    VEC(struct event) waiting;
+    struct request request;
+};
+
+const struct pane *pane_of(enum pane_id id);
+
+/* Returns a copy of `text` that lives as long as the ui; equal texts get the same pointer. */
+const char *ui_keep(struct ui *ui, const char *text);
+
+/* Both put a message in place of the explanation until the next key. */
+PRINTF_LIKE(2, 3) void ui_say(struct ui *ui, const char *format, ...);
+PRINTF_LIKE(2, 3) void ui_warn(struct ui *ui, const char *format, ...);
+
+/* Submits a job from memory_zeroed, whose run, apply and release are set, and cancels the one in `slot`. */
+void ui_submit(struct ui *ui, struct ui_job **slot, struct ui_job *job);
+
+/* navigation.c */
+
+/* Returns the node's place with its text in ui->strings. */
+struct place ui_place(struct ui *ui, const struct analysis *analysis, uint32_t node);
+
+bool place_equal(const struct place *a, const struct place *b);
+
+/* Makes `place` the selection, which the other panes follow. */
+void ui_select(struct ui *ui, struct place place);
+
+/* Selects it, and makes it the tree's root as well. */
+void ui_select_as_root(struct ui *ui, struct place place);
+
+/* Finds the selection again after the analysis has changed. */
+void ui_reselect(struct ui *ui);
+
+/* Remembers the position, for ui_go_back. */
+void ui_remember(struct ui *ui);
+void ui_go_back(struct ui *ui);
+
+void ui_begin_search(struct ui *ui);
+void ui_repeat_search(struct ui *ui, enum search_step step);
+
+/* Says that the search found nothing, unless it `found` something. */
+void ui_report_search(struct ui *ui, bool found);
+
+/* asking.c */
+
+/* Takes over the analysis and its notes. */
+void ui_adopt(struct ui *ui, struct analysis *analysis, note_list notes);
+
+/* Returns what a query calls the subject's `metric`. */
+const char *ui_metric_name(struct ui *ui, uint32_t metric);
+
+/* Carries out an action that changes the query; false if it is none. */
+bool ui_ask(struct ui *ui, enum action action);
+
+/* layout.c, chrome.c and help.c */
+
+/* Divides `screen`, which need have no canvas. */
+struct layout layout_plan(const struct ui *ui, struct area screen);
+
+/* Returns the pane whose tab is at `column`, or PANE_COUNT. */
+enum pane_id chrome_tab_at(int column);
+
+void chrome_draw_header(const struct ui *ui, struct area line);
+void chrome_draw_titles(const struct ui *ui, const struct layout *layout);
+void chrome_draw_explanation(const struct ui *ui, struct area area);
+void chrome_draw_hints(const struct ui *ui, struct area line);
+
+void help_draw(struct ui *ui, struct area area);
+void help_act(struct ui *ui, enum action action);
+
+#endif

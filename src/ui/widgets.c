@@ -1,0 +1,125 @@
+#include "widgets.h"
+
+#include <math.h>
+
+#include "ptui/base/text.h"
+#include "ptui/base/utf8.h"
+
+struct numeral shown_amount(const struct analysis *analysis, int64_t value)
+{
+    return unit_for_people(value, analysis_summary(analysis)->unit);
+}
+
+struct numeral shown_figure(const struct analysis *analysis, int64_t value)
+{
+    return shown_amount(analysis, value);
+}
+
+struct numeral shown_share(const struct analysis *analysis, int64_t value)
+{
+    return percent_for_people(analysis_share(analysis, value));
+}
+
+static int sign_width(const struct analysis *analysis)
+{
+    return analysis_summary(analysis)->has_negatives || analysis_summary(analysis)->base;
+}
+
+int figure_width(const struct analysis *analysis)
+{
+    static const int widths[] = {
+        [UNIT_COUNT] = 8, [UNIT_TIME] = 7, [UNIT_MEMORY] = 9, [UNIT_GCU] = 12, [UNIT_OTHER] = 8};
+    return widths[analysis_summary(analysis)->unit.family] + sign_width(analysis);
+}
+
+int share_width(const struct analysis *analysis)
+{
+    return (int)strlen("  99.9%") + sign_width(analysis);
+}
+
+enum style heat_style(int64_t value, int64_t whole)
+{
+    const double share = fabs(share_of(value, whole));
+    return !value          ? STYLE_DIM
+           : share >= 0.2  ? STYLE_HOTTEST
+           : share >= 0.05 ? STYLE_HOT
+           : share >= 0.01 ? STYLE_WARM
+                           : STYLE_PLAIN;
+}
+
+struct pen begin_row(struct area area, int row, bool is_cursor)
+{
+    struct pen pen = area_pen(area, row);
+    pen_put(&pen, STYLE_KEY, is_cursor ? U'▶' : ' ');
+    return pen;
+}
+
+void end_cursor_row(struct area area, int row, bool focused)
+{
+    area_highlight_row(area, row, focused ? HIGHLIGHT_FOCUSED : HIGHLIGHT_FOLLOWING);
+}
+
+void draw_bar(struct pen *pen, enum style style, double fraction, int width)
+{
+    int eighths = (int)lround(fmin(fabs(fraction), 1) * width * 8);
+    for (int i = 0; i < width; i++, eighths -= 8)
+        pen_put(pen, style, eighths <= 0 ? ' ' : U'█' + (uint32_t)(eighths < 8 ? 8 - eighths : 0));
+}
+
+void draw_searched(struct pen *pen, enum style style, const char *text, const char *search)
+{
+    const char *match = *search ? text_search(text, search) : NULL;
+    const char *match_end = match ? match + strlen(search) : NULL;
+    while (*text && pen_room(pen) > 0) {
+        const bool in_match = match && text >= match && text < match_end;
+        pen_put(pen, in_match ? STYLE_MATCH : style, utf8_next(&text));
+    }
+}
+
+bool wrap_next_line(const char **text, int width, struct buffer *line)
+{
+    const char *start = *text, *end = start, *last_space = NULL;
+    for (int used = 0; *end && *end != '\n';) {
+        const char *next = end;
+        used += utf8_columns(utf8_next(&next));
+        last_space = *end == ' ' ? end : last_space;
+        if (used > width && end > start) {
+            end = last_space && last_space > start ? last_space : end;
+            break;
+        }
+        end = next;
+    }
+    buffer_cut(line, 0);
+    buffer_add_bytes(line, start, (size_t)(end - start));
+    *text = end + (*end == '\n' ? 1 : strspn(end, " "));
+    return *start;
+}
+
+int paragraph_height(struct area area, const char *text)
+{
+    struct buffer line = {0};
+    int height = 0;
+    while (height <= area.height && wrap_next_line(&text, area.width - 1, &line))
+        height++;
+    buffer_free(&line);
+    return height;
+}
+
+void draw_paragraph(struct area *area, enum style style, const char *text)
+{
+    struct buffer line = {0};
+    while (area->height && wrap_next_line(&text, area->width - 1, &line)) {
+        struct pen pen = area_pen(area_take_top(area, 1), 0);
+        pen_write(&pen, style, line.bytes);
+        if (!area->height && *text)
+            pen_put(&pen, style, U'…');
+    }
+    buffer_free(&line);
+}
+
+void draw_notice(struct area area, const char *text)
+{
+    area_take_top(&area, area.height > 2);
+    area_take_left(&area, 2);
+    draw_paragraph(&area, STYLE_PLAIN, text);
+}
