@@ -1,0 +1,132 @@
+/* Takes one measurement for bench/run, and prints "MILLISECONDS MEGABYTES".
+ *
+ *   measure command RUNS SCRIPT            the median time of a shell command
+ *   measure screen RUNS SCRIPT             the median time until all three panes are drawn
+ *   measure move COUNT SCRIPT              the 99th percentile from a cursor key to its frame
+ *   measure keys RUNS SCRIPT KEYS TEXT     the median time from KEYS to a screen with TEXT */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "../tests/support/terminal.h"
+#include "ptui/base/text.h"
+#include "ptui/base/vec.h"
+
+enum { WIDTH = 160, HEIGHT = 45 };
+
+struct results {
+    VEC(double) times;
+    long peak_kib;
+};
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+static void insist(bool condition, const char *script)
+{
+    if (!condition) {
+        fprintf(stderr, "measure: failed: %s\n", script);
+        exit(1);
+    }
+}
+
+static void note_peak(struct results *results, long kib)
+{
+    results->peak_kib = kib > results->peak_kib ? kib : results->peak_kib;
+}
+
+static void time_command(struct results *results, const char *script)
+{
+    const double start = now();
+    const pid_t child = fork();
+    if (child == 0) {
+        if (freopen("/dev/null", "w", stdout))
+            execl("/bin/sh", "sh", "-c", script, (char *)NULL);
+        _exit(127);
+    }
+    int status = 0;
+    struct rusage usage = {0};
+    insist(wait4(child, &status, 0, &usage) == child && status == 0, script);
+    vec_push(&results->times, now() - start);
+    note_peak(results, usage.ru_maxrss);
+}
+
+static struct terminal *open_screen(const char *script)
+{
+    struct terminal *terminal = terminal_open(script, WIDTH, HEIGHT);
+    insist(terminal_shows(terminal, " 1 of ") && terminal_shows(terminal, " line ") &&
+               terminal_shows(terminal, "callees of"),
+           script);
+    return terminal;
+}
+
+static void close_screen(struct results *results, struct terminal *terminal)
+{
+    terminal_type(terminal, "q");
+    insist(terminal_wait(terminal) == 0, "quitting");
+    note_peak(results, terminal->peak_kib);
+    terminal_close(terminal);
+}
+
+static void time_keys(struct results *results, struct terminal *terminal, const char *keys, const char *text)
+{
+    const double start = now();
+    terminal_type(terminal, keys);
+    insist(terminal_shows(terminal, text), keys);
+    vec_push(&results->times, now() - start);
+}
+
+static void time_moves(struct results *results, const char *script, int64_t count)
+{
+    struct terminal *terminal = open_screen(script);
+    for (int row = 2; row < count + 2; row++) {
+        char position[32];
+        snprintf(position, sizeof position, " %d of ", row);
+        time_keys(results, terminal, "j", position);
+    }
+    close_screen(results, terminal);
+}
+
+static int compare_times(const void *a, const void *b, void *context)
+{
+    (void)context;
+    return ORDER(*(const double *)a, *(const double *)b);
+}
+
+int main(int count, char **arguments)
+{
+    int64_t runs = 0;
+    insist(count >= 4 && text_to_integer(arguments[2], &runs) && runs > 0,
+           "see the usage in bench/measure.c");
+    const char *mode = arguments[1], *script = arguments[3];
+    const bool moving = text_equal(mode, "move");
+    struct results results = {0};
+    if (moving)
+        time_moves(&results, script, runs);
+    for (int64_t run = 0; run < runs && !moving; run++) {
+        if (text_equal(mode, "command")) {
+            time_command(&results, script);
+            continue;
+        }
+        const double start = now();
+        struct terminal *terminal = open_screen(script);
+        if (count == 6)
+            time_keys(&results, terminal, arguments[4], arguments[5]);
+        else
+            vec_push(&results.times, now() - start);
+        close_screen(&results, terminal);
+    }
+    vec_sort(&results.times, compare_times, NULL);
+    insist(results.times.count > 0, script);
+    printf("%.1f %.0f\n", results.times.items[results.times.count * (moving ? 99 : 50) / 100],
+           (double)results.peak_kib * 1024 / 1e6);
+    vec_free(&results.times);
+    return 0;
+}
