@@ -60,7 +60,8 @@ static void follow_position(struct ui *ui)
 {
     struct tree_state *state = ui->tree;
     const struct outline_row *row = tree_cursor_row(state);
-    if (row && (ui->at.tree_key ? row->key == ui->at.tree_key : state->list.cursor == 0))
+    if (!state->rows.rows.items ||
+        (row && (ui->at.tree_key ? row->key == ui->at.tree_key : state->list.cursor == 0)))
         return;
     size_t index = 0;
     while (index < state->rows.rows.count && state->rows.rows.items[index].key != ui->at.tree_key)
