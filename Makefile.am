@@ -16,9 +16,13 @@ libptui_a_SOURCES = \
 	src/analysis/analysis.c \
 	src/analysis/branches.h \
 	src/analysis/engine.h \
+	src/analysis/export.c \
 	src/analysis/figures.c \
+	src/analysis/filter_frames.c \
+	src/analysis/filter_labels.c \
 	src/analysis/find.c \
 	src/analysis/graph.c \
+	src/analysis/labels.c \
 	src/analysis/listing.c \
 	src/analysis/metric.c \
 	src/analysis/names.c \
@@ -28,7 +32,11 @@ libptui_a_SOURCES = \
 	src/analysis/query.c \
 	src/analysis/routines.c \
 	src/analysis/scan.c \
+	src/analysis/sides.c \
+	src/analysis/spread.c \
 	src/analysis/stacks.c \
+	src/analysis/tags.c \
+	src/analysis/tags.h \
 	src/analysis/top.c \
 	src/analysis/totals.c \
 	src/analysis/tree.c \
@@ -42,6 +50,7 @@ libptui_a_SOURCES = \
 	src/base/intern.c \
 	src/base/memory.c \
 	src/base/option.c \
+	src/base/output.c \
 	src/base/path.c \
 	src/base/regex.c \
 	src/base/task.c \
@@ -50,28 +59,42 @@ libptui_a_SOURCES = \
 	src/base/utf8.c \
 	src/cli/help.c \
 	src/cli/options.c \
+	src/cli/printing.c \
+	src/cli/printing.h \
 	src/cli/progress.c \
+	src/cli/retired.c \
+	src/cli/retired.h \
 	src/formats/foreign.c \
 	src/formats/load.c \
 	src/formats/pprof_decode.c \
 	src/formats/pprof_link.c \
 	src/formats/pprof_reader.h \
+	src/formats/pprof_write.c \
 	src/formats/stream.c \
 	src/formats/stream_ahead.c \
 	src/formats/stream_file.c \
 	src/formats/stream_gzip.c \
 	src/profile/builder.c \
+	src/profile/copier.c \
+	src/profile/copier.h \
+	src/profile/merge.c \
 	src/profile/profile.c \
 	src/profile/prune.c \
+	src/report/callgrind.c \
+	src/report/dot.c \
 	src/report/folded.c \
+	src/report/graphviz.c \
 	src/report/json.c \
 	src/report/json.h \
 	src/report/json_parts.c \
 	src/report/list.c \
 	src/report/peek.c \
+	src/report/raw.c \
 	src/report/report.c \
+	src/report/tags.c \
 	src/report/text_parts.c \
 	src/report/top.c \
+	src/report/traces.c \
 	src/report/tree.c \
 	src/report/writers.h \
 	src/source/file.c \
@@ -94,6 +117,7 @@ libptui_a_SOURCES = \
 	src/ui/asking.c \
 	src/ui/canvas.c \
 	src/ui/chrome.c \
+	src/ui/command.c \
 	src/ui/explain.c \
 	src/ui/explain.h \
 	src/ui/help.c \
@@ -103,12 +127,14 @@ libptui_a_SOURCES = \
 	src/ui/navigation.c \
 	src/ui/page.c \
 	src/ui/page.h \
+	src/ui/pane_labels.c \
 	src/ui/pane_notes.c \
 	src/ui/pane_source.c \
 	src/ui/pane_top.c \
 	src/ui/pane_tree.c \
 	src/ui/prompt.c \
 	src/ui/prompt.h \
+	src/ui/saving.c \
 	src/ui/short_names.c \
 	src/ui/source_draw.c \
 	src/ui/source_view.h \
@@ -124,15 +150,20 @@ libptui_a_SOURCES = \
 	src/workspace/block_source.c \
 	src/workspace/notes.c \
 	src/workspace/outline.c \
+	src/workspace/sources.c \
+	src/workspace/sources.h \
 	src/workspace/worker.c \
 	src/workspace/workspace.c
 noinst_HEADERS = \
 	include/ptui/analysis/analysis.h \
+	include/ptui/analysis/export.h \
 	include/ptui/analysis/graph.h \
+	include/ptui/analysis/labels.h \
 	include/ptui/analysis/listing.h \
 	include/ptui/analysis/metric.h \
 	include/ptui/analysis/names.h \
 	include/ptui/analysis/query.h \
+	include/ptui/analysis/spread.h \
 	include/ptui/analysis/stacks.h \
 	include/ptui/analysis/top.h \
 	include/ptui/analysis/tree.h \
@@ -144,6 +175,7 @@ noinst_HEADERS = \
 	include/ptui/base/intern.h \
 	include/ptui/base/memory.h \
 	include/ptui/base/option.h \
+	include/ptui/base/output.h \
 	include/ptui/base/path.h \
 	include/ptui/base/regex.h \
 	include/ptui/base/task.h \
@@ -159,6 +191,7 @@ noinst_HEADERS = \
 	include/ptui/formats/stream.h \
 	include/ptui/formats/wire.h \
 	include/ptui/profile/builder.h \
+	include/ptui/profile/merge.h \
 	include/ptui/profile/profile.h \
 	include/ptui/profile/prune.h \
 	include/ptui/report/report.h \
@@ -212,14 +245,18 @@ libsupport_a_SOURCES = \
 	tests/support/terminal.c \
 	tests/support/terminal.h
 check_PROGRAMS = \
+	tests/asking_test \
 	tests/base_test \
+	tests/comparing_test \
 	tests/engine_test \
+	tests/filters_test \
 	tests/pprof_test \
 	tests/reading_test \
 	tests/reports_test \
 	tests/screen_test \
 	tests/source_test \
-	tests/terminal_test
+	tests/terminal_test \
+	tests/writing_test
 TESTS = $(check_PROGRAMS)
 else
 check-local:

@@ -79,7 +79,7 @@ static void time_keys(struct results *results, struct terminal *terminal, const 
 {
     const double start = now();
     terminal_type(terminal, keys);
-    insist(terminal_shows(terminal, text), keys);
+    insist(terminal_shows(terminal, text) && terminal_loses(terminal, "working…"), keys);
     vec_push(&results->times, now() - start);
 }
 

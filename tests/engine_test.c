@@ -141,7 +141,7 @@ static void check_tables(struct trial *trial)
     for (size_t i = 0; i < trial->stacks.count; i++)
         expect_tables(trial, &trial->stacks.items[i]);
     struct top top = top_build(trial->analysis, (struct top_sort){TOP_CUM}, (struct trim){0});
-    struct graph graph = graph_build(trial->analysis, &top, NULL, 0);
+    struct graph graph = graph_build(trial->analysis, &top, NULL, 0, false);
     int64_t above = analysis_summary(trial->analysis)->total;
     for (size_t i = 0; i < top.rows.count; i++) {
         const uint32_t node = top.rows.items[i].node;

@@ -1,54 +1,29 @@
 #include "engine.h"
 #include "ptui/base/text.h"
 
-static void add_side(struct analysis *analysis, const struct profile *profile, uint32_t metric, double scale)
+void analysis_remark(struct analysis *analysis, const char *id, const char *format, ...)
 {
-    analysis->sides[analysis->side_count++] =
-        (struct side){.profile = profile,
-                      .first_sample = analysis->sample_count,
-                      .metric = metric,
-                      .scale = scale,
-                      .counter = metric_sample_counter(profile, metric)};
-    analysis->sample_count += profile_sample_count(profile);
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&text, format, arguments);
+    va_end(arguments);
+    vec_push(&analysis->summary.remarks,
+             (struct remark){id, intern_keep(&analysis->strings, buffer_text(&text))});
+    buffer_free(&text);
 }
 
-static bool add_base(struct analysis *analysis, const struct profile *base, struct error *error)
+static bool compute(struct analysis *analysis, const struct task *task, struct error *error)
 {
-    const struct summary *summary = &analysis->summary;
-    const char *type = profile_metric_type(summary->subject, summary->metric);
-    const uint32_t metric = profile_find_metric(base, type);
-    if (metric == NONE || !unit_convertible(unit_parse(profile_metric_unit(base, metric)), summary->unit))
-        return error_set(error, "%s: has no metric %s to compare with %s", base->name, type,
-                         summary->subject->name);
-    const double scale = unit_parse(profile_metric_unit(base, metric)).size / summary->unit.size;
-    if ((double)base->metrics.items[metric].total * scale +
-            (double)summary->subject->metrics.items[summary->metric].total >
-        0x1.fp62)
-        return error_set(error, "%s: the values of %s add up to more than 64 bits can hold", base->name,
-                         type);
-    add_side(analysis, base, metric, scale);
-    return true;
-}
-
-static bool choose_sides(struct analysis *analysis, struct error *error)
-{
-    struct summary *summary = &analysis->summary;
-    if (!metric_resolve(summary->subject, summary->query.metric, &summary->metric, error))
+    if (!sides_choose(analysis, error))
         return false;
-    summary->unit = unit_parse(profile_metric_unit(summary->subject, summary->metric));
-    summary->meaning = metric_meaning(summary->subject, summary->metric);
-    add_side(analysis, summary->subject, summary->metric, 1);
-    return !summary->base || add_base(analysis, summary->base, error);
-}
-
-static void summarize(struct analysis *analysis)
-{
-    struct summary *summary = &analysis->summary;
-    summary->after = analysis->kept[AFTER].value;
-    summary->before = analysis->kept[BEFORE].value;
-    summary->total = summary->before ? summary->before : summary->after;
-    summary->counts_samples = analysis->sides[AFTER].counter.metric != NONE;
-    summary->samples = analysis->kept[AFTER].count;
+    routines_build(analysis);
+    if (!filter_labels(analysis, error) || !filter_frames(analysis, error))
+        return false;
+    nodes_build(analysis);
+    totals_add_up(analysis, task);
+    figures_summarize(analysis);
+    return !task_cancelled(task) || error_set(error, "cancelled");
 }
 
 struct analysis *analysis_run(const struct profile *subject, const struct profile *base,
@@ -57,15 +32,8 @@ struct analysis *analysis_run(const struct profile *subject, const struct profil
     struct analysis *analysis = memory_zeroed(1, sizeof *analysis);
     analysis->holders = 1;
     analysis->summary = (struct summary){.query = *query, .subject = subject, .base = base};
-    if (choose_sides(analysis, error)) {
-        routines_build(analysis);
-        nodes_build(analysis);
-        totals_add_up(analysis, task);
-        summarize(analysis);
-        if (!task_cancelled(task))
-            return analysis;
-        error_format(error, false, "cancelled");
-    }
+    if (compute(analysis, task, error))
+        return analysis;
     analysis_release(analysis);
     return NULL;
 }
@@ -82,11 +50,15 @@ void analysis_release(struct analysis *analysis)
         return;
     for (size_t index = 0; index < analysis->side_count; index++) {
         struct side *side = &analysis->sides[index];
-        free(side->routine_of);
+        vec_free(&side->routine_of);
         free(side->node_of);
         free(side->frame_flags);
+        free(side->standing);
+        free(side->hidden_keys);
+        free(side->tag_frames);
     }
     free(analysis->tallies);
+    vec_free(&analysis->summary.remarks);
     vec_free(&analysis->nodes);
     vec_free(&analysis->routines);
     intern_free(&analysis->strings);

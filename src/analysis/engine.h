@@ -2,8 +2,10 @@
 #ifndef PTUI_SRC_ANALYSIS_ENGINE_H
 #define PTUI_SRC_ANALYSIS_ENGINE_H
 
-#include "ptui/analysis/analysis.h"
+#include "ptui/analysis/top.h"
 #include "ptui/base/idmap.h"
+
+#define BASE_LABEL_KEY "pprof::base"
 
 enum { AFTER, BEFORE, SIDES };
 
@@ -16,21 +18,34 @@ struct tally {
     struct sum flat[SIDES], cum[SIDES];
 };
 
-/* Frames that ptui adds. They are numbered after the profile's own. */
-enum own_frame { FRAME_NO_STACK, OWN_FRAME_COUNT };
+/* Frames that ptui adds. They are numbered after the profile's own, and those made of labels after them. */
+enum own_frame { FRAME_NO_STACK, FRAME_ALL_HIDDEN, OWN_FRAME_COUNT };
 
-enum frame_flag { FRAME_INLINED = 1 };
+enum frame_flag { FRAME_INLINED = 1, FRAME_HIDDEN = 2, FRAME_STARTS = 4, FRAME_ENDS = 8 };
+
+enum standing {
+    SAMPLE_KEPT,
+    SAMPLE_FILTERED,
+    SAMPLE_ELSEWHERE /* it belongs to the other side, or to neither */
+};
 
 /* One profile as the query sees it. */
 struct side {
     const struct profile *profile;
     uint32_t first_sample; /* the samples of both sides are numbered in one run */
     uint32_t metric;
-    double scale; /* into the subject's unit */
+    double scale; /* into the subject's unit, or to the base's total */
+    bool negated; /* its values are stored with the other sign */
     struct sample_counter counter;
     uint32_t frame_count;
-    uint32_t *routine_of, *node_of; /* by frame */
+    index_vec routine_of; /* by frame, as are the next two */
+    uint32_t *node_of;
     uint8_t *frame_flags;
+    unsigned edits;    /* the flags that some filter has set */
+    uint8_t *standing; /* by sample */
+    bool *hidden_keys; /* of labels, by the profile's string */
+    size_t root_tags, leaf_tags;
+    uint32_t *tag_frames; /* by set of labels: the root tags' frames, then the leaf tags', outermost first */
 };
 
 struct analysis {
@@ -41,11 +56,13 @@ struct analysis {
     uint32_t sample_count;
     struct intern strings; /* so that equal text in routines and nodes is the same pointer */
     VEC(struct routine) routines;
+    size_t first_base_routine;
     VEC(struct node) nodes;
     struct tally *tallies; /* by node */
     uint32_t all_node;
     bool has_aliases;
-    struct sum kept[SIDES]; /* of the values' magnitudes */
+    struct sum whole[SIDES], kept[SIDES]; /* of the values' magnitudes, before and after the filters */
+    double noise_limit;                   /* in standard deviations */
 };
 
 static inline void sum_add(struct sum *sum, struct sum weight)
@@ -69,14 +86,77 @@ static inline int32_t side_line(const struct side *side, uint32_t frame)
     return side_is_own_frame(side, frame) ? 0 : side->profile->frames.items[frame].line;
 }
 
+static inline uint64_t side_address(const struct side *side, uint32_t frame)
+{
+    const struct profile *profile = side->profile;
+    return side_is_own_frame(side, frame)
+               ? 0
+               : profile->locations.items[profile->frames.items[frame].location].address;
+}
+
+static inline const struct routine *side_routine(const struct analysis *analysis, const struct side *side,
+                                                 uint32_t frame)
+{
+    return &analysis->routines.items[side->routine_of.items[frame]];
+}
+
+/* Whether `inner` is inlined, perhaps through frames that are hidden, into `outer`, the next in its stack. */
+static inline bool side_frames_share_call(const struct side *side, uint32_t inner, uint32_t outer)
+{
+    const struct frame *frames = side->profile->frames.items;
+    return outer > inner && !side_is_own_frame(side, outer) &&
+           frames[inner].location == frames[outer].location;
+}
+
+/* Whether what a location becomes can depend on the rest of its sample. */
+static inline bool side_edits_by_sample(const struct side *side)
+{
+    return side->tag_frames || side->edits & (FRAME_STARTS | FRAME_ENDS);
+}
+
+/* Whether the sample's stack has a location that is marked in `locations`. */
+bool stack_passes_through(const struct profile *profile, uint32_t sample, const uint8_t *locations);
+
+/* Whether the routine is in the place. With a name, `in_its_file` asks for the place's file as well. */
+bool place_holds(const struct place *place, const struct routine *routine, bool in_its_file);
+
+PRINTF_LIKE(3, 4) void analysis_remark(struct analysis *analysis, const char *id, const char *format, ...);
+
+/* The steps of analysis_run, in order. */
+
+bool sides_choose(struct analysis *analysis, struct error *error);
+
 /* Gives every frame of both sides its routine. */
 void routines_build(struct analysis *analysis);
+
+bool filter_labels(struct analysis *analysis, struct error *error);
+bool filter_frames(struct analysis *analysis, struct error *error);
 
 /* Gives every frame of both sides its node. */
 void nodes_build(struct analysis *analysis);
 
 /* Adds up every node's flat and cum. */
 void totals_add_up(struct analysis *analysis, const struct task *task);
+
+void figures_summarize(struct analysis *analysis);
+
+/* Gives the standing `otherwise` to the kept samples that the choice does not hold for. */
+void side_keep_choice(struct side *side, const struct label_choice *choice, enum standing otherwise);
+
+/* Returns the factor that brings the subject's total of a metric to the base's. */
+double sides_normal_scale(const struct analysis *analysis, uint32_t metric);
+
+struct candidate {
+    uint64_t size;
+    const char *label;
+    uint32_t node;
+};
+
+typedef VEC(struct candidate) candidate_list;
+
+/* Sorts the candidates into the rows of `top`, at `most` so many unless that is 0, and frees them. */
+void top_fill(struct top *top, const struct analysis *analysis, candidate_list *candidates, bool reversed,
+              size_t most);
 
 struct figures figures_of(const struct analysis *analysis, const struct tally *tally);
 
@@ -86,6 +166,7 @@ struct scan {
     const struct task *task;
     uint32_t next, end;
     uint8_t *wanted_locations[SIDES]; /* NULL for all */
+    bool with_zeros, with_filtered, without_stacks;
 
     uint32_t sample;
     size_t side_index;
@@ -114,6 +195,11 @@ bool scan_next(struct scan *scan);
 void scan_jump(struct scan *scan, uint32_t sample);
 
 void scan_end(struct scan *scan);
+
+static inline uint32_t scan_label_set(const struct scan *scan)
+{
+    return scan->side->profile->label_sets.items[scan->sample - scan->side->first_sample];
+}
 
 /* Adds the scan's sample to the counter's cum unless it is there already, and to its flat at a leaf. */
 static inline void counter_add(struct counter *counter, const struct scan *scan, bool is_leaf)

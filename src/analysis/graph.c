@@ -12,6 +12,7 @@ struct link {
 struct builder {
     const struct analysis *analysis;
     const bool *wanted;
+    bool self_edges;
     bool *shown;
     struct idmap indexes;
     VEC(struct link) links;
@@ -34,7 +35,8 @@ static void add_stack(struct builder *builder, const struct scan *scan)
             bridges = true;
             continue;
         }
-        if (caller != NONE && caller != callee &&
+        if (caller != NONE &&
+            (caller != callee || (builder->self_edges && builder->analysis->nodes.items[callee].recursive)) &&
             (!builder->wanted || builder->wanted[caller] || builder->wanted[callee])) {
             const uint32_t index =
                 idmap_add(&builder->indexes, idmap_pair(caller, callee), (uint32_t)builder->links.count);
@@ -69,9 +71,9 @@ static int compare_edges(const void *first, const void *second, void *context)
 }
 
 struct graph graph_build(const struct analysis *analysis, const struct top *top, const bool *wanted,
-                         double edge_fraction)
+                         double edge_fraction, bool self_edges)
 {
-    struct builder builder = {.analysis = analysis, .wanted = wanted};
+    struct builder builder = {.analysis = analysis, .wanted = wanted, .self_edges = self_edges};
     builder.shown = memory_zeroed(analysis->nodes.count, sizeof *builder.shown);
     for (size_t i = 0; i < top->rows.count; i++)
         builder.shown[top->rows.items[i].node] = true;
@@ -88,7 +90,7 @@ struct graph graph_build(const struct analysis *analysis, const struct top *top,
     for (size_t i = 0; i < builder.links.count; i++) {
         struct edge edge = builder.links.items[i].edge;
         edge.figures = figures_of(analysis, &builder.links.items[i].counter.tally);
-        if (!figures_empty(&edge.figures) && magnitude(edge.figures.cum) >= cutoff) {
+        if (!figures_empty(&edge.figures) && magnitude(edge.figures.summed.cum) >= cutoff) {
             vec_push(&graph.by_caller, edge);
             vec_push(&graph.by_callee, edge);
         }

@@ -1,6 +1,7 @@
 #include "ptui/analysis/listing.h"
 
 #include "engine.h"
+#include "ptui/base/hash.h"
 #include "ptui/base/text.h"
 
 /* A block, line or call while it is being counted. */
@@ -37,16 +38,46 @@ static uint32_t table_add(struct table *table, uint64_t a, uint64_t b, struct en
 
 static bool in_scope(const struct listing_scope *scope, const struct routine *routine)
 {
-    const struct place *place = &scope->place;
+
     if (scope->names)
         return !routine->unnamed && !routine->synthetic && regex_matches(scope->names, routine->name);
-    if (place->name)
-        return text_equal(routine->name, place->name) && text_equal(routine->binary, place->binary) &&
-               (!scope->one_file || text_equal(routine->file, place->file));
-    if (place->file)
-        return text_equal(routine->file, place->file) &&
-               (*place->file || text_equal(routine->binary, place->binary));
-    return text_equal(routine->package, place->package);
+    return place_holds(&scope->place, routine, scope->one_file);
+}
+
+/* Returns, for each routine, the one whose source it is shown in. A function of the base is shown in the
+ * subject's function of that name, since it may have been built in another directory. */
+static uint32_t *find_twins(const struct analysis *analysis)
+{
+    const size_t first_of_base =
+        analysis->summary.base ? analysis->first_base_routine : analysis->routines.count;
+    uint32_t *twins = memory_resize(NULL, analysis->routines.count, sizeof *twins);
+    struct idmap by_name = {0}, by_name_and_file = {0};
+    for (uint32_t index = 0; index < analysis->routines.count; index++) {
+        const struct routine *routine = &analysis->routines.items[index];
+        const uint64_t name = (uintptr_t)routine->name, both = hash_number(name) + (uintptr_t)routine->file;
+        twins[index] = index;
+        if (!analysis->summary.base || routine->unnamed)
+            continue;
+        if (index < first_of_base) {
+            idmap_add(&by_name, name, index);
+            idmap_add(&by_name_and_file, both, index);
+        } else if (idmap_get(&by_name, name) != NONE) {
+            twins[index] = idmap_get(&by_name_and_file, both) != NONE ? idmap_get(&by_name_and_file, both)
+                                                                      : idmap_get(&by_name, name);
+        }
+    }
+    idmap_free(&by_name_and_file);
+    idmap_free(&by_name);
+    return twins;
+}
+
+/* Lines of a function that has moved keep their distance from its start. */
+static int32_t aligned_line(int32_t line, const struct routine *routine, const struct routine *twin)
+{
+    const int64_t moved = (int64_t)line - routine->start_line + twin->start_line;
+    return line > 0 && routine->start_line > 0 && twin->start_line > 0 && moved > 0 && moved <= INT32_MAX
+               ? (int32_t)moved
+               : line;
 }
 
 /* Returns each routine's block, or NONE. */
@@ -77,18 +108,22 @@ static uint32_t *assign_blocks(struct builder *builder)
 
 static void assign_lines(struct builder *builder)
 {
-    uint32_t *block_of = assign_blocks(builder);
+    uint32_t *block_of = assign_blocks(builder), *twins = find_twins(builder->analysis);
+    const struct routine *routines = builder->analysis->routines.items;
     for (size_t index = 0; index < builder->analysis->side_count; index++) {
         const struct side *side = &builder->analysis->sides[index];
         builder->line_of[index] = memory_indexes(side->frame_count);
         for (uint32_t frame = 0; frame < side->frame_count; frame++) {
-            const uint32_t block = block_of[side->routine_of[frame]];
-            const int32_t number = side_line(side, frame);
-            if (block != NONE)
-                builder->line_of[index][frame] = table_add(&builder->lines, block, (uint64_t)number,
-                                                           (struct entry){.parent = block, .number = number});
+            const uint32_t routine = side->routine_of.items[frame], block = block_of[twins[routine]];
+            if (block == NONE)
+                continue;
+            const int32_t number =
+                aligned_line(side_line(side, frame), &routines[routine], &routines[twins[routine]]);
+            builder->line_of[index][frame] = table_add(&builder->lines, block, (uint64_t)number,
+                                                       (struct entry){.parent = block, .number = number});
         }
     }
+    free(twins);
     free(block_of);
 }
 
@@ -112,7 +147,7 @@ static void add_stack(struct builder *builder, const struct scan *scan)
         if (!block->is_neighbour)
             counter_add(&builder->whole, scan, i == 0);
         if (i > 0) {
-            const uint32_t callee = scan->side->routine_of[scan->frames[i - 1]];
+            const uint32_t callee = scan->side->routine_of.items[scan->frames[i - 1]];
             const uint32_t call =
                 table_add(&builder->calls, index, (uintptr_t)builder->analysis->routines.items[callee].name,
                           (struct entry){.parent = index, .routine = callee});

@@ -117,6 +117,10 @@ static enum meaning meaning_of_name(const char *name)
 enum meaning metric_meaning(const struct profile *profile, uint32_t metric)
 {
     const char *type = profile_metric_type(profile, metric);
+    if (text_is_one_of(type, MUTEX_METRIC_PREFIX "contentions " MUTEX_METRIC_PREFIX "delay"))
+        return MEANS_MUTEX;
+    if (text_is_one_of(type, BLOCK_METRIC_PREFIX "contentions " BLOCK_METRIC_PREFIX "delay"))
+        return MEANS_BLOCK;
     enum meaning meaning = meaning_of_name(type);
     /* A name such as "samples" says nothing itself: it counts what the rest of the profile measures. */
     if (text_is_one_of(type, "sample samples events time size count")) {

@@ -8,7 +8,13 @@ struct identity {
     const char *name, *file, *binary;
     uint64_t address;
     int32_t line, start_line;
-    uint64_t synthetic;
+    int32_t column, synthetic;
+};
+
+/* Where in its routine a frame is, as far as the granularity cares. */
+struct spot {
+    int32_t line, column;
+    uint64_t address;
 };
 
 struct builder {
@@ -18,8 +24,7 @@ struct builder {
     struct buffer label;
 };
 
-static struct identity identify(enum granularity granularity, const struct routine *routine, int32_t line,
-                                uint64_t address)
+static struct identity identify(enum granularity granularity, const struct routine *routine, struct spot spot)
 {
     struct identity identity = {.synthetic = routine->synthetic};
     if (granularity == BY_PACKAGE) {
@@ -32,8 +37,9 @@ static struct identity identify(enum granularity granularity, const struct routi
         identity.file = granularity_has_files(granularity) ? routine->file : NULL;
         identity.binary = routine->binary;
         identity.start_line = routine->unnamed ? routine->start_line : 0;
-        identity.line = line;
-        identity.address = address;
+        identity.line = spot.line;
+        identity.column = spot.column;
+        identity.address = spot.address;
     }
     return identity;
 }
@@ -53,15 +59,17 @@ static const char *make_label(struct builder *builder, const struct identity *id
         buffer_join(label, " ", identity->file);
     if (identity->line)
         buffer_format(label, ":%" PRId32, identity->line);
+    if (identity->line && identity->column)
+        buffer_format(label, ":%" PRId32, identity->column);
     return intern_keep(&builder->analysis->strings, label->length ? label->bytes : "<unknown>");
 }
 
-static uint32_t node_for(struct builder *builder, uint32_t routine_index, int32_t line, uint64_t address)
+static uint32_t node_for(struct builder *builder, uint32_t routine_index, struct spot spot)
 {
     struct analysis *analysis = builder->analysis;
     const enum granularity granularity = analysis->summary.query.granularity;
     const struct routine *routine = &analysis->routines.items[routine_index];
-    const struct identity identity = identify(granularity, routine, line, address);
+    const struct identity identity = identify(granularity, routine, spot);
     const uint32_t node = intern_add(&builder->identities, &identity, sizeof identity);
     if (node == analysis->nodes.count) {
         const char *label = make_label(builder, &identity);
@@ -70,6 +78,7 @@ static uint32_t node_for(struct builder *builder, uint32_t routine_index, int32_
                      .label = label,
                      .address = identity.address,
                      .line = identity.line,
+                     .column = identity.column,
                      .routine = routine_index,
                      .alias = routine->unnamed ? idmap_add(&builder->aliases, (uintptr_t)label, node) : node,
                      .synthetic = routine->synthetic,
@@ -86,16 +95,17 @@ static void build_side(struct builder *builder, struct side *side, uint32_t *by_
     const struct profile *profile = side->profile;
     side->node_of = memory_resize(NULL, side->frame_count, sizeof *side->node_of);
     for (uint32_t index = 0; index < side->frame_count; index++) {
-        const uint32_t routine = side->routine_of[index];
+        const uint32_t routine = side->routine_of.items[index];
         if (granularity_has_lines(granularity) && !side_is_own_frame(side, index)) {
             const struct frame *frame = &profile->frames.items[index];
-            const uint64_t address =
-                granularity == BY_ADDRESS ? profile->locations.items[frame->location].address : 0;
-            side->node_of[index] = node_for(builder, routine, frame->line, address);
+            const struct spot spot = {frame->line,
+                                      builder->analysis->summary.query.show_columns ? frame->column : 0,
+                                      granularity == BY_ADDRESS ? side_address(side, index) : 0};
+            side->node_of[index] = node_for(builder, routine, spot);
             continue;
         }
         if (by_routine[routine] == NONE)
-            by_routine[routine] = node_for(builder, routine, 0, 0);
+            by_routine[routine] = node_for(builder, routine, (struct spot){0});
         side->node_of[index] = by_routine[routine];
     }
 }
@@ -104,7 +114,7 @@ void nodes_build(struct analysis *analysis)
 {
     struct builder builder = {.analysis = analysis};
     uint32_t *by_routine = memory_indexes(analysis->routines.count);
-    analysis->all_node = node_for(&builder, 0, 0, 0);
+    analysis->all_node = node_for(&builder, 0, (struct spot){0});
     for (size_t side = 0; side < analysis->side_count; side++)
         build_side(&builder, &analysis->sides[side], by_routine);
     free(by_routine);

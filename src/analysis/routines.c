@@ -2,11 +2,15 @@
 #include "ptui/analysis/names.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
+#include "tags.h"
 
 struct builder {
     struct analysis *analysis;
     const struct profile *profile;
-    uint32_t *files; /* by the profile's string: its tidied form, in the analysis's strings */
+    uint32_t *files;      /* by the profile's string: its tidied form, in the analysis's strings */
+    uint32_t *named;      /* routines, by function */
+    struct idmap unnamed; /* by function and mapping, since the binary gives the name */
+    struct intern tags;   /* in step with the frames made of labels */
     struct buffer text;
 };
 
@@ -67,53 +71,124 @@ static uint32_t add_own(struct analysis *analysis, const char *name)
                                           .synthetic = true});
 }
 
+static uint32_t routine_for(struct builder *builder, const struct frame *frame)
+{
+    static const struct function nameless = {0};
+    const struct profile *profile = builder->profile;
+    const struct function *function =
+        frame->function == NONE ? &nameless : &profile->functions.items[frame->function];
+    if (function->name) {
+        if (builder->named[frame->function] == NONE)
+            builder->named[frame->function] = add_recorded(builder, function, frame->location);
+        return builder->named[frame->function];
+    }
+    const uint64_t key = idmap_pair(frame->function, profile->locations.items[frame->location].mapping);
+    if (idmap_get(&builder->unnamed, key) == NONE)
+        idmap_set(&builder->unnamed, key, add_recorded(builder, function, frame->location));
+    return idmap_get(&builder->unnamed, key);
+}
+
+/* Returns the frame named after the values that a set of labels has for `key`. */
+static uint32_t tag_frame(struct builder *builder, struct side *side, const char *key, uint32_t set)
+{
+    const struct profile *profile = side->profile;
+    buffer_cut(&builder->text, 0);
+    for (const struct label *label = labels_begin(profile, set); label < labels_end(profile, set); label++) {
+        if (text_equal(profile_text(profile, label->key), key)) {
+            buffer_add(&builder->text, builder->text.length ? "," : "");
+            label_describe(&builder->text, profile, label);
+        }
+    }
+    const bool unnamed = !builder->text.length;
+    const char *const identity[] = {keep(builder, unnamed ? "<unknown>" : builder->text.bytes), key};
+    const uint32_t frame =
+        side_own_frame(side, OWN_FRAME_COUNT) + intern_add(&builder->tags, identity, sizeof identity);
+    if (frame == side->routine_of.count) {
+        const uint32_t routine =
+            add(builder->analysis, (struct routine){.name = identity[0],
+                                                    .file = key,
+                                                    .recorded_file = key,
+                                                    .package = identity[0],
+                                                    .binary = unnamed ? keep(builder, "") : NULL,
+                                                    .unnamed = unnamed,
+                                                    .from_label = true});
+        vec_push(&side->routine_of, routine);
+    }
+    return frame;
+}
+
+static size_t read_tag_keys(struct builder *builder, const char *option, const char *list, text_vec *keys)
+{
+    const size_t before = keys->count;
+    const struct profile *profile = builder->profile;
+    while (text_next_item(&list, ',', &builder->text)) {
+        vec_push(keys, keep(builder, builder->text.bytes));
+        const uint32_t key = intern_find_text(&profile->strings, vec_last(keys));
+        size_t at = 0;
+        while (at < profile->labels.count && profile->labels.items[at].key != key)
+            at++;
+        if (at == profile->labels.count && profile == builder->analysis->summary.subject)
+            analysis_remark(builder->analysis, "no-match", "%s: no sample has the label %s.", option,
+                            vec_last(keys));
+    }
+    return keys->count - before;
+}
+
+static void add_tag_frames(struct builder *builder, struct side *side)
+{
+    const struct filters *filters = &builder->analysis->summary.query.filters;
+    const size_t sets = profile_label_set_count(side->profile);
+    text_vec keys = {0};
+    side->root_tags = read_tag_keys(builder, "tagroot", filters->tagroot, &keys);
+    side->leaf_tags = read_tag_keys(builder, "tagleaf", filters->tagleaf, &keys);
+    if (keys.count)
+        side->tag_frames = memory_resize(NULL, sets, keys.count * sizeof *side->tag_frames);
+    for (size_t i = 0; keys.count && i < sets * keys.count; i++)
+        side->tag_frames[i] =
+            tag_frame(builder, side, keys.items[i % keys.count], (uint32_t)(i / keys.count));
+    vec_free(&keys);
+}
+
 static void build_side(struct analysis *analysis, struct side *side)
 {
-    static const char *const own_names[OWN_FRAME_COUNT] = {[FRAME_NO_STACK] = "[no stack]"};
-    static const struct function nameless = {0};
+    static const char *const own_names[OWN_FRAME_COUNT] = {
+        [FRAME_NO_STACK] = "[no stack]", [FRAME_ALL_HIDDEN] = "[hidden]"};
     const struct profile *profile = side->profile;
-    struct builder builder = {analysis, profile, memory_indexes(intern_count(&profile->strings)), {0}};
-    uint32_t *named = memory_indexes(profile->functions.count);
-    struct idmap unnamed = {0}; /* by function and mapping, since the binary gives the name */
-
-    side->frame_count = side_own_frame(side, OWN_FRAME_COUNT);
-    side->routine_of = memory_resize(NULL, side->frame_count, sizeof *side->routine_of);
-    side->frame_flags = memory_zeroed(side->frame_count, sizeof *side->frame_flags);
-    for (uint32_t index = 0; index < profile->frames.count; index++) {
-        const struct frame *frame = &profile->frames.items[index];
-        const struct function *function =
-            frame->function == NONE ? &nameless : &profile->functions.items[frame->function];
-        if (function->name) {
-            if (named[frame->function] == NONE)
-                named[frame->function] = add_recorded(&builder, function, frame->location);
-            side->routine_of[index] = named[frame->function];
-        } else {
-            const uint64_t key =
-                idmap_pair(frame->function, profile->locations.items[frame->location].mapping);
-            if (idmap_get(&unnamed, key) == NONE)
-                idmap_set(&unnamed, key, add_recorded(&builder, function, frame->location));
-            side->routine_of[index] = idmap_get(&unnamed, key);
-        }
-        if (index + 1 < profile->frame_starts.items[frame->location + 1])
-            side->frame_flags[index] = FRAME_INLINED;
-    }
+    struct builder builder = {.analysis = analysis,
+                              .profile = profile,
+                              .files = memory_indexes(intern_count(&profile->strings)),
+                              .named = memory_indexes(profile->functions.count)};
+    vec_reserve(&side->routine_of, profile->frames.count + OWN_FRAME_COUNT);
+    for (uint32_t frame = 0; frame < profile->frames.count; frame++)
+        vec_push(&side->routine_of, routine_for(&builder, &profile->frames.items[frame]));
     for (enum own_frame own = 0; own < OWN_FRAME_COUNT; own++)
-        side->routine_of[side_own_frame(side, own)] = add_own(analysis, own_names[own]);
+        vec_push(&side->routine_of, add_own(analysis, own_names[own]));
+    add_tag_frames(&builder, side);
 
-    idmap_free(&unnamed);
-    free(named);
+    side->frame_count = (uint32_t)side->routine_of.count;
+    side->frame_flags = memory_zeroed(side->frame_count, sizeof *side->frame_flags);
+    for (uint32_t frame = 0; frame < profile->frames.count && !analysis->summary.query.filters.noinlines;
+         frame++)
+        side->frame_flags[frame] = side_frames_share_call(side, frame, frame + 1) ? FRAME_INLINED : 0;
+
+    intern_free(&builder.tags);
+    idmap_free(&builder.unnamed);
+    free(builder.named);
     free(builder.files);
     buffer_free(&builder.text);
 }
 
 bool routine_names_file(const struct routine *routine)
 {
-    return *routine->file && *routine->file != '<' && !text_is_one_of(routine->file, "?? unknown");
+    return !routine->from_label && *routine->file && *routine->file != '<' &&
+           !text_is_one_of(routine->file, "?? unknown");
 }
 
 void routines_build(struct analysis *analysis)
 {
     add_own(analysis, "[all]");
-    for (size_t side = 0; side < analysis->side_count; side++)
+    for (size_t side = 0; side < analysis->side_count; side++) {
+        analysis->first_base_routine = analysis->routines.count;
         build_side(analysis, &analysis->sides[side]);
+    }
 }

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "engine.h"
 
 /* Room for the frames that ptui adds, and for one that expand_locations writes in advance. */
@@ -6,10 +8,14 @@ enum { SPARE_FRAMES = OWN_FRAME_COUNT + 1 };
 void scan_begin(struct scan *scan, const struct analysis *analysis, const struct task *task)
 {
     size_t deepest = 0;
-    for (size_t side = 0; side < analysis->side_count; side++)
-        if (analysis->sides[side].profile->deepest > deepest)
-            deepest = analysis->sides[side].profile->deepest;
-    *scan = (struct scan){.analysis = analysis, .task = task, .end = analysis->sample_count};
+    for (const struct side *side = analysis->sides; side < analysis->sides + analysis->side_count; side++)
+        if (side->profile->deepest + side->root_tags + side->leaf_tags > deepest)
+            deepest = side->profile->deepest + side->root_tags + side->leaf_tags;
+    /* A mean is over all samples, also those whose value is zero. */
+    *scan = (struct scan){.analysis = analysis,
+                          .task = task,
+                          .end = analysis->sample_count,
+                          .with_zeros = analysis->summary.query.mean};
     scan->frames = memory_resize(NULL, deepest + SPARE_FRAMES, sizeof *scan->frames);
 }
 
@@ -31,7 +37,7 @@ void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t s
     }
 }
 
-static bool passes_through(const struct profile *profile, uint32_t sample, const uint8_t *locations)
+bool stack_passes_through(const struct profile *profile, uint32_t sample, const uint8_t *locations)
 {
     const uint32_t *stack = profile->stacks.items;
     unsigned found = 0;
@@ -76,25 +82,93 @@ static uint32_t weigh(struct scan *scan, uint32_t sample)
         scan->weight.count = profile_value(side->profile, index, side->counter.metric);
     if (side->counter.divisor > 1)
         scan->weight.count /= side->counter.divisor;
+    if (side->negated)
+        scan->weight = (struct sum){-scan->weight.value, -scan->weight.count};
     return index;
+}
+
+static void expand_with_tags(struct scan *scan, uint32_t index)
+{
+    const struct side *side = scan->side;
+    const uint32_t *tags = side->tag_frames + scan_label_set(scan) * (side->root_tags + side->leaf_tags);
+    scan->depth = 0;
+    for (size_t i = side->leaf_tags; i-- > 0;)
+        scan->frames[scan->depth++] = tags[side->root_tags + i];
+    scan->depth += expand_locations(side->profile, index, scan->frames + scan->depth);
+    for (size_t i = side->root_tags; i-- > 0;)
+        scan->frames[scan->depth++] = tags[i];
+}
+
+static void remove_hidden(struct scan *scan)
+{
+    const uint8_t *flags = scan->side->frame_flags;
+    uint32_t *frames = scan->frames;
+    size_t kept = 0;
+    for (size_t i = 0, depth = scan->depth; i < depth; i++) {
+        frames[kept] = frames[i];
+        kept += !(flags[frames[i]] & FRAME_HIDDEN);
+    }
+    scan->depth = kept;
+    if (!kept)
+        frames[scan->depth++] = side_own_frame(scan->side, FRAME_ALL_HIDDEN);
+}
+
+static void cut_ends(struct scan *scan)
+{
+    const struct side *side = scan->side;
+    while (side->edits & FRAME_STARTS && scan->depth > 1 &&
+           !(side->frame_flags[scan->frames[scan->depth - 1]] & FRAME_STARTS))
+        scan->depth--;
+    size_t leaf = 0;
+    while (leaf < scan->depth && !(side->frame_flags[scan->frames[leaf]] & FRAME_ENDS))
+        leaf++;
+    if (leaf < scan->depth) {
+        scan->depth -= leaf;
+        memmove(scan->frames, scan->frames + leaf, scan->depth * sizeof *scan->frames);
+    }
+}
+
+static void remove_inlined(struct scan *scan)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < scan->depth; i++)
+        if (i + 1 == scan->depth || !side_frames_share_call(scan->side, scan->frames[i], scan->frames[i + 1]))
+            scan->frames[kept++] = scan->frames[i];
+    scan->depth = kept;
 }
 
 static void expand(struct scan *scan, uint32_t index)
 {
-    scan->depth = expand_locations(scan->side->profile, index, scan->frames);
-    if (!scan->depth)
-        scan->frames[scan->depth++] = side_own_frame(scan->side, FRAME_NO_STACK);
+    const struct side *side = scan->side;
+    if (side->tag_frames)
+        expand_with_tags(scan, index);
+    else
+        scan->depth = expand_locations(side->profile, index, scan->frames);
+    if (!scan->depth) {
+        scan->frames[scan->depth++] = side_own_frame(side, FRAME_NO_STACK);
+        return;
+    }
+    if (side->edits & FRAME_HIDDEN)
+        remove_hidden(scan);
+    if (side->edits & (FRAME_STARTS | FRAME_ENDS))
+        cut_ends(scan);
+    if (scan->analysis->summary.query.filters.noinlines)
+        remove_inlined(scan);
 }
 
 bool scan_next(struct scan *scan)
 {
     while (scan->next < scan->end && !task_cancelled(scan->task)) {
         const uint32_t index = weigh(scan, scan->next++);
-        const uint8_t *wanted = scan->wanted_locations[scan->side_index];
-        if (scan->weight.value && (!wanted || passes_through(scan->side->profile, index, wanted))) {
+        const uint8_t *wanted = scan->wanted_locations[scan->side_index],
+                      standing = scan->side->standing[index];
+        if ((!scan->weight.value && !scan->with_zeros) ||
+            standing > (scan->with_filtered ? SAMPLE_FILTERED : SAMPLE_KEPT) ||
+            (wanted && !stack_passes_through(scan->side->profile, index, wanted)))
+            continue;
+        if (!scan->without_stacks)
             expand(scan, index);
-            return true;
-        }
+        return true;
     }
     return false;
 }

@@ -3,6 +3,62 @@
 #include <string.h>
 
 #include "engine.h"
+#include "tags.h"
+
+static int compare_labels(const void *first, const void *second, void *context)
+{
+    (void)context;
+    const struct trace_label *a = first, *b = second;
+    int order = ORDER(a->is_number, b->is_number);
+    order = order ? order : strcmp(a->key, b->key);
+    return order ? order : ORDER(a->position, b->position);
+}
+
+static void gather_labels(struct trace *trace, const struct scan *scan, struct intern *texts)
+{
+    const struct profile *profile = scan->side->profile;
+    const uint32_t set = scan_label_set(scan);
+    struct buffer text = {0};
+    trace->labels.count = 0;
+    for (const struct label *label = labels_begin(profile, set); label < labels_end(profile, set); label++) {
+        if (scan->side->hidden_keys[label->key])
+            continue;
+        buffer_cut(&text, 0);
+        label_describe(&text, profile, label);
+        vec_push(&trace->labels,
+                 (struct trace_label){profile_text(profile, label->key), intern_keep(texts, text.bytes),
+                                      !label->text, label->number,
+                                      (size_t)(label - labels_begin(profile, set))});
+    }
+    vec_sort(&trace->labels, compare_labels, NULL);
+    buffer_free(&text);
+}
+
+void traces_visit(const struct analysis *analysis, void (*visit)(void *context, const struct trace *trace),
+                  void *context)
+{
+    struct trace trace = {0};
+    struct intern texts = {0};
+    struct scan scan;
+    scan_begin(&scan, analysis, NULL);
+    scan.with_zeros = true;
+    while (scan_next(&scan)) {
+        struct counter counter = {0};
+        counter_add(&counter, &scan, true);
+        trace.value = figures_of(analysis, &counter.tally).flat;
+        trace.frames.count = 0;
+        for (size_t i = 0; i < scan.depth; i++)
+            vec_push(&trace.frames,
+                     (struct trace_frame){scan.side->node_of[scan.frames[i]],
+                                          scan.side->frame_flags[scan.frames[i]] & FRAME_INLINED});
+        gather_labels(&trace, &scan, &texts);
+        visit(context, &trace);
+    }
+    scan_end(&scan);
+    intern_free(&texts);
+    vec_free(&trace.labels);
+    vec_free(&trace.frames);
+}
 
 static int compare_stacks(const void *first, const void *second, void *context)
 {

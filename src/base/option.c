@@ -67,7 +67,8 @@ bool option_apply(const struct option *option, void *settings, const char *value
         return error_usage(error, "%s needs a value: %s=%s", option->name, option->name, option->value);
     switch (option->type) {
     case OPTION_LIST:
-        vec_push((text_vec *)field, value);
+        if (*value)
+            vec_push((text_vec *)field, value);
         return true;
     case OPTION_COUNT:
         return text_to_integer(value, field) ||

@@ -70,7 +70,7 @@ bool unit_convertible(struct unit a, struct unit b)
 
 bool unit_scale(int64_t value, double factor, int64_t *scaled)
 {
-    if (factor >= 1 && factor < 0x1p62 && factor == floor(factor))
+    if (fabs(factor) < 0x1p62 && factor == floor(factor))
         return !__builtin_mul_overflow(value, (int64_t)factor, scaled);
     const double product = round((double)value * factor);
     const bool fits = fabs(product) < 0x1p63;

@@ -20,9 +20,9 @@ static void print_table(FILE *out, const char *title, struct option_table table)
 
 void command_print_help(FILE *out)
 {
-    fputs("Usage: ptui [options] [binary] profile\n\n"
+    fputs("Usage: ptui [options] [binary] profile...\n\n"
           "Explores a pprof profile in the terminal; press ? there for the keys.\n"
-          "The profile is a file, or - for standard input.\n\n"
+          "A profile is a file, or - for standard input. Several are added up.\n\n"
           "Reports, in place of the screen:\n",
           out);
     for (size_t i = 0; report_kind_at(i); i++) {

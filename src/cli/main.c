@@ -1,50 +1,16 @@
 #include <errno.h>
-#include <langinfo.h>
+
 #include <locale.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "config.h"
+#include "printing.h"
 #include "ptui/base/text.h"
-#include "ptui/base/utf8.h"
-#include "ptui/cli/options.h"
 #include "ptui/cli/progress.h"
 #include "ptui/term/term.h"
-#include "ptui/workspace/notes.h"
 
 enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
-
-static void tell(const char *prefix, const char *text)
-{
-    fputs(prefix, stderr);
-    utf8_print(stderr, text);
-    fputc('\n', stderr);
-}
-
-static bool locale_is_utf8(void)
-{
-    return text_equal(nl_langinfo(CODESET), "UTF-8");
-}
-
-static bool print_report(const struct command *command, struct workspace *workspace, struct error *error)
-{
-    struct report report = {stdout, workspace,
-                            analysis_run(workspace->subject, workspace->base, &command->query, NULL, error),
-                            command->report};
-    if (!report.analysis)
-        return false;
-    if (!report.options.kind)
-        report.options.kind = report_kind_at(0);
-    report.options.ascii = isatty(STDOUT_FILENO) && !locale_is_utf8();
-    const bool ok = report_write(&report, error);
-    fflush(stdout); /* the notes come last, where they are seen */
-    note_list notes = notes_gather(report.analysis);
-    for (size_t i = 0; ok && i < notes.count; i++)
-        tell("ptui: note: ", notes.items[i].text);
-    notes_free(&notes);
-    analysis_release(report.analysis);
-    return ok;
-}
 
 static bool show_screen(const struct command *command, struct workspace *workspace, struct error *error)
 {
@@ -76,7 +42,7 @@ static bool run(struct command *command, struct error *error)
     if (!command->workspace.sources.count)
         vec_push(&command->workspace.sources, "-");
     struct workspace *workspace = workspace_create();
-    const bool on_screen = !command->report.kind && isatty(STDOUT_FILENO);
+    const bool on_screen = !command->report.kind && !command->output && isatty(STDOUT_FILENO);
     const bool ok = load_with_progress(workspace, &command->workspace, error) &&
                     (on_screen ? show_screen : print_report)(command, workspace, error);
     workspace_free(workspace);
@@ -92,7 +58,7 @@ int main(int count, char **arguments)
     if (ok && (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         ok = error_set(&error, "standard output: cannot be written: %s", strerror(errno));
     if (!ok)
-        tell("ptui: ", error.message);
+        print_message("ptui: ", error.message);
     command_free(&command);
     return ok ? STATUS_DONE : error.is_usage ? STATUS_USAGE : STATUS_FAILED;
 }

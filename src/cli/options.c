@@ -1,10 +1,17 @@
 #include "ptui/cli/options.h"
 
 #include "ptui/base/text.h"
+#include "retired.h"
 
 #define FIELD(member) .offset = offsetof(struct command, member)
 
 static const struct option options[] = {
+    {"base", OPTION_LIST, FIELD(workspace.bases), "FILE", "compare with this earlier profile"},
+    {"diff_base", OPTION_LIST, FIELD(workspace.diff_bases), "FILE",
+     "the same; --proto then keeps the two apart"},
+    {"output", OPTION_TEXT, FIELD(output), "FILE", "write the report there"},
+    {"add_comment", OPTION_LIST, FIELD(workspace.comments), "TEXT", "add a comment to the profile"},
+    {"compact_labels", OPTION_SWITCH, FIELD(ignored)},
     {"json", OPTION_SWITCH, FIELD(report.json), .help = "write the report as JSON, with exact values"},
     {"flat", OPTION_CHOICE, TOP_FLAT, FIELD(report.sort), .help = "sort by flat (the default)"},
     {"cum", OPTION_CHOICE, TOP_CUM, FIELD(report.sort), .help = "sort by cum"},
@@ -50,7 +57,7 @@ static bool choose_report(struct parser *parser, const struct report_kind *kind,
         return false;
     if (!chosen)
         return true;
-    if (report->kind && report->kind != kind)
+    if (report->kind && report->kind != kind && (report->kind->text != kind->text || kind->extension))
         return error_usage(error, "choose one report, not both --%s and --%s", report->kind->name,
                            kind->name);
     report->kind = kind;
@@ -69,6 +76,9 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
 
     const struct option *own = option_find(command_options(), parser->name, parser->length);
     const struct option *option = own ? own : option_find(query_options(), parser->name, parser->length);
+    const char *advice = option ? NULL : retired_option_advice(parser->name, parser->length);
+    if (advice)
+        return error_usage(error, "%.*s: %s", (int)strcspn(argument, "="), argument, advice);
     if (!option)
         return error_usage(error, "unknown option %.*s; ptui --help lists them", (int)strcspn(argument, "="),
                            argument);
@@ -102,4 +112,7 @@ bool command_parse(struct command *command, int count, char *const *arguments, s
 void command_free(struct command *command)
 {
     vec_free(&command->workspace.sources);
+    vec_free(&command->workspace.bases);
+    vec_free(&command->workspace.diff_bases);
+    vec_free(&command->workspace.comments);
 }

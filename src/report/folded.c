@@ -20,7 +20,8 @@ bool folded_as_text(const struct report *report, struct error *error)
                 *at = ':';
         }
         utf8_print(report->out, buffer_text(&line));
-        fprintf(report->out, " %" PRId64 "\n", stack->figures.flat);
+        fprintf(report->out, " %" PRId64 "\n",
+                analysis_divided(report->analysis, stack->figures.summed.flat));
     }
     buffer_free(&line);
     folded_free(&folded);
@@ -37,7 +38,7 @@ bool folded_as_json(const struct report *report, struct error *error)
         const struct folded_stack *stack = &folded.stacks.items[i];
         json_begin_object(&json, NULL);
         json_labels_of(&json, report, "stack", stack->nodes, stack->depth);
-        json_value(&json, report, "value", stack->figures.flat);
+        json_value(&json, report, "value", stack->figures.summed.flat);
         json_end_object(&json);
     }
     json_end_array(&json);

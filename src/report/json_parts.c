@@ -12,7 +12,11 @@ struct json json_begin_report(const struct report *report)
     json_text(&json, "sample_type", profile_metric_type(summary->subject, summary->metric));
     json_text(&json, "unit", profile_metric_unit(summary->subject, summary->metric));
     json_integer(&json, "duration_nanos", summary->subject->duration_nanos);
-    json_integer(&json, "total", summary->total);
+    json_value(&json, report, "total", summary->total);
+    if (summary->comparing) {
+        json_value(&json, report, "total_before", summary->before);
+        json_value(&json, report, "total_after", summary->after);
+    }
     return json;
 }
 
@@ -24,8 +28,7 @@ void json_end_report(struct json *json)
 
 void json_value(struct json *json, const struct report *report, const char *key, int64_t value)
 {
-    (void)report;
-    json_integer(json, key, value);
+    json_integer(json, key, analysis_divided(report->analysis, value));
 }
 
 void json_labels_of(struct json *json, const struct report *report, const char *key, const uint32_t *nodes,
@@ -37,10 +40,28 @@ void json_labels_of(struct json *json, const struct report *report, const char *
     json_end_array(json);
 }
 
+static void write_cost(struct json *json, const struct report *report, const char *key, struct cost cost)
+{
+    if (key)
+        json_begin_object(json, key);
+    json_value(json, report, "flat", cost.flat);
+    json_value(json, report, "cum", cost.cum);
+    if (key)
+        json_end_object(json);
+}
+
 void json_figures(struct json *json, const struct report *report, const struct figures *figures)
 {
-    json_value(json, report, "flat", figures->flat);
-    json_value(json, report, "cum", figures->cum);
+    const struct summary *summary = analysis_summary(report->analysis);
+    write_cost(json, report, NULL, (struct cost){figures->flat, figures->cum});
+    if (!summary->comparing)
+        return;
+    write_cost(json, report, "before", figures->before);
+    write_cost(json, report, "after", figures->after);
+    if (summary->judges_noise)
+        json_bool(json, "significant", figures_significant(figures));
+    else
+        json_text(json, "significant", NULL);
 }
 
 void json_node_name(struct json *json, const struct report *report, uint32_t index)

@@ -96,15 +96,15 @@ static void write_text_block(const struct report *report, const struct listing *
     fputs("ROUTINE ======================== ", out);
     utf8_print(out, block->routine->name);
     text_line(out, *block->routine->file ? " in " : "", block->routine->file);
-    fprintf(out, "%10s %10s (flat, cum) %s of Total\n", text_figure(report, block->figures.flat).text,
-            text_figure(report, block->figures.cum).text, text_share(report, block->figures.cum).text);
+    fprintf(out, "%10s %10s (flat, cum) %s of Total\n", text_amount(report, block->figures.flat).text,
+            text_amount(report, block->figures.cum).text, text_share(report, block->figures.cum).text);
     write_text_caveats(report, block, source);
     for (struct cursor line = first_line(listing, block, source->lookup.file); next_line(&line);) {
         if (!line.number && block->line_count == 1)
             continue;
         fprintf(out, "%10s %10s %6" PRId32 ":",
-                line.figures.flat ? text_figure(report, line.figures.flat).text : ".",
-                line.figures.cum ? text_figure(report, line.figures.cum).text : ".", line.number);
+                line.figures.flat ? text_amount(report, line.figures.flat).text : ".",
+                line.figures.cum ? text_amount(report, line.figures.cum).text : ".", line.number);
         write_source_text(out, line.text ? line.text : "");
         fputc('\n', out);
     }

@@ -12,7 +12,8 @@ struct peek {
 
 static bool choose_rows(const struct report *report, struct peek *peek, struct error *error)
 {
-    struct regex *regex = regex_compile(report->options.argument, error);
+    const char *pattern = report->options.argument;
+    struct regex *regex = regex_compile(pattern ? pattern : "", error);
     if (!regex)
         return false;
     bool any = false;
@@ -21,7 +22,7 @@ static bool choose_rows(const struct report *report, struct peek *peek, struct e
         peek->wanted[node] = regex_matches(regex, analysis_node(report->analysis, node)->label);
         any |= peek->wanted[node];
     }
-    const bool ok = regex_check(regex, error) && (any || report_no_match(report, error));
+    const bool ok = regex_check(regex, error) && (any || !pattern || report_no_match(report, error));
     regex_free(regex);
     return ok;
 }
@@ -29,13 +30,15 @@ static bool choose_rows(const struct report *report, struct peek *peek, struct e
 static bool with_peek(const struct report *report, void (*write)(const struct report *, const struct peek *),
                       struct error *error)
 {
-    struct peek peek = {
-        top_build(report->analysis, (struct top_sort){.key = report->options.sort}, (struct trim){0}),
-        memory_zeroed(analysis_node_count(report->analysis), sizeof(bool)),
-        {{0}, {0}}};
+    /* Without a pattern this is --tree, which shows every function but trims. */
+    const struct trim trim =
+        report->options.argument ? (struct trim){0} : report_trim(report, USUAL_GRAPH_NODES);
+    struct peek peek = {top_build(report->analysis, report_sort(report), trim),
+                        memory_zeroed(analysis_node_count(report->analysis), sizeof(bool)),
+                        {{0}, {0}}};
     const bool ok = choose_rows(report, &peek, error);
     if (ok) {
-        peek.graph = graph_build(report->analysis, &peek.top, peek.wanted, 0);
+        peek.graph = graph_build(report->analysis, &peek.top, peek.wanted, trim.edge_fraction, false);
         write(report, &peek);
     }
     graph_free(&peek.graph);
@@ -48,7 +51,7 @@ static void write_text_edges(const struct report *report, struct edge_run run, u
 {
     for (size_t i = 0; i < run.count; i++) {
         const struct edge *edge = &run.edges[i];
-        fprintf(report->out, "%50s %6s |   ", text_figure(report, edge->figures.cum).text,
+        fprintf(report->out, "%50s %6s |   ", text_amount(report, edge->figures.cum).text,
                 percent_for_scripts(share_of(edge->figures.cum, cum)).text);
         utf8_print(
             report->out,

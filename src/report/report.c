@@ -2,16 +2,31 @@
 
 static const struct report_kind kinds[] = {
     {"top", ARGUMENT_NONE, NULL, "the functions that cost most", top_as_text, top_as_json},
+    {"text", ARGUMENT_NONE, NULL, "the same", top_as_text, top_as_json},
     {"list", ARGUMENT_REQUIRED, "REGEX", "the source of matching functions, with each line's cost",
      list_report, list_report},
     {"peek", ARGUMENT_REQUIRED, "REGEX", "the direct callers and callees of matching functions", peek_as_text,
      peek_as_json},
+    {"tree", ARGUMENT_NONE, NULL, "the same for the 80 functions that cost most", peek_as_text, peek_as_json},
     {"callees", ARGUMENT_OPTIONAL, "NAME", "the tree of what a function calls, or of the whole program",
      callees_report, callees_report},
     {"callers", ARGUMENT_OPTIONAL, "NAME", "the tree of what calls a function, or of what calls each one",
      callers_report, callers_report},
     {"folded", ARGUMENT_NONE, NULL, "a line for each stack, as flame graph tools read", folded_as_text,
      folded_as_json},
+    {"traces", ARGUMENT_NONE, NULL, "each sample, with its stack and labels", traces_as_text, traces_as_json},
+    {"tags", ARGUMENT_NONE, NULL, "each label's values, with their shares", tags_as_text, tags_as_json},
+    {"raw", ARGUMENT_NONE, NULL, "the profile's own tables", raw_as_text},
+    {"comments", ARGUMENT_NONE, NULL, "the profile's comments", comments_as_text},
+    {"proto", ARGUMENT_NONE, NULL, "the profile, merged and filtered, in pprof's format", proto_report, NULL,
+     "pb.gz"},
+    {"callgrind", ARGUMENT_NONE, NULL, "the call graph, for KCachegrind", callgrind_report},
+    {"dot", ARGUMENT_NONE, NULL, "the call graph, for Graphviz", dot_report},
+    {"svg", ARGUMENT_NONE, NULL, "the call graph drawn by Graphviz, as SVG", graphviz_report, NULL, "svg"},
+    {"png", ARGUMENT_NONE, NULL, "the same, as PNG", graphviz_report, NULL, "png"},
+    {"pdf", ARGUMENT_NONE, NULL, "the same, as PDF", graphviz_report, NULL, "pdf"},
+    {"gif", ARGUMENT_NONE, NULL, NULL, graphviz_report, NULL, "gif"},
+    {"ps", ARGUMENT_NONE, NULL, NULL, graphviz_report, NULL, "ps"},
 };
 
 const struct report_kind *report_kind_at(size_t index)
@@ -31,11 +46,15 @@ bool report_no_match(const struct report *report, struct error *error)
                      report->options.argument);
 }
 
+struct top_sort report_sort(const struct report *report)
+{
+    return (struct top_sort){.key = report->options.sort, .part = PART_SUMMED}; /* as pprof sorts means */
+}
+
 struct trim report_trim(const struct report *report, size_t usual_count)
 {
-    /* pprof's default, which keeps a text report to what matters. */
-    static const double usual_fraction = 0.005;
+    /* pprof's defaults, which keep a text report to what matters. */
     const struct trim usual =
-        report->options.json ? (struct trim){0} : (struct trim){usual_fraction, usual_count};
+        report->options.json ? (struct trim){0} : (struct trim){0.005, usual_count, 0.001, true};
     return trim_of_query(&analysis_summary(report->analysis)->query, usual);
 }

@@ -1,21 +1,23 @@
 #include <time.h>
 
 #include "ptui/base/path.h"
+#include "ptui/base/text.h"
 #include "writers.h"
 
 struct numeral text_amount(const struct report *report, int64_t value)
 {
-    return unit_for_scripts(value, analysis_summary(report->analysis)->unit, NULL);
-}
-
-struct numeral text_figure(const struct report *report, int64_t value)
-{
-    return text_amount(report, value);
+    return analysis_for_scripts(report->analysis, value);
 }
 
 struct numeral text_share(const struct report *report, int64_t value)
 {
-    return percent_for_scripts(analysis_share(report->analysis, value));
+    return numeral_signed(percent_for_scripts(analysis_share(report->analysis, value)),
+                          analysis_summary(report->analysis)->comparing ? value : 0);
+}
+
+struct numeral text_duration(const struct profile *profile)
+{
+    return unit_for_scripts(profile->duration_nanos, unit_parse("ns"), NULL);
 }
 
 void text_line(FILE *out, const char *prefix, const char *text)
@@ -31,7 +33,7 @@ static void line_if_any(FILE *out, const char *prefix, const char *text)
         text_line(out, prefix, text);
 }
 
-static void write_time(FILE *out, int64_t nanoseconds)
+void text_time(FILE *out, int64_t nanoseconds)
 {
     const time_t seconds = (time_t)(nanoseconds / 1000000000);
     struct tm local;
@@ -40,6 +42,46 @@ static void write_time(FILE *out, int64_t nanoseconds)
     if (nanoseconds && localtime_r(&seconds, &local) &&
         strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S %Z", &local))
         text_line(out, "Time: ", text);
+}
+
+static void write_comparison(const struct report *report)
+{
+    const struct summary *summary = analysis_summary(report->analysis);
+    fputs("Base: ", report->out);
+    if (summary->base && summary->base->duration_nanos)
+        fprintf(report->out, "duration %s, ", text_duration(summary->base).text);
+    fprintf(report->out, "total %s, against %s now%s. Values are changes; percentages are of the base\n",
+            text_amount(report, summary->before).text, text_amount(report, summary->after).text,
+            summary->query.normalize ? " (normalized)" : "");
+}
+
+static void write_filters(const struct report *report)
+{
+    struct buffer filters = {0}, line = {0};
+    query_describe_filters(&filters, &analysis_summary(report->analysis)->query, "\n");
+    fputs(filters.length ? "Active filters:\n" : "", report->out);
+    for (const char *rest = filters.bytes; text_next_item(&rest, '\n', &line);)
+        text_line(report->out, "   ", line.bytes);
+    buffer_free(&line);
+    buffer_free(&filters);
+}
+
+static void write_significant(const struct report *report, const struct top *top)
+{
+    enum { NAMED = 5 };
+    struct buffer names = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < top->rows.count; i++) {
+        const struct figures figures = analysis_figures(report->analysis, top->rows.items[i].node);
+        if (figures_significant(&figures) && ++count <= NAMED)
+            buffer_join(&names, ", ", analysis_node(report->analysis, top->rows.items[i].node)->label);
+    }
+    if (count > NAMED)
+        buffer_format(&names, " and %zu more", count - NAMED);
+    text_line(report->out,
+              count ? "Significant, beyond sampling noise: " : "Every change is within sampling noise",
+              buffer_text(&names));
+    buffer_free(&names);
 }
 
 void text_header(const struct report *report)
@@ -54,23 +96,28 @@ void text_header(const struct report *report)
     for (size_t i = 0; i < profile->comments.count; i++)
         if (*profile_text(profile, profile->comments.items[i]) != '#')
             text_line(out, "", profile_text(profile, profile->comments.items[i]));
-    line_if_any(out, "Type: ", profile_metric_type(profile, summary->metric));
+    line_if_any(
+        out, summary->query.mean ? "Type: mean_" : "Type: ", profile_metric_type(profile, summary->metric));
     line_if_any(out, "Doc: ", profile_text(profile, profile->doc_url));
-    write_time(out, profile->time_nanos);
-    if (!profile->duration_nanos)
-        return;
-    fprintf(out, "Duration: %s, Total samples = %s",
-            unit_for_scripts(profile->duration_nanos, unit_parse("ns"), NULL).text,
-            text_amount(report, summary->after).text);
-    if (summary->unit.family == UNIT_TIME)
-        fprintf(out, " (%s)", percent_for_scripts(analysis_busy_cores(report->analysis)).text);
-    fputc('\n', out);
+    text_time(out, profile->time_nanos);
+    if (profile->duration_nanos) {
+        fprintf(out, "Duration: %s, Total samples = %s", text_duration(profile).text,
+                text_amount(report, summary->after).text);
+        if (summary->unit.family == UNIT_TIME)
+            fprintf(out, " (%s)", percent_for_scripts(analysis_busy_cores(report->analysis)).text);
+        fputc('\n', out);
+    }
+    if (summary->comparing)
+        write_comparison(report);
+    write_filters(report);
 }
 
 void text_accounting(const struct report *report, const struct top *top)
 {
+    if (analysis_summary(report->analysis)->judges_noise)
+        write_significant(report, top);
     fprintf(report->out, "Showing nodes accounting for %s, %s of %s total\n",
-            text_figure(report, top->shown_flat).text, text_share(report, top->shown_flat).text,
+            text_amount(report, top->shown_flat).text, text_share(report, top->shown_flat).text,
             text_amount(report, analysis_summary(report->analysis)->total).text);
     if (top->too_small)
         fprintf(report->out, "Dropped %zu node%s (cum <= %s)\n", top->too_small,
@@ -82,7 +129,8 @@ void text_accounting(const struct report *report, const struct top *top)
 
 void text_columns(const struct report *report, const struct figures *figures, int64_t running_flat)
 {
-    fprintf(report->out, "%10s %6s %6s %10s %6s", text_figure(report, figures->flat).text,
-            text_share(report, figures->flat).text, text_share(report, running_flat).text,
-            text_figure(report, figures->cum).text, text_share(report, figures->cum).text);
+    fprintf(report->out, "%10s %6s %6s %10s %6s", text_amount(report, figures->flat).text,
+            text_share(report, figures->flat).text,
+            analysis_summary(report->analysis)->query.mean ? "-" : text_share(report, running_flat).text,
+            text_amount(report, figures->cum).text, text_share(report, figures->cum).text);
 }

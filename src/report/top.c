@@ -4,8 +4,7 @@
 
 static struct top build(const struct report *report)
 {
-    return top_build(report->analysis, (struct top_sort){.key = report->options.sort},
-                     report_trim(report, 0));
+    return top_build(report->analysis, report_sort(report), report_trim(report, 0));
 }
 
 bool top_as_text(const struct report *report, struct error *error)

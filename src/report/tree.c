@@ -17,7 +17,7 @@ struct writer {
 
 static bool is_too_small(const struct writer *writer, const struct figures *figures)
 {
-    return magnitude(figures->cum) < (uint64_t)writer->cutoff;
+    return magnitude(figures->summed.cum) < (uint64_t)writer->cutoff;
 }
 
 static enum tree_step next_step(const struct writer *writer, const struct tree_visit *visit)
@@ -49,7 +49,7 @@ static void write_text_loop(const struct writer *writer, const struct tree_loop 
         fputs(i ? arrows[report->options.ascii][writer->callers] : "", report->out);
         utf8_print(report->out, analysis_node(report->analysis, loop->via[i])->label);
     }
-    fprintf(report->out, "   %s   up to %" PRIu32 " deep\n", text_figure(report, loop->figures.cum).text,
+    fprintf(report->out, "   %s   up to %" PRIu32 " deep\n", text_amount(report, loop->figures.cum).text,
             loop->depth);
 }
 
@@ -62,8 +62,8 @@ static enum tree_step enter_text(void *context, const struct tree_visit *visit)
         writer->left_out++;
         return TREE_PASS;
     }
-    fprintf(report->out, "%10s %6s %10s %6s", text_figure(report, figures->flat).text,
-            text_share(report, figures->flat).text, text_figure(report, figures->cum).text,
+    fprintf(report->out, "%10s %6s %10s %6s", text_amount(report, figures->flat).text,
+            text_share(report, figures->flat).text, text_amount(report, figures->cum).text,
             text_share(report, figures->cum).text);
     indent(report->out, visit->depth);
     utf8_print(report->out, analysis_node(report->analysis, visit->node)->label);

@@ -13,6 +13,14 @@ report_writer list_report;
 report_writer peek_as_text, peek_as_json;
 report_writer callees_report, callers_report;
 report_writer folded_as_text, folded_as_json;
+report_writer traces_as_text, traces_as_json;
+report_writer tags_as_text, tags_as_json;
+report_writer raw_as_text, comments_as_text, proto_report;
+report_writer callgrind_report, dot_report, graphviz_report;
+
+enum { USUAL_GRAPH_NODES = 80 };
+
+struct top_sort report_sort(const struct report *report);
 
 /* Returns what the query asks to trim; where it is silent, pprof's defaults for text and nothing for JSON. */
 struct trim report_trim(const struct report *report, size_t usual_count);
@@ -20,12 +28,16 @@ struct trim report_trim(const struct report *report, size_t usual_count);
 /* Fails, saying that the report's argument matches no function. */
 bool report_no_match(const struct report *report, struct error *error);
 
-/* A figure, which in a comparison is a change and has a sign. */
-struct numeral text_figure(const struct report *report, int64_t value);
+/* A value, with no plus sign even where it is a change: scripts written for pprof expect none. */
+struct numeral text_amount(const struct report *report, int64_t value);
+
+/* A share of the total, which in a comparison has a sign. */
 struct numeral text_share(const struct report *report, int64_t value);
 
-/* An amount that is never a change, such as the total. */
-struct numeral text_amount(const struct report *report, int64_t value);
+struct numeral text_duration(const struct profile *profile);
+
+/* Writes the line for a start time, if there is one. */
+void text_time(FILE *out, int64_t nanoseconds);
 
 /* Writes `prefix`, the profile's own `text` made safe, and a line end. */
 void text_line(FILE *out, const char *prefix, const char *text);

@@ -274,7 +274,7 @@ static void run_search(struct search *search)
         try_suffixes(search, true);
     if (search->lookup.verdict == SOURCE_FOUND)
         return;
-    struct search fixed = {search->finder, search->request, search->path, {0}, FIT_CONTRADICTED, {0}};
+    struct search fixed = {.finder = search->finder, .request = search->request, .path = search->path};
     try_fixed_places(&fixed);
     if (fixed.lookup.file) {
         adopt(search, fixed.lookup.file, fixed.fit, SOURCE_FOUND);

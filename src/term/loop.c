@@ -38,6 +38,8 @@ static void serve_request(struct loop *loop, struct request request)
         loop->running = false;
     } else if (request.kind == REQUEST_REPAINT) {
         screen_invalidate();
+    } else if (request.kind == REQUEST_COPY) {
+        screen_copy(request.text);
     } else if (request.kind == REQUEST_EDIT) {
         screen_release();
         const bool ok = editor_run(request.text, request.line, screen_input_descriptor(loop->screen),

@@ -137,6 +137,22 @@ void screen_release(void)
     fflush(stdout);
 }
 
+void screen_copy(const char *text)
+{
+    static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    fputs("\x1b]52;c;", stdout);
+    for (size_t left = strlen(text), taken; left; left -= taken, text += taken) {
+        unsigned char bytes[3] = {0};
+        taken = left < sizeof bytes ? left : sizeof bytes;
+        memcpy(bytes, text, taken);
+        const unsigned group = (unsigned)bytes[0] << 16 | (unsigned)bytes[1] << 8 | bytes[2];
+        for (size_t i = 0; i < 4; i++)
+            putchar(i <= taken ? base64[group >> (18 - 6 * i) & 63] : '=');
+    }
+    putchar('\a');
+    fflush(stdout);
+}
+
 void screen_close(struct screen *screen)
 {
     if (screen->curses) {

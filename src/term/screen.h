@@ -24,6 +24,9 @@ void screen_invalidate(void);
 /* Hands the terminal back, until the next screen_paint. */
 void screen_release(void);
 
+/* Asks the terminal to put `text` on the clipboard, which works over ssh too. */
+void screen_copy(const char *text);
+
 void screen_close(struct screen *screen);
 
 enum input { INPUT_NONE, INPUT_EVENT, INPUT_OTHER };

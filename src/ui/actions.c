@@ -4,6 +4,8 @@ static const struct binding top[] = {
     {ACTION_ENTER, {PRESS_ENTER}, "open the source", "source"},
     {ACTION_SORT, {'s'}, "sort by the next column", "sort"},
     {ACTION_REVERSE, {'S'}, "reverse the order", NULL},
+    {ACTION_ALL_METRICS, {'A'}, "all metrics side by side, or one again", "all metrics"},
+    {ACTION_MEASURE, {'c'}, "switch between flat and cum", NULL},
 };
 
 static const struct binding source[] = {
@@ -25,12 +27,23 @@ static const struct binding tree[] = {
     {ACTION_UNFOLD, {'R'}, "unfold recursion call by call, or collapse it again", "unfold"},
 };
 
+static const struct binding labels[] = {
+    {ACTION_ENTER, {PRESS_ENTER}, "keep only the samples with exactly this value", "filter"},
+    {ACTION_MARK, {' '}, "mark a value; marking a second compares the two", "compare"},
+};
+
+static const struct binding taking_out[] = {
+    {ACTION_SAVE, {'w'}, "save the profile as filtered, or the pane as text", "save"},
+    {ACTION_COPY, {'y'}, "copy the selected name, if the terminal allows it", NULL},
+};
+
 static const struct binding panes[] = {
     {ACTION_SHOW_TOP, {'1'}, "top: what costs most", NULL},
     {ACTION_SHOW_SOURCE, {'2'}, "source: the cost of each line", NULL},
     {ACTION_SHOW_TREE, {'3'}, "tree: who calls whom", NULL},
+    {ACTION_SHOW_LABELS, {'5'}, "labels: the cost of each tenant, route or size", NULL},
     {ACTION_SHOW_NOTES, {'6'}, "notes: what to know before trusting the figures", NULL},
-    {ACTION_NEXT_PANE, {PRESS_TAB}, "next pane", "pane"},
+    {ACTION_NEXT_PANE, {PRESS_TAB}, "next pane", NULL},
     {ACTION_PREVIOUS_PANE, {PRESS_BACK_TAB}, "previous pane", NULL},
     {ACTION_ZOOM, {'z'}, "give the pane the whole screen, or give it back", NULL},
     {ACTION_REPAINT, {CONTROL('L')}, "repaint the screen", NULL},
@@ -56,14 +69,25 @@ static const struct binding moving[] = {
 };
 
 static const struct binding query[] = {
+    {ACTION_UNDO, {'u'}, "undo the last of these", "undo"},
+    {ACTION_FOCUS, {'f'}, "focus: keep only stacks through the selection", "focus"},
+    {ACTION_IGNORE, {'i'}, "ignore: drop stacks through the selection", NULL},
+    {ACTION_HIDE, {'x'}, "hide the selection: its callers get its flat", NULL},
+    {ACTION_CLEAR, {'U'}, "clear every filter", NULL},
     {ACTION_METRIC, {'m'}, "next metric", "metric"},
     {ACTION_GRANULARITY, {'o'}, "rows by function, line, file, package or address", "rows by"},
+    {ACTION_COMMAND, {':'}, "set any option by name; Tab completes", "option"},
 };
 
 static const struct binding_group groups[] = {
-    {"Panes", PANE_COUNT, panes, COUNT_OF(panes)},        {"Moving", PANE_COUNT, moving, COUNT_OF(moving)},
-    {"Asking", PANE_COUNT, query, COUNT_OF(query)},       {"In top", PANE_TOP, top, COUNT_OF(top)},
-    {"In source", PANE_SOURCE, source, COUNT_OF(source)}, {"In the tree", PANE_TREE, tree, COUNT_OF(tree)},
+    {"Panes", PANE_COUNT, panes, COUNT_OF(panes)},
+    {"Moving", PANE_COUNT, moving, COUNT_OF(moving)},
+    {"Asking", PANE_COUNT, query, COUNT_OF(query)},
+    {"In top", PANE_TOP, top, COUNT_OF(top)},
+    {"In source", PANE_SOURCE, source, COUNT_OF(source)},
+    {"In the tree", PANE_TREE, tree, COUNT_OF(tree)},
+    {"In labels", PANE_LABELS, labels, COUNT_OF(labels)},
+    {"Taking things out", PANE_COUNT, taking_out, COUNT_OF(taking_out)},
 };
 
 const struct binding_group *binding_group_at(size_t index)

@@ -1,10 +1,14 @@
+/* Changing the query, and taking changes back. */
 #include <stdio.h>
 
+#include "ptui/profile/merge.h"
 #include "state.h"
+#include "widgets.h"
 
 struct query_job {
     struct ui_job base;
     struct query query;
+    bool undoable;
     struct analysis *analysis;
     note_list notes;
     struct error error;
@@ -12,6 +16,17 @@ struct query_job {
 
 void ui_adopt(struct ui *ui, struct analysis *analysis, note_list notes)
 {
+    /* A remark is about what was just asked, unless it was there before. */
+    const struct summary *summary = analysis_summary(analysis);
+    const size_t earlier = ui->analysis ? analysis_summary(ui->analysis)->remarks.count : 0;
+    for (size_t i = 0; i < summary->remarks.count; i++) {
+        size_t at = 0;
+        while (at < earlier && strcmp(analysis_summary(ui->analysis)->remarks.items[at].text,
+                                      summary->remarks.items[i].text) != 0)
+            at++;
+        if (at == earlier)
+            ui_warn(ui, "%s", summary->remarks.items[i].text);
+    }
     notes_free(&ui->notes);
     analysis_release(ui->analysis);
     ui->analysis = analysis;
@@ -31,10 +46,13 @@ static void run_query(struct job *plain)
 static void apply_query(struct ui_job *base)
 {
     struct query_job *job = (struct query_job *)base;
-    if (job->analysis)
-        ui_adopt(base->ui, job->analysis, job->notes);
-    else
+    if (!job->analysis) {
         ui_warn(base->ui, "%s", job->error.message);
+        return;
+    }
+    if (job->undoable)
+        vec_push(&base->ui->undo, ui_query(base->ui));
+    ui_adopt(base->ui, job->analysis, job->notes);
     job->analysis = NULL;
     job->notes = (note_list){0};
 }
@@ -46,12 +64,41 @@ static void release_query(struct ui_job *base)
     analysis_release(job->analysis);
 }
 
-static void ask(struct ui *ui, const struct query *query)
+static void submit(struct ui *ui, const struct query *query, bool undoable)
 {
     struct query_job *job = memory_zeroed(1, sizeof *job);
     job->base = (struct ui_job){.job.run = run_query, .apply = apply_query, .release = release_query};
     job->query = *query;
+    job->undoable = undoable;
     ui_submit(ui, &ui->query_job, &job->base);
+}
+
+struct query ui_query(const struct ui *ui)
+{
+    return analysis_summary(ui->analysis)->query;
+}
+
+void ui_set_query(struct ui *ui, const struct query *query)
+{
+    submit(ui, query, true);
+}
+
+void ui_add_pick(struct ui *ui, struct pick pick, const char *verb, const char *object)
+{
+    struct query query = ui_query(ui);
+    struct buffer description = {0};
+    buffer_format(&description, "%s%s", verb, object);
+    pick.description = ui_keep(ui, description.bytes);
+    pick.earlier = query.filters.picks;
+    buffer_free(&description);
+    for (const struct pick *other = pick.earlier; other; other = other->earlier) {
+        if (other->description == pick.description && place_equal(&other->place, &pick.place)) {
+            ui_say(ui, "That filter is in force already.");
+            return;
+        }
+    }
+    query.filters.picks = arena_copy(&ui->arena, &pick, sizeof pick);
+    ui_set_query(ui, &query);
 }
 
 const char *ui_metric_name(struct ui *ui, uint32_t metric)
@@ -69,7 +116,8 @@ static void next_metric(struct ui *ui, struct query query)
     uint32_t metric = summary->metric;
     do
         metric = (metric + 1) % count;
-    while (profile->metrics.items[metric].overflows);
+    while (profile->metrics.items[metric].overflows ||
+           (summary->base && profile_matching_metric(profile, metric, summary->base) == NONE));
     if (metric == summary->metric) {
         ui_say(ui, "This profile has no other metric.");
         return;
@@ -77,7 +125,7 @@ static void next_metric(struct ui *ui, struct query query)
     query.metric = ui_metric_name(ui, metric);
     ui_say(ui, "Metric %u of %u: %s. Press m for the next.", metric + 1, count,
            profile_metric_type(profile, metric));
-    ask(ui, &query);
+    ui_set_query(ui, &query);
 }
 
 static void next_granularity(struct ui *ui, struct query query)
@@ -89,16 +137,70 @@ static void next_granularity(struct ui *ui, struct query query)
     query.granularity = after[query.granularity];
     ui_say(ui, "A row for each %s. Press o for each %s.", granularity_noun(query.granularity),
            granularity_noun(after[query.granularity]));
-    ask(ui, &query);
+    ui_set_query(ui, &query);
+}
+
+static void pick_selection(struct ui *ui, enum pick_kind kind)
+{
+    static const char *const verbs[] = {
+        [PICK_FOCUS] = "focus ", [PICK_IGNORE] = "ignore ", [PICK_HIDE] = "hide "};
+    static const char *const effects[][2] = {[PICK_FOCUS] = {"Only stacks through ", " are left"},
+                                             [PICK_IGNORE] = {"Stacks through ", " are gone"},
+                                             [PICK_HIDE] = {"The flat of ", " now counts as its callers'"}};
+    if (ui->selected_node == NONE || ui->at.pane > PANE_TREE) {
+        ui_say(ui, "Select a row in top, source or the tree first.");
+        return;
+    }
+    if (analysis_node(ui->analysis, ui->selected_node)->synthetic &&
+        (kind == PICK_HIDE ||
+         strcmp(analysis_node(ui->analysis, ui->selected_node)->label, "[no stack]") != 0)) {
+        ui_say(ui, "That row is made by ptui, and cannot be filtered on.");
+        return;
+    }
+    struct pick pick = {.kind = kind, .place = ui_place(ui, ui->analysis, ui->selected_node)};
+    if (ui_query(ui).granularity == BY_FUNCTION)
+        pick.place.file = NULL;
+    struct buffer name = {0};
+    add_short_label(&name, ui->analysis, ui->selected_node);
+    ui_say(ui, "%s%s%s. Press u to undo.", effects[kind][0], name.bytes, effects[kind][1]);
+    ui_add_pick(ui, pick, verbs[kind], name.bytes);
+    buffer_free(&name);
+}
+
+static void undo(struct ui *ui)
+{
+    if (!ui->undo.count) {
+        ui_say(ui, "Nothing to undo.");
+        return;
+    }
+    ui->undo.count--;
+    submit(ui, &ui->undo.items[ui->undo.count], false);
+}
+
+static void clear_filters(struct ui *ui, struct query query)
+{
+    query.normalize &= !query.filters.label_before;
+    query.filters = (struct filters){0};
+    ui_say(ui, "No filter is in force. Press u to bring them back.");
+    ui_set_query(ui, &query);
 }
 
 bool ui_ask(struct ui *ui, enum action action)
 {
-    const struct query query = analysis_summary(ui->analysis)->query;
     if (action == ACTION_METRIC)
-        next_metric(ui, query);
+        next_metric(ui, ui_query(ui));
     else if (action == ACTION_GRANULARITY)
-        next_granularity(ui, query);
+        next_granularity(ui, ui_query(ui));
+    else if (action == ACTION_FOCUS || action == ACTION_IGNORE || action == ACTION_HIDE)
+        pick_selection(ui, action == ACTION_FOCUS    ? PICK_FOCUS
+                           : action == ACTION_IGNORE ? PICK_IGNORE
+                                                     : PICK_HIDE);
+    else if (action == ACTION_COMMAND)
+        ui_begin_command(ui);
+    else if (action == ACTION_UNDO)
+        undo(ui);
+    else if (action == ACTION_CLEAR)
+        clear_filters(ui, ui_query(ui));
     else
         return false;
     return true;

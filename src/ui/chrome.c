@@ -5,6 +5,32 @@
 
 enum { HEADER_DETAILS = 4 };
 
+static void describe_comparison(struct buffer *out, const struct ui *ui, int detail)
+{
+    const struct summary *summary = analysis_summary(ui->analysis);
+    const struct filters *filters = &summary->query.filters;
+    if (filters->label_before)
+        buffer_format(out, "%s → %s · ", filters->label_before->text, filters->label_after->text);
+    else if (summary->base && detail >= 1)
+        buffer_format(out, "%s → %s · ", path_base(summary->base->name), path_base(summary->subject->name));
+    metric_describe(out, summary->subject, summary->metric, summary->meaning);
+    buffer_format(out, " · %s → %s", shown_amount(ui->analysis, summary->before).text,
+                  shown_amount(ui->analysis, summary->after).text);
+    if (detail >= 2 && summary->query.normalize)
+        buffer_add(out, " (normalized)");
+    else if (detail >= 2 && summary->before)
+        buffer_format(
+            out, " (%s)",
+            numeral_signed(percent_for_people(share_of(summary->after - summary->before, summary->before)),
+                           summary->after - summary->before)
+                .text);
+    if (detail >= 3 && summary->base && summary->base->duration_nanos > 0 &&
+        summary->subject->duration_nanos > 0)
+        buffer_format(out, " in %s → %s",
+                      unit_for_people(summary->base->duration_nanos, unit_parse("ns")).text,
+                      unit_for_people(summary->subject->duration_nanos, unit_parse("ns")).text);
+}
+
 /* `detail` counts down as the line gets narrower. */
 static void describe_profile(struct buffer *out, const struct ui *ui, int detail)
 {
@@ -12,6 +38,10 @@ static void describe_profile(struct buffer *out, const struct ui *ui, int detail
     const struct profile *profile = summary->subject;
     const double cores = analysis_busy_cores(ui->analysis);
     buffer_cut(out, 0);
+    if (summary->comparing) {
+        describe_comparison(out, ui, detail);
+        return;
+    }
     if (detail >= 1)
         buffer_format(out, "%s · ", path_base(profile->name));
     metric_describe(out, profile, summary->metric, summary->meaning);
@@ -28,7 +58,7 @@ static void describe_profile(struct buffer *out, const struct ui *ui, int detail
 void chrome_draw_header(const struct ui *ui, struct area line)
 {
     struct buffer left = {0}, right = {0};
-    if (ui->query_job)
+    if (ui->query_job || ui->save_job || ui->pane_jobs[PANE_TOP])
         buffer_add(&right, " working… ");
     else if (ui->notes.count)
         buffer_format(&right, " ! %zu note%s (6) ", ui->notes.count, text_plural(ui->notes.count));
@@ -46,6 +76,41 @@ void chrome_draw_header(const struct ui *ui, struct area line)
     pen_write(&pen, STYLE_BANNER, buffer_text(&right));
     buffer_free(&right);
     buffer_free(&left);
+}
+
+static void describe_filters(struct buffer *out, const struct ui *ui)
+{
+    const struct query *query = &analysis_summary(ui->analysis)->query;
+    query_describe_filters(out, query, " · ");
+    if (query->mean)
+        buffer_join(out, " · ", "mean");
+    if (query->relative_percentages)
+        buffer_join(out, " · ", "% of what is left");
+    if (query->divide_by != 1)
+        buffer_format(out, "%sdivided by %g", out->length ? " · " : "", query->divide_by);
+}
+
+bool chrome_has_filters(const struct ui *ui)
+{
+    struct buffer filters = {0};
+    describe_filters(&filters, ui);
+    const bool any = filters.length > 0;
+    buffer_free(&filters);
+    return any;
+}
+
+void chrome_draw_filters(const struct ui *ui, struct area line)
+{
+    struct buffer filters = {0};
+    describe_filters(&filters, ui);
+    if (filters.length) {
+        struct pen pen = area_pen(line, 0);
+        pen_format(&pen, STYLE_WARNING, " %s left",
+                   percent_for_people(analysis_summary(ui->analysis)->share_left).text);
+        pen_write(&pen, STYLE_DIM, " by ");
+        draw_tail(&pen, STYLE_KEY, filters.bytes, pen_room(&pen));
+    }
+    buffer_free(&filters);
 }
 
 static int tab_width(enum pane_id id)
@@ -134,6 +199,12 @@ static bool is_hint_of_use(const struct ui *ui, enum action action)
 {
     if (action == ACTION_BACK)
         return ui->history.count > 0;
+    if (action == ACTION_UNDO)
+        return ui->undo.count > 0;
+    if (action == ACTION_ALL_METRICS)
+        return analysis_summary(ui->analysis)->subject->metrics.count > 2;
+    if (action == ACTION_FOCUS)
+        return ui->at.pane <= PANE_TREE;
     return action != ACTION_METRIC || analysis_summary(ui->analysis)->subject->metrics.count > 1;
 }
 

@@ -47,9 +47,44 @@ static void add_amount(struct buffer *out, const struct analysis *analysis, int6
         buffer_format(out, " %s%s", nouns[summary->meaning], text_plural(magnitude(value)));
 }
 
+static void explain_change(struct buffer *out, const struct analysis *analysis, const char *subject,
+                           const struct figures *figures)
+{
+    const bool by_flat = magnitude(figures->flat) > magnitude(figures_below(figures));
+    const int64_t change = by_flat ? figures->flat : figures->cum;
+    const struct numeral before =
+        shown_amount(analysis, by_flat ? figures->before.flat : figures->before.cum);
+    const struct numeral after = shown_amount(analysis, by_flat ? figures->after.flat : figures->after.cum);
+    const char *measure = by_flat ? "in its own code (flat)" : "with what it calls (cum)";
+    if (!change)
+        buffer_format(out, "%s is unchanged at %s %s.", subject, after.text, measure);
+    else
+        buffer_format(out, "%s %s from %s to %s %s", subject, change > 0 ? "rose" : "fell", before.text,
+                      after.text, measure);
+    if (change && !analysis_summary(analysis)->judges_noise)
+        buffer_add(out, ".");
+    else if (change)
+        buffer_add(out, (by_flat ? figures->flat_significant : figures->cum_significant)
+                            ? ": significant, more than sampling explains."
+                            : ": within sampling noise (~), so it may be chance.");
+}
+
 void explain_figures(struct buffer *out, const struct analysis *analysis, const char *subject,
                      const struct figures *figures)
 {
+    const struct summary *summary = analysis_summary(analysis);
+    if (summary->comparing) {
+        explain_change(out, analysis, subject, figures);
+        return;
+    }
+    if (summary->query.mean) {
+        buffer_format(
+            out,
+            "%s has a mean of %s in its own code (flat) and %s with what it calls (cum), for each of its %s.",
+            subject, shown_amount(analysis, figures->flat).text, shown_amount(analysis, figures->cum).text,
+            profile_metric_type(summary->subject, 0));
+        return;
+    }
     const struct wording words = wording_of(analysis_summary(analysis));
     buffer_format(out, "%s %s ", subject, words.verb);
     add_amount(out, analysis, figures->flat ? figures->flat : figures->cum);
@@ -66,8 +101,12 @@ void explain_figures(struct buffer *out, const struct analysis *analysis, const 
 static void explain_own_node(struct buffer *out, const struct analysis *analysis, uint32_t index)
 {
     const struct figures figures = analysis_figures(analysis, index);
-    buffer_format(out, "%s was recorded without a stack, so nothing says which code caused it.",
-                  shown_figure(analysis, figures.cum).text);
+    if (text_equal(analysis_node(analysis, index)->label, "[hidden]"))
+        buffer_format(out, "%s is in stacks whose every frame is hidden by a filter.",
+                      shown_figure(analysis, figures.cum).text);
+    else
+        buffer_format(out, "%s was recorded without a stack, so nothing says which code caused it.",
+                      shown_figure(analysis, figures.cum).text);
 }
 
 void explain_node(struct buffer *out, const struct analysis *analysis, uint32_t index)
@@ -82,8 +121,11 @@ void explain_node(struct buffer *out, const struct analysis *analysis, uint32_t 
     add_short_label(&subject, analysis, index);
     explain_figures(out, analysis, buffer_text(&subject), &figures);
     buffer_free(&subject);
-    if (analysis_routine(analysis, node->routine)->unnamed &&
-        granularity_has_names(analysis_summary(analysis)->query.granularity))
+    if (analysis_routine(analysis, node->routine)->from_label)
+        buffer_format(out, " This is no function, but a value of the label %s.",
+                      analysis_routine(analysis, node->routine)->file);
+    else if (analysis_routine(analysis, node->routine)->unnamed &&
+             granularity_has_names(analysis_summary(analysis)->query.granularity))
         buffer_add(out, " The profile has no names for this code.");
     else if (node->recursive)
         buffer_add(out, " ↻ Recursive: cum counts a sample once.");
@@ -107,8 +149,11 @@ void explain_emptiness(struct buffer *out, const struct analysis *analysis)
 {
     const struct summary *summary = analysis_summary(analysis);
     const struct profile *profile = summary->subject;
-    if (profile->metrics.items[summary->metric].total)
-        buffer_add(out, "No row has a value: the profile's positive and negative samples cancel out.");
+    if (profile->metrics.items[summary->metric].total && summary->share_left == 0)
+        buffer_add(out, "The filters leave nothing. Press u to undo the last, or U to clear them all.");
+    else if (profile->metrics.items[summary->metric].total)
+        buffer_add(out, "No row is left: the samples cancel out, or an option such as drop_negative or "
+                        "nodefraction drops them all.");
     else if (metric_first_with_values(profile) == NONE)
         buffer_add(
             out,

@@ -42,6 +42,12 @@ static void add_terms(struct page *page, const struct ui *ui)
                   "not add up.",
                   shown_amount(analysis, analysis_summary(analysis)->total).text);
     page_entry(page, STYLE_KEY, "%", TERM_INDENT, text.bytes);
+    if (analysis_summary(analysis)->comparing)
+        page_entry(page, STYLE_KEY, "Δ", TERM_INDENT,
+                   "The change from before to after; percentages are of the total before. ~ marks a change "
+                   "that sampling "
+                   "alone could cause, given how many rows are compared. \"new\" and \"gone\" mark what only "
+                   "one side has.");
     page_entry(page, STYLE_KEY, "↻", TERM_INDENT,
                "Recursion. The tree shows a loop once; its ↻ row is already counted in the rows beside it.");
     page_entry(page, STYLE_KEY, "(inline)", TERM_INDENT,

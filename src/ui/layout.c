@@ -26,6 +26,7 @@ struct layout layout_plan(const struct ui *ui, struct area screen)
     layout.tabbed =
         ui->zoomed || ui->at.pane == PANE_NOTES || height < TOGETHER_HEIGHT || screen.width < TOGETHER_WIDTH;
     layout.header = area_take_top(&screen, 1);
+    layout.filters = area_take_top(&screen, chrome_has_filters(ui));
     layout.hints = area_take_bottom(&screen, 1);
     layout.explanation = area_take_bottom(&screen, height < TWO_LINE_HEIGHT ? 1 : 2);
     if (layout.tabbed) {
@@ -37,6 +38,6 @@ struct layout layout_plan(const struct ui *ui, struct area screen)
     place_pane(&layout, PANE_TOP, area_take_left(&upper, top_width < WIDEST_TOP ? top_width : WIDEST_TOP));
     layout.divider = area_take_left(&upper, 1);
     place_pane(&layout, PANE_SOURCE, upper);
-    place_pane(&layout, PANE_TREE, screen);
+    place_pane(&layout, ui->at.pane == PANE_LABELS ? PANE_LABELS : PANE_TREE, screen);
     return layout;
 }

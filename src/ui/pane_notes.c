@@ -15,6 +15,11 @@ static void destroy(struct ui *ui)
     free(ui->notes_view);
 }
 
+static struct list *list_of(struct ui *ui)
+{
+    return &ui->notes_view->list;
+}
+
 static void refresh(struct ui *ui)
 {
     (void)ui;
@@ -51,5 +56,5 @@ static void click(struct ui *ui, int row, int column)
     (void)ui, (void)row, (void)column;
 }
 
-const struct pane notes_pane = {"Notes", '6',         create, destroy, refresh, say_nothing,
-                                draw,    say_nothing, act,    click,   NULL};
+const struct pane notes_pane = {"Notes",     '6',  create,      destroy, list_of, refresh,
+                                say_nothing, draw, say_nothing, act,     click,   NULL};

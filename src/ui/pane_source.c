@@ -43,6 +43,11 @@ const struct listed_call *source_cursor_call(const struct source_state *state, s
     return &state->annotation->listing.calls.items[source_cursor_line(state)->listed->first_call + index];
 }
 
+static struct list *list_of(struct ui *ui)
+{
+    return &ui->source->list;
+}
+
 static void run_job(struct job *plain)
 {
     struct source_job *job = (struct source_job *)plain;
@@ -200,7 +205,7 @@ static void edit(struct ui *ui)
         ui_warn(ui, "There is no file to edit. Press L to say where the source is.");
 }
 
-static void add_directory(struct ui *ui, const char *text)
+void source_pane_add_directory(struct ui *ui, const char *text)
 {
     struct buffer path = {0};
     struct stat status;
@@ -219,7 +224,7 @@ static void add_directory(struct ui *ui, const char *text)
 
 static void act(struct ui *ui, enum action action)
 {
-    static const struct prompt_kind locate = {"Source directory: ", add_directory, NULL, NULL,
+    static const struct prompt_kind locate = {"Source directory: ", source_pane_add_directory, NULL, NULL,
                                               prompt_complete_path};
     struct source_state *state = ui->source;
     if (action == ACTION_LOCATE) {
@@ -275,5 +280,5 @@ static void search(struct ui *ui, enum search_step step)
     record_position(ui);
 }
 
-const struct pane source_pane = {"Source",       '2', create, destroy, refresh, source_title, source_draw,
-                                 source_explain, act, click,  search};
+const struct pane source_pane = {"Source",     '2',         create,         destroy, list_of, refresh,
+                                 source_title, source_draw, source_explain, act,     click,   search};

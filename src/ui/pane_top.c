@@ -6,6 +6,8 @@
 struct top_state {
     struct analysis *analysis; /* that the rows are of */
     struct top top;
+    struct spread spread;
+    bool spreads, asked_spread;
     struct top_sort sort, asked_sort;
     const struct analysis *asked; /* by the last job */
     struct list list;
@@ -16,6 +18,8 @@ struct top_job {
     struct ui_job base;
     struct analysis *analysis;
     struct top_sort sort;
+    bool spreads;
+    struct spread spread;
     struct top top;
 };
 
@@ -23,11 +27,18 @@ static void create(struct ui *ui)
 {
     ui->top = memory_zeroed(1, sizeof *ui->top);
     ui->top->asked_sort.key = ui->options.sort;
+    /* Holders and waiters were opened together to be seen together. Their own code is the lock's, hence cum.
+     */
+    if (profile_find_metric(ui->workspace->subject, MUTEX_METRIC_PREFIX "delay") != NONE) {
+        ui->top->asked_spread = true;
+        ui->top->asked_sort = (struct top_sort){.key = TOP_CUM, .column = SIZE_MAX};
+    }
 }
 
 static void destroy(struct ui *ui)
 {
     top_free(&ui->top->top);
+    spread_free(&ui->top->spread);
     analysis_release(ui->top->analysis);
     free(ui->top);
 }
@@ -37,11 +48,41 @@ static uint32_t node_at(const struct top_state *state, size_t row)
     return row < state->top.rows.count ? state->top.rows.items[row].node : NONE;
 }
 
+static struct list *list_of(struct ui *ui)
+{
+    return &ui->top->list;
+}
+
+static struct top_source source_of(const struct top_state *state)
+{
+    return (struct top_source){state->analysis, state->spreads ? &state->spread : NULL, state->sort};
+}
+
+/* The sorted column and the query's metric go together, so that the other panes show the same one. */
+static void follow_metric(struct top_job *job)
+{
+    const struct spread_column *columns = job->spread.columns.items;
+    const size_t count = job->spread.columns.count;
+    const uint32_t metric = analysis_summary(job->analysis)->metric;
+    if (job->sort.column == count || (job->sort.column < count && columns[job->sort.column].metric == metric))
+        return;
+    job->sort.column = 0;
+    while (job->sort.column < count && columns[job->sort.column].metric != metric)
+        job->sort.column++;
+}
+
 static void run_job(struct job *plain)
 {
     struct top_job *job = (struct top_job *)plain;
-    job->top = top_build(job->analysis, job->sort,
-                         trim_of_query(&analysis_summary(job->analysis)->query, (struct trim){0}));
+    const struct summary *summary = analysis_summary(job->analysis);
+    if (job->spreads) {
+        job->spread = spread_build(job->analysis, &plain->task);
+        follow_metric(job);
+        job->top = spread_sort(&job->spread, job->analysis, job->sort);
+    } else {
+        job->sort.part = summary->comparing ? job->sort.part : PART_SHOWN;
+        job->top = top_build(job->analysis, job->sort, trim_of_query(&summary->query, (struct trim){0}));
+    }
 }
 
 static void apply_job(struct ui_job *base)
@@ -50,7 +91,9 @@ static void apply_job(struct ui_job *base)
     struct top_state *state = base->ui->top;
     SWAP(struct analysis *, state->analysis, job->analysis);
     SWAP(struct top, state->top, job->top);
-    state->sort = job->sort;
+    SWAP(struct spread, state->spread, job->spread);
+    state->spreads = job->spreads;
+    state->sort = state->asked_sort = job->sort;
     state->list.count = state->top.rows.count;
 }
 
@@ -58,6 +101,7 @@ static void release_job(struct ui_job *base)
 {
     struct top_job *job = (struct top_job *)base;
     top_free(&job->top);
+    spread_free(&job->spread);
     analysis_release(job->analysis);
 }
 
@@ -67,6 +111,7 @@ static void start_job(struct ui *ui)
     job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
     job->analysis = analysis_retain(ui->analysis);
     job->sort = ui->top->asked_sort;
+    job->spreads = ui->top->asked_spread;
     ui->top->asked = ui->analysis;
     ui_submit(ui, &ui->pane_jobs[PANE_TOP], &job->base);
 }
@@ -83,6 +128,12 @@ static void select_cursor(struct ui *ui)
 static void follow_selection(struct ui *ui)
 {
     struct top_state *state = ui->top;
+    /* Among all metrics a row can lack the current one, and then its place finds nothing. */
+    for (size_t row = 0;
+         state->spreads && ui->selected_node == NONE && ui->at.selected.name && row < state->list.count;
+         row++)
+        if (text_equal(analysis_place(ui->analysis, node_at(state, row)).name, ui->at.selected.name))
+            ui->selected_node = node_at(state, row);
     if (node_at(state, state->list.cursor) == ui->selected_node)
         return;
     size_t row = 0;
@@ -109,8 +160,7 @@ static void title(const struct ui *ui, struct buffer *out)
     const struct top_state *state = ui->top;
     if (!state->list.count)
         return;
-    buffer_add(out, "by ");
-    top_describe_sort(out, state->analysis, state->sort);
+    top_describe_sort(out, source_of(state));
     buffer_format(out, " · %s of %s", unit_grouped((int64_t)state->list.cursor + 1).text,
                   unit_grouped((int64_t)state->list.count).text);
 }
@@ -120,11 +170,15 @@ static void draw_label(struct pen *pen, const struct ui *ui, uint32_t index)
     static const char inlined[] = " (inline)", briefly_inlined[] = " (i)";
     const struct top_state *state = ui->top;
     const struct node *node = analysis_node(state->analysis, index);
-    const int reserve = (node->recursive ? 2 : 0) + (node->inlined ? (int)strlen(briefly_inlined) : 0);
+    const struct figures figures = analysis_figures(state->analysis, index);
+    const char *presence = presence_mark(state->analysis, &figures);
+    const int reserve = (int)strlen(presence) + (node->recursive ? 2 : 0) +
+                        (node->inlined ? (int)strlen(briefly_inlined) : 0);
     pen_write(pen, STYLE_PLAIN, "  ");
     draw_node(pen, state->analysis, index,
               (struct name_look){node->synthetic ? STYLE_DIM : STYLE_PLAIN, ui->search, state->list.shift,
                                  reserve});
+    pen_write(pen, STYLE_WARNING, presence);
     if (node->recursive)
         pen_write(pen, STYLE_KEY, " ↻");
     if (node->inlined)
@@ -142,14 +196,14 @@ static void draw(struct ui *ui, struct area area)
     }
     if (!state->list.count)
         return;
-    state->columns = top_choose_columns(state->analysis, state->sort, area.width);
+    state->columns = top_choose_columns(source_of(state), area.width);
     struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
-    top_draw_headings(&heading, &state->columns, state->analysis, state->sort);
+    top_draw_headings(&heading, &state->columns, source_of(state));
     list_frame(&state->list, area.height);
     for (int row = 0; row < area.height && state->list.first + (size_t)row < state->list.count; row++) {
         const size_t index = state->list.first + (size_t)row;
         struct pen pen = begin_row(area, row, index == state->list.cursor);
-        top_draw_figures(&pen, &state->columns, state->analysis, &state->top.rows.items[index]);
+        top_draw_figures(&pen, &state->columns, source_of(state), &state->top.rows.items[index]);
         draw_label(&pen, ui, node_at(state, index));
         if (index == state->list.cursor)
             end_cursor_row(area, row, ui->at.pane == PANE_TOP);
@@ -159,14 +213,41 @@ static void draw(struct ui *ui, struct area area)
 static void explain(const struct ui *ui, struct buffer *out)
 {
     const uint32_t node = node_at(ui->top, ui->top->list.cursor);
-    if (node != NONE)
+    if (node != NONE && analysis_has_row(ui->top->analysis, node))
         explain_node(out, ui->top->analysis, node);
+    else if (node != NONE)
+        buffer_add(out, "This row has nothing in the metric that is sorted by. Press s for the next.");
 }
 
 static void sort_by(struct ui *ui, struct top_sort sort)
 {
-    ui->top->asked_sort = sort;
-    start_job(ui);
+    struct top_state *state = ui->top;
+    struct query query = ui_query(ui);
+    const bool names_metric =
+        state->spreads && state->asked_spread && sort.column < state->spread.columns.count;
+    state->asked_sort = sort;
+    if (names_metric &&
+        state->spread.columns.items[sort.column].metric != analysis_summary(ui->analysis)->metric) {
+        query.metric = ui_metric_name(ui, state->spread.columns.items[sort.column].metric);
+        ui_set_query(ui, &query);
+    } else {
+        start_job(ui);
+    }
+}
+
+void top_pane_sort(struct ui *ui, struct top_sort sort)
+{
+    sort.column = ui->top->sort.column;
+    sort_by(ui, sort);
+}
+
+static void toggle_spread(struct ui *ui)
+{
+    const bool spreads = ui->top->asked_spread = !ui->top->asked_spread;
+    if (spreads)
+        ui_say(ui, "Every metric, side by side. s sorts by the next; c switches between flat and cum.");
+    sort_by(ui, (struct top_sort){.key = ui->top->sort.key == TOP_CUM ? TOP_CUM : TOP_FLAT,
+                                  .column = spreads ? SIZE_MAX : 0});
 }
 
 static void act(struct ui *ui, enum action action)
@@ -178,7 +259,12 @@ static void act(struct ui *ui, enum action action)
     if (list_move(&state->list, action)) {
         select_cursor(ui);
     } else if (action == ACTION_SORT) {
-        sort_by(ui, top_next_sort(state->analysis, sort));
+        sort_by(ui, top_next_sort(source_of(state)));
+    } else if (action == ACTION_ALL_METRICS) {
+        toggle_spread(ui);
+    } else if (action == ACTION_MEASURE) {
+        sort.key = sort.key == TOP_CUM ? TOP_FLAT : TOP_CUM;
+        sort_by(ui, sort);
     } else if (action == ACTION_REVERSE) {
         sort.reversed = !sort.reversed;
         sort_by(ui, sort);
@@ -193,7 +279,7 @@ static void click(struct ui *ui, int row, int column)
     struct top_state *state = ui->top;
     const size_t before = state->list.cursor;
     if (row == 0 && state->list.count)
-        sort_by(ui, top_sort_at(&state->columns, column - 1, state->sort));
+        sort_by(ui, top_sort_at(&state->columns, column - 1, source_of(state)));
     else if (list_click(&state->list, row - 1) && state->list.cursor == before)
         act(ui, ACTION_ENTER);
     else
@@ -212,4 +298,5 @@ static void search(struct ui *ui, enum search_step step)
     select_cursor(ui);
 }
 
-const struct pane top_pane = {"Top", '1', create, destroy, refresh, title, draw, explain, act, click, search};
+const struct pane top_pane = {"Top", '1',  create,  destroy, list_of, refresh,
+                              title, draw, explain, act,     click,   search};

@@ -30,6 +30,11 @@ static void destroy(struct ui *ui)
     free(ui->tree);
 }
 
+static struct list *list_of(struct ui *ui)
+{
+    return &ui->tree->list;
+}
+
 static void run_job(struct job *plain)
 {
     struct tree_job *job = (struct tree_job *)plain;
@@ -226,5 +231,5 @@ static void search(struct ui *ui, enum search_step step)
     start_job(ui, REVEAL_MATCH, stepping ? row->key : state->search_origin);
 }
 
-const struct pane tree_pane = {"Tree",    '3',          create, destroy, refresh, tree_title,
-                               tree_draw, tree_explain, act,    click,   search};
+const struct pane tree_pane = {"Tree",     '3',       create,       destroy, list_of, refresh,
+                               tree_title, tree_draw, tree_explain, act,     click,   search};

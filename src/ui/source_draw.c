@@ -47,6 +47,7 @@ static void draw_banners(const struct source_state *state, struct area *area)
                shown_figure(annotation->analysis, block->figures.flat).text,
                shown_figure(annotation->analysis, block->figures.cum).text,
                shown_share(annotation->analysis, block->figures.cum).text);
+    pen_write(&pen, STYLE_WARNING, presence_mark(annotation->analysis, &block->figures));
     if (listed_block_overlaps(block))
         draw_banner(area, STYLE_DIM,
                     state->scope.name ? "↻ Lines add up to more: recursion puts one sample on several."
@@ -82,11 +83,29 @@ static void draw_code(struct pen *pen, const struct source_file *file, int32_t n
     }
 }
 
-static void draw_value(struct pen *pen, const struct annotation *annotation, int64_t value, bool is_own)
+static void draw_value(struct pen *pen, const struct annotation *annotation, int64_t value, bool significant,
+                       bool is_own)
 {
-    pen_right(pen, is_own ? heat_style(value, annotation->listing.figures.cum) : STYLE_DIM,
-              figure_width(annotation->analysis),
-              value ? shown_figure(annotation->analysis, value).text : "");
+    const struct analysis *analysis = annotation->analysis;
+    if (value)
+        draw_figure(pen, analysis,
+                    is_own ? figure_style(analysis, value, significant, annotation->listing.figures.cum)
+                           : STYLE_DIM,
+                    value, significant);
+    else
+        pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(analysis));
+}
+
+/* `figures` may be NULL. A comparison puts cum's before and after beside its change. */
+static void draw_figures(struct pen *pen, const struct annotation *annotation, const struct figures *figures,
+                         bool is_own)
+{
+    draw_value(pen, annotation, figures ? figures->flat : 0, figures && figures->flat_significant, is_own);
+    if (figures)
+        draw_before_and_after(pen, annotation->analysis, figures->before.cum, figures->after.cum);
+    else
+        skip_before_and_after(pen, annotation->analysis, false);
+    draw_value(pen, annotation, figures ? figures->cum : 0, figures && figures->cum_significant, is_own);
 }
 
 static void draw_line(struct pen *pen, const struct ui *ui, size_t index)
@@ -95,8 +114,7 @@ static void draw_line(struct pen *pen, const struct ui *ui, size_t index)
     const struct annotation *annotation = state->annotation;
     const struct annotated_line *line = &annotation->lines.items[index];
     const struct source_file *file = annotation->source.lookup.file;
-    draw_value(pen, annotation, line->listed ? line->listed->figures.flat : 0, line->is_own);
-    draw_value(pen, annotation, line->listed ? line->listed->figures.cum : 0, line->is_own);
+    draw_figures(pen, annotation, line->listed ? &line->listed->figures : NULL, line->is_own);
     if (line->number > 0)
         pen_format(pen, line->is_own ? STYLE_PLAIN : STYLE_DIM, "%*" PRId32 "  ", NUMBER_WIDTH, line->number);
     else
@@ -138,8 +156,7 @@ static void draw_calls(const struct ui *ui, struct area area, int first_row)
         const size_t unseen =
             i + 1 == state->calls_shown ? source_cursor_line(state)->listed->call_count - index - 1 : 0;
         struct pen pen = begin_row(area, first_row + i, state->call == index + 1);
-        draw_value(&pen, annotation, 0, false);
-        draw_value(&pen, annotation, call->figures.cum, false);
+        draw_figures(&pen, annotation, &call->figures, false);
         pen_format(&pen, STYLE_DIM, "%*s  └ ", NUMBER_WIDTH, "");
         draw_name(&pen, call->callee->name,
                   (struct name_look){STYLE_KEY, "", state->list.shift,
@@ -184,12 +201,17 @@ void source_draw(struct ui *ui, struct area area)
 {
     struct source_state *state = ui->source;
     const struct annotation *annotation = state->annotation;
+    if (annotation && !annotation->block)
+        draw_notice(area, "The selection has no samples in this metric. Press m for the next.");
     if (!annotation || !annotation->block)
         return;
-    const int top = area.top, width = figure_width(annotation->analysis);
+    const int top = area.top;
     draw_banners(state, &area);
     struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
-    pen_format(&heading, STYLE_DIM, "%*s%*s%*s", width, "flat", width, "cum", NUMBER_WIDTH, "line");
+    draw_figure_heading(&heading, annotation->analysis, "flat");
+    skip_before_and_after(&heading, annotation->analysis, true);
+    draw_figure_heading(&heading, annotation->analysis, "cum");
+    pen_right(&heading, STYLE_DIM, NUMBER_WIDTH, "line");
     state->rows_above = area.top - top;
     frame(state, area.height);
 
@@ -217,6 +239,10 @@ void source_explain(const struct ui *ui, struct buffer *out)
         return;
     const struct annotation *annotation = state->annotation;
     const struct listed_call *call = state->call ? source_cursor_call(state, state->call - 1) : NULL;
+    if (call && analysis_summary(annotation->analysis)->comparing) {
+        explain_figures(out, annotation->analysis, "This call", &call->figures);
+        return;
+    }
     if (call) {
         buffer_format(out, "%s of this line's %s is in its calls to ",
                       shown_figure(annotation->analysis, call->figures.cum).text,

@@ -12,6 +12,7 @@ struct pane {
     char key;
     void (*create)(struct ui *ui);
     void (*destroy)(struct ui *ui);
+    struct list *(*list)(struct ui *ui);
     /* Starts whatever work brings the pane up to date. Called after every change, while it is visible. */
     void (*refresh)(struct ui *ui);
     void (*title)(const struct ui *ui, struct buffer *out);
@@ -25,7 +26,12 @@ struct pane {
     void (*search)(struct ui *ui, enum search_step step);
 };
 
-extern const struct pane top_pane, source_pane, tree_pane, notes_pane;
+extern const struct pane top_pane, source_pane, tree_pane, labels_pane, notes_pane;
+
+void top_pane_sort(struct ui *ui, struct top_sort sort);
+
+/* Makes a typed directory the first place to look for source. */
+void source_pane_add_directory(struct ui *ui, const char *text);
 
 /* Makes the source pane look for its file and read it again. */
 void source_pane_reload(struct ui *ui);
@@ -51,7 +57,7 @@ struct ui_job {
 };
 
 struct layout {
-    struct area header, divider, explanation, hints;
+    struct area header, filters, divider, explanation, hints;
     struct area titles[PANE_COUNT], bodies[PANE_COUNT]; /* of no height for a pane that is hidden */
     bool tabbed, too_small;
 };
@@ -59,11 +65,14 @@ struct layout {
 struct ui {
     struct workspace *workspace;
     struct intern strings;
+    struct arena arena; /* for what queries point to */
     struct ui_options options;
 
     struct analysis *analysis;
     note_list notes;
-    struct ui_job *query_job;
+    struct ui_job *query_job, *save_job;
+    VEC(struct query) undo;
+    const char *save_path;
 
     struct position at;
     uint32_t selected_node; /* for at.selected, or a stand-in while that has no row; or NONE */
@@ -72,6 +81,7 @@ struct ui {
     struct top_state *top;
     struct source_state *source;
     struct tree_state *tree;
+    struct labels_state *labels;
     struct notes_state *notes_view;
     struct ui_job *pane_jobs[PANE_COUNT];
 
@@ -125,7 +135,18 @@ void ui_repeat_search(struct ui *ui, enum search_step step);
 /* Says that the search found nothing, unless it `found` something. */
 void ui_report_search(struct ui *ui, bool found);
 
-/* asking.c */
+/* asking.c, command.c and saving.c */
+
+struct query ui_query(const struct ui *ui);
+
+/* Starts the work for a new query. If that succeeds, it can be undone. */
+void ui_set_query(struct ui *ui, const struct query *query);
+
+/* Adds a filter, whose text the ui keeps, and describes it as `verb` followed by `object`. */
+void ui_add_pick(struct ui *ui, struct pick pick, const char *verb, const char *object);
+
+void ui_begin_command(struct ui *ui);
+void ui_begin_saving(struct ui *ui);
 
 /* Takes over the analysis and its notes. */
 void ui_adopt(struct ui *ui, struct analysis *analysis, note_list notes);
@@ -145,6 +166,8 @@ struct layout layout_plan(const struct ui *ui, struct area screen);
 enum pane_id chrome_tab_at(int column);
 
 void chrome_draw_header(const struct ui *ui, struct area line);
+bool chrome_has_filters(const struct ui *ui);
+void chrome_draw_filters(const struct ui *ui, struct area line);
 void chrome_draw_titles(const struct ui *ui, const struct layout *layout);
 void chrome_draw_explanation(const struct ui *ui, struct area area);
 void chrome_draw_hints(const struct ui *ui, struct area line);

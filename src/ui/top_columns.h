@@ -2,17 +2,25 @@
 #ifndef PTUI_SRC_UI_TOP_COLUMNS_H
 #define PTUI_SRC_UI_TOP_COLUMNS_H
 
+#include "ptui/analysis/spread.h"
 #include "widgets.h"
 
-enum { MOST_COLUMNS = 12 };
+enum { MOST_COLUMNS = 24 };
 
 enum column_form { FORM_VALUE, FORM_SHARE, FORM_RUNNING_SHARE };
 
 struct top_column {
     const char *heading;
-    enum top_key key;
+    struct top_sort sort; /* which also says what the column shows */
     enum column_form form;
     int width;
+};
+
+/* What the columns are drawn from. `spread` is NULL while one metric is shown. */
+struct top_source {
+    const struct analysis *analysis;
+    const struct spread *spread;
+    struct top_sort sort;
 };
 
 struct top_columns {
@@ -21,17 +29,16 @@ struct top_columns {
 };
 
 /* Chooses as many columns as leave room for names in `width`. */
-struct top_columns top_choose_columns(const struct analysis *analysis, struct top_sort sort, int width);
+struct top_columns top_choose_columns(struct top_source source, int width);
 
-void top_draw_headings(struct pen *pen, const struct top_columns *columns, const struct analysis *analysis,
-                       struct top_sort sort);
-void top_draw_figures(struct pen *pen, const struct top_columns *columns, const struct analysis *analysis,
+void top_draw_headings(struct pen *pen, const struct top_columns *columns, struct top_source source);
+void top_draw_figures(struct pen *pen, const struct top_columns *columns, struct top_source source,
                       const struct top_row *row);
 
-void top_describe_sort(struct buffer *out, const struct analysis *analysis, struct top_sort sort);
-struct top_sort top_next_sort(const struct analysis *analysis, struct top_sort sort);
+void top_describe_sort(struct buffer *out, struct top_source source);
+struct top_sort top_next_sort(struct top_source source);
 
 /* Returns the order that a click on the heading at `column` asks for. */
-struct top_sort top_sort_at(const struct top_columns *columns, int column, struct top_sort sort);
+struct top_sort top_sort_at(const struct top_columns *columns, int column, struct top_source source);
 
 #endif

@@ -81,14 +81,23 @@ static void draw_figures(struct pen *pen, const struct tree_state *state, const 
     const struct analysis *analysis = state->analysis;
     const struct figures *figures = &row->figures;
     const int64_t total = analysis_summary(analysis)->total;
-    const enum style heat = row->is_loop ? STYLE_DIM : heat_style(figures->cum, total);
-    pen_right(pen, heat, figure_width(analysis), shown_figure(analysis, figures->cum).text);
-    pen_right(pen, heat, share_width(analysis), row->is_loop ? "" : shown_share(analysis, figures->cum).text);
-    pen_right(pen, heat_style(figures->flat, total), figure_width(analysis),
-              row->is_loop ? "" : shown_figure(analysis, figures->flat).text);
+    const enum style heat =
+        row->is_loop ? STYLE_DIM : figure_style(analysis, figures->cum, figures->cum_significant, total);
+    draw_before_and_after(pen, analysis, figures->before.cum, figures->after.cum);
+    draw_figure(pen, analysis, heat, figures->cum, figures->cum_significant);
+    if (!analysis_summary(analysis)->comparing)
+        pen_right(pen, heat, share_width(analysis),
+                  row->is_loop ? "" : shown_share(analysis, figures->cum).text);
+    if (row->is_loop)
+        pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(analysis));
+    else
+        draw_figure(pen, analysis, figure_style(analysis, figures->flat, figures->flat_significant, total),
+                    figures->flat, figures->flat_significant);
     pen_write(pen, STYLE_PLAIN, bar_width ? "  " : " ");
-    draw_bar(pen, heat, row->is_loop ? 0 : share_of(figures->cum, state->rows.rows.items[0].figures.cum),
-             bar_width);
+    /* A child's change can exceed its parent's. */
+    const int64_t whole =
+        analysis_summary(analysis)->comparing ? total : state->rows.rows.items[0].figures.cum;
+    draw_bar(pen, heat, row->is_loop ? 0 : share_of(figures->cum, whole), bar_width);
     pen_write(pen, STYLE_PLAIN, " ");
 }
 
@@ -126,10 +135,13 @@ static void draw_branch(struct pen *pen, const struct ui *ui, const struct outli
 {
     const struct tree_state *state = ui->tree;
     const bool ascii = pen->canvas->ascii, synthetic = analysis_node(state->analysis, row->node)->synthetic;
+    const struct figures everywhere = analysis_figures(state->analysis, row->node);
+    const char *presence = presence_mark(state->analysis, &everywhere);
     pen_write(pen, STYLE_KEY, !row->has_children ? "  " : !row->open ? "▸ " : ascii ? "- " : "▾ ");
     draw_node(pen, state->analysis, row->node,
               (struct name_look){synthetic ? STYLE_DIM : STYLE_PLAIN, ui->search, state->list.shift,
-                                 row->repeats ? 2 : 0});
+                                 (row->repeats ? 2 : 0) + (int)strlen(presence)});
+    pen_write(pen, STYLE_WARNING, presence);
     if (row->repeats)
         pen_write(pen, STYLE_KEY, " ↻");
 }
@@ -139,13 +151,16 @@ void tree_draw(struct ui *ui, struct area area)
     struct tree_state *state = ui->tree;
     if (!state->list.count)
         return;
-    const int width = figure_width(state->analysis);
-    const int bar_width = area.width >= WIDTH_FOR_BARS          ? BAR_WIDTH
-                          : area.width >= WIDTH_FOR_NARROW_BARS ? NARROW_BAR_WIDTH
-                                                                : 0;
+    const bool comparing = analysis_summary(state->analysis)->comparing;
+    const int bar_width = area.width >= WIDTH_FOR_BARS                        ? BAR_WIDTH
+                          : area.width >= WIDTH_FOR_NARROW_BARS && !comparing ? NARROW_BAR_WIDTH
+                                                                              : 0;
     struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
-    pen_format(&heading, STYLE_DIM, "%*s%*s%*s", width, "cum", share_width(state->analysis), "cum%", width,
-               "flat");
+    skip_before_and_after(&heading, state->analysis, true);
+    draw_figure_heading(&heading, state->analysis, "cum");
+    if (!comparing)
+        pen_right(&heading, STYLE_DIM, share_width(state->analysis), "cum%");
+    draw_figure_heading(&heading, state->analysis, "flat");
     list_frame(&state->list, area.height);
     const struct indentation plan = plan_indentation(state, pen_room(&heading) - bar_width - 3);
     for (int line = 0; line < area.height && state->list.first + (size_t)line < state->list.count; line++) {
@@ -202,7 +217,11 @@ void tree_explain(const struct ui *ui, struct buffer *out)
     const struct numeral cum = shown_figure(analysis, row->figures.cum);
     struct buffer name = {0};
     add_short_label(&name, analysis, row->node);
-    if (row->is_loop) {
+    const bool is_plain = !analysis_summary(analysis)->comparing && !analysis_summary(analysis)->query.mean;
+    if (!is_plain && !row->is_loop) {
+        buffer_add(out, row->depth ? "On this path, " : "");
+        explain_figures(out, analysis, name.bytes, &row->figures);
+    } else if (row->is_loop) {
         buffer_format(out,
                       "%s went round this loop back to %s, up to %" PRIu32
                       " deep. It is already in the rows beside this "

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "ptui/base/utf8.h"
 #include "state.h"
 
 enum { WHEEL_ROWS = 3, MOST_WAITING = 1024 };
@@ -9,6 +10,7 @@ const struct pane *pane_of(enum pane_id id)
     static const struct pane *const panes[PANE_COUNT] = {[PANE_TOP] = &top_pane,
                                                          [PANE_SOURCE] = &source_pane,
                                                          [PANE_TREE] = &tree_pane,
+                                                         [PANE_LABELS] = &labels_pane,
                                                          [PANE_NOTES] = &notes_pane};
     return panes[id];
 }
@@ -111,6 +113,19 @@ static void cycle_panes(struct ui *ui, bool forwards)
     ui->at.pane = pane >= CYCLE ? PANE_TOP : (enum pane_id)((pane + (forwards ? 1 : CYCLE - 1)) % CYCLE);
 }
 
+static void copy_name(struct ui *ui)
+{
+    if (ui->selected_node == NONE)
+        return;
+    /* Without controls, as it may be pasted into a shell. */
+    struct buffer name = {0};
+    for (const char *at = analysis_node(ui->analysis, ui->selected_node)->label; *at;)
+        utf8_add(&name, utf8_visible(utf8_next(&at)));
+    ui->request = (struct request){.kind = REQUEST_COPY, .text = ui_keep(ui, buffer_text(&name))};
+    ui_say(ui, "Sent to the terminal's clipboard: %s", buffer_text(&name));
+    buffer_free(&name);
+}
+
 static bool act_on_screen(struct ui *ui, enum action action)
 {
     if (action >= ACTION_SHOW_TOP && action <= ACTION_SHOW_NOTES)
@@ -123,6 +138,10 @@ static bool act_on_screen(struct ui *ui, enum action action)
         ui->helping = true;
     else if (action == ACTION_QUIT || action == ACTION_REPAINT)
         ui->request.kind = action == ACTION_QUIT ? REQUEST_QUIT : REQUEST_REPAINT;
+    else if (action == ACTION_SAVE)
+        ui_begin_saving(ui);
+    else if (action == ACTION_COPY)
+        copy_name(ui);
     else if (action == ACTION_BACK)
         ui_go_back(ui);
     else if (action == ACTION_SEARCH)
@@ -176,7 +195,7 @@ static void handle_now(struct ui *ui, struct event event)
 /* A key typed ahead must act on the rows that the keys before it produce. */
 static bool must_wait(const struct ui *ui, struct event event)
 {
-    if (ui->request.kind != REQUEST_NONE)
+    if (ui->request.kind != REQUEST_NONE || ui->save_job)
         return true;
     if (ui->prompt.kind || action_for_key(ui->at.pane, event.key) == ACTION_QUIT)
         return false;
@@ -238,6 +257,7 @@ void ui_draw(struct ui *ui, struct canvas *canvas)
         help_draw(ui, screen);
         return;
     }
+    chrome_draw_filters(ui, layout.filters);
     chrome_draw_titles(ui, &layout);
     for (enum pane_id id = 0; id < PANE_COUNT; id++)
         if (layout.bodies[id].height)
@@ -275,6 +295,8 @@ void ui_free(struct ui *ui)
     buffer_free(&ui->message);
     prompt_free(&ui->prompt);
     vec_free(&ui->history);
+    vec_free(&ui->undo);
+    arena_free(&ui->arena);
     notes_free(&ui->notes);
     analysis_release(ui->analysis);
     intern_free(&ui->strings);

@@ -7,34 +7,98 @@
 
 struct numeral shown_amount(const struct analysis *analysis, int64_t value)
 {
-    return unit_for_people(value, analysis_summary(analysis)->unit);
+    return analysis_for_people(analysis, value);
+}
+
+static bool is_comparison(const struct analysis *analysis)
+{
+    return analysis_summary(analysis)->comparing;
 }
 
 struct numeral shown_figure(const struct analysis *analysis, int64_t value)
 {
-    return shown_amount(analysis, value);
+    return numeral_signed(shown_amount(analysis, value), is_comparison(analysis) ? value : 0);
 }
 
 struct numeral shown_share(const struct analysis *analysis, int64_t value)
 {
-    return percent_for_people(analysis_share(analysis, value));
+    return numeral_signed(percent_for_people(analysis_share(analysis, value)),
+                          is_comparison(analysis) ? value : 0);
 }
 
-static int sign_width(const struct analysis *analysis)
+int amount_width(const struct analysis *analysis)
 {
-    return analysis_summary(analysis)->has_negatives || analysis_summary(analysis)->base;
+    static const int widths[] = {
+        [UNIT_COUNT] = 8, [UNIT_TIME] = 7, [UNIT_MEMORY] = 9, [UNIT_GCU] = 12, [UNIT_OTHER] = 8};
+    const struct summary *summary = analysis_summary(analysis);
+    const int64_t largest = summary->after > summary->before ? summary->after : summary->before;
+    const int usual = widths[summary->unit.family] + is_comparison(analysis);
+    const int fixed =
+        summary->query.unit ? (int)strlen(shown_amount(analysis, largest).text) + (int)strlen(" .00") : 0;
+    return (fixed > usual ? fixed : usual) + summary->has_negatives;
 }
 
 int figure_width(const struct analysis *analysis)
 {
-    static const int widths[] = {
-        [UNIT_COUNT] = 8, [UNIT_TIME] = 7, [UNIT_MEMORY] = 9, [UNIT_GCU] = 12, [UNIT_OTHER] = 8};
-    return widths[analysis_summary(analysis)->unit.family] + sign_width(analysis);
+    return amount_width(analysis) + analysis_summary(analysis)->judges_noise;
 }
 
 int share_width(const struct analysis *analysis)
 {
-    return (int)strlen("  99.9%") + sign_width(analysis);
+    return (int)strlen("  99.9%") + (analysis_summary(analysis)->has_negatives || is_comparison(analysis));
+}
+
+static bool is_noise(const struct analysis *analysis, int64_t value, bool significant)
+{
+    return value && !significant && analysis_summary(analysis)->judges_noise;
+}
+
+enum style figure_style(const struct analysis *analysis, int64_t value, bool significant, int64_t whole)
+{
+    if (!is_comparison(analysis) || !value)
+        return heat_style(value, whole);
+    return is_noise(analysis, value, significant) ? STYLE_DIM : value > 0 ? STYLE_GROWN : STYLE_SHRUNK;
+}
+
+void draw_figure(struct pen *pen, const struct analysis *analysis, enum style style, int64_t value,
+                 bool significant)
+{
+    struct buffer text = {0};
+    buffer_format(&text, "%s%s", is_noise(analysis, value, significant) ? "~" : "",
+                  shown_figure(analysis, value).text);
+    pen_right(pen, style, figure_width(analysis), text.bytes);
+    buffer_free(&text);
+}
+
+void draw_before_and_after(struct pen *pen, const struct analysis *analysis, int64_t before, int64_t after)
+{
+    if (is_comparison(analysis)) {
+        pen_right(pen, before ? STYLE_PLAIN : STYLE_DIM, amount_width(analysis),
+                  shown_amount(analysis, before).text);
+        pen_right(pen, after ? STYLE_PLAIN : STYLE_DIM, amount_width(analysis),
+                  shown_amount(analysis, after).text);
+    }
+}
+
+void skip_before_and_after(struct pen *pen, const struct analysis *analysis, bool with_headings)
+{
+    if (is_comparison(analysis)) {
+        pen_right(pen, STYLE_DIM, amount_width(analysis), with_headings ? "before" : "");
+        pen_right(pen, STYLE_DIM, amount_width(analysis), with_headings ? "after" : "");
+    }
+}
+
+void draw_figure_heading(struct pen *pen, const struct analysis *analysis, const char *measure)
+{
+    pen_repeat(pen, STYLE_DIM, ' ', figure_width(analysis) - (int)strlen(measure) - is_comparison(analysis));
+    pen_format(pen, STYLE_DIM, "%s%s", is_comparison(analysis) ? "Δ" : "", measure);
+}
+
+const char *presence_mark(const struct analysis *analysis, const struct figures *figures)
+{
+    if (!is_comparison(analysis) || !figures->before.cum == !figures->after.cum)
+        return "";
+    return figures->after.cum ? " new" : " gone";
 }
 
 enum style heat_style(int64_t value, int64_t whole)

@@ -11,12 +11,32 @@ struct numeral shown_amount(const struct analysis *analysis, int64_t value);
 struct numeral shown_figure(const struct analysis *analysis, int64_t value);
 struct numeral shown_share(const struct analysis *analysis, int64_t value);
 
-/* The columns that any figure of the analysis fits in, with a gap before it. */
+/* The columns that any such value of the analysis fits in, with a gap before it. */
+int amount_width(const struct analysis *analysis);
 int figure_width(const struct analysis *analysis);
 int share_width(const struct analysis *analysis);
 
 /* Returns the style for a value that is so much of `whole`. */
 enum style heat_style(int64_t value, int64_t whole);
+
+/* Returns that heat or, in a comparison, the style of a rise, a fall or noise. */
+enum style figure_style(const struct analysis *analysis, int64_t value, bool significant, int64_t whole);
+
+/* Draws a figure in figure_width. A change that is within noise gets a ~ before it. */
+void draw_figure(struct pen *pen, const struct analysis *analysis, enum style style, int64_t value,
+                 bool significant);
+
+/* In a comparison, draws two columns of amount_width; otherwise nothing. */
+void draw_before_and_after(struct pen *pen, const struct analysis *analysis, int64_t before, int64_t after);
+
+/* Skips those two columns, writing their headings if asked. */
+void skip_before_and_after(struct pen *pen, const struct analysis *analysis, bool with_headings);
+
+/* Draws the heading "flat" or "cum", or of their change, in figure_width. */
+void draw_figure_heading(struct pen *pen, const struct analysis *analysis, const char *measure);
+
+/* Returns " new" or " gone" for what only one side of a comparison has, else "". */
+const char *presence_mark(const struct analysis *analysis, const struct figures *figures);
 
 /* Draws the mark of the cursor's row, or a blank, and returns a pen for the rest of the row. */
 struct pen begin_row(struct area area, int row, bool is_cursor);

@@ -119,14 +119,25 @@ static bool receive(struct terminal *terminal, int milliseconds)
     return true;
 }
 
-bool terminal_shows(struct terminal *terminal, const char *text)
+static bool await_text(struct terminal *terminal, const char *text, bool shown)
 {
     for (const time_t deadline = time(NULL) + DEADLINE_SECONDS; time(NULL) < deadline;
          receive(terminal, POLL_MILLISECONDS))
-        if (strstr(terminal_text(terminal), text))
+        if ((strstr(terminal_text(terminal), text) != NULL) == shown)
             return true;
-    fprintf(stderr, "the screen never showed \"%s\":\n%s", text, terminal_text(terminal));
+    fprintf(stderr, "the screen never %s \"%s\":\n%s", shown ? "showed" : "lost", text,
+            terminal_text(terminal));
     return false;
+}
+
+bool terminal_shows(struct terminal *terminal, const char *text)
+{
+    return await_text(terminal, text, true);
+}
+
+bool terminal_loses(struct terminal *terminal, const char *text)
+{
+    return await_text(terminal, text, false);
 }
 
 bool terminal_is_restored(const struct terminal *terminal)

@@ -32,6 +32,9 @@ const char *terminal_text(struct terminal *terminal);
 /* Reads until the screen shows `text`. If it never does, prints the screen and returns false. */
 bool terminal_shows(struct terminal *terminal, const char *text);
 
+/* Reads until the screen no longer shows `text`, likewise. */
+bool terminal_loses(struct terminal *terminal, const char *text);
+
 /* Whether the modes, the screen, the cursor and the mouse are as they were at the start. */
 bool terminal_is_restored(const struct terminal *terminal);
 

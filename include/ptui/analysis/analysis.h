@@ -14,7 +14,10 @@ struct cost {
 struct figures {
     int64_t flat, cum;         /* in a comparison, the change */
     struct cost before, after; /* without a comparison, zero and the same as above */
-    struct cost samples;       /* taken in the subject, where the profile says */
+    struct cost summed;        /* flat and cum before --mean divides them */
+    struct cost samples;       /* taken in the subject, where the profile says; a node may lack cum's */
+    bool flat_significant,
+        cum_significant; /* the change is beyond sampling noise, where that can be judged */
 };
 
 /* A function as the profile records it. */
@@ -26,6 +29,7 @@ struct routine {
     const char *binary; /* only for one without a name */
     int32_t start_line;
     bool unnamed, synthetic;
+    bool from_label; /* made by tagroot or tagleaf; its file is the key */
 };
 
 /* Whether the routine's file is a file's name, and not nothing or a stand-in such as "??". */
@@ -35,7 +39,7 @@ bool routine_names_file(const struct routine *routine);
 struct node {
     const char *label; /* as pprof prints it */
     uint64_t address;
-    int32_t line;
+    int32_t line, column;
     uint32_t routine; /* of one of its frames */
     uint32_t alias;   /* the first node with this label */
     bool synthetic;   /* made by ptui, such as [no stack] */
@@ -44,25 +48,25 @@ struct node {
     bool inlined, called_plainly; /* somewhere; both can be true */
 };
 
-/* Names a node so that it can be found again under another query or granularity.
- * What is not known is NULL or 0. */
-struct place {
-    const char *name, *file, *package, *binary;
-    int32_t line;
-    uint64_t address;
+/* Something about the query that its author may not expect. */
+struct remark {
+    const char *id, *text;
 };
 
 struct summary {
     struct query query;
-    const struct profile *subject, *base; /* `base` is NULL unless comparing */
+    const struct profile *subject, *base; /* `base` is NULL unless two profiles are compared */
+    bool comparing, judges_noise;         /* a comparison can also be within one profile */
     uint32_t metric;                      /* of the subject */
     struct unit unit;
     enum meaning meaning;
     int64_t total;         /* what percentages are of */
-    int64_t before, after; /* each profile's total */
+    int64_t before, after; /* each side's total, before filters */
+    double share_left;     /* by the filters */
     bool counts_samples;
     int64_t samples;
     bool has_negatives;
+    VEC(struct remark) remarks;
 };
 
 struct analysis;
@@ -91,6 +95,13 @@ uint32_t analysis_all_node(const struct analysis *analysis);
 /* Returns `value` as a fraction of the total. */
 double analysis_share(const struct analysis *analysis, int64_t value);
 
+/* Applies the query's divide_by, which is for printing only. */
+int64_t analysis_divided(const struct analysis *analysis, int64_t value);
+
+/* Both write a value in the analysis's unit, as divide_by and unit ask. */
+struct numeral analysis_for_scripts(const struct analysis *analysis, int64_t value);
+struct numeral analysis_for_people(const struct analysis *analysis, int64_t value);
+
 /* Returns the total over the duration, which for CPU time is the cores kept busy; 0 without either. */
 double analysis_busy_cores(const struct analysis *analysis);
 
@@ -117,6 +128,11 @@ int figures_order_by_cum(const struct figures *a, const struct figures *b);
 static inline int64_t figures_below(const struct figures *figures)
 {
     return figures->cum - figures->flat;
+}
+
+static inline bool figures_significant(const struct figures *figures)
+{
+    return figures->flat_significant || figures->cum_significant;
 }
 
 static inline bool figures_empty(const struct figures *figures)

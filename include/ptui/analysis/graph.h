@@ -21,9 +21,10 @@ struct graph {
 };
 
 /* Finds the edges among the rows of `top` that touch a node marked in `wanted`, or all if that is
- * NULL. Edges lighter than `edge_fraction` of the whole are left out. A node has no edge to itself. */
+ * NULL. Edges lighter than `edge_fraction` of the whole are left out. Only with `self_edges` has a node one
+ * to itself. */
 struct graph graph_build(const struct analysis *analysis, const struct top *top, const bool *wanted,
-                         double edge_fraction);
+                         double edge_fraction, bool self_edges);
 
 struct edge_run graph_callers(const struct graph *graph, uint32_t node);
 struct edge_run graph_callees(const struct graph *graph, uint32_t node);

@@ -7,6 +7,10 @@
 #include "ptui/base/units.h"
 #include "ptui/profile/profile.h"
 
+/* Mutex and block profiles that are opened together keep their metrics apart under these names. */
+#define MUTEX_METRIC_PREFIX "mutex_"
+#define BLOCK_METRIC_PREFIX "block_"
+
 enum meaning {
     MEANS_CPU,
     MEANS_WALL,

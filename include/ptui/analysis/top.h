@@ -4,16 +4,28 @@
 
 #include "ptui/analysis/analysis.h"
 
-enum top_key { TOP_FLAT, TOP_CUM, TOP_NAME };
+enum top_key {
+    TOP_FLAT,
+    TOP_CUM,
+    TOP_NAME,
+    TOP_PROMINENCE, /* a blend that keeps both hot leaves and their callers in a trimmed graph */
+};
+
+/* Which of a row's figures to go by. */
+enum top_part { PART_SHOWN, PART_BEFORE, PART_AFTER, PART_SUMMED };
 
 struct top_sort {
     enum top_key key; /* figures go by size, largest first; names alphabetically */
     bool reversed;
+    enum top_part part;
+    size_t column; /* of a spread; past its last to go by name */
 };
 
 struct trim {
     double node_fraction; /* drop rows whose cum is under this share; 0 drops none */
     size_t node_count;    /* keep so many rows; 0 keeps all */
+    double edge_fraction;
+    bool drops_unchanged; /* rows of a comparison, as pprof does */
 };
 
 /* Returns what the query asks to trim, and `usual` where it is silent. */
@@ -34,6 +46,8 @@ struct top {
 
 /* Returns the size under which trimming drops a figure: `fraction` of the cum of `whole`, a node. */
 int64_t analysis_cutoff(const struct analysis *analysis, uint32_t whole, double fraction);
+
+struct cost figures_part(const struct figures *figures, enum top_part part);
 
 struct top top_build(const struct analysis *analysis, struct top_sort sort, struct trim trim);
 void top_free(struct top *top);

@@ -3,6 +3,7 @@
 #define PTUI_BASE_BUFFER_H
 
 #include <stdarg.h>
+#include <string.h>
 
 #include "ptui/base/memory.h"
 

@@ -10,7 +10,8 @@ struct command {
     struct workspace_options workspace;
     struct query query;
     struct report_options report; /* its kind is NULL if none was asked for */
-    bool mouse;
+    const char *output;           /* NULL for standard output */
+    bool mouse, ignored;
     bool help, version;
 };
 

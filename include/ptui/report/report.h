@@ -17,6 +17,7 @@ struct report_kind {
     const char *value, *help;
     bool (*text)(const struct report *report, struct error *error);
     bool (*json)(const struct report *report, struct error *error); /* NULL if it has no such form */
+    const char *extension; /* of its file, if it is not for a terminal */
 };
 
 struct report_options {

@@ -36,11 +36,11 @@ struct event {
 };
 
 /* What only the terminal can do. */
-enum request_kind { REQUEST_NONE, REQUEST_QUIT, REQUEST_REPAINT, REQUEST_EDIT };
+enum request_kind { REQUEST_NONE, REQUEST_QUIT, REQUEST_REPAINT, REQUEST_EDIT, REQUEST_COPY };
 
 struct request {
     enum request_kind kind;
-    const char *text; /* the file to edit; lives as long as the ui */
+    const char *text; /* the file to edit, or what to copy; lives as long as the ui */
     int32_t line;
 };
 

@@ -2,12 +2,16 @@
 #ifndef PTUI_WORKSPACE_WORKSPACE_H
 #define PTUI_WORKSPACE_WORKSPACE_H
 
+#include <stdio.h>
+
 #include "ptui/analysis/analysis.h"
 #include "ptui/source/finder.h"
 #include "ptui/workspace/worker.h"
 
 struct workspace_options {
     text_vec sources;
+    text_vec bases, diff_bases; /* only one kind may be given */
+    text_vec comments;
     const char *source_path, *trim_path;
     const char *symbolize; /* modes between colons, or NULL */
     bool all_frames;       /* ignore the profile's drop_frames */
@@ -17,6 +21,7 @@ struct workspace {
     struct profile *subject, *base; /* `base` is NULL unless comparing */
     struct source_finder *finder;   /* only jobs may use it while any is running */
     struct worker *worker;
+    bool marks_base; /* in what is written; false lets equal stacks cancel */
 };
 
 /* Returns a workspace with no profile yet. */
@@ -25,6 +30,14 @@ struct workspace *workspace_create(void);
 /* Reads the sources and prepares them. Progress goes to `task`, which may be NULL. */
 bool workspace_load(struct workspace *workspace, const struct workspace_options *options, struct task *task,
                     struct error *error);
+
+/* Returns the profile as the analysis sees it, for the caller to free. */
+struct profile *workspace_export(const struct workspace *workspace, const struct analysis *analysis,
+                                 struct error *error);
+
+/* Writes that as a gzipped pprof profile. The caller checks `out` for errors. */
+bool workspace_write_profile(const struct workspace *workspace, const struct analysis *analysis, FILE *out,
+                             struct error *error);
 
 void workspace_free(struct workspace *workspace);
 

@@ -1,0 +1,77 @@
+#include "printing.h"
+
+#include <langinfo.h>
+#include <unistd.h>
+
+#include "ptui/base/output.h"
+#include "ptui/base/text.h"
+#include "ptui/base/utf8.h"
+#include "ptui/workspace/notes.h"
+
+void print_message(const char *prefix, const char *text)
+{
+    fputs(prefix, stderr);
+    utf8_print(stderr, text);
+    fputc('\n', stderr);
+}
+
+bool locale_is_utf8(void)
+{
+    return text_equal(nl_langinfo(CODESET), "UTF-8");
+}
+
+static bool write_to_file(struct report *report, const char *path, struct error *error)
+{
+    struct output output;
+    if (!output_open(&output, path, error))
+        return false;
+    report->out = output.stream;
+    if (report_write(report, error))
+        return output_commit(&output, error);
+    output_discard(&output);
+    return false;
+}
+
+/* As pprof does, for what a terminal cannot show. */
+static bool write_to_new_file(struct report *report, struct error *error)
+{
+    char path[64];
+    int number = 0;
+    do
+        snprintf(path, sizeof path, "profile%03d.%s", ++number, report->options.kind->extension);
+    while (access(path, F_OK) == 0);
+    const bool ok = write_to_file(report, path, error);
+    if (ok)
+        print_message("ptui: wrote ", path);
+    return ok;
+}
+
+static bool write_report(struct report *report, const char *path, struct error *error)
+{
+    if (path && !text_equal(path, "-"))
+        return write_to_file(report, path, error);
+    if (isatty(STDOUT_FILENO) && report->options.kind->extension)
+        return write_to_new_file(report, error);
+    report->options.ascii = isatty(STDOUT_FILENO) && !locale_is_utf8();
+    const bool ok = report_write(report, error);
+    fflush(stdout); /* the notes come last, where they are seen */
+    return ok;
+}
+
+bool print_report(const struct command *command, struct workspace *workspace, struct error *error)
+{
+    struct report report = {stdout, workspace,
+                            analysis_run(workspace->subject, workspace->base, &command->query, NULL, error),
+                            command->report};
+    if (!report.analysis)
+        return false;
+    if (!report.options.kind)
+        report.options.kind = report_kind_at(0);
+    const bool ok = write_report(&report, command->output, error);
+    note_list notes = notes_gather(report.analysis);
+    for (size_t i = 0; ok && i < notes.count; i++)
+        print_message("ptui: note: ", notes.items[i].text);
+    notes_free(&notes);
+    analysis_release(report.analysis);
+    return ok;
+}

@@ -1,0 +1,14 @@
+/* Sending a report and its notes where the command says. */
+#ifndef PTUI_SRC_CLI_PRINTING_H
+#define PTUI_SRC_CLI_PRINTING_H
+
+#include "ptui/cli/options.h"
+
+bool print_report(const struct command *command, struct workspace *workspace, struct error *error);
+
+/* Writes a line to standard error, with `text` made safe. */
+void print_message(const char *prefix, const char *text);
+
+bool locale_is_utf8(void);
+
+#endif

@@ -1,0 +1,39 @@
+#include "retired.h"
+
+#include "ptui/base/option.h"
+
+#define USE_SCREEN "ptui has no web interface: leave it out for the screen, or draw the call graph with --svg"
+#define USE_FILE "ptui starts no viewer: write a file with --svg, --png or --pdf and --output, and open that"
+#define USE_CURL "ptui reads files and pipes: fetch the profile with curl, and pipe it to ptui -"
+
+static const struct {
+    const char *name, *advice;
+} retired[] = {
+    {"http", USE_SCREEN},
+    {"no_browser", USE_SCREEN},
+    {"web", USE_FILE},
+    {"eog", USE_FILE},
+    {"evince", USE_FILE},
+    {"gv", USE_FILE},
+    {"weblist", "use --list, or the source pane"},
+    {"kcachegrind", "write a file with --callgrind --output=FILE, and open that"},
+    {"call_tree", "use --callees, or the tree pane"},
+    {"topproto", "use --top --json"},
+    {"disasm", "use --list, or --addresses for the cost of each instruction"},
+    {"intel_syntax", "ptui shows no assembly"},
+    {"tools", "ptui runs no tools to find names"},
+    {"buildid", "ptui takes names from the profile"},
+    {"seconds", USE_CURL},
+    {"timeout", USE_CURL},
+    {"tls_cert", USE_CURL},
+    {"tls_key", USE_CURL},
+    {"tls_ca", USE_CURL},
+};
+
+const char *retired_option_advice(const char *typed, size_t length)
+{
+    for (size_t i = 0; i < COUNT_OF(retired); i++)
+        if (option_is_named(retired[i].name, typed, length))
+            return retired[i].advice;
+    return NULL;
+}

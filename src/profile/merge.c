@@ -1,0 +1,249 @@
+#include "ptui/profile/merge.h"
+
+#include "copier.h"
+#include "ptui/base/hash.h"
+#include "ptui/base/idmap.h"
+#include "ptui/base/text.h"
+#include "ptui/base/units.h"
+
+struct merger {
+    struct copier copier;
+    struct idmap samples; /* by a hash of stack and labels */
+    uint64_t seed;
+};
+
+/* Where a metric of the sum is in the profile being added. */
+struct column {
+    uint32_t metric;
+    double factor;
+};
+
+struct merger *merger_create(void)
+{
+    struct merger *merger = memory_zeroed(1, sizeof *merger);
+    merger->seed = hash_secret_seed(merger);
+    return merger;
+}
+
+uint32_t profile_matching_metric(const struct profile *profile, uint32_t metric, const struct profile *other)
+{
+    const char *type = profile_metric_type(profile, metric);
+    const bool in_place =
+        metric < other->metrics.count && text_equal(profile_metric_type(other, metric), type);
+    const uint32_t found = in_place ? metric : profile_find_metric(other, type);
+    return found != NONE && unit_convertible(unit_parse(profile_metric_unit(profile, metric)),
+                                             unit_parse(profile_metric_unit(other, found)))
+               ? found
+               : NONE;
+}
+
+static void describe_types(struct buffer *out, const struct profile *profile)
+{
+    buffer_format(out, "%s (", profile->name);
+    for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
+        buffer_format(out, "%s%s/%s", metric ? ", " : "", profile_metric_type(profile, metric),
+                      profile_metric_unit(profile, metric));
+    if (profile->period_type)
+        buffer_format(out, "; sampled by %s", profile_text(profile, profile->period_type));
+    buffer_add(out, ")");
+}
+
+bool profile_check_compatible(const struct profile *a, const struct profile *b, const char *verb,
+                              struct error *error)
+{
+    bool shares_metric = false;
+    for (uint32_t metric = 0; metric < a->metrics.count; metric++)
+        shares_metric |= profile_matching_metric(a, metric, b) != NONE;
+    if (shares_metric && (!a->period_type || !b->period_type ||
+                          text_equal(profile_text(a, a->period_type), profile_text(b, b->period_type))))
+        return true;
+    struct buffer both = {0};
+    describe_types(&both, a);
+    buffer_add(&both, " with ");
+    describe_types(&both, b);
+    error_format(error, false, "cannot %s %s: they measure different things", verb, both.bytes);
+    buffer_free(&both);
+    return false;
+}
+
+static void adopt_header(struct copier *copier)
+{
+    struct profile *sum = copier->to;
+    const struct profile *first = copier->from;
+    for (size_t i = 0; i < first->metrics.count; i++)
+        vec_push(&sum->metrics, (struct metric){.type = copier_text(copier, first->metrics.items[i].type),
+                                                .unit = copier_text(copier, first->metrics.items[i].unit)});
+    sum->default_type = copier_text(copier, first->default_type);
+    sum->period_type = copier_text(copier, first->period_type);
+    sum->period_unit = copier_text(copier, first->period_unit);
+    sum->drop_frames = copier_text(copier, first->drop_frames);
+    sum->keep_frames = copier_text(copier, first->keep_frames);
+}
+
+static void merge_header(struct copier *copier)
+{
+    struct profile *sum = copier->to;
+    const struct profile *from = copier->from;
+    const struct unit to_unit = unit_parse(profile_text(sum, sum->period_unit));
+    const struct unit from_unit = unit_parse(profile_text(from, from->period_unit));
+    int64_t period = 0;
+    if (unit_convertible(from_unit, to_unit) &&
+        unit_scale(from->period, from_unit.size / to_unit.size, &period) && period > sum->period)
+        sum->period = period;
+    if (__builtin_add_overflow(sum->duration_nanos, from->duration_nanos, &sum->duration_nanos))
+        sum->duration_nanos = 0;
+    if (from->time_nanos && (!sum->time_nanos || from->time_nanos < sum->time_nanos))
+        sum->time_nanos = from->time_nanos;
+    sum->doc_url = sum->doc_url ? sum->doc_url : copier_text(copier, from->doc_url);
+    const size_t earlier = sum->comments.count;
+    for (size_t i = 0; i < from->comments.count; i++) {
+        const uint32_t comment = copier_text(copier, from->comments.items[i]);
+        size_t at = 0;
+        while (at < earlier && sum->comments.items[at] != comment)
+            at++;
+        if (at == earlier)
+            vec_push(&sum->comments, comment);
+    }
+    for (size_t i = 0; i < from->slips.count; i++)
+        profile_add_slip(sum, from->slips.items[i].id, "%s", from->slips.items[i].text);
+}
+
+static void note_dropped(struct profile *sum, const char *type)
+{
+    profile_add_slip(sum, "merge", "The metric %s is left out, as not every merged profile has it.", type);
+}
+
+static void drop_metric(struct profile *sum, size_t metric)
+{
+    note_dropped(sum, profile_metric_type(sum, (uint32_t)metric));
+    size_t kept = 0;
+    for (size_t i = 0; i < sum->values.count; i++)
+        if (i % sum->metrics.count != metric)
+            sum->values.items[kept++] = sum->values.items[i];
+    sum->values.count = kept;
+    memmove(sum->metrics.items + metric, sum->metrics.items + metric + 1,
+            (--sum->metrics.count - metric) * sizeof(struct metric));
+}
+
+static bool refuse_overflow(const struct profile *from, struct error *error)
+{
+    return error_set(error, "%s: merging it makes values of more than 64 bits", from->name);
+}
+
+/* Brings the sum's metrics into line with the profile's, and says where each is to be found. */
+static bool align_metrics(struct copier *copier, struct column *columns, struct error *error)
+{
+    struct profile *sum = copier->to;
+    const struct profile *from = copier->from;
+    for (uint32_t metric = 0; metric < from->metrics.count; metric++)
+        if (profile_matching_metric(from, metric, sum) == NONE)
+            note_dropped(sum, profile_metric_type(from, metric));
+    for (size_t metric = sum->metrics.count; metric-- > 0;)
+        if (profile_matching_metric(sum, (uint32_t)metric, from) == NONE)
+            drop_metric(sum, metric);
+    for (uint32_t metric = 0; metric < sum->metrics.count; metric++) {
+        const uint32_t theirs = profile_matching_metric(sum, metric, from);
+        const double own_size = unit_parse(profile_metric_unit(sum, metric)).size;
+        const double their_size = unit_parse(profile_metric_unit(from, theirs)).size;
+        columns[metric] = (struct column){theirs, their_size > own_size ? their_size / own_size : 1};
+        if (their_size >= own_size)
+            continue;
+        sum->metrics.items[metric].unit = copier_text(copier, from->metrics.items[theirs].unit);
+        for (size_t i = metric; i < sum->values.count; i += sum->metrics.count)
+            if (!unit_scale(sum->values.items[i], own_size / their_size, &sum->values.items[i]))
+                return refuse_overflow(from, error);
+    }
+    return true;
+}
+
+/* Returns the sum's sample with the stack and labels of `sample`, which is all zero if it is new. */
+static uint32_t place_sample(struct merger *merger, uint32_t sample)
+{
+    struct copier *copier = &merger->copier;
+    struct profile *sum = copier->to;
+    const struct profile *from = copier->from;
+    const uint32_t first = from->stack_starts.items[sample],
+                   depth = from->stack_starts.items[sample + 1] - first;
+    const uint32_t labels = copier_label_set(copier, from->label_sets.items[sample]),
+                   fresh = profile_sample_count(sum);
+    vec_reserve(&sum->stacks, depth);
+    uint32_t *stack = sum->stacks.items + sum->stacks.count;
+    for (uint32_t i = 0; i < depth; i++)
+        stack[i] = copier_location(copier, from->stacks.items[first + i]);
+
+    /* Two samples with one hash merely stay apart. */
+    const uint32_t known =
+        idmap_add(&merger->samples,
+                  hash_bytes(stack, depth * sizeof *stack, hash_number(merger->seed + labels)), fresh);
+    const uint32_t *starts = sum->stack_starts.items;
+    if (known != fresh && sum->label_sets.items[known] == labels &&
+        starts[known + 1] - starts[known] == depth &&
+        memcmp(sum->stacks.items + starts[known], stack, depth * sizeof *stack) == 0)
+        return known;
+    sum->stacks.count += depth;
+    for (size_t i = 0; i < sum->metrics.count; i++)
+        vec_push(&sum->values, 0);
+    profile_end_sample(sum, labels);
+    return fresh;
+}
+
+static bool add_samples(struct merger *merger, const struct column *columns, struct error *error)
+{
+    struct profile *sum = merger->copier.to;
+    const struct profile *from = merger->copier.from;
+    if (sum->stacks.count + from->stacks.count >= NONE)
+        return error_set(error, "%s: merging it makes more frames than ptui can index", from->name);
+    for (uint32_t sample = 0; sample < profile_sample_count(from); sample++) {
+        uint32_t target = NONE;
+        for (size_t i = 0; i < sum->metrics.count; i++) {
+            int64_t value = profile_value(from, sample, columns[i].metric);
+            if (!value)
+                continue;
+            target = target == NONE ? place_sample(merger, sample) : target;
+            int64_t *total = &sum->values.items[target * sum->metrics.count + i];
+            if ((columns[i].factor != 1 && !unit_scale(value, columns[i].factor, &value)) ||
+                __builtin_add_overflow(*total, value, total))
+                return refuse_overflow(from, error);
+        }
+    }
+    return true;
+}
+
+bool merger_add(struct merger *merger, const struct profile *profile, struct error *error)
+{
+    struct copier *copier = &merger->copier;
+    const bool is_first = !copier->to;
+    if (is_first)
+        copier->to = profile_create(profile->name);
+    else if (!profile_check_compatible(copier->to, profile, "merge", error))
+        return false;
+    copier_begin(copier, profile);
+    if (is_first)
+        adopt_header(copier);
+    merge_header(copier);
+    struct column *columns = memory_zeroed(copier->to->metrics.count, sizeof *columns);
+    const bool ok = align_metrics(copier, columns, error) && add_samples(merger, columns, error);
+    free(columns);
+    return ok;
+}
+
+struct profile *merger_finish(struct merger *merger, struct error *error)
+{
+    struct profile *sum = merger->copier.to;
+    if (sum && profile_finish(sum, error))
+        merger->copier.to = NULL;
+    else if (sum)
+        error_format(error, false, "the sum of %s and the others %s", sum->name, error->message), sum = NULL;
+    merger_abandon(merger);
+    return sum;
+}
+
+void merger_abandon(struct merger *merger)
+{
+    if (!merger)
+        return;
+    profile_free(merger->copier.to);
+    copier_free(&merger->copier);
+    idmap_free(&merger->samples);
+    free(merger);
+}

@@ -1,0 +1,156 @@
+#include "sources.h"
+
+#include "ptui/base/text.h"
+#include "ptui/formats/load.h"
+#include "ptui/profile/builder.h"
+#include "ptui/profile/merge.h"
+
+/* Mutex and block profiles have the same types, but their sum means nothing: each has its own pile. */
+enum pile { PILE_USUAL, PILE_MUTEX, PILE_BLOCK, PILE_COUNT };
+
+/* A run of the sources, summed by one thread. */
+struct batch {
+    const char *const *sources;
+    size_t count;
+    struct task *task;
+    struct merger *piles[PILE_COUNT];
+    bool ok;
+    struct error error;
+};
+
+static enum pile pile_of(const struct profile *profile)
+{
+    const enum meaning meaning = metric_meaning(profile, 0);
+    return meaning == MEANS_MUTEX ? PILE_MUTEX : meaning == MEANS_BLOCK ? PILE_BLOCK : PILE_USUAL;
+}
+
+/* Frees the profile, which is NULL if getting it failed. */
+static bool add_to_pile(struct merger **pile, struct profile *profile, struct error *error)
+{
+    if (profile && !*pile)
+        *pile = merger_create();
+    const bool ok = profile && merger_add(*pile, profile, error);
+    profile_free(profile);
+    return ok;
+}
+
+static bool pour(struct merger **into, struct merger **from, struct error *error)
+{
+    struct merger *poured = *from;
+    *from = NULL;
+    if (!*into)
+        SWAP(struct merger *, *into, poured);
+    return !poured || add_to_pile(into, merger_finish(poured, error), error);
+}
+
+static void sum_batch(void *argument)
+{
+    struct batch *batch = argument;
+    batch->ok = true;
+    for (size_t i = 0; i < batch->count && batch->ok; i++) {
+        struct profile *profile = load_profile(batch->sources[i], batch->task, &batch->error);
+        batch->ok =
+            add_to_pile(&batch->piles[profile ? pile_of(profile) : PILE_USUAL], profile, &batch->error);
+    }
+}
+
+/* Gives both kinds' metrics to the profile, with its own values under its kind's name. */
+static struct profile *widen(struct profile *profile, enum pile pile)
+{
+    static const char *const prefixes[] = {MUTEX_METRIC_PREFIX, BLOCK_METRIC_PREFIX};
+    if (!profile)
+        return NULL;
+    const size_t count = profile->metrics.count, samples = profile_sample_count(profile);
+    struct buffer type = {0};
+    for (size_t i = 2 * count; i-- > 0;) {
+        vec_reserve(&profile->metrics, count);
+        buffer_cut(&type, 0);
+        buffer_format(&type, "%s%s", prefixes[i / count],
+                      profile_metric_type(profile, (uint32_t)(i % count)));
+        profile->metrics.items[i] = profile->metrics.items[i % count];
+        profile->metrics.items[i].type = profile_intern(profile, type.bytes);
+    }
+    buffer_free(&type);
+    profile->metrics.count = 2 * count;
+    profile->default_type = profile->metrics.items[count - 1].type;
+    int64_t *values = memory_zeroed(samples, 2 * count * sizeof *values);
+    for (size_t i = 0; i < samples * count; i++)
+        values[(i / count * 2 + (pile == PILE_BLOCK)) * count + i % count] = profile->values.items[i];
+    free(profile->values.items);
+    profile->values.items = values;
+    profile->values.count = profile->values.capacity = samples * 2 * count;
+    profile->duration_nanos = pile == PILE_BLOCK ? 0 : profile->duration_nanos; /* they cover the same time */
+    return profile;
+}
+
+/* Leaves everything on the usual pile. */
+static bool join_piles(struct merger **piles, struct error *error)
+{
+    if (!piles[PILE_MUTEX] || !piles[PILE_BLOCK])
+        return pour(&piles[PILE_USUAL], &piles[piles[PILE_MUTEX] ? PILE_MUTEX : PILE_BLOCK], error);
+    struct profile *undecided = piles[PILE_USUAL] ? merger_finish(piles[PILE_USUAL], error) : NULL;
+    bool ok = !piles[PILE_USUAL] || undecided;
+    piles[PILE_USUAL] = NULL;
+    for (enum pile pile = PILE_MUTEX; ok && pile <= PILE_BLOCK; pile++) {
+        ok = add_to_pile(&piles[PILE_USUAL], widen(merger_finish(piles[pile], error), pile), error);
+        piles[pile] = NULL;
+    }
+    if (ok && undecided && profile_sample_count(undecided))
+        ok = error_set(error, "%s: cannot be merged with mutex and block profiles, as it is neither",
+                       undecided->name);
+    profile_free(undecided);
+    return ok;
+}
+
+static void name_sum(struct profile *sum, const char *first, size_t count)
+{
+    struct buffer name = {0};
+    buffer_format(&name, "%s + %zu more", load_source_name(first), count - 1);
+    free(sum->name);
+    sum->name = buffer_take(&name);
+}
+
+struct profile *sources_load(const char *const *sources, size_t count, struct task *task, struct error *error)
+{
+    if (count == 1)
+        return load_profile(sources[0], task, error);
+    const size_t cores = task_parts_for(SIZE_MAX), parts = count / 2 < cores ? count / 2 : cores;
+    struct batch batches[TASK_MAX_PARTS] = {{0}};
+    for (size_t i = 0; i < parts; i++)
+        batches[i] =
+            (struct batch){sources + count * i / parts, count * (i + 1) / parts - count * i / parts, task};
+    task_run_parts(sum_batch, batches, parts, sizeof *batches);
+
+    struct merger *piles[PILE_COUNT] = {NULL};
+    bool ok = true;
+    for (size_t i = 0; i < parts; i++) {
+        if (ok && !batches[i].ok)
+            *error = batches[i].error, ok = false;
+        for (enum pile pile = 0; pile < PILE_COUNT; pile++) {
+            ok = ok && pour(&piles[pile], &batches[i].piles[pile], error);
+            merger_abandon(batches[i].piles[pile]);
+        }
+    }
+    struct profile *sum = NULL;
+    if (ok && join_piles(piles, error)) {
+        sum = merger_finish(piles[PILE_USUAL], error);
+        piles[PILE_USUAL] = NULL;
+    }
+    for (enum pile pile = 0; pile < PILE_COUNT; pile++)
+        merger_abandon(piles[pile]);
+    if (sum)
+        name_sum(sum, sources[0], count);
+    return sum;
+}
+
+bool sources_check_comparable(const struct profile *subject, const struct profile *base, struct error *error)
+{
+    const enum pile own = pile_of(subject), theirs = pile_of(base);
+    if (own != PILE_USUAL && theirs != PILE_USUAL && own != theirs)
+        return error_set(
+            error,
+            "cannot compare %s, a mutex profile, with %s, a block profile: one has the stacks of those who "
+            "held locks, the other of those who waited. Name both as sources to see them side by side",
+            (own == PILE_MUTEX ? subject : base)->name, (own == PILE_MUTEX ? base : subject)->name);
+    return profile_check_compatible(base, subject, "compare", error);
+}

@@ -1,0 +1,15 @@
+/* Reading several sources into one profile. */
+#ifndef PTUI_SRC_WORKSPACE_SOURCES_H
+#define PTUI_SRC_WORKSPACE_SOURCES_H
+
+#include "ptui/analysis/metric.h"
+#include "ptui/base/task.h"
+
+/* Returns the sum of `count` sources, or a lone one as it is. */
+struct profile *sources_load(const char *const *sources, size_t count, struct task *task,
+                             struct error *error);
+
+/* Fails, with the reason, unless it makes sense to subtract `base` from `subject`. */
+bool sources_check_comparable(const struct profile *subject, const struct profile *base, struct error *error);
+
+#endif
