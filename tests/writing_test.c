@@ -9,7 +9,7 @@ TEST(pprof_reads_what_is_written_as_it_reads_the_original)
     need_program("go");
     static const char *const cases[] = {LABELS, "examples/leak/after.pb.gz",
                                         "-hide=mix examples/inline/cpu.pb.gz",
-                                        "-tagroot=tenant -tagignore=globex -taghide=handler " LABELS,
+                                        ("-tagroot=tenant -tagignore=globex -taghide=handler " LABELS),
                                         "-diff_base=examples/regress/old.pb.gz examples/regress/new.pb.gz"};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         output_of("ptui -proto -output=out.pb.gz %s && view() { for report in '-top -addresses -trim=false "

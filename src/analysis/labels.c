@@ -99,8 +99,9 @@ static void count_samples(struct builder *builder, const struct task *task)
     while (scan_next(&scan))
         sum_add(&weights[scan.side_index][scan_label_set(&scan)], scan.weight);
     scan.sample = 0;
-    for (scan.side_index = 0; scan.side_index < analysis->side_count; scan.side_index++) {
-        scan.side = &analysis->sides[scan.side_index];
+    for (size_t side = 0; side < SIDES && side < analysis->side_count; side++) {
+        scan.side_index = side;
+        scan.side = &analysis->sides[side];
         const struct profile *profile = scan.side->profile;
         for (uint32_t set = 0; set < profile_label_set_count(profile); set++, scan.sample++) {
             scan.weight = weights[scan.side_index][set];
