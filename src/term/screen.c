@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <unistd.h>
 
 /* Long enough for the rest of a key's sequence to arrive over ssh, short enough not to be felt. */
@@ -31,10 +32,14 @@ static bool start_curses(struct screen *screen, struct error *error)
         unsetenv("LINES");
         unsetenv("COLUMNS");
     }
-    screen->curses = newterm(NULL, stdout, screen->input);
-    /* A server seldom has the entry of the newest terminals, and they all understand xterm. */
-    if (!screen->curses && name && *name)
-        screen->curses = newterm("xterm-256color", stdout, screen->input);
+    /* A server seldom has the entry of the newest terminals, and they all understand xterm.
+     * setupterm asks first, since a newterm that fails leaks. */
+    int status = 0;
+    const bool is_known = setupterm(NULL, STDOUT_FILENO, &status) == OK;
+    if (is_known)
+        del_curterm(cur_term);
+    if (name && *name)
+        screen->curses = newterm(is_known ? name : "xterm-256color", stdout, screen->input);
     if (screen->curses && *capability("cup"))
         return true;
     return error_set(
