@@ -21,15 +21,19 @@ libptui_a_SOURCES = \
 	src/analysis/filter_frames.c \
 	src/analysis/filter_labels.c \
 	src/analysis/find.c \
+	src/analysis/glossary.c \
 	src/analysis/graph.c \
 	src/analysis/labels.c \
 	src/analysis/listing.c \
 	src/analysis/metric.c \
 	src/analysis/names.c \
 	src/analysis/nodes.c \
+	src/analysis/origins.c \
 	src/analysis/paths.c \
 	src/analysis/paths.h \
 	src/analysis/query.c \
+	src/analysis/reattach.c \
+	src/analysis/reattach.h \
 	src/analysis/routines.c \
 	src/analysis/scan.c \
 	src/analysis/sides.c \
@@ -77,6 +81,7 @@ libptui_a_SOURCES = \
 	src/profile/builder.c \
 	src/profile/copier.c \
 	src/profile/copier.h \
+	src/profile/cuts.c \
 	src/profile/merge.c \
 	src/profile/profile.c \
 	src/profile/prune.c \
@@ -157,11 +162,13 @@ libptui_a_SOURCES = \
 noinst_HEADERS = \
 	include/ptui/analysis/analysis.h \
 	include/ptui/analysis/export.h \
+	include/ptui/analysis/glossary.h \
 	include/ptui/analysis/graph.h \
 	include/ptui/analysis/labels.h \
 	include/ptui/analysis/listing.h \
 	include/ptui/analysis/metric.h \
 	include/ptui/analysis/names.h \
+	include/ptui/analysis/origins.h \
 	include/ptui/analysis/query.h \
 	include/ptui/analysis/spread.h \
 	include/ptui/analysis/stacks.h \
@@ -191,6 +198,7 @@ noinst_HEADERS = \
 	include/ptui/formats/stream.h \
 	include/ptui/formats/wire.h \
 	include/ptui/profile/builder.h \
+	include/ptui/profile/cuts.h \
 	include/ptui/profile/merge.h \
 	include/ptui/profile/profile.h \
 	include/ptui/profile/prune.h \

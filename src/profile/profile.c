@@ -46,5 +46,7 @@ void profile_free(struct profile *profile)
     vec_free(&profile->metrics);
     intern_free(&profile->strings);
     free(profile->name);
+    free(profile->cuts.samples);
+    free(profile->cuts.lost_callers);
     free(profile);
 }

@@ -4,6 +4,7 @@
 #include "ptui/base/text.h"
 #include "ptui/formats/pprof.h"
 #include "ptui/profile/builder.h"
+#include "ptui/profile/cuts.h"
 #include "ptui/profile/prune.h"
 #include "ptui/symbols/binary.h"
 #include "sources.h"
@@ -45,6 +46,8 @@ static struct profile *open_sources(const char *const *sources, size_t count,
     struct profile *profile = sources_load(sources, count, task, error);
     if (profile && !keep_names)
         name_from_system_names(profile);
+    if (profile)
+        profile_find_cuts(profile); /* before pruning changes the depths */
     if (profile && !options->all_frames)
         prune_dropped_frames(profile);
     return profile;

@@ -48,6 +48,13 @@ struct slip {
     char *text;
 };
 
+/* Which stacks lost their root end. All zero if none did. */
+struct cuts {
+    bool *samples;      /* by sample */
+    bool *lost_callers; /* by function: it is seen above where stacks were cut, so its cum may be too low */
+    uint32_t limit;     /* the frames that the profiler kept; 0 if it marked the cuts itself */
+};
+
 struct profile {
     char *name; /* of its source, for messages */
     struct intern strings;
@@ -71,6 +78,7 @@ struct profile {
     int64_t time_nanos, duration_nanos, period;
 
     size_t deepest; /* no stack has more frames, inlined ones included */
+    struct cuts cuts;
     VEC(struct slip) slips;
 };
 
