@@ -22,6 +22,10 @@ libptui_a_SOURCES = \
 	src/analysis/filter_labels.c \
 	src/analysis/find.c \
 	src/analysis/glossary.c \
+	src/analysis/glossary_language.c \
+	src/analysis/glossary_memory.c \
+	src/analysis/glossary_scheduler.c \
+	src/analysis/glossary_table.h \
 	src/analysis/graph.c \
 	src/analysis/labels.c \
 	src/analysis/listing.c \
@@ -258,6 +262,7 @@ check_PROGRAMS = \
 	tests/comparing_test \
 	tests/engine_test \
 	tests/filters_test \
+	tests/glossary_test \
 	tests/pprof_test \
 	tests/reading_test \
 	tests/reports_test \
