@@ -89,6 +89,7 @@ libptui_a_SOURCES = \
 	src/profile/merge.c \
 	src/profile/profile.c \
 	src/profile/prune.c \
+	src/profile/routines.c \
 	src/report/callgrind.c \
 	src/report/dot.c \
 	src/report/folded.c \
@@ -206,6 +207,7 @@ noinst_HEADERS = \
 	include/ptui/profile/merge.h \
 	include/ptui/profile/profile.h \
 	include/ptui/profile/prune.h \
+	include/ptui/profile/routines.h \
 	include/ptui/report/report.h \
 	include/ptui/source/file.h \
 	include/ptui/source/finder.h \
@@ -260,6 +262,7 @@ check_PROGRAMS = \
 	tests/asking_test \
 	tests/base_test \
 	tests/comparing_test \
+	tests/cuts_test \
 	tests/engine_test \
 	tests/filters_test \
 	tests/glossary_test \
