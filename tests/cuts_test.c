@@ -158,7 +158,7 @@ TEST(depth_and_roots_alone_prove_nothing)
     assert_cuts("worker c*1-63 = 90\nmain f = 1\n", 0, "..");
     assert_cuts("worker c*1-20 a = 9\nworker c*1-20 b = 9\nmain worker c1 = 1\n", 0, "...");
     assert_cuts("walk*40 a = 50\nwalk*40 b = 50\nwalk*39 = 1\nwalk*3 = 1\n", 0, "....");
-    assert_cuts("walk*64 = 5\nwalk*63 = 6\nwalk*62 = 5\nwalk*3 = 4\n", 0, "....");
+    assert_cuts("types samples/count\nwalk*64 = 5\nwalk*63 = 6\nwalk*62 = 5\nwalk*3 = 4\n", 0, "....");
 }
 
 TEST(any_limit_is_found)
@@ -167,7 +167,7 @@ TEST(any_limit_is_found)
     assert_cuts("main f*5 = 1\nf*50 = 1\nf*49 g = 1\nmain f*49 = 1\n", 50, ".xx.");
     assert_cuts("f*64 = 7\n", 64, "x");
     assert_cuts("c*1-20 = 1\nc*2-21 = 1\nc*5-24 = 1\n", 20, "xxx");
-    assert_cuts("walk*64 = 300\nwalk*63 = 2\nwalk*3 = 1\n", 64, "x..");
+    assert_cuts("types samples/count\nwalk*64 = 300\nwalk*63 = 2\nwalk*3 = 1\n", 64, "x..");
 }
 
 TEST(a_limit_counts_frames_or_locations)
