@@ -154,6 +154,8 @@ TEST(healthy_profiles_have_no_cuts)
 
 TEST(depth_and_roots_alone_prove_nothing)
 {
+    assert_cuts("types alloc_space/bytes\nwalk*17 a = 8\nwalk*17 b = 8\nwalk*17 = 8\nmain walk*14 = 8\n", 0,
+                "....");
     assert_cuts("main f*63 = 90\nmain f*3 = 1\n", 0, "..");
     assert_cuts("worker c*1-63 = 90\nmain f = 1\n", 0, "..");
     assert_cuts("worker c*1-20 a = 9\nworker c*1-20 b = 9\nmain worker c1 = 1\n", 0, "...");

@@ -284,8 +284,10 @@ static bool convinces(const struct survey *survey, const struct evidence *eviden
         return false;
     if (strays->roots + unseen->roots > 2 && strays->roots > 1)
         return true;
+    /* With a shortfall, any root whose stacks are of about one depth passes for a stray. */
+    const bool approached = evidence->approached && !survey->shortfall;
     return limit >= LEAST_LONE_LIMIT && is_heaped(survey, strays) &&
-           (strays->roots > 1 || evidence->slides || evidence->approached);
+           (strays->roots > 1 || evidence->slides || approached);
 }
 
 /* Returns the samples that a limit has cut, or NULL if the evidence for it is too weak. */
