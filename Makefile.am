@@ -15,12 +15,14 @@ noinst_LIBRARIES = libptui.a libschema.a
 libptui_a_SOURCES = \
 	src/analysis/analysis.c \
 	src/analysis/branches.h \
+	src/analysis/causes.c \
 	src/analysis/engine.h \
 	src/analysis/export.c \
 	src/analysis/figures.c \
 	src/analysis/filter_frames.c \
 	src/analysis/filter_labels.c \
 	src/analysis/find.c \
+	src/analysis/findings.c \
 	src/analysis/glossary.c \
 	src/analysis/glossary_language.c \
 	src/analysis/glossary_memory.c \
@@ -38,6 +40,7 @@ libptui_a_SOURCES = \
 	src/analysis/query.c \
 	src/analysis/reattach.c \
 	src/analysis/reattach.h \
+	src/analysis/roles.c \
 	src/analysis/routines.c \
 	src/analysis/scan.c \
 	src/analysis/sides.c \
@@ -50,6 +53,8 @@ libptui_a_SOURCES = \
 	src/analysis/tree.c \
 	src/analysis/tree_search.c \
 	src/analysis/tree_walk.c \
+	src/analysis/truncation.c \
+	src/analysis/waits.c \
 	src/base/arena.c \
 	src/base/buffer.c \
 	src/base/error.c \
@@ -98,6 +103,7 @@ libptui_a_SOURCES = \
 	src/report/json.h \
 	src/report/json_parts.c \
 	src/report/list.c \
+	src/report/notes.c \
 	src/report/peek.c \
 	src/report/raw.c \
 	src/report/report.c \
@@ -130,6 +136,7 @@ libptui_a_SOURCES = \
 	src/ui/command.c \
 	src/ui/explain.c \
 	src/ui/explain.h \
+	src/ui/explain_causes.c \
 	src/ui/help.c \
 	src/ui/layout.c \
 	src/ui/list.c \
@@ -158,15 +165,20 @@ libptui_a_SOURCES = \
 	src/ui/widgets.h \
 	src/workspace/annotation.c \
 	src/workspace/block_source.c \
+	src/workspace/doubts.c \
 	src/workspace/notes.c \
+	src/workspace/noting.h \
 	src/workspace/outline.c \
+	src/workspace/overview.c \
 	src/workspace/sources.c \
 	src/workspace/sources.h \
 	src/workspace/worker.c \
 	src/workspace/workspace.c
 noinst_HEADERS = \
 	include/ptui/analysis/analysis.h \
+	include/ptui/analysis/causes.h \
 	include/ptui/analysis/export.h \
+	include/ptui/analysis/findings.h \
 	include/ptui/analysis/glossary.h \
 	include/ptui/analysis/graph.h \
 	include/ptui/analysis/labels.h \

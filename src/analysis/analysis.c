@@ -15,13 +15,13 @@ void analysis_remark(struct analysis *analysis, const char *id, const char *form
 
 static bool compute(struct analysis *analysis, const struct task *task, struct error *error)
 {
-    if (!sides_choose(analysis, error))
-        return false;
-    routines_build(analysis);
-    if (!filter_labels(analysis, error) || !filter_frames(analysis, error))
+    if (!sides_choose(analysis, error) || !routines_build(analysis, task, error) ||
+        !filter_labels(analysis, error) || !filter_frames(analysis, error))
         return false;
     nodes_build(analysis);
     totals_add_up(analysis, task);
+    truncation_add_up(analysis, task);
+    causes_add_up(analysis, task);
     figures_summarize(analysis);
     return !task_cancelled(task) || error_set(error, "cancelled");
 }
@@ -56,7 +56,13 @@ void analysis_release(struct analysis *analysis)
         free(side->standing);
         free(side->hidden_keys);
         free(side->tag_frames);
+        free(side->inference.run_of);
+        vec_free(&side->inference.run_starts);
+        vec_free(&side->inference.frames);
     }
+    vec_free(&analysis->roles);
+    vec_free(&analysis->purposes);
+    vec_free(&analysis->causes);
     free(analysis->tallies);
     vec_free(&analysis->summary.remarks);
     vec_free(&analysis->nodes);
@@ -83,6 +89,12 @@ const struct node *analysis_node(const struct analysis *analysis, uint32_t node)
 const struct routine *analysis_routine(const struct analysis *analysis, uint32_t routine)
 {
     return &analysis->routines.items[routine];
+}
+
+uint32_t analysis_truncated_node(const struct analysis *analysis)
+{
+    const struct side *side = &analysis->sides[AFTER];
+    return side->node_of[side_own_frame(side, FRAME_TRUNCATED)];
 }
 
 uint32_t analysis_all_node(const struct analysis *analysis)

@@ -2,6 +2,7 @@
 #ifndef PTUI_SRC_ANALYSIS_ENGINE_H
 #define PTUI_SRC_ANALYSIS_ENGINE_H
 
+#include "ptui/analysis/causes.h"
 #include "ptui/analysis/top.h"
 #include "ptui/base/idmap.h"
 
@@ -18,8 +19,8 @@ struct tally {
     struct sum flat[SIDES], cum[SIDES];
 };
 
-/* Frames that ptui adds. They are numbered after the profile's own, and those made of labels after them. */
-enum own_frame { FRAME_NO_STACK, FRAME_ALL_HIDDEN, OWN_FRAME_COUNT };
+/* Frames that ptui adds. They are numbered after those of the profile, and before any that a query makes. */
+enum own_frame { FRAME_NO_STACK, FRAME_ALL_HIDDEN, FRAME_TRUNCATED, OWN_FRAME_COUNT };
 
 enum frame_flag { FRAME_INLINED = 1, FRAME_HIDDEN = 2, FRAME_STARTS = 4, FRAME_ENDS = 8 };
 
@@ -27,6 +28,22 @@ enum standing {
     SAMPLE_KEPT,
     SAMPLE_FILTERED,
     SAMPLE_ELSEWHERE /* it belongs to the other side, or to neither */
+};
+
+/* What --mine and the reasons for waiting need to know of a routine. */
+struct role {
+    enum cause cause;
+    enum wait wait;
+    uint32_t library;    /* a purpose, or NONE */
+    uint32_t background; /* the frame for a stack that starts here and has none of the user's */
+    bool is_plumbing;    /* it waits or unlocks on behalf of its caller */
+};
+
+/* The callers that cut stacks are given. */
+struct inference {
+    uint32_t *run_of;             /* by sample; NULL unless stacks are reattached */
+    index_vec run_starts, frames; /* innermost first */
+    size_t longest;
 };
 
 /* One profile as the query sees it. */
@@ -46,6 +63,8 @@ struct side {
     bool *hidden_keys; /* of labels, by the profile's string */
     size_t root_tags, leaf_tags;
     uint32_t *tag_frames; /* by set of labels: the root tags' frames, then the leaf tags', outermost first */
+    struct inference inference;
+    uint32_t background_of_cause[CAUSE_NONE + 1]; /* frames, with --mine */
 };
 
 struct analysis {
@@ -60,7 +79,12 @@ struct analysis {
     VEC(struct node) nodes;
     struct tally *tallies; /* by node */
     uint32_t all_node;
+    uint32_t mere_marker; /* the node [truncated] if it stands only in trees, else NONE */
     bool has_aliases;
+
+    VEC(struct role) roles; /* by routine, as far as they were recorded; none unless causes are wanted */
+    VEC(struct purpose) purposes;
+    VEC(struct cause_row) causes;         /* by node, heaviest first */
     struct sum whole[SIDES], kept[SIDES]; /* of the values' magnitudes, before and after the filters */
     double noise_limit;                   /* in standard deviations */
 };
@@ -108,6 +132,18 @@ static inline bool side_frames_share_call(const struct side *side, uint32_t inne
            frames[inner].location == frames[outer].location;
 }
 
+static inline bool side_is_cut(const struct side *side, uint32_t sample)
+{
+    return side->profile->cuts.samples && side->profile->cuts.samples[sample];
+}
+
+/* Gives the side a frame of ptui's own. Only while routines are being built. */
+static inline uint32_t side_add_frame(struct side *side, uint32_t routine)
+{
+    vec_push(&side->routine_of, routine);
+    return (uint32_t)side->routine_of.count - 1;
+}
+
 /* Whether what a location becomes can depend on the rest of its sample. */
 static inline bool side_edits_by_sample(const struct side *side)
 {
@@ -127,7 +163,7 @@ PRINTF_LIKE(3, 4) void analysis_remark(struct analysis *analysis, const char *id
 bool sides_choose(struct analysis *analysis, struct error *error);
 
 /* Gives every frame of both sides its routine. */
-void routines_build(struct analysis *analysis);
+bool routines_build(struct analysis *analysis, const struct task *task, struct error *error);
 
 bool filter_labels(struct analysis *analysis, struct error *error);
 bool filter_frames(struct analysis *analysis, struct error *error);
@@ -138,7 +174,17 @@ void nodes_build(struct analysis *analysis);
 /* Adds up every node's flat and cum. */
 void totals_add_up(struct analysis *analysis, const struct task *task);
 
+/* Adds up the cut stacks, and marks the nodes that they may have lost. */
+void truncation_add_up(struct analysis *analysis, const struct task *task);
+
+void causes_add_up(struct analysis *analysis, const struct task *task);
+
 void figures_summarize(struct analysis *analysis);
+
+/* Parts of routines_build. */
+uint32_t routine_add_own(struct analysis *analysis, const char *name);
+void roles_assign(struct analysis *analysis, struct side *side, const struct origins *origins);
+void truncation_infer(struct side *side, const struct task *task);
 
 /* Gives the standing `otherwise` to the kept samples that the choice does not hold for. */
 void side_keep_choice(struct side *side, const struct label_choice *choice, enum standing otherwise);
@@ -167,6 +213,7 @@ struct scan {
     uint32_t next, end;
     uint8_t *wanted_locations[SIDES]; /* NULL for all */
     bool with_zeros, with_filtered, without_stacks;
+    bool marks_cuts; /* with [truncated], even without --reattach */
 
     uint32_t sample;
     size_t side_index;
@@ -196,10 +243,22 @@ void scan_jump(struct scan *scan, uint32_t sample);
 
 void scan_end(struct scan *scan);
 
+/* Returns the sample's index in its own profile. */
+static inline uint32_t scan_index(const struct scan *scan)
+{
+    return scan->sample - scan->side->first_sample;
+}
+
 static inline uint32_t scan_label_set(const struct scan *scan)
 {
-    return scan->side->profile->label_sets.items[scan->sample - scan->side->first_sample];
+    return scan->side->profile->label_sets.items[scan_index(scan)];
 }
+
+/* Returns the frame that stands, under --mine, for a stack with none of the user's. */
+uint32_t scan_background(const struct scan *scan);
+
+/* Returns what the sample's leaf was doing or waiting for, as an index of `purposes`. */
+uint32_t scan_purpose(const struct scan *scan);
 
 /* Adds the scan's sample to the counter's cum unless it is there already, and to its flat at a leaf. */
 static inline void counter_add(struct counter *counter, const struct scan *scan, bool is_leaf)

@@ -1,7 +1,9 @@
 /* From sums to the figures that are shown. */
 #include <math.h>
+#include <stdio.h>
 
 #include "engine.h"
+#include "ptui/base/text.h"
 
 /* The chance of calling any change significant between two runs that differ only by sampling. */
 static const double false_alarm_rate = 0.05;
@@ -126,6 +128,22 @@ struct numeral analysis_for_people(const struct analysis *analysis, int64_t valu
     return analysis->summary.query.unit
                ? analysis_for_scripts(analysis, value)
                : unit_for_people(analysis_divided(analysis, value), analysis->summary.unit);
+}
+
+struct numeral analysis_in_words(const struct analysis *analysis, int64_t value)
+{
+    static const char *const nouns[] = {
+        [MEANS_CPU] = "sample",       [MEANS_WALL] = "sample",          [MEANS_IN_USE] = "object",
+        [MEANS_ALLOCATED] = "object", [MEANS_MUTEX] = "time",           [MEANS_BLOCK] = "time",
+        [MEANS_CONTENTION] = "case",  [MEANS_GOROUTINES] = "goroutine", [MEANS_OTHER] = NULL};
+    const struct summary *summary = &analysis->summary;
+    struct numeral words = analysis_for_people(analysis, value);
+    const size_t length = strlen(words.text);
+    if (summary->unit.family == UNIT_COUNT && nouns[summary->meaning] &&
+        !strcasestr(profile_metric_type(summary->subject, summary->metric), "cycles"))
+        snprintf(words.text + length, sizeof words.text - length, " %s%s", nouns[summary->meaning],
+                 text_plural(magnitude(value)));
+    return words;
 }
 
 double analysis_busy_cores(const struct analysis *analysis)

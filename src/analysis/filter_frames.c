@@ -87,12 +87,33 @@ static void match_place(const struct matcher *matcher, const struct side *side, 
 }
 
 struct sieve {
+    const struct analysis *analysis;
     struct side *side;
     const bool *frames;
     const uint8_t *locations;
     bool keeps_matches;
     uint32_t first, end;
 };
+
+static bool background_matches(const struct sieve *sieve, uint32_t sample)
+{
+    const struct side *side = sieve->side;
+    const struct scan scan = {
+        .analysis = sieve->analysis, .side = side, .sample = side->first_sample + sample};
+    const uint32_t frame = scan_background(&scan);
+    return frame != side_own_frame(side, FRAME_ALL_HIDDEN) && sieve->frames[frame];
+}
+
+static bool cut_end_matches(const struct side *side, uint32_t sample, const bool *frames)
+{
+    const struct inference *inference = &side->inference;
+    const uint32_t run = inference->run_of ? inference->run_of[sample] : NONE;
+    bool found = frames[side_own_frame(side, FRAME_TRUNCATED)];
+    for (uint32_t i = run == NONE ? 0 : inference->run_starts.items[run];
+         run != NONE && i < inference->run_starts.items[run + 1]; i++)
+        found |= frames[inference->frames.items[i]];
+    return found;
+}
 
 static void sift_part(void *argument)
 {
@@ -108,12 +129,17 @@ static void sift_part(void *argument)
             found |= sieve->frames[side->tag_frames[profile->label_sets.items[sample] * tags + i]];
         if (!tags && profile->stack_starts.items[sample] == profile->stack_starts.items[sample + 1])
             found = sieve->frames[side_own_frame(side, FRAME_NO_STACK)];
+        if (!found && side_is_cut(side, sample))
+            found = cut_end_matches(side, sample, sieve->frames);
+        if (!found && sieve->analysis->summary.query.mine)
+            found = background_matches(sieve, sample);
         if (found != sieve->keeps_matches)
             side->standing[sample] = SAMPLE_FILTERED;
     }
 }
 
-static void sift_samples(struct side *side, const bool *matches, bool keeps_matches)
+static void sift_samples(const struct analysis *analysis, struct side *side, const bool *matches,
+                         bool keeps_matches)
 {
     const struct profile *profile = side->profile;
     uint8_t *locations = memory_zeroed(profile->locations.count, 1);
@@ -123,7 +149,8 @@ static void sift_samples(struct side *side, const bool *matches, bool keeps_matc
     const size_t count = task_parts_for(profile->stacks.count);
     struct sieve parts[TASK_MAX_PARTS];
     for (size_t i = 0; i < count; i++)
-        parts[i] = (struct sieve){side,
+        parts[i] = (struct sieve){analysis,
+                                  side,
                                   matches,
                                   locations,
                                   keeps_matches,
@@ -153,7 +180,7 @@ static void apply_to_side(struct matcher *matcher, struct side *side)
     }
     side->edits |= flags[effect];
     if (effect == KEEP_STACKS || effect == DROP_STACKS || effect == START_STACKS)
-        sift_samples(side, matches, effect != DROP_STACKS);
+        sift_samples(matcher->analysis, side, matches, effect != DROP_STACKS);
     free(matches);
 }
 

@@ -77,7 +77,8 @@ static bool find_matching(const struct analysis *analysis, const char *pattern, 
     struct buffer names = {0};
     size_t count = 0;
     for (uint32_t node = 0; node < analysis->nodes.count; node++) {
-        if (analysis_has_row(analysis, node) && regex_matches(regex, analysis->nodes.items[node].label)) {
+        if (analysis_has_row(analysis, node) && node != analysis->mere_marker &&
+            regex_matches(regex, analysis->nodes.items[node].label)) {
             *found = node;
             if (++count <= MATCHES_LISTED + 1)
                 buffer_join(&names, ", ",

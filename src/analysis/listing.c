@@ -39,6 +39,8 @@ static uint32_t table_add(struct table *table, uint64_t a, uint64_t b, struct en
 static bool in_scope(const struct listing_scope *scope, const struct routine *routine)
 {
 
+    if (scope->own_code)
+        return routine->owner == OWNER_USER && !routine->unnamed && !routine->from_label;
     if (scope->names)
         return !routine->unnamed && !routine->synthetic && regex_matches(scope->names, routine->name);
     return place_holds(&scope->place, routine, scope->one_file);
@@ -84,7 +86,7 @@ static int32_t aligned_line(int32_t line, const struct routine *routine, const s
 static uint32_t *assign_blocks(struct builder *builder)
 {
     const struct analysis *analysis = builder->analysis;
-    const bool by_name = builder->scope->names || builder->scope->place.name;
+    const bool by_name = builder->scope->own_code || builder->scope->names || builder->scope->place.name;
     uint32_t *block_of = memory_indexes(analysis->routines.count);
     struct idmap files = {0};
     for (uint32_t index = 0; index < analysis->routines.count; index++) {
@@ -133,6 +135,13 @@ static bool wants_frame(const void *context, size_t side, uint32_t frame)
     return builder->line_of[side][frame] != NONE;
 }
 
+/* Under --mine a line's flat is listed by cause, beside its calls. */
+static uint32_t cause_routine(const struct scan *scan)
+{
+    const struct analysis *analysis = scan->analysis;
+    return analysis->summary.query.mine ? analysis->purposes.items[scan_purpose(scan)].routine : NONE;
+}
+
 static void add_stack(struct builder *builder, const struct scan *scan)
 {
     const uint32_t *line_of = builder->line_of[scan->side_index];
@@ -146,12 +155,13 @@ static void add_stack(struct builder *builder, const struct scan *scan)
         counter_add(&block->counter, scan, i == 0);
         if (!block->is_neighbour)
             counter_add(&builder->whole, scan, i == 0);
-        if (i > 0) {
-            const uint32_t callee = scan->side->routine_of.items[scan->frames[i - 1]];
+        const uint32_t callee =
+            i > 0 ? scan->side->routine_of.items[scan->frames[i - 1]] : cause_routine(scan);
+        if (callee != NONE) {
             const uint32_t call =
                 table_add(&builder->calls, index, (uintptr_t)builder->analysis->routines.items[callee].name,
                           (struct entry){.parent = index, .routine = callee});
-            counter_add(&builder->calls.entries.items[call].counter, scan, false);
+            counter_add(&builder->calls.entries.items[call].counter, scan, i == 0);
         }
     }
 }
@@ -237,6 +247,7 @@ struct listing listing_build(const struct analysis *analysis, const struct listi
     assign_lines(&builder);
     struct scan scan;
     scan_begin(&scan, analysis, task);
+    scan.marks_cuts = true;
     scan_narrow(&scan, wants_frame, &builder);
     while (scan_next(&scan))
         add_stack(&builder, &scan);

@@ -181,6 +181,27 @@ void metric_describe(struct buffer *out, const struct profile *profile, uint32_t
         buffer_format(out, " (%s)", unit_name);
 }
 
+void metric_explain_emptiness(struct buffer *out, const struct profile *profile, uint32_t metric)
+{
+    const uint32_t other = metric_first_with_values(profile);
+    const enum meaning meaning = metric_meaning(profile, metric);
+    if (other != NONE)
+        buffer_format(out, "has no samples for %s. Press m for another metric, such as --sample_index=%s.",
+                      profile_metric_type(profile, metric), profile_metric_type(profile, other));
+    else if (meaning == MEANS_CONTENTION)
+        buffer_add(out,
+                   "is a mutex or block profile with no samples. Go records none until the program calls "
+                   "runtime.SetMutexProfileFraction(1) or runtime.SetBlockProfileRate(1). If it does, "
+                   "nothing had to wait.");
+    else if (meaning == MEANS_IN_USE || meaning == MEANS_ALLOCATED)
+        buffer_add(
+            out, "is a valid profile, but it has no samples. Record it again after the program has allocated "
+                 "more; in Go, call runtime.GC() first.");
+    else
+        buffer_add(out,
+                   "is a valid profile, but it has no samples. Record it again while the program is busy.");
+}
+
 const char *meaning_kind(enum meaning meaning)
 {
     static const char *const kinds[] = {

@@ -20,6 +20,7 @@ static bool is_root_frame(const void *context, size_t side, uint32_t frame)
 void path_scan_begin(const struct path_tracer *tracer, struct scan *scan, const struct task *task)
 {
     scan_begin(scan, tracer->analysis, task);
+    scan->marks_cuts = true;
     if (tracer->shape.root != tracer->analysis->all_node)
         scan_narrow(scan, is_root_frame, tracer);
 }

@@ -39,6 +39,8 @@ static const struct option options[] = {
     {"tagleaf", OPTION_TEXT, FIELD(filters.tagleaf), "KEYS", "add them as leaves"},
     {"noinlines", OPTION_SWITCH, FIELD(filters.noinlines),
      .help = "count inlined calls as part of their caller"},
+    {"mine", OPTION_SWITCH, FIELD(mine), "REGEX", "charge all other code to yours, which REGEX may name"},
+    {"reattach", OPTION_SWITCH, FIELD(reattach), .help = "put cut stacks back below their callers"},
     {"drop_negative", OPTION_SWITCH, FIELD(filters.drop_negative),
      .help = "leave out rows that are negative"},
     {"relative_percentages", OPTION_SWITCH, FIELD(relative_percentages),
@@ -73,10 +75,19 @@ static bool check_tag_expression(const char *name, const char *expression, struc
     return ok || error_usage(error, "%s: %s", name, error->message);
 }
 
+/* --mine is a switch, or takes a pattern. */
+static bool set_own_code(struct query *query, const char *value, struct error *error)
+{
+    static const struct option pattern = {"mine", OPTION_PATTERN, FIELD(own_code)};
+    query->mine = true;
+    return option_apply(&pattern, query, value, error);
+}
+
 bool query_set(struct query *query, const struct option *option, const char *value, struct error *error)
 {
     struct query changed = *query;
-    if (!option_apply(option, &changed, value, error))
+    const bool names_code = text_equal(option->name, "mine") && value && !text_is_one_of(value, "true false");
+    if (names_code ? !set_own_code(&changed, value, error) : !option_apply(option, &changed, value, error))
         return false;
     if (option->type == OPTION_SHORTHAND && changed.metric && text_ends(changed.metric, "_delay")) {
         changed.mean |= text_starts(changed.metric, "mean");

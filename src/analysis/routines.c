@@ -2,11 +2,13 @@
 #include "ptui/analysis/names.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
+#include "ptui/profile/cuts.h"
 #include "tags.h"
 
 struct builder {
     struct analysis *analysis;
     const struct profile *profile;
+    const struct origins *origins;
     uint32_t *files;      /* by the profile's string: its tidied form, in the analysis's strings */
     uint32_t *named;      /* routines, by function */
     struct idmap unnamed; /* by function and mapping, since the binary gives the name */
@@ -43,9 +45,23 @@ static const char *name_binary(struct builder *builder, const char *binary)
     return keep(builder, *binary ? builder->text.bytes : "<unknown>");
 }
 
-static uint32_t add_recorded(struct builder *builder, const struct function *function, uint32_t location)
+uint32_t routine_add_own(struct analysis *analysis, const char *name)
 {
-    const char *binary = profile_binary(builder->profile, location);
+    name = intern_keep(&analysis->strings, name);
+    return add(analysis, (struct routine){.name = name,
+                                          .file = intern_keep(&analysis->strings, ""),
+                                          .recorded_file = "",
+                                          .package = name,
+                                          .synthetic = true,
+                                          .owner = OWNER_RUNTIME});
+}
+
+static uint32_t add_recorded(struct builder *builder, const struct function *function,
+                             const struct frame *frame)
+{
+    if (text_equal(profile_text(builder->profile, function->name), TRUNCATED_NAME))
+        return routine_add_own(builder->analysis, TRUNCATED_NAME);
+    const char *binary = profile_binary(builder->profile, frame->location);
     struct routine routine = {
         .name = function->name ? keep(builder, profile_text(builder->profile, function->name))
                                : name_binary(builder, binary),
@@ -54,21 +70,12 @@ static uint32_t add_recorded(struct builder *builder, const struct function *fun
         .binary = function->name ? NULL : keep(builder, binary),
         .start_line = function->start_line,
         .unnamed = !function->name,
+        .owner = origins_of_frame(builder->origins, (uint32_t)(frame - builder->profile->frames.items)).owner,
     };
     name_package(&builder->text, function->name ? routine.name : "", routine.file);
     routine.package =
         builder->text.length ? keep(builder, builder->text.bytes) : name_binary(builder, binary);
     return add(builder->analysis, routine);
-}
-
-static uint32_t add_own(struct analysis *analysis, const char *name)
-{
-    name = intern_keep(&analysis->strings, name);
-    return add(analysis, (struct routine){.name = name,
-                                          .file = intern_keep(&analysis->strings, ""),
-                                          .recorded_file = "",
-                                          .package = name,
-                                          .synthetic = true});
 }
 
 static uint32_t routine_for(struct builder *builder, const struct frame *frame)
@@ -79,12 +86,12 @@ static uint32_t routine_for(struct builder *builder, const struct frame *frame)
         frame->function == NONE ? &nameless : &profile->functions.items[frame->function];
     if (function->name) {
         if (builder->named[frame->function] == NONE)
-            builder->named[frame->function] = add_recorded(builder, function, frame->location);
+            builder->named[frame->function] = add_recorded(builder, function, frame);
         return builder->named[frame->function];
     }
     const uint64_t key = idmap_pair(frame->function, profile->locations.items[frame->location].mapping);
     if (idmap_get(&builder->unnamed, key) == NONE)
-        idmap_set(&builder->unnamed, key, add_recorded(builder, function, frame->location));
+        idmap_set(&builder->unnamed, key, add_recorded(builder, function, frame));
     return idmap_get(&builder->unnamed, key);
 }
 
@@ -149,27 +156,43 @@ static void add_tag_frames(struct builder *builder, struct side *side)
     vec_free(&keys);
 }
 
-static void build_side(struct analysis *analysis, struct side *side)
+static void flag_frames(const struct analysis *analysis, struct side *side)
+{
+    const struct query *query = &analysis->summary.query;
+    side->frame_count = (uint32_t)side->routine_of.count;
+    side->frame_flags = memory_zeroed(side->frame_count, sizeof *side->frame_flags);
+    for (uint32_t frame = 0; frame < side->profile->frames.count && !query->filters.noinlines; frame++)
+        side->frame_flags[frame] = side_frames_share_call(side, frame, frame + 1) ? FRAME_INLINED : 0;
+    for (uint32_t frame = 0; frame < side->frame_count && query->mine; frame++) {
+        const struct routine *routine = side_routine(analysis, side, frame);
+        if (routine->owner != OWNER_USER && (!routine->synthetic || !side_is_own_frame(side, frame)))
+            side->frame_flags[frame] |= FRAME_HIDDEN;
+    }
+    side->edits |= query->mine ? FRAME_HIDDEN : 0;
+}
+
+static void build_side(struct analysis *analysis, struct side *side, const struct origins *origins,
+                       const struct task *task)
 {
     static const char *const own_names[OWN_FRAME_COUNT] = {
-        [FRAME_NO_STACK] = "[no stack]", [FRAME_ALL_HIDDEN] = "[hidden]"};
+        [FRAME_NO_STACK] = "[no stack]", [FRAME_ALL_HIDDEN] = "[hidden]", [FRAME_TRUNCATED] = TRUNCATED_NAME};
     const struct profile *profile = side->profile;
     struct builder builder = {.analysis = analysis,
                               .profile = profile,
+                              .origins = origins,
                               .files = memory_indexes(intern_count(&profile->strings)),
                               .named = memory_indexes(profile->functions.count)};
     vec_reserve(&side->routine_of, profile->frames.count + OWN_FRAME_COUNT);
     for (uint32_t frame = 0; frame < profile->frames.count; frame++)
         vec_push(&side->routine_of, routine_for(&builder, &profile->frames.items[frame]));
     for (enum own_frame own = 0; own < OWN_FRAME_COUNT; own++)
-        vec_push(&side->routine_of, add_own(analysis, own_names[own]));
+        side_add_frame(side, routine_add_own(analysis, own_names[own]));
     add_tag_frames(&builder, side);
-
-    side->frame_count = (uint32_t)side->routine_of.count;
-    side->frame_flags = memory_zeroed(side->frame_count, sizeof *side->frame_flags);
-    for (uint32_t frame = 0; frame < profile->frames.count && !analysis->summary.query.filters.noinlines;
-         frame++)
-        side->frame_flags[frame] = side_frames_share_call(side, frame, frame + 1) ? FRAME_INLINED : 0;
+    if (analysis->summary.query.mine || meaning_is_waiting(analysis->summary.meaning))
+        roles_assign(analysis, side, origins);
+    if (analysis->summary.query.reattach && profile->cuts.samples)
+        truncation_infer(side, task);
+    flag_frames(analysis, side);
 
     intern_free(&builder.tags);
     idmap_free(&builder.unnamed);
@@ -184,11 +207,31 @@ bool routine_names_file(const struct routine *routine)
            !text_is_one_of(routine->file, "?? unknown");
 }
 
-void routines_build(struct analysis *analysis)
+bool routines_build(struct analysis *analysis, const struct task *task, struct error *error)
 {
-    add_own(analysis, "[all]");
+    struct summary *summary = &analysis->summary;
+    routine_add_own(analysis, "[all]");
     for (size_t side = 0; side < analysis->side_count; side++) {
+        struct origins *origins = origins_find(analysis->sides[side].profile, summary->query.own_code, error);
+        if (!origins)
+            return false;
+        if (side == AFTER)
+            summary->own_code = intern_keep(&analysis->strings, origins_describe(origins));
         analysis->first_base_routine = analysis->routines.count;
-        build_side(analysis, &analysis->sides[side]);
+        build_side(analysis, &analysis->sides[side], origins, task);
+        origins_free(origins);
     }
+    bool has_own_code = false;
+    for (size_t i = 0; i < analysis->routines.count; i++)
+        has_own_code |=
+            analysis->routines.items[i].owner == OWNER_USER && !analysis->routines.items[i].from_label;
+    summary->own_code = has_own_code ? summary->own_code : "";
+    if (summary->query.mine && summary->query.own_code && !has_own_code)
+        analysis_remark(analysis, "no-match", "mine=%s matches nothing in this profile.",
+                        summary->query.own_code);
+    else if (summary->query.mine && !has_own_code && summary->subject->frames.count)
+        analysis_remark(
+            analysis, "no-match",
+            "None of this code looks like yours. Name it with --mine=REGEX (:mine= on the screen).");
+    return true;
 }

@@ -8,9 +8,11 @@ enum { SPARE_FRAMES = OWN_FRAME_COUNT + 1 };
 void scan_begin(struct scan *scan, const struct analysis *analysis, const struct task *task)
 {
     size_t deepest = 0;
-    for (const struct side *side = analysis->sides; side < analysis->sides + analysis->side_count; side++)
-        if (side->profile->deepest + side->root_tags + side->leaf_tags > deepest)
-            deepest = side->profile->deepest + side->root_tags + side->leaf_tags;
+    for (const struct side *side = analysis->sides; side < analysis->sides + analysis->side_count; side++) {
+        const size_t depth =
+            side->profile->deepest + side->root_tags + side->leaf_tags + side->inference.longest;
+        deepest = depth > deepest ? depth : deepest;
+    }
     /* A mean is over all samples, also those whose value is zero. */
     *scan = (struct scan){.analysis = analysis,
                           .task = task,
@@ -110,7 +112,35 @@ static void remove_hidden(struct scan *scan)
     }
     scan->depth = kept;
     if (!kept)
-        frames[scan->depth++] = side_own_frame(scan->side, FRAME_ALL_HIDDEN);
+        frames[scan->depth++] = scan->analysis->summary.query.mine
+                                    ? scan_background(scan)
+                                    : side_own_frame(scan->side, FRAME_ALL_HIDDEN);
+}
+
+/* Adds [truncated], and the callers that were inferred, above the frames that were kept. */
+static void mark_cut(struct scan *scan, uint32_t index)
+{
+    const struct side *side = scan->side;
+    const struct inference *inference = &side->inference;
+    const uint32_t marker = side_own_frame(side, FRAME_TRUNCATED);
+    size_t at = scan->depth;
+    while (at > 0 && scan->depth - at < side->root_tags &&
+           side_routine(scan->analysis, side, scan->frames[at - 1])->from_label)
+        at--;
+    if (!at)
+        return;
+    const size_t tags = scan->depth - at;
+    uint32_t *parked = scan->frames + at + 1 + inference->longest;
+    memmove(parked, scan->frames + at, tags * sizeof *parked);
+    if (side->node_of[scan->frames[at - 1]] != side->node_of[marker])
+        scan->frames[at++] = marker;
+    const uint32_t run = inference->run_of ? inference->run_of[index] : NONE;
+    for (uint32_t i = run == NONE ? 0 : inference->run_starts.items[run];
+         run != NONE && i < inference->run_starts.items[run + 1]; i++)
+        if (!(side->frame_flags[inference->frames.items[i]] & FRAME_HIDDEN))
+            scan->frames[at++] = inference->frames.items[i];
+    memmove(scan->frames + at, parked, tags * sizeof *parked);
+    scan->depth = at + tags;
 }
 
 static void cut_ends(struct scan *scan)
@@ -150,6 +180,8 @@ static void expand(struct scan *scan, uint32_t index)
     }
     if (side->edits & FRAME_HIDDEN)
         remove_hidden(scan);
+    if (side_is_cut(side, index) && (scan->marks_cuts || scan->analysis->summary.query.reattach))
+        mark_cut(scan, index);
     if (side->edits & (FRAME_STARTS | FRAME_ENDS))
         cut_ends(scan);
     if (scan->analysis->summary.query.filters.noinlines)
@@ -164,7 +196,8 @@ bool scan_next(struct scan *scan)
                       standing = scan->side->standing[index];
         if ((!scan->weight.value && !scan->with_zeros) ||
             standing > (scan->with_filtered ? SAMPLE_FILTERED : SAMPLE_KEPT) ||
-            (wanted && !stack_passes_through(scan->side->profile, index, wanted)))
+            (wanted && !stack_passes_through(scan->side->profile, index, wanted) &&
+             !(scan->side->inference.run_of && side_is_cut(scan->side, index))))
             continue;
         if (!scan->without_stacks)
             expand(scan, index);

@@ -34,11 +34,12 @@ static uint64_t size_of(const struct figures *figures, struct top_sort sort)
 struct trim trim_of_query(const struct query *query, struct trim usual)
 {
     if (!query->trim)
-        return (struct trim){.drops_unchanged = usual.drops_unchanged};
+        return (struct trim){.drops_unchanged = usual.drops_unchanged,
+                             .keeps_truncated = usual.keeps_truncated};
     return (struct trim){query->node_fraction >= 0 ? query->node_fraction : usual.node_fraction,
                          query->node_count >= 0 ? (size_t)query->node_count : usual.node_count,
                          query->edge_fraction >= 0 ? query->edge_fraction : usual.edge_fraction,
-                         usual.drops_unchanged};
+                         usual.drops_unchanged, usual.keeps_truncated};
 }
 
 int64_t analysis_cutoff(const struct analysis *analysis, uint32_t whole, double fraction)
@@ -67,7 +68,7 @@ struct top top_build(const struct analysis *analysis, struct top_sort sort, stru
     struct top top = {.cutoff = analysis_cutoff(analysis, analysis->all_node, trim.node_fraction)};
     candidate_list candidates = {0};
     for (uint32_t node = 0; node < analysis->nodes.count; node++) {
-        if (!analysis_has_row(analysis, node))
+        if (!analysis_has_row(analysis, node) || (node == analysis->mere_marker && !trim.keeps_truncated))
             continue;
         const struct figures figures = analysis_figures(analysis, node);
         if (trim.drops_unchanged && !figures.summed.flat && !figures.summed.cum)

@@ -3,7 +3,7 @@
 
 #include "engine.h"
 
-enum { SEEN_PLAIN = 1, SEEN_INLINED = 2, SEEN_TWICE = 4 };
+enum { SEEN_PLAIN = 1, SEEN_INLINED = 2, SEEN_TWICE = 4, CAN_RECURSE = 8 };
 
 /* Stacks lie end to end, so the locations of the next samples can be fetched into the cache early. */
 enum { LOOK_AHEAD = 64 };
@@ -38,6 +38,7 @@ struct part {
     int64_t *cum_counts; /* NULL where no figure needs them */
     struct sum *flats;
     struct sum total;
+    int64_t recursive;
     bool has_negatives;
 };
 
@@ -102,7 +103,8 @@ static size_t take_shortcuts(const struct entries *entries, const struct scan *s
 
 static size_t find_entries(const struct entries *entries, struct scan *scan)
 {
-    const size_t depth = entries->by_location ? take_shortcuts(entries, scan) : 0;
+    const bool is_reattached = scan->side->inference.run_of && side_is_cut(scan->side, scan_index(scan));
+    const size_t depth = entries->by_location && !is_reattached ? take_shortcuts(entries, scan) : 0;
     if (depth)
         return depth;
     scan_jump(scan, scan->sample);
@@ -118,6 +120,7 @@ static void add_up_part(void *argument)
     struct passage *passages = part->passages;
     int64_t *cum_counts = part->cum_counts;
     struct sum total = {0};
+    int64_t recursive = 0;
     bool has_negatives = false;
     scan.without_stacks = true;
     while (scan_next(&scan)) {
@@ -129,6 +132,7 @@ static void add_up_part(void *argument)
         __builtin_prefetch(&part->flats[entries[0] >> 1]);
         for (size_t i = 0; i < depth; i++)
             __builtin_prefetch(&passages[entries[i] >> 1]);
+        uint32_t repeated = 0;
         for (size_t i = 0; i < depth; i++) {
             const uint32_t entry = entries[i];
             struct passage *passage = &passages[entry >> 1];
@@ -136,12 +140,15 @@ static void add_up_part(void *argument)
             const int64_t once = (int64_t)again - 1; /* a mask, as recursion is hard to predict */
             passage->cum += weight.value & once;
             passage->seen |= (SEEN_PLAIN + (entry & 1)) | (unsigned)again * SEEN_TWICE;
+            repeated |= passage->seen & ~(uint32_t)once;
             passage->last_sample = stamp;
             if (cum_counts)
                 cum_counts[entry >> 1] += weight.count & once;
         }
         sum_add(&part->flats[entries[0] >> 1], weight);
+        recursive += repeated & CAN_RECURSE ? (int64_t)magnitude(weight.value) : 0;
     }
+    part->recursive = recursive;
     part->total = total;
     part->has_negatives = has_negatives;
 }
@@ -155,12 +162,23 @@ static void gather(struct analysis *analysis, size_t side, const struct part *pa
         sum_add(&analysis->tallies[index].flat[side], part->flats[index]);
         sum_add(&analysis->tallies[index].cum[side],
                 (struct sum){passage->cum, part->cum_counts ? part->cum_counts[index] : 0});
-        node->recursive |= can_recurse && !node->unnamed && !node->synthetic && (passage->seen & SEEN_TWICE);
+        node->recursive |= (passage->seen & CAN_RECURSE) && (passage->seen & SEEN_TWICE);
         node->inlined |= can_recurse && (passage->seen & SEEN_INLINED);
         node->called_plainly |= (passage->seen & SEEN_PLAIN) != 0;
     }
     sum_add(&analysis->kept[side], part->total);
     analysis->summary.has_negatives |= part->has_negatives;
+    analysis->summary.recursive += side == AFTER ? part->recursive : 0;
+}
+
+static struct passage *make_passages(const struct analysis *analysis)
+{
+    struct passage *passages = memory_zeroed(analysis->nodes.count, sizeof *passages);
+    for (size_t i = 0;
+         i < analysis->nodes.count && granularity_has_names(analysis->summary.query.granularity); i++)
+        passages[i].seen =
+            analysis->nodes.items[i].unnamed || analysis->nodes.items[i].synthetic ? 0 : CAN_RECURSE;
+    return passages;
 }
 
 static void add_up_side(struct analysis *analysis, size_t side, const struct task *task)
@@ -176,7 +194,7 @@ static void add_up_side(struct analysis *analysis, size_t side, const struct tas
         parts[i].scan.next = (uint32_t)(first + samples * i / count);
         parts[i].scan.end = (uint32_t)(first + samples * (i + 1) / count);
         parts[i].entries = &entries;
-        parts[i].passages = memory_zeroed(nodes, sizeof(struct passage));
+        parts[i].passages = make_passages(analysis);
         parts[i].cum_counts = needs_counts ? memory_zeroed(nodes, sizeof(int64_t)) : NULL;
         parts[i].flats = memory_zeroed(nodes, sizeof(struct sum));
     }

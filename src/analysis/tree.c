@@ -89,6 +89,7 @@ bool tree_settle(struct tree *tree, uint32_t branch, const struct task *task)
     const size_t most_branches = tree->branches.count + CHEAP_BRANCHES + depth;
     struct scan scan;
     scan_begin(&scan, tree->analysis, task);
+    scan.marks_cuts = true;
     while (tree->branches.items[branch].first_waiting != NONE && !task_cancelled(task)) {
         const uint32_t sample = tree->branches.items[branch].first_waiting;
         tree->branches.items[branch].first_waiting = tree->next_waiting[sample];

@@ -15,7 +15,8 @@ static void print_table(FILE *out, const char *title, struct option_table table)
     fprintf(out, "\n%s\n", title);
     for (size_t i = 0; i < table.count; i++)
         if (table.options[i].help)
-            print_entry(out, table.options[i].name, table.options[i].value, false, table.options[i].help);
+            print_entry(out, table.options[i].name, table.options[i].value,
+                        !option_needs_value(&table.options[i]), table.options[i].help);
 }
 
 void command_print_help(FILE *out)

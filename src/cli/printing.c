@@ -58,6 +58,17 @@ static bool write_report(struct report *report, const char *path, struct error *
     return ok;
 }
 
+static void print_warnings(const struct report *report)
+{
+    struct notes notes = notes_gather(report->analysis, NULL);
+    for (size_t i = 0; i < notes.list.count; i++) {
+        const struct note *note = &notes.list.items[i];
+        if (note->level == NOTE_WARNING && (!note->of_stacks || report->options.kind->warns == WARN_OF_ALL))
+            print_message("ptui: note: ", note->text);
+    }
+    notes_free(&notes);
+}
+
 bool print_report(const struct command *command, struct workspace *workspace, struct error *error)
 {
     struct report report = {stdout, workspace,
@@ -68,10 +79,8 @@ bool print_report(const struct command *command, struct workspace *workspace, st
     if (!report.options.kind)
         report.options.kind = report_kind_at(0);
     const bool ok = write_report(&report, command->output, error);
-    note_list notes = notes_gather(report.analysis);
-    for (size_t i = 0; ok && i < notes.count; i++)
-        print_message("ptui: note: ", notes.items[i].text);
-    notes_free(&notes);
+    if (ok && report.options.kind->warns != WARN_OF_NOTHING)
+        print_warnings(&report);
     analysis_release(report.analysis);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "ptui/analysis/causes.h"
 #include "writers.h"
 
 static struct top build(const struct report *report)
@@ -30,6 +31,21 @@ bool top_as_text(const struct report *report, struct error *error)
     return true;
 }
 
+static void write_json_causes(struct json *json, const struct report *report, uint32_t node)
+{
+    const struct cause_run causes = analysis_causes(report->analysis, node);
+    if (!causes.count)
+        return;
+    json_begin_array(json, "causes");
+    for (size_t i = 0; i < causes.count; i++) {
+        json_begin_object(json, NULL);
+        json_text(json, "name", causes.rows[i].purpose->noun);
+        json_value(json, report, "value", causes.rows[i].figures.cum);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 static void write_json_row(struct json *json, const struct report *report, uint32_t index)
 {
     const enum granularity granularity = analysis_summary(report->analysis)->query.granularity;
@@ -51,6 +67,9 @@ static void write_json_row(struct json *json, const struct report *report, uint3
     json_figures(json, report, &figures);
     if (node->synthetic)
         json_bool(json, "synthetic", true);
+    if (node->cum_low)
+        json_bool(json, "cum_may_be_low", true);
+    write_json_causes(json, report, index);
     if (node->recursive)
         json_bool(json, "recursive", true);
     if (node->inlined)

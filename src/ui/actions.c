@@ -32,6 +32,10 @@ static const struct binding labels[] = {
     {ACTION_MARK, {' '}, "mark a value; marking a second compares the two", "compare"},
 };
 
+static const struct binding notes[] = {
+    {ACTION_ENTER, {PRESS_ENTER}, "show what the note is about", "evidence"},
+};
+
 static const struct binding taking_out[] = {
     {ACTION_SAVE, {'w'}, "save the profile as filtered, or the pane as text", "save"},
     {ACTION_COPY, {'y'}, "copy the selected name, if the terminal allows it", NULL},
@@ -70,6 +74,11 @@ static const struct binding moving[] = {
 
 static const struct binding query[] = {
     {ACTION_UNDO, {'u'}, "undo the last of these", "undo"},
+    {ACTION_REATTACH, {'T'}, "put cut stacks back below their callers", "reattach"},
+    {ACTION_MINE,
+     {'M'},
+     "my code: charge the runtime and libraries to the lines that called them",
+     "my code"},
     {ACTION_FOCUS, {'f'}, "focus: keep only stacks through the selection", "focus"},
     {ACTION_IGNORE, {'i'}, "ignore: drop stacks through the selection", NULL},
     {ACTION_HIDE, {'x'}, "hide the selection: its callers get its flat", NULL},
@@ -87,6 +96,7 @@ static const struct binding_group groups[] = {
     {"In source", PANE_SOURCE, source, COUNT_OF(source)},
     {"In the tree", PANE_TREE, tree, COUNT_OF(tree)},
     {"In labels", PANE_LABELS, labels, COUNT_OF(labels)},
+    {"In notes", PANE_NOTES, notes, COUNT_OF(notes)},
     {"Taking things out", PANE_COUNT, taking_out, COUNT_OF(taking_out)},
 };
 

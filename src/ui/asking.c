@@ -1,6 +1,7 @@
 /* Changing the query, and taking changes back. */
 #include <stdio.h>
 
+#include "ptui/base/text.h"
 #include "ptui/profile/merge.h"
 #include "state.h"
 #include "widgets.h"
@@ -10,11 +11,17 @@ struct query_job {
     struct query query;
     bool undoable;
     struct analysis *analysis;
-    note_list notes;
+    struct notes notes;
     struct error error;
 };
 
-void ui_adopt(struct ui *ui, struct analysis *analysis, note_list notes)
+void ui_count_notes(struct ui *ui, const struct notes *notes)
+{
+    ui->warning_count = notes_count(notes, NOTE_WARNING);
+    ui->note_count = ui->warning_count + notes_count(notes, NOTE_ADVICE);
+}
+
+void ui_adopt(struct ui *ui, struct analysis *analysis, const struct notes *notes)
 {
     /* A remark is about what was just asked, unless it was there before. */
     const struct summary *summary = analysis_summary(analysis);
@@ -27,10 +34,13 @@ void ui_adopt(struct ui *ui, struct analysis *analysis, note_list notes)
         if (at == earlier)
             ui_warn(ui, "%s", summary->remarks.items[i].text);
     }
-    notes_free(&ui->notes);
     analysis_release(ui->analysis);
     ui->analysis = analysis;
-    ui->notes = notes;
+    ui_count_notes(ui, notes);
+    notes_pane_reload(ui);
+    if (ui->selects_first)
+        ui->at.selected = (struct place){0};
+    ui->selects_first = false;
     ui_reselect(ui);
 }
 
@@ -40,7 +50,7 @@ static void run_query(struct job *plain)
     const struct workspace *workspace = job->base.ui->workspace;
     job->analysis = analysis_run(workspace->subject, workspace->base, &job->query, &plain->task, &job->error);
     if (job->analysis)
-        job->notes = notes_gather(job->analysis);
+        job->notes = notes_gather(job->analysis, &plain->task);
 }
 
 static void apply_query(struct ui_job *base)
@@ -52,9 +62,8 @@ static void apply_query(struct ui_job *base)
     }
     if (job->undoable)
         vec_push(&base->ui->undo, ui_query(base->ui));
-    ui_adopt(base->ui, job->analysis, job->notes);
+    ui_adopt(base->ui, job->analysis, &job->notes);
     job->analysis = NULL;
-    job->notes = (note_list){0};
 }
 
 static void release_query(struct ui_job *base)
@@ -151,9 +160,8 @@ static void pick_selection(struct ui *ui, enum pick_kind kind)
         ui_say(ui, "Select a row in top, source or the tree first.");
         return;
     }
-    if (analysis_node(ui->analysis, ui->selected_node)->synthetic &&
-        (kind == PICK_HIDE ||
-         strcmp(analysis_node(ui->analysis, ui->selected_node)->label, "[no stack]") != 0)) {
+    const struct node *node = analysis_node(ui->analysis, ui->selected_node);
+    if (node->synthetic && (kind == PICK_HIDE || text_equal(node->label, "[hidden]"))) {
         ui_say(ui, "That row is made by ptui, and cannot be filtered on.");
         return;
     }
@@ -165,6 +173,33 @@ static void pick_selection(struct ui *ui, enum pick_kind kind)
     ui_say(ui, "%s%s%s. Press u to undo.", effects[kind][0], name.bytes, effects[kind][1]);
     ui_add_pick(ui, pick, verbs[kind], name.bytes);
     buffer_free(&name);
+}
+
+static void toggle_mine(struct ui *ui, struct query query)
+{
+    query.mine = !query.mine;
+    ui_say(ui, query.mine
+                   ? "The runtime and libraries are now charged to your code. Press M to see them again."
+                   : "Every function has its own row again.");
+    /* The row that was selected may be gone, and the first is what was asked for. */
+    if (query.mine && ui->at.pane == PANE_TOP)
+        ui->selects_first = true;
+    ui_set_query(ui, &query);
+}
+
+static void toggle_reattach(struct ui *ui, struct query query)
+{
+    const struct summary *summary = analysis_summary(ui->analysis);
+    query.reattach = !query.reattach;
+    if (query.reattach && !summary->subject->cuts.samples &&
+        !(summary->base && summary->base->cuts.samples)) {
+        ui_say(ui, "No stack of this profile was cut.");
+        return;
+    }
+    ui_say(ui, query.reattach ? "Cut stacks now hang below the callers that all whole stacks agree on, with "
+                                "[truncated] between."
+                              : "Cut stacks are as they were recorded.");
+    ui_set_query(ui, &query);
 }
 
 static void undo(struct ui *ui)
@@ -181,6 +216,7 @@ static void clear_filters(struct ui *ui, struct query query)
 {
     query.normalize &= !query.filters.label_before;
     query.filters = (struct filters){0};
+    query.mine = query.reattach = false;
     ui_say(ui, "No filter is in force. Press u to bring them back.");
     ui_set_query(ui, &query);
 }
@@ -195,6 +231,10 @@ bool ui_ask(struct ui *ui, enum action action)
         pick_selection(ui, action == ACTION_FOCUS    ? PICK_FOCUS
                            : action == ACTION_IGNORE ? PICK_IGNORE
                                                      : PICK_HIDE);
+    else if (action == ACTION_MINE)
+        toggle_mine(ui, ui_query(ui));
+    else if (action == ACTION_REATTACH)
+        toggle_reattach(ui, ui_query(ui));
     else if (action == ACTION_COMMAND)
         ui_begin_command(ui);
     else if (action == ACTION_UNDO)

@@ -60,8 +60,9 @@ void chrome_draw_header(const struct ui *ui, struct area line)
     struct buffer left = {0}, right = {0};
     if (ui->query_job || ui->save_job || ui->pane_jobs[PANE_TOP])
         buffer_add(&right, " working… ");
-    else if (ui->notes.count)
-        buffer_format(&right, " ! %zu note%s (6) ", ui->notes.count, text_plural(ui->notes.count));
+    else if (ui->note_count)
+        buffer_format(&right, " %s%zu note%s (6) ", ui->warning_count ? "! " : "", ui->note_count,
+                      text_plural(ui->note_count));
     struct pen pen = area_pen(line, 0);
     const int right_width = pen_measure(&pen, buffer_text(&right));
     pen.end -= right_width;
@@ -82,6 +83,13 @@ static void describe_filters(struct buffer *out, const struct ui *ui)
 {
     const struct query *query = &analysis_summary(ui->analysis)->query;
     query_describe_filters(out, query, " · ");
+    if (query->reattach && analysis_summary(ui->analysis)->cut)
+        buffer_join(out, " · ", "cut stacks reattached");
+    if (query->mine) {
+        buffer_join(out, " · ", "my code: ");
+        buffer_add(out, *analysis_summary(ui->analysis)->own_code ? analysis_summary(ui->analysis)->own_code
+                                                                  : "none");
+    }
     if (query->mean)
         buffer_join(out, " · ", "mean");
     if (query->relative_percentages)
@@ -101,15 +109,21 @@ bool chrome_has_filters(const struct ui *ui)
 
 void chrome_draw_filters(const struct ui *ui, struct area line)
 {
+    if (!line.height)
+        return;
     struct buffer filters = {0};
     describe_filters(&filters, ui);
-    if (filters.length) {
-        struct pen pen = area_pen(line, 0);
-        pen_format(&pen, STYLE_WARNING, " %s left",
-                   percent_for_people(analysis_summary(ui->analysis)->share_left).text);
+    const struct summary *summary = analysis_summary(ui->analysis);
+    struct pen pen = area_pen(line, 0);
+    pen_write(&pen, STYLE_PLAIN, " ");
+    if (summary->share_left < 1 || !(summary->query.mine || summary->query.reattach)) {
+        pen_format(&pen, STYLE_WARNING, "%s left", percent_for_people(summary->share_left).text);
         pen_write(&pen, STYLE_DIM, " by ");
-        draw_tail(&pen, STYLE_KEY, filters.bytes, pen_room(&pen));
     }
+    draw_tail(&pen, STYLE_KEY, buffer_text(&filters), pen_room(&pen));
+    static const char how[] = "  (:mine=REGEX changes it)";
+    if (summary->query.mine && pen_room(&pen) >= (int)strlen(how))
+        pen_write(&pen, STYLE_DIM, how);
     buffer_free(&filters);
 }
 
@@ -203,6 +217,10 @@ static bool is_hint_of_use(const struct ui *ui, enum action action)
         return ui->undo.count > 0;
     if (action == ACTION_ALL_METRICS)
         return analysis_summary(ui->analysis)->subject->metrics.count > 2;
+    if (action == ACTION_REATTACH)
+        return analysis_summary(ui->analysis)->cut;
+    if (action == ACTION_SEARCH)
+        return pane_of(ui->at.pane)->search;
     if (action == ACTION_FOCUS)
         return ui->at.pane <= PANE_TREE;
     return action != ACTION_METRIC || analysis_summary(ui->analysis)->subject->metrics.count > 1;

@@ -1,5 +1,7 @@
 #include "explain.h"
 
+#include "ptui/analysis/findings.h"
+#include "ptui/analysis/glossary.h"
 #include "ptui/base/text.h"
 #include "widgets.h"
 
@@ -31,20 +33,10 @@ static struct wording wording_of(const struct summary *summary)
     if (summary->unit.family == UNIT_COUNT &&
         (summary->meaning == MEANS_CPU || summary->meaning == MEANS_WALL))
         wording = (struct wording){"has", "in its own code", "in what it calls", "samples taken"};
+    if (summary->query.mine && (summary->meaning == MEANS_CPU || summary->meaning == MEANS_WALL))
+        wording =
+            (struct wording){wording.verb, "itself or in libraries", "in your other code", wording.noun};
     return wording;
-}
-
-/* A bare count needs its noun. */
-static void add_amount(struct buffer *out, const struct analysis *analysis, int64_t value)
-{
-    static const char *const nouns[] = {
-        [MEANS_CPU] = "sample",       [MEANS_WALL] = "sample",          [MEANS_IN_USE] = "object",
-        [MEANS_ALLOCATED] = "object", [MEANS_MUTEX] = "time",           [MEANS_BLOCK] = "time",
-        [MEANS_CONTENTION] = "case",  [MEANS_GOROUTINES] = "goroutine", [MEANS_OTHER] = NULL};
-    const struct summary *summary = analysis_summary(analysis);
-    buffer_add(out, shown_figure(analysis, value).text);
-    if (summary->unit.family == UNIT_COUNT && nouns[summary->meaning])
-        buffer_format(out, " %s%s", nouns[summary->meaning], text_plural(magnitude(value)));
 }
 
 static void explain_change(struct buffer *out, const struct analysis *analysis, const char *subject,
@@ -86,8 +78,8 @@ void explain_figures(struct buffer *out, const struct analysis *analysis, const 
         return;
     }
     const struct wording words = wording_of(analysis_summary(analysis));
-    buffer_format(out, "%s %s ", subject, words.verb);
-    add_amount(out, analysis, figures->flat ? figures->flat : figures->cum);
+    buffer_format(out, "%s %s %s", subject, words.verb,
+                  analysis_in_words(analysis, figures->flat ? figures->flat : figures->cum).text);
     if (!figures_below(figures))
         buffer_format(out, " %s (flat), and nothing more %s.", words.own, words.below);
     else if (!figures->flat)
@@ -98,15 +90,44 @@ void explain_figures(struct buffer *out, const struct analysis *analysis, const 
                       shown_figure(analysis, figures->cum).text);
 }
 
+void explain_samples(struct buffer *out, const struct analysis *analysis, const struct figures *figures)
+{
+    const struct summary *summary = analysis_summary(analysis);
+    const int64_t samples = figures->samples.cum;
+    if (!summary->counts_samples || summary->comparing || samples <= 0)
+        return;
+    if (samples == 1)
+        buffer_add(out, " That is a single sample.");
+    else
+        buffer_format(out, " That is %s ± %.0f samples.", unit_grouped(samples).text, samples_error(samples));
+}
+
 static void explain_own_node(struct buffer *out, const struct analysis *analysis, uint32_t index)
 {
-    const struct figures figures = analysis_figures(analysis, index);
-    if (text_equal(analysis_node(analysis, index)->label, "[hidden]"))
-        buffer_format(out, "%s is in stacks whose every frame is hidden by a filter.",
-                      shown_figure(analysis, figures.cum).text);
-    else
-        buffer_format(out, "%s was recorded without a stack, so nothing says which code caused it.",
-                      shown_figure(analysis, figures.cum).text);
+    static const char *const meanings[][2] = {
+        {"[hidden]", "is in stacks whose every frame is hidden by a filter."},
+        {"[no stack]", "was recorded without a stack, so nothing says which code caused it."},
+        {"[background GC]", "is garbage collection on the runtime's own threads. Allocating less shrinks it: "
+                            "look for \"allocation\" in your rows."},
+        {"[scheduler]",
+         "went on finding and waking threads. Fewer hand-overs through channels and locks shrink it."},
+        {"[system calls]", "is in system calls whose stacks have none of your code."},
+        {"[runtime]", "is work of the runtime whose stacks have none of your code."},
+    };
+    const char *label = analysis_node(analysis, index)->label;
+    const char *meaning = "is in stacks that start in this library and have none of your code.";
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        meaning = text_equal(label, meanings[i][0]) ? meanings[i][1] : meaning;
+    if (index == analysis_truncated_node(analysis))
+        meaning = analysis_summary(analysis)->query.reattach
+                      ? "is in stacks that were cut. Frames are missing here; any callers above are inferred "
+                        "from whole stacks."
+                      : "is in stacks that were cut, and lost their outer callers. Press T to put them back.";
+    const int64_t cum = analysis_figures(analysis, index).cum;
+    buffer_format(out, "%s %s",
+                  analysis_summary(analysis)->comparing ? shown_figure(analysis, cum).text
+                                                        : analysis_in_words(analysis, cum).text,
+                  meaning);
 }
 
 void explain_node(struct buffer *out, const struct analysis *analysis, uint32_t index)
@@ -119,9 +140,17 @@ void explain_node(struct buffer *out, const struct analysis *analysis, uint32_t 
     const struct figures figures = analysis_figures(analysis, index);
     struct buffer subject = {0};
     add_short_label(&subject, analysis, index);
-    explain_figures(out, analysis, buffer_text(&subject), &figures);
+    const char *name = analysis_place(analysis, index).name;
+    const char *gloss = name && !analysis_summary(analysis)->comparing ? glossary_explain(name) : NULL;
+    const bool has_causes = explain_causes(out, analysis, index, buffer_text(&subject));
+    if (!has_causes && !gloss)
+        explain_figures(out, analysis, buffer_text(&subject), &figures);
     buffer_free(&subject);
-    if (analysis_routine(analysis, node->routine)->from_label)
+    if (gloss && !has_causes)
+        buffer_add(out, gloss);
+    else if (node->cum_low)
+        buffer_add(out, " ≥ Cut stacks may have lost it.");
+    else if (analysis_routine(analysis, node->routine)->from_label)
         buffer_format(out, " This is no function, but a value of the label %s.",
                       analysis_routine(analysis, node->routine)->file);
     else if (analysis_routine(analysis, node->routine)->unnamed &&
@@ -154,11 +183,8 @@ void explain_emptiness(struct buffer *out, const struct analysis *analysis)
     else if (profile->metrics.items[summary->metric].total)
         buffer_add(out, "No row is left: the samples cancel out, or an option such as drop_negative or "
                         "nodefraction drops them all.");
-    else if (metric_first_with_values(profile) == NONE)
-        buffer_add(
-            out,
-            "This is a valid profile, but it has no samples. Record it again while the program is busy.");
-    else
-        buffer_format(out, "This profile has no samples for %s. Press m for the next metric.",
-                      profile_metric_type(profile, summary->metric));
+    else {
+        buffer_add(out, "This file ");
+        metric_explain_emptiness(out, profile, summary->metric);
+    }
 }

@@ -11,6 +11,12 @@ void explain_figures(struct buffer *out, const struct analysis *analysis, const 
 /* Adds what a row of top means, marks included. */
 void explain_node(struct buffer *out, const struct analysis *analysis, uint32_t index);
 
+/* Adds what the node's cost was for, if the analysis says; else false. */
+bool explain_causes(struct buffer *out, const struct analysis *analysis, uint32_t node, const char *subject);
+
+/* Adds how many samples stand behind the figures, where that is known. */
+void explain_samples(struct buffer *out, const struct analysis *analysis, const struct figures *figures);
+
 /* Adds what flat and cum mean for this metric. */
 void explain_terms(struct buffer *flat, struct buffer *cum, const struct analysis *analysis);
 

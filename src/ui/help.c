@@ -26,14 +26,16 @@ static uint32_t choose_example(const struct ui *ui)
 static void add_terms(struct page *page, const struct ui *ui)
 {
     const struct analysis *analysis = ui->analysis;
-    struct buffer flat = {0}, cum = {0}, text = {0};
+    struct buffer flat = {0}, cum = {0}, name = {0}, text = {0};
     explain_terms(&flat, &cum, analysis);
     page_heading(page, "Reading the figures");
     page_entry(page, STYLE_KEY, "flat", TERM_INDENT, flat.bytes);
     page_entry(page, STYLE_KEY, "cum", TERM_INDENT, cum.bytes);
     const uint32_t example = choose_example(ui);
     if (example != NONE) {
-        explain_node(&text, analysis, example);
+        const struct figures figures = analysis_figures(analysis, example);
+        add_short_label(&name, analysis, example);
+        explain_figures(&text, analysis, buffer_text(&name), &figures);
         page_entry(page, STYLE_KEY, "here", TERM_INDENT, text.bytes);
     }
     buffer_cut(&text, 0);
@@ -48,11 +50,15 @@ static void add_terms(struct page *page, const struct ui *ui)
                    "that sampling "
                    "alone could cause, given how many rows are compared. \"new\" and \"gone\" mark what only "
                    "one side has.");
+    if (analysis_summary(analysis)->cut)
+        page_entry(page, STYLE_KEY, "≥", TERM_INDENT,
+                   "The cum may be too low, as cut stacks lost their outer callers. T puts them back.");
     page_entry(page, STYLE_KEY, "↻", TERM_INDENT,
                "Recursion. The tree shows a loop once; its ↻ row is already counted in the rows beside it.");
     page_entry(page, STYLE_KEY, "(inline)", TERM_INDENT,
                "Or (i). The compiler copied the function into its callers. It keeps its own figures.");
     buffer_free(&text);
+    buffer_free(&name);
     buffer_free(&cum);
     buffer_free(&flat);
 }

@@ -2,7 +2,11 @@
 
 struct place ui_place(struct ui *ui, const struct analysis *analysis, uint32_t node)
 {
-    const struct place place = analysis_place(analysis, node);
+    return ui_keep_place(ui, analysis_place(analysis, node));
+}
+
+struct place ui_keep_place(struct ui *ui, struct place place)
+{
     return (struct place){ui_keep(ui, place.name),
                           ui_keep(ui, place.file),
                           ui_keep(ui, place.package),

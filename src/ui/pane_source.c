@@ -184,6 +184,10 @@ static void enter_callee(struct ui *ui)
         return;
     }
     const struct routine *callee = call->callee;
+    if (callee->is_cause) {
+        ui_say(ui, "That is work charged to this line. Press M to see the functions behind it.");
+        return;
+    }
     record_position(ui);
     ui_remember(ui);
     ui_select_as_root(ui, (struct place){.name = ui_keep(ui, callee->name),
@@ -216,6 +220,7 @@ void source_pane_add_directory(struct ui *ui, const char *text)
             worker_collect(ui->workspace->worker, -1);
         source_finder_add_directory(ui->workspace->finder, path.bytes);
         source_pane_reload(ui);
+        notes_pane_reload(ui);
     } else if (*text) {
         ui_warn(ui, "%s is not a directory.", text);
     }

@@ -81,7 +81,8 @@ static void run_job(struct job *plain)
         job->top = spread_sort(&job->spread, job->analysis, job->sort);
     } else {
         job->sort.part = summary->comparing ? job->sort.part : PART_SHOWN;
-        job->top = top_build(job->analysis, job->sort, trim_of_query(&summary->query, (struct trim){0}));
+        job->top = top_build(job->analysis, job->sort,
+                             trim_of_query(&summary->query, (struct trim){.keeps_truncated = true}));
     }
 }
 

@@ -43,8 +43,11 @@ static void draw_banners(const struct source_state *state, struct area *area)
         buffer_add(&text, path_base(block->routine->file));
     struct pen pen = area_pen(area_take_top(area, 1), 0);
     pen_format(&pen, STYLE_STRONG, " %s", buffer_text(&text));
-    pen_format(&pen, STYLE_PLAIN, "  flat %s  cum %s (%s)",
-               shown_figure(annotation->analysis, block->figures.flat).text,
+    const uint32_t node = state->scope.name ? analysis_find(annotation->analysis, &state->scope) : NONE;
+    const bool is_low = node != NONE && analysis_node(annotation->analysis, node)->cum_low &&
+                        !analysis_summary(annotation->analysis)->comparing;
+    pen_format(&pen, STYLE_PLAIN, "  flat %s  cum %s%s (%s)",
+               shown_figure(annotation->analysis, block->figures.flat).text, is_low ? "≥" : "",
                shown_figure(annotation->analysis, block->figures.cum).text,
                shown_share(annotation->analysis, block->figures.cum).text);
     pen_write(&pen, STYLE_WARNING, presence_mark(annotation->analysis, &block->figures));
@@ -231,6 +234,26 @@ void source_draw(struct ui *ui, struct area area)
     }
 }
 
+/* A sample lands on the instruction that waits, which may be on a line that looks cheap. */
+static const char *why_hot(const struct annotation *annotation, const struct annotated_line *line)
+{
+    const struct summary *summary = analysis_summary(annotation->analysis);
+    const struct figures *figures = &line->listed->figures;
+    const struct source_file *file = annotation->source.lookup.file;
+    if (summary->meaning != MEANS_CPU || summary->comparing || summary->query.mean ||
+        annotation->source.stale || figures->flat <= figures_below(figures) ||
+        (summary->query.mine && line->listed->call_count) || !source_has_line(file, line->number))
+        return NULL;
+    const char *text = source_line(file, line->number);
+    text += strspn(text, " \t");
+    if (text_among("for while loop", text, strcspn(text, " ({")))
+        return " A loop's head runs every lap, and takes the samples of waits for memory or for a call to "
+               "return.";
+    if (line->number == annotation->block->routine->start_line)
+        return " A function's first line takes the cost of entering it, so it is called very often.";
+    return *text == '}' ? " A closing brace takes the cost of returning, or of going round a loop." : NULL;
+}
+
 void source_explain(const struct ui *ui, struct buffer *out)
 {
     const struct source_state *state = ui->source;
@@ -241,6 +264,11 @@ void source_explain(const struct ui *ui, struct buffer *out)
     const struct listed_call *call = state->call ? source_cursor_call(state, state->call - 1) : NULL;
     if (call && analysis_summary(annotation->analysis)->comparing) {
         explain_figures(out, annotation->analysis, "This call", &call->figures);
+        return;
+    }
+    if (call && call->callee->is_cause) {
+        buffer_format(out, "%s of this line's flat is %s, done for it by code that is not yours.",
+                      shown_figure(annotation->analysis, call->figures.flat).text, call->callee->name);
         return;
     }
     if (call) {
@@ -266,6 +294,15 @@ void source_explain(const struct ui *ui, struct buffer *out)
         add_short_name(&subject, annotation->listing.blocks.items[line->listed->block].routine->name);
         buffer_add(&subject, ",");
     }
-    explain_figures(out, annotation->analysis, subject.bytes, &line->listed->figures);
+    const struct figures *figures = &line->listed->figures;
+    const char *reason = why_hot(annotation, line);
+    if (reason)
+        buffer_format(out, "%s has %s flat.", subject.bytes,
+                      analysis_in_words(annotation->analysis, figures->flat).text);
+    else
+        explain_figures(out, annotation->analysis, subject.bytes, figures);
+    explain_samples(out, annotation->analysis,
+                    reason ? &(struct figures){.samples.cum = figures->samples.flat} : figures);
+    buffer_add(out, reason ? reason : "");
     buffer_free(&subject);
 }

@@ -35,6 +35,7 @@ void source_pane_add_directory(struct ui *ui, const char *text);
 
 /* Makes the source pane look for its file and read it again. */
 void source_pane_reload(struct ui *ui);
+void notes_pane_reload(struct ui *ui);
 
 /* Where the user is, by name, so that it survives a new query. Its text is in ui->strings. */
 struct position {
@@ -69,13 +70,14 @@ struct ui {
     struct ui_options options;
 
     struct analysis *analysis;
-    note_list notes;
+    size_t note_count, warning_count;
     struct ui_job *query_job, *save_job;
     VEC(struct query) undo;
     const char *save_path;
 
     struct position at;
     uint32_t selected_node; /* for at.selected, or a stand-in while that has no row; or NONE */
+    bool selects_first;     /* once the next query has its rows */
     VEC(struct position) history;
 
     struct top_state *top;
@@ -114,6 +116,8 @@ void ui_submit(struct ui *ui, struct ui_job **slot, struct ui_job *job);
 /* Returns the node's place with its text in ui->strings. */
 struct place ui_place(struct ui *ui, const struct analysis *analysis, uint32_t node);
 
+struct place ui_keep_place(struct ui *ui, struct place place);
+
 bool place_equal(const struct place *a, const struct place *b);
 
 /* Makes `place` the selection, which the other panes follow. */
@@ -148,8 +152,10 @@ void ui_add_pick(struct ui *ui, struct pick pick, const char *verb, const char *
 void ui_begin_command(struct ui *ui);
 void ui_begin_saving(struct ui *ui);
 
-/* Takes over the analysis and its notes. */
-void ui_adopt(struct ui *ui, struct analysis *analysis, note_list notes);
+/* Takes over the analysis. */
+void ui_adopt(struct ui *ui, struct analysis *analysis, const struct notes *notes);
+
+void ui_count_notes(struct ui *ui, const struct notes *notes);
 
 /* Returns what a query calls the subject's `metric`. */
 const char *ui_metric_name(struct ui *ui, uint32_t metric);

@@ -31,12 +31,14 @@ static void choose_plain(struct top_columns *columns, struct top_source source, 
     const struct analysis *analysis = source.analysis;
     const int spare = width - 2 * figure_width(analysis), share = share_width(analysis);
     const bool both_shares = spare - 2 * share >= ROOM_FOR_NAMES, one_share = spare - share >= ROOM_FOR_NAMES;
-    add(columns, analysis, "flat", TOP_FLAT, PART_SHOWN, FORM_VALUE);
+    /* The metric's own word needs the share beside it to tell flat from cum. */
+    const char *word = both_shares ? value_heading(analysis) : NULL;
+    add(columns, analysis, word ? word : "flat", TOP_FLAT, PART_SHOWN, FORM_VALUE);
     if (both_shares || (one_share && source.sort.key != TOP_CUM))
         add(columns, analysis, "flat%", TOP_FLAT, PART_SHOWN, FORM_SHARE);
     if (spare - 3 * share >= AMPLE_ROOM_FOR_NAMES && !analysis_summary(analysis)->query.mean)
         add(columns, analysis, "sum%", TOP_FLAT, PART_SHOWN, FORM_RUNNING_SHARE);
-    add(columns, analysis, "cum", TOP_CUM, PART_SHOWN, FORM_VALUE);
+    add(columns, analysis, word ? word : "cum", TOP_CUM, PART_SHOWN, FORM_VALUE);
     if (both_shares || (one_share && source.sort.key == TOP_CUM))
         add(columns, analysis, "cum%", TOP_CUM, PART_SHOWN, FORM_SHARE);
 }
@@ -65,7 +67,7 @@ static const char *spread_heading(const char *type, bool briefly)
     static const char *const brief[][2] = {
         {"alloc_objects", "allocs"}, {"alloc_space", "alloc'd"},     {"inuse_objects", "objects"},
         {"inuse_space", "in use"},   {"mean size", "mean"},          {"mutex_delay", "held up"},
-        {"block_delay", "waited"},   {"mutex_contentions", "times"}, {"block_contentions", "times"}};
+        {"block_delay", "waited"},   {"mutex_contentions", "holds"}, {"block_contentions", "waits"}};
     for (size_t i = 0; i < COUNT_OF(brief) && briefly; i++)
         if (text_equal(type, brief[i][0]))
             return brief[i][1];
@@ -131,8 +133,13 @@ void top_draw_headings(struct pen *pen, const struct top_columns *columns, struc
         buffer_format(&heading, "%s%s", column->heading, sorted ? mark : "");
         pen_right(pen, sorted ? STYLE_STRONG : STYLE_DIM, column->width, heading.bytes);
     }
-    pen_format(pen, by_name ? STYLE_STRONG : STYLE_DIM, "  %s%s",
-               granularity_noun(analysis_summary(source.analysis)->query.granularity), by_name ? mark : "");
+    const struct summary *summary = analysis_summary(source.analysis);
+    const char *role = source.spread                     ? ""
+                       : summary->meaning == MEANS_MUTEX ? " that held the lock"
+                       : summary->meaning == MEANS_BLOCK ? " that waited"
+                                                         : "";
+    pen_format(pen, by_name ? STYLE_STRONG : STYLE_DIM, "  %s%s%s",
+               granularity_noun(summary->query.granularity), role, by_name ? mark : "");
     buffer_free(&heading);
 }
 
@@ -162,8 +169,10 @@ static void draw_value(struct pen *pen, const struct top_column *column, const s
         pen_right(pen, style, column->width, shown_share(analysis, value).text);
     else if (column->sort.part != PART_SHOWN)
         pen_right(pen, value ? STYLE_PLAIN : STYLE_DIM, column->width, shown_amount(analysis, value).text);
-    else
+    else if (is_flat)
         draw_figure(pen, analysis, style, value, significant);
+    else
+        draw_cum(pen, analysis, style, row->node, &figures);
 }
 
 void top_draw_figures(struct pen *pen, const struct top_columns *columns, struct top_source source,

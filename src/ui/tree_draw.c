@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "explain.h"
+#include "ptui/analysis/glossary.h"
 #include "ptui/analysis/names.h"
 #include "tree_view.h"
 #include "widgets.h"
@@ -84,7 +85,10 @@ static void draw_figures(struct pen *pen, const struct tree_state *state, const 
     const enum style heat =
         row->is_loop ? STYLE_DIM : figure_style(analysis, figures->cum, figures->cum_significant, total);
     draw_before_and_after(pen, analysis, figures->before.cum, figures->after.cum);
-    draw_figure(pen, analysis, heat, figures->cum, figures->cum_significant);
+    if (row->is_loop)
+        draw_figure(pen, analysis, heat, figures->cum, figures->cum_significant);
+    else
+        draw_cum(pen, analysis, heat, row->node, figures);
     if (!analysis_summary(analysis)->comparing)
         pen_right(pen, heat, share_width(analysis),
                   row->is_loop ? "" : shown_share(analysis, figures->cum).text);
@@ -157,7 +161,8 @@ void tree_draw(struct ui *ui, struct area area)
                                                                               : 0;
     struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
     skip_before_and_after(&heading, state->analysis, true);
-    draw_figure_heading(&heading, state->analysis, "cum");
+    draw_figure_heading(&heading, state->analysis,
+                        value_heading(state->analysis) ? value_heading(state->analysis) : "cum");
     if (!comparing)
         pen_right(&heading, STYLE_DIM, share_width(state->analysis), "cum%");
     draw_figure_heading(&heading, state->analysis, "flat");
@@ -207,6 +212,16 @@ static void explain_caller(struct buffer *out, const struct tree_state *state, c
     buffer_add(out, ".");
 }
 
+/* Whether what top says of the node is as true of this branch, and says more. */
+static bool is_explained_by_name(const struct analysis *analysis, const struct outline_row *row)
+{
+    const char *name = analysis_place(analysis, row->node).name;
+    if (analysis_node(analysis, row->node)->synthetic ||
+        meaning_is_waiting(analysis_summary(analysis)->meaning))
+        return row->figures.cum == analysis_figures(analysis, row->node).cum;
+    return name && glossary_explain(name);
+}
+
 void tree_explain(const struct ui *ui, struct buffer *out)
 {
     const struct tree_state *state = ui->tree;
@@ -237,7 +252,7 @@ void tree_explain(const struct ui *ui, struct buffer *out)
             "rest on its ↻ rows further down.",
             name.bytes, cum.text, shown_figure(analysis, analysis_figures(analysis, row->node).flat).text,
             shown_figure(analysis, row->figures.flat).text);
-    } else if (row->depth == 0 || analysis_node(analysis, row->node)->synthetic) {
+    } else if (row->depth == 0 || is_explained_by_name(analysis, row)) {
         explain_node(out, analysis, row->node);
     } else if (!state->shape.callers) {
         buffer_add(out, "On this path, ");

@@ -100,7 +100,9 @@ struct ui *ui_create(struct workspace *workspace, const struct ui_options *optio
         ui_free(ui);
         return NULL;
     }
-    ui_adopt(ui, analysis, notes_gather(analysis));
+    struct notes notes = notes_gather(analysis, NULL);
+    ui_adopt(ui, analysis, &notes);
+    notes_free(&notes);
     refresh(ui);
     return ui;
 }
@@ -297,7 +299,6 @@ void ui_free(struct ui *ui)
     vec_free(&ui->history);
     vec_free(&ui->undo);
     arena_free(&ui->arena);
-    notes_free(&ui->notes);
     analysis_release(ui->analysis);
     intern_free(&ui->strings);
     free(ui);

@@ -40,7 +40,11 @@ int amount_width(const struct analysis *analysis)
 
 int figure_width(const struct analysis *analysis)
 {
-    return amount_width(analysis) + analysis_summary(analysis)->judges_noise;
+    const struct summary *summary = analysis_summary(analysis);
+    const int heading = value_heading(analysis) ? (int)strlen(value_heading(analysis)) + 2 : 0;
+    const int values =
+        amount_width(analysis) + (summary->comparing ? summary->judges_noise : summary->cut != 0);
+    return heading > values ? heading : values;
 }
 
 int share_width(const struct analysis *analysis)
@@ -68,6 +72,29 @@ void draw_figure(struct pen *pen, const struct analysis *analysis, enum style st
                   shown_figure(analysis, value).text);
     pen_right(pen, style, figure_width(analysis), text.bytes);
     buffer_free(&text);
+}
+
+void draw_cum(struct pen *pen, const struct analysis *analysis, enum style style, uint32_t node,
+              const struct figures *figures)
+{
+    if (!analysis_node(analysis, node)->cum_low || is_comparison(analysis) ||
+        analysis_summary(analysis)->query.mean) {
+        draw_figure(pen, analysis, style, figures->cum, figures->cum_significant);
+        return;
+    }
+    struct buffer text = {0};
+    buffer_format(&text, "≥%s", shown_figure(analysis, figures->cum).text);
+    pen_right(pen, style, figure_width(analysis), text.bytes);
+    buffer_free(&text);
+}
+
+const char *value_heading(const struct analysis *analysis)
+{
+    static const char *const headings[MEANS_OTHER + 1] = {[MEANS_IN_USE] = "in use",
+                                                          [MEANS_ALLOCATED] = "alloc'd",
+                                                          [MEANS_MUTEX] = "held up",
+                                                          [MEANS_BLOCK] = "waited"};
+    return is_comparison(analysis) ? NULL : headings[analysis_summary(analysis)->meaning];
 }
 
 void draw_before_and_after(struct pen *pen, const struct analysis *analysis, int64_t before, int64_t after)

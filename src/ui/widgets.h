@@ -26,6 +26,13 @@ enum style figure_style(const struct analysis *analysis, int64_t value, bool sig
 void draw_figure(struct pen *pen, const struct analysis *analysis, enum style style, int64_t value,
                  bool significant);
 
+/* Draws a node's cum likewise, with ≥ before it if cut stacks may have lost the node. */
+void draw_cum(struct pen *pen, const struct analysis *analysis, enum style style, uint32_t node,
+              const struct figures *figures);
+
+/* Returns what a column of the metric's values is called in its own words, or NULL to call it flat or cum. */
+const char *value_heading(const struct analysis *analysis);
+
 /* In a comparison, draws two columns of amount_width; otherwise nothing. */
 void draw_before_and_after(struct pen *pen, const struct analysis *analysis, int64_t before, int64_t after);
 

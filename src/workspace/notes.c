@@ -1,70 +1,103 @@
-#include "ptui/workspace/notes.h"
+#include "noting.h"
+#include "ptui/analysis/names.h"
 
-#include <math.h>
+#include <stdio.h>
 
-static void add_slips(note_list *notes, const struct profile *profile)
+struct note *noting_add(struct noting *noting, const char *id, enum note_level level, const char *title)
 {
-    for (size_t i = 0; profile && i < profile->slips.count; i++)
-        vec_push(notes,
-                 (struct note){profile->slips.items[i].id, memory_copy_text(profile->slips.items[i].text)});
+    struct notes *notes = noting->notes;
+    size_t at = notes->list.count;
+    vec_push(&notes->list, (struct note){0});
+    for (; at > 0 && notes->list.items[at - 1].level > level; at--)
+        notes->list.items[at] = notes->list.items[at - 1];
+    notes->list.items[at] =
+        (struct note){id, level, title, intern_keep(&notes->strings, buffer_text(&noting->text))};
+    buffer_cut(&noting->text, 0);
+    return &notes->list.items[at];
 }
 
-static void add_emptiness(note_list *notes, const struct summary *summary)
+struct place noting_keep_place(struct noting *noting, struct place place)
 {
-    const struct profile *profile = summary->subject;
-    if (profile->metrics.items[summary->metric].total)
-        return;
-    const uint32_t other = metric_first_with_values(profile);
-    struct buffer text = {0};
-    if (other == NONE)
-        buffer_format(
-            &text, "%s is a valid profile, but it has no samples. Record it again while the program is busy.",
-            profile->name);
-    else
-        buffer_format(&text, "%s has no samples for %s. Choose another metric, such as --sample_index=%s.",
-                      profile->name, profile_metric_type(profile, summary->metric),
-                      profile_metric_type(profile, other));
-    vec_push(notes, (struct note){"empty", buffer_take(&text)});
+    const char **const texts[] = {&place.name, &place.file, &place.package, &place.binary};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = intern_keep(&noting->notes->strings, *texts[i]);
+    return place;
 }
 
-static void add_durations(note_list *notes, const struct summary *summary)
+struct note *noting_add_finding(struct noting *noting, const char *id, enum note_level level,
+                                const char *title, struct finding finding, unsigned view)
 {
-    /* Two runs of one length differ a little in what they record as their duration. */
-    static const double tolerance = 0.05;
-    if (!summary->base || summary->query.normalize || summary->meaning == MEANS_IN_USE ||
-        summary->meaning == MEANS_GOROUTINES)
-        return;
-    const int64_t before = summary->base->duration_nanos, after = summary->subject->duration_nanos;
-    if (before <= 0 || after <= 0 || fabs(share_of(after - before, before)) <= tolerance)
-        return;
-    struct buffer text = {0};
-    buffer_format(&text,
-                  "The base was recorded for %s and this profile for %s. If they did the same work, the "
-                  "changes are real. "
-                  "If they are windows on a running service, add --normalize (:normalize on the screen) to "
-                  "compare shares.",
-                  unit_for_people(before, unit_parse("ns")).text,
-                  unit_for_people(after, unit_parse("ns")).text);
-    vec_push(notes, (struct note){"durations", buffer_take(&text)});
+    struct note *note = noting_add(noting, id, level, title);
+    note->value = finding.value;
+    note->has_value = note->of_stacks = true;
+    if (finding.node != NONE)
+        note->evidence = (struct evidence){
+            view, noting_keep_place(noting, analysis_place(noting->analysis, finding.node))};
+    return note;
 }
 
-note_list notes_gather(const struct analysis *analysis)
+struct numeral noting_part(const struct noting *noting, int64_t value)
+{
+    const struct summary *summary = noting->summary;
+    const int64_t whole = summary->comparing ? summary->after : summary->total;
+    struct numeral part;
+    snprintf(part.text, sizeof part.text, "%s (%s)", analysis_in_words(noting->analysis, value).text,
+             percent_for_people(share_of(value, whole)).text);
+    return part;
+}
+
+const char *noting_name(const struct noting *noting, uint32_t node)
+{
+    return name_without_path(analysis_node(noting->analysis, node)->label);
+}
+
+static struct notes gather(const struct analysis *analysis, struct source_finder *finder,
+                           const struct task *task)
 {
     const struct summary *summary = analysis_summary(analysis);
-    note_list notes = {0};
-    for (size_t i = 0; i < summary->remarks.count; i++)
-        vec_push(&notes, (struct note){summary->remarks.items[i].id,
-                                       memory_copy_text(summary->remarks.items[i].text)});
-    add_emptiness(&notes, summary);
-    add_durations(&notes, summary);
-    add_slips(&notes, summary->subject);
-    add_slips(&notes, summary->base);
+    struct notes notes = {0};
+    struct noting noting = {&notes, analysis, summary};
+    /* A share of a mean is no share of anything. */
+    struct query summed = summary->query;
+    summed.mean = false;
+    struct error ignored;
+    struct analysis *other =
+        summary->query.mean ? analysis_run(summary->subject, summary->base, &summed, task, &ignored) : NULL;
+    if (other)
+        noting = (struct noting){&notes, other, analysis_summary(other)};
+
+    const struct findings findings = findings_gather(noting.analysis, task);
+    doubts_note(&noting, &findings);
+    if (finder)
+        overview_note(&noting, &findings, finder, task);
+    for (size_t i = 0; other && i < notes.list.count; i++)
+        notes.list.items[i].has_value = false;
+    analysis_release(other);
+    buffer_free(&noting.text);
     return notes;
 }
 
-void notes_free(note_list *notes)
+struct notes notes_gather(const struct analysis *analysis, const struct task *task)
 {
-    for (size_t i = 0; i < notes->count; i++)
-        free(notes->items[i].text);
-    vec_free(notes);
+    return gather(analysis, NULL, task);
+}
+
+struct notes notes_gather_all(const struct analysis *analysis, struct source_finder *finder,
+                              const struct task *task)
+{
+    return gather(analysis, finder, task);
+}
+
+size_t notes_count(const struct notes *notes, enum note_level level)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < notes->list.count; i++)
+        count += notes->list.items[i].level == level;
+    return count;
+}
+
+void notes_free(struct notes *notes)
+{
+    vec_free(&notes->list);
+    intern_free(&notes->strings);
 }

@@ -66,7 +66,7 @@ static bool is_open(const struct outline *outline, const struct tree_visit *visi
     return state == NONE ? visit->depth == 0 : state != 0;
 }
 
-struct hot_path {
+struct opening {
     struct outline *outline;
     uint64_t last;  /* the start, then the path's end so far */
     uint32_t depth; /* of that; NONE until the start is met */
@@ -75,7 +75,7 @@ struct hot_path {
 
 static enum tree_step follow_hot_path(void *context, const struct tree_visit *visit)
 {
-    struct hot_path *path = context;
+    struct opening *path = context;
     if (path->depth == NONE && visit->key != path->last)
         return is_open(path->outline, visit) ? TREE_DESCEND : TREE_PASS;
     path->ended |= path->depth != NONE && visit->depth != path->depth + 1;
@@ -90,7 +90,7 @@ static enum tree_step follow_hot_path(void *context, const struct tree_visit *vi
 uint64_t outline_open_hot_path(struct outline *outline, uint64_t key, const struct task *task)
 {
     keep_revealed_open(outline);
-    struct hot_path path = {outline, key, NONE, false};
+    struct opening path = {outline, key, NONE, false};
     tree_walk(outline->tree, (struct tree_visitor){follow_hot_path, NULL, &path}, task);
     return path.last;
 }

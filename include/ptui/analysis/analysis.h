@@ -4,6 +4,7 @@
 #define PTUI_ANALYSIS_ANALYSIS_H
 
 #include "ptui/analysis/metric.h"
+#include "ptui/analysis/origins.h"
 #include "ptui/analysis/query.h"
 #include "ptui/base/task.h"
 
@@ -30,6 +31,8 @@ struct routine {
     int32_t start_line;
     bool unnamed, synthetic;
     bool from_label; /* made by tagroot or tagleaf; its file is the key */
+    bool is_cause;   /* no function, but a kind of work that --mine charged to its caller */
+    enum owner owner;
 };
 
 /* Whether the routine's file is a file's name, and not nothing or a stand-in such as "??". */
@@ -44,6 +47,7 @@ struct node {
     uint32_t alias;   /* the first node with this label */
     bool synthetic;   /* made by ptui, such as [no stack] */
     bool unnamed;
+    bool cum_low;                 /* cut stacks may have lost it */
     bool recursive;               /* it is in some stack more than once */
     bool inlined, called_plainly; /* somewhere; both can be true */
 };
@@ -66,6 +70,8 @@ struct summary {
     bool counts_samples;
     int64_t samples;
     bool has_negatives;
+    int64_t cut, recursive; /* the value, after filters, in cut stacks and in those that recurse */
+    const char *own_code;   /* the user's code in a few words, or "" */
     VEC(struct remark) remarks;
 };
 
@@ -92,6 +98,9 @@ bool analysis_has_row(const struct analysis *analysis, uint32_t node);
 /* Returns the node [all], which stands above every stack. */
 uint32_t analysis_all_node(const struct analysis *analysis);
 
+/* Returns the node [truncated], which stands where a stack was cut. */
+uint32_t analysis_truncated_node(const struct analysis *analysis);
+
 /* Returns `value` as a fraction of the total. */
 double analysis_share(const struct analysis *analysis, int64_t value);
 
@@ -101,6 +110,9 @@ int64_t analysis_divided(const struct analysis *analysis, int64_t value);
 /* Both write a value in the analysis's unit, as divide_by and unit ask. */
 struct numeral analysis_for_scripts(const struct analysis *analysis, int64_t value);
 struct numeral analysis_for_people(const struct analysis *analysis, int64_t value);
+
+/* As for people, and a bare count gets its noun: "7 goroutines". */
+struct numeral analysis_in_words(const struct analysis *analysis, int64_t value);
 
 /* Returns the total over the duration, which for CPU time is the cores kept busy; 0 without either. */
 double analysis_busy_cores(const struct analysis *analysis);

@@ -10,6 +10,7 @@ struct listing_scope {
     struct regex *names;
     struct place place; /* its name; lacking that its file; lacking that its package */
     bool one_file;      /* with a name, only the function of that name in the place's file */
+    bool own_code;      /* instead, every function of the user's */
     bool neighbours;    /* also the other functions of the same files */
 };
 

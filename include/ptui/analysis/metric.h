@@ -23,6 +23,12 @@ enum meaning {
     MEANS_OTHER,
 };
 
+/* Whether stacks show who waited, or for whom, rather than who worked. */
+static inline bool meaning_is_waiting(enum meaning meaning)
+{
+    return meaning >= MEANS_MUTEX && meaning <= MEANS_GOROUTINES;
+}
+
 /* Where the number of samples behind a metric comes from. */
 struct sample_counter {
     uint32_t metric; /* NONE if the profile does not say */
@@ -43,6 +49,9 @@ struct sample_counter metric_sample_counter(const struct profile *profile, uint3
 /* Adds the metric's name in plain words, such as "CPU time". */
 void metric_describe(struct buffer *out, const struct profile *profile, uint32_t metric,
                      enum meaning meaning);
+
+/* Adds why a metric has no values and what to do, to follow the profile's name. */
+void metric_explain_emptiness(struct buffer *out, const struct profile *profile, uint32_t metric);
 
 /* Returns the `kind` of the JSON reports. */
 const char *meaning_kind(enum meaning meaning);

@@ -58,6 +58,9 @@ struct query {
     bool show_columns;
     const char *trim_path; /* prefixes to cut from file names, between colons */
     struct filters filters;
+    bool reattach;        /* hang cut stacks below the callers that they must have had */
+    bool mine;            /* charge all other code to the user's */
+    const char *own_code; /* a pattern for the user's code; NULL to guess */
 
     bool relative_percentages, mean, normalize;
     double divide_by;

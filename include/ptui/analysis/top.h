@@ -26,6 +26,7 @@ struct trim {
     size_t node_count;    /* keep so many rows; 0 keeps all */
     double edge_fraction;
     bool drops_unchanged; /* rows of a comparison, as pprof does */
+    bool keeps_truncated; /* the row [truncated], which pprof lacks, even without --reattach */
 };
 
 /* Returns what the query asks to trim, and `usual` where it is silent. */

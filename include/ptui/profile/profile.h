@@ -53,6 +53,7 @@ struct cuts {
     bool *samples;      /* by sample */
     bool *lost_callers; /* by function: it is seen above where stacks were cut, so its cum may be too low */
     uint32_t limit;     /* the frames that the profiler kept; 0 if it marked the cuts itself */
+    const char *remedy; /* a constant, from a reader that knows how to keep more; or NULL */
 };
 
 struct profile {

@@ -1,17 +1,47 @@
-/* What the user should know before trusting the figures. */
+/* What the profile says in short, and what the user should know before trusting its figures. */
 #ifndef PTUI_WORKSPACE_NOTES_H
 #define PTUI_WORKSPACE_NOTES_H
 
 #include "ptui/analysis/analysis.h"
+#include "ptui/source/finder.h"
+
+enum note_level {
+    NOTE_SUMMARY,
+    NOTE_WARNING, /* figures may mislead */
+    NOTE_ADVICE,  /* they are right, but easy to misread */
+};
+
+/* Where the screen can show what a note is about. */
+struct evidence {
+    enum { EVIDENCE_NONE, EVIDENCE_TOP, EVIDENCE_SOURCE, EVIDENCE_CALLEES, EVIDENCE_CALLERS } view;
+    struct place place;
+    bool needs_mine;
+};
 
 struct note {
     const char *id;
-    char *text;
+    enum note_level level;
+    const char *title, *text;
+    int64_t value; /* the part of the total that it concerns, if `has_value` */
+    bool has_value;
+    bool of_stacks; /* only what depends on stacks is affected, not totals or labels */
+    struct evidence evidence;
 };
 
-typedef VEC(struct note) note_list;
+struct notes {
+    VEC(struct note) list; /* by level */
+    struct intern strings;
+};
 
-note_list notes_gather(const struct analysis *analysis);
-void notes_free(note_list *notes);
+/* Gathers the warnings and the advice, which is quick. */
+struct notes notes_gather(const struct analysis *analysis, const struct task *task);
+
+/* Gathers those, the summary, and what takes reading the source. */
+struct notes notes_gather_all(const struct analysis *analysis, struct source_finder *finder,
+                              const struct task *task);
+
+size_t notes_count(const struct notes *notes, enum note_level level);
+
+void notes_free(struct notes *notes);
 
 #endif

@@ -1,0 +1,63 @@
+#include "ptui/workspace/notes.h"
+#include "writers.h"
+
+static struct notes gather(const struct report *report)
+{
+    return notes_gather_all(report->analysis, report->workspace->finder, NULL);
+}
+
+bool notes_as_text(const struct report *report, struct error *error)
+{
+    (void)error;
+    struct notes notes = gather(report);
+    text_header(report);
+    fputc('\n', report->out);
+    for (size_t i = 0; i < notes.list.count; i++) {
+        const struct note *note = &notes.list.items[i];
+        if (note->level == NOTE_SUMMARY)
+            fprintf(report->out, "%-11s", note->title);
+        else
+            fprintf(report->out, "\n%s: %s [%s]\n  ", note->level == NOTE_WARNING ? "Warning" : "Note",
+                    note->title, note->id);
+        text_line(report->out, "", note->text);
+    }
+    if (!notes_count(&notes, NOTE_WARNING))
+        fputs("\nNo warnings.\n", report->out);
+    notes_free(&notes);
+    return true;
+}
+
+static void write_json_notes(struct json *json, const struct report *report, const struct notes *notes,
+                             bool of_summary)
+{
+    json_begin_array(json, of_summary ? "summary" : "notes");
+    for (size_t i = 0; i < notes->list.count; i++) {
+        const struct note *note = &notes->list.items[i];
+        if ((note->level == NOTE_SUMMARY) != of_summary)
+            continue;
+        json_begin_object(json, NULL);
+        json_text(json, "id", note->id);
+        json_optional_integer(json, "value", analysis_divided(report->analysis, note->value),
+                              note->has_value);
+        json_text(json, "text", note->text);
+        if (!of_summary)
+            json_bool(json, "warning", note->level == NOTE_WARNING);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+bool notes_as_json(const struct report *report, struct error *error)
+{
+    (void)error;
+    const struct summary *summary = analysis_summary(report->analysis);
+    struct notes notes = gather(report);
+    struct json json = json_begin_report(report);
+    json_optional_integer(&json, "samples", summary->samples, summary->counts_samples);
+    json_text(&json, "own_code", *summary->own_code ? summary->own_code : NULL);
+    write_json_notes(&json, report, &notes, true);
+    write_json_notes(&json, report, &notes, false);
+    json_end_report(&json);
+    notes_free(&notes);
+    return true;
+}

@@ -1,0 +1,36 @@
+/* Writing notes. */
+#ifndef PTUI_WORKSPACE_NOTING_H
+#define PTUI_WORKSPACE_NOTING_H
+
+#include "ptui/analysis/findings.h"
+#include "ptui/workspace/notes.h"
+
+/* A note while it is being written. */
+struct noting {
+    struct notes *notes;
+    const struct analysis *analysis;
+    const struct summary *summary;
+    struct buffer text;
+};
+
+/* Adds the note, with the text that has been written, and returns it until the next. */
+struct note *noting_add(struct noting *noting, const char *id, enum note_level level, const char *title);
+
+/* Adds a note about a part of the total, which `view` shows at the finding's node. */
+struct note *noting_add_finding(struct noting *noting, const char *id, enum note_level level,
+                                const char *title, struct finding finding, unsigned view);
+
+struct place noting_keep_place(struct noting *noting, struct place place);
+
+/* Returns "2.06s (69.6%)" or "7 goroutines (63.6%)". */
+struct numeral noting_part(const struct noting *noting, int64_t value);
+
+/* Returns a node's name without its path. */
+const char *noting_name(const struct noting *noting, uint32_t node);
+
+/* doubts.c and overview.c */
+void doubts_note(struct noting *noting, const struct findings *findings);
+void overview_note(struct noting *noting, const struct findings *findings, struct source_finder *finder,
+                   const struct task *task);
+
+#endif
