@@ -278,6 +278,7 @@ check_PROGRAMS = \
 	tests/engine_test \
 	tests/filters_test \
 	tests/glossary_test \
+	tests/notes_test \
 	tests/pprof_test \
 	tests/reading_test \
 	tests/reports_test \

@@ -100,7 +100,7 @@ static void note_own_line(struct noting *noting, const struct listing *listing)
         buffer_format(&noting->text, ", %s:%" PRId32, path_base(routine->file), best->number);
     buffer_format(&noting->text, ": %s%s", noting->summary->comparing ? "changed by " : "",
                   noting_part(noting, best->figures.flat).text);
-    for (size_t i = 0; i < best->call_count; i++) {
+    for (size_t i = 0; i < best->call_count && !meaning_is_waiting(noting->summary->meaning); i++) {
         const struct listed_call *call = &listing->calls.items[best->first_call + i];
         if (call->callee->is_cause && magnitude(call->figures.flat) > magnitude(best->figures.flat) / 2)
             buffer_format(&noting->text, ", mostly for %.*s", (int)strlen(call->callee->name) - 2,
@@ -179,7 +179,7 @@ void overview_note(struct noting *noting, const struct findings *findings, struc
     note_own_line(&about_own, &listing);
     if (is_plain)
         note_hot_path(&about_own, own, task);
-    if (is_plain && !of_waits && findings->runtime.value) {
+    if (is_plain && !of_waits && analysis_share(noting->analysis, findings->runtime.value) >= 0.001) {
         buffer_format(&noting->text, "%s is the flat of the runtime.",
                       noting_part(noting, findings->runtime.value).text);
         noting_add_finding(noting, "runtime", NOTE_SUMMARY, "Runtime", findings->runtime, EVIDENCE_TOP);
