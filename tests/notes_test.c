@@ -65,9 +65,9 @@ TEST(each_flaw_is_noted_with_its_share)
 {
     sketch_write("flawed.pb",
                  "types samples/count cpu/nanoseconds\n"
-                 "main.main main.f main.f = 5 50\n main.main ? = 4 40\n = 3 30\n"
-                 "runtime._System runtime.memmove = 1 10\n runtime/pprof.lostProfileEvent = 2 20\n"
-                 "main.main ? ? main.g = 6 60\n main.main runtime.mallocgc = 30 300\n");
+                 "main.main main.f main.f = 5 50\nmain.main ? = 4 40\n= 3 30\n"
+                 "runtime._System runtime.memmove = 1 10\nruntime/pprof.lostProfileEvent = 2 20\n"
+                 "main.main ? ? main.g = 6 60\nmain.main runtime.mallocgc = 30 300\n");
     assert_string_equal(note_value("flawed.pb", "recursion"), "[]\n"); /* under a tenth */
     assert_string_equal(note_value("--ignore=mallocgc --relative_percentages flawed.pb", "recursion"),
                         "[50]\n");
@@ -175,7 +175,7 @@ TEST(a_note_leads_to_its_evidence)
 TEST(a_line_says_how_many_samples_it_has)
 {
     write_text("loop.go", "package main\n\nfunc f() {\n\tfor range x {\n\t}\n}\n");
-    sketch_write("loop.pb", "types samples/count cpu/nanoseconds\n main.f^3@loop.go:4 = 19 190000000\n");
+    sketch_write("loop.pb", "types samples/count cpu/nanoseconds\nmain.f^3@loop.go:4 = 19 190000000\n");
     struct driver *driver = driver_open("loop.pb", 160, 24);
     assert_contains(driver_type(driver, "\n"), "190ms flat. That is 19 ± 4 samples. A loop's head");
     driver_close(driver);
