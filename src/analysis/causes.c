@@ -108,7 +108,8 @@ index_vec analysis_beginners(const struct analysis *analysis)
 {
     index_vec nodes = {0};
     for (uint32_t node = 0; node < analysis->nodes.count; node++)
-        if (node != analysis->all_node && analysis_began(analysis, node))
+        if (node != analysis->all_node && !analysis_is_plumbing(analysis, node) &&
+            analysis_began(analysis, node))
             vec_push(&nodes, node);
     vec_sort(&nodes, compare_beginners, &analysis);
     return nodes;

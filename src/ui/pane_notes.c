@@ -179,8 +179,9 @@ static void show_evidence(struct ui *ui, const struct evidence *evidence)
     ui->at.pane = evidence->view == EVIDENCE_TOP      ? PANE_TOP
                   : evidence->view == EVIDENCE_SOURCE ? PANE_SOURCE
                                                       : PANE_TREE;
-    if (evidence->needs_mine && !query.mine) {
-        query.mine = true;
+    if ((evidence->needs_mine && !query.mine) || evidence->metric) {
+        query.mine |= evidence->needs_mine;
+        query.metric = evidence->metric ? evidence->metric : query.metric;
         ui_set_query(ui, &query);
     }
 }

@@ -135,8 +135,8 @@ void top_draw_headings(struct pen *pen, const struct top_columns *columns, struc
     }
     const struct summary *summary = analysis_summary(source.analysis);
     const char *role = source.spread                     ? ""
-                       : summary->meaning == MEANS_MUTEX ? " that held the lock"
-                       : summary->meaning == MEANS_BLOCK ? " that waited"
+                       : summary->meaning == MEANS_MUTEX ? ", in the holder's stack"
+                       : summary->meaning == MEANS_BLOCK ? ", in the waiter's stack"
                                                          : "";
     pen_format(pen, by_name ? STYLE_STRONG : STYLE_DIM, "  %s%s%s",
                granularity_noun(summary->query.granularity), role, by_name ? mark : "");

@@ -113,11 +113,14 @@ static void note_cuts(struct noting *noting, struct finding cut)
                 .text);
     else
         buffer_add(&noting->text, "the cum of those callers may be too low. ");
-    buffer_add(
-        &noting->text,
-        summary->query.reattach
-            ? "They now hang below the callers that all whole stacks agree on, with [truncated] between. "
-            : "Press T (--reattach) to put them back below their callers. ");
+    if (cut.value == summary->after)
+        buffer_add(&noting->text, "No stack is whole, so nothing says who they were. ");
+    else if (summary->query.reattach)
+        buffer_add(
+            &noting->text,
+            "They now hang below the callers that all whole stacks agree on, with [truncated] between. ");
+    else
+        buffer_add(&noting->text, "Press T (--reattach) to put them back below their callers. ");
     buffer_add(&noting->text, depth_remedy(summary));
     const bool is_mended = summary->query.reattach && cut.node == NONE;
     cut.node = analysis_truncated_node(noting->analysis);
@@ -147,6 +150,9 @@ static void note_missing(struct noting *noting, const struct findings *findings)
             "%s was recorded without a usable stack. It counts in the total, but in the cum of none of "
             "the functions that caused it: read their shares as lower bounds.",
             noting_part(noting, findings->no_stack.value).text);
+        if (noting->summary->meaning == MEANS_MUTEX)
+            buffer_add(&noting->text, " These are locks inside Go's runtime: in Go 1.22 to 1.24, "
+                                      "GODEBUG=runtimecontentionstacks=1 records their stacks.");
         noting_add_finding(noting, "no-stack", level_for(noting, findings->no_stack),
                            "Samples without a stack", findings->no_stack, EVIDENCE_TOP);
     }

@@ -86,6 +86,36 @@ static void note_beginners(struct noting *noting)
     vec_free(&nodes);
 }
 
+static void note_waiting(struct noting *noting)
+{
+    note_beginners(noting);
+    if (noting->summary->meaning != MEANS_MUTEX)
+        note_causes(noting, "waits",
+                    noting->summary->meaning == MEANS_GOROUTINES ? "Parked on" : "Waits for");
+}
+
+/* Where a mutex and a block profile are open together, the summary has both. */
+static void note_other_kind(const struct noting *noting, const struct task *task)
+{
+    const struct summary *summary = noting->summary;
+    struct query query = summary->query;
+    query.metric =
+        summary->meaning == MEANS_MUTEX ? BLOCK_METRIC_PREFIX "delay" : MUTEX_METRIC_PREFIX "delay";
+    struct error ignored;
+    struct analysis *other = analysis_run(summary->subject, NULL, &query, task, &ignored);
+    if (!other)
+        return;
+    struct noting about_other = {noting->notes, other, analysis_summary(other)};
+    const size_t first = notes_count(noting->notes, NOTE_SUMMARY);
+    note_waiting(&about_other);
+    for (size_t i = first; i < notes_count(noting->notes, NOTE_SUMMARY); i++) {
+        noting->notes->list.items[i].has_value = false;
+        noting->notes->list.items[i].evidence.metric = query.metric;
+    }
+    buffer_free(&about_other.text);
+    analysis_release(other);
+}
+
 static void note_own_line(struct noting *noting, const struct listing *listing)
 {
     const struct listed_line *best = NULL;
@@ -163,8 +193,8 @@ void overview_note(struct noting *noting, const struct findings *findings, struc
     note_measure(noting);
     const bool of_waits = meaning_is_waiting(summary->meaning), is_plain = !summary->comparing;
     if (of_waits && is_plain) {
-        note_beginners(noting);
-        note_causes(noting, "waits", summary->meaning == MEANS_GOROUTINES ? "Parked on" : "Waits for");
+        note_waiting(noting);
+        note_other_kind(noting, task);
     }
 
     struct query query = summary->query;

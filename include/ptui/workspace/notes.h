@@ -16,6 +16,7 @@ struct evidence {
     enum { EVIDENCE_NONE, EVIDENCE_TOP, EVIDENCE_SOURCE, EVIDENCE_CALLEES, EVIDENCE_CALLERS } view;
     struct place place;
     bool needs_mine;
+    const char *metric; /* a constant, where it is not the query's */
 };
 
 struct note {
