@@ -30,10 +30,17 @@ libptui_a_SOURCES = \
 	src/analysis/glossary_table.h \
 	src/analysis/graph.c \
 	src/analysis/labels.c \
+	src/analysis/lexicon.c \
+	src/analysis/lexicon.h \
 	src/analysis/listing.c \
 	src/analysis/metric.c \
 	src/analysis/names.c \
 	src/analysis/nodes.c \
+	src/analysis/origin_go.c \
+	src/analysis/origin_guess.h \
+	src/analysis/origin_names.c \
+	src/analysis/origin_paths.c \
+	src/analysis/origin_words.c \
 	src/analysis/origins.c \
 	src/analysis/paths.c \
 	src/analysis/paths.h \
