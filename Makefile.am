@@ -286,6 +286,7 @@ check_PROGRAMS = \
 	tests/filters_test \
 	tests/glossary_test \
 	tests/notes_test \
+	tests/origins_test \
 	tests/pprof_test \
 	tests/reading_test \
 	tests/reports_test \

@@ -34,9 +34,9 @@ enum standing {
 struct role {
     enum cause cause;
     enum wait wait;
-    uint32_t library;    /* a purpose, or NONE */
-    uint32_t background; /* the frame for a stack that starts here and has none of the user's */
-    bool is_plumbing;    /* it waits or unlocks on behalf of its caller */
+    uint32_t library;             /* a purpose, or NONE */
+    uint32_t background;          /* the frame for a stack that starts here and has none of the user's */
+    bool is_plumbing, is_unknown; /* it waits or unlocks on behalf of its caller */
 };
 
 /* The callers that cut stacks are given. */

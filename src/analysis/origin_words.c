@@ -85,7 +85,7 @@ static const struct lexicon_rule native[] = {
      "mi_malloc* mi_free* _mi_* __rust_alloc* __rust_dealloc __rust_realloc __rdl_* _PyObject_Malloc "
      "_PyObject_Free PyObject_Malloc PyObject_Free PyMem_* _emalloc* _efree* Rf_allocVector* "
      "jl_gc_pool_alloc* "
-     "ijl_gc_pool_alloc* MemAllocator::*"},
+     "ijl_gc_pool_alloc* MemAllocator::* Alloc:~*"},
     {OWNER_STANDARD, CAUSE_ALLOCATION,
      "alloc::alloc::* alloc::raw_vec::* std::allocator* __gnu_cxx::new_allocator*"},
     {OWNER_STANDARD, CAUSE_MAPS,

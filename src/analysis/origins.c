@@ -13,7 +13,7 @@ enum {
     POLLED = 2000, /* stacks or frames: enough to find the commonest of anything */
 };
 
-static const char unknown_code[] = "unknown code";
+static const char unknown_code[] = ORIGIN_UNKNOWN;
 
 struct verdict origin_settle(struct origins *origins, enum owner owner, const char *library, size_t length)
 {

@@ -105,6 +105,7 @@ void roles_assign(struct analysis *analysis, struct side *side, const struct ori
         const bool is_wrapper = name_deferring_length(routine->name) > 0;
         routine->owner = is_wrapper ? OWNER_RUNTIME : routine->owner;
         role->cause = origin.cause;
+        role->is_unknown = text_equal(origin.library, ORIGIN_UNKNOWN);
         role->wait =
             meaning_is_waiting(analysis->summary.meaning) ? wait_of_function(routine->name) : WAIT_NONE;
         role->is_plumbing = routine->owner == OWNER_RUNTIME || role->wait != WAIT_NONE ||
@@ -122,7 +123,7 @@ struct descent {
     bool reaches_user, starts_in_user;
     enum cause cause;
     enum wait wait;
-    const struct role *library; /* the outermost */
+    const struct role *library; /* the outermost that is known */
 };
 
 static void take_in(struct descent *descent, const struct role *role)
@@ -132,7 +133,7 @@ static void take_in(struct descent *descent, const struct role *role)
     /* The innermost reason is the true one: a lock can be waited for inside Cond.Wait. */
     if (descent->wait >= WAIT_UNKNOWN && role->wait < descent->wait)
         descent->wait = role->wait;
-    if (role->library != NONE)
+    if (role->library != NONE && !(role->is_unknown && descent->library))
         descent->library = role;
 }
 

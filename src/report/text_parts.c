@@ -109,7 +109,7 @@ void text_header(const struct report *report)
     }
     if (summary->comparing)
         write_comparison(report);
-    if (summary->query.mine)
+    if (summary->query.mine && *summary->own_code)
         text_line(out, "My code, to which all other is charged: ", summary->own_code);
     if (summary->query.reattach && summary->cut)
         fputs("Cut stacks are reattached: callers above [truncated] are inferred\n", out);

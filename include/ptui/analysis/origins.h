@@ -31,6 +31,9 @@ struct origin {
     const char *library; /* such as "encoding/json" or "libz.so.1"; NULL for the user's and the runtime's */
 };
 
+/* The library of code about which nothing is known. */
+#define ORIGIN_UNKNOWN "unknown code"
+
 struct origins;
 
 /* `pattern` says which code is the user's, by name, source path or binary; NULL asks for a guess.
