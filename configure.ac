@@ -26,7 +26,13 @@ PTUI_NEED([NCURSES], [ncursesw], [libncurses-dev], [ncurses-devel])
 PTUI_NEED([PROTOBUF_C], [libprotobuf-c], [libprotobuf-c-dev], [protobuf-c-devel])
 PTUI_NEED([ZLIB], [zlib], [zlib1g-dev], [zlib-devel])
 PTUI_NEED([LIBELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
+PTUI_NEED([LIBDW], [libdw], [libdw-dev], [elfutils-devel])
+PTUI_NEED([CAPSTONE], [capstone], [libcapstone-dev], [capstone-devel])
 PTUI_NEED([PCRE2], [libpcre2-8 >= 10.34], [libpcre2-dev], [pcre2-devel])
+
+AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [break])
+AC_CHECK_LIB([iberty], [cplus_demangle_v3_callback], [AC_SUBST([IBERTY_LIBS], [-liberty])], [missing="$missing
+  libiberty: install libiberty-dev (Debian, Ubuntu) or binutils-devel (Fedora)"])
 
 AC_ARG_VAR([PROTOC_C], [the protobuf-c compiler])
 AC_CHECK_PROGS([PROTOC_C], [protoc-c])
@@ -41,6 +47,9 @@ AM_CONDITIONAL([CAN_TEST], [test -z "$missing"])
 
 dnl ncursesw asks for an older X/Open than _GNU_SOURCE, which the code needs, already gives.
 NCURSES_CFLAGS=`echo " $NCURSES_CFLAGS" | sed 's/ -D_XOPEN_SOURCE=[[0-9]]*//; s/ -D_DEFAULT_SOURCE//'`
+
+dnl Capstone's headers are not written for the warnings below.
+CAPSTONE_CFLAGS=`echo " $CAPSTONE_CFLAGS" | sed 's/ -I/ -isystem /g'`
 
 WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 -Wold-style-definition -Wcast-qual -Wwrite-strings -Wformat=2 -Wvla -Wundef -Wno-missing-field-initializers \
