@@ -234,6 +234,7 @@ noinst_HEADERS = \
 	include/ptui/source/finder.h \
 	include/ptui/source/syntax.h \
 	include/ptui/symbols/binary.h \
+	include/ptui/symbols/symbolize.h \
 	include/ptui/term/term.h \
 	include/ptui/ui/actions.h \
 	include/ptui/ui/canvas.h \

@@ -57,7 +57,8 @@ bool workspace_load(struct workspace *workspace, const struct workspace_options 
                     struct error *error)
 {
     const char *const *sources = options->sources.items;
-    const char *binary = options->sources.count > 1 && binary_is_elf(sources[0]) ? *sources++ : NULL;
+    const char *binary =
+        options->sources.count > 1 && binary_form_of(sources[0]) == BINARY_ELF ? *sources++ : NULL;
     const text_vec *bases = options->bases.count ? &options->bases : &options->diff_bases;
     bool keep_names = false;
     if (!parse_symbolize(options->symbolize, &keep_names, error))
