@@ -66,6 +66,7 @@ libptui_a_SOURCES = \
 	src/analysis/waits.c \
 	src/base/arena.c \
 	src/base/buffer.c \
+	src/base/demangle.c \
 	src/base/error.c \
 	src/base/hash.c \
 	src/base/idmap.c \
@@ -101,6 +102,7 @@ libptui_a_SOURCES = \
 	src/profile/copier.h \
 	src/profile/cuts.c \
 	src/profile/merge.c \
+	src/profile/naming.c \
 	src/profile/profile.c \
 	src/profile/prune.c \
 	src/profile/routines.c \
@@ -202,6 +204,7 @@ noinst_HEADERS = \
 	include/ptui/analysis/tree.h \
 	include/ptui/base/arena.h \
 	include/ptui/base/buffer.h \
+	include/ptui/base/demangle.h \
 	include/ptui/base/error.h \
 	include/ptui/base/hash.h \
 	include/ptui/base/idmap.h \
@@ -226,6 +229,7 @@ noinst_HEADERS = \
 	include/ptui/profile/builder.h \
 	include/ptui/profile/cuts.h \
 	include/ptui/profile/merge.h \
+	include/ptui/profile/naming.h \
 	include/ptui/profile/profile.h \
 	include/ptui/profile/prune.h \
 	include/ptui/profile/routines.h \

@@ -58,10 +58,26 @@ static void match_pattern(struct matcher *matcher, const struct side *side, bool
     free(by_routine);
 }
 
+/* The place may have been taken at another detail than the query has now. */
+static bool has_name_of(const struct routine *routine, const struct place *place)
+{
+    if (text_equal(routine->name, place->name))
+        return true;
+    if (!routine->symbol ||
+        !text_equal(routine->short_name, place->short_name ? place->short_name : place->name))
+        return false;
+    struct buffer name = {0};
+    const bool same = place->detail == DETAIL_SHORT ||
+                      (demangle_function(routine->symbol, routine->recorded_file, place->detail, &name) &&
+                       text_equal(name.bytes, place->name));
+    buffer_free(&name);
+    return same;
+}
+
 bool place_holds(const struct place *place, const struct routine *routine, bool in_its_file)
 {
     if (place->name)
-        return text_equal(routine->name, place->name) && text_equal(routine->binary, place->binary) &&
+        return has_name_of(routine, place) && text_equal(routine->binary, place->binary) &&
                (!in_its_file || text_equal(routine->file, place->file));
     if (place->file)
         return text_equal(routine->file, place->file) &&

@@ -14,7 +14,9 @@ struct place analysis_place(const struct analysis *analysis, uint32_t index)
                           .package = routine->package,
                           .binary = routine->binary,
                           .line = node->line,
-                          .address = node->address};
+                          .address = node->address,
+                          .short_name = routine->short_name == routine->name ? NULL : routine->short_name,
+                          .detail = analysis->summary.query.detail};
 }
 
 /* Returns the analysis's own copy of `text`, or `text` itself, which then equals no routine's. */
@@ -31,7 +33,9 @@ static unsigned likeness(const struct analysis *analysis, const struct node *nod
     const struct routine *routine = &analysis->routines.items[node->routine];
     const bool name = routine->name == place->name, file = routine->file == place->file;
     const bool package = routine->package == place->package;
-    const bool fits = granularity_has_names(granularity) && place->name ? name
+    const bool is_related = place->detail != analysis->summary.query.detail &&
+                            routine->short_name == (place->short_name ? place->short_name : place->name);
+    const bool fits = granularity_has_names(granularity) && place->name ? name || is_related
                       : granularity != BY_PACKAGE && place->file        ? file
                                                                         : package;
     if (!fits)
@@ -52,6 +56,7 @@ uint32_t analysis_find(const struct analysis *analysis, const struct place *plac
 {
     struct place own = *place;
     own.name = own_copy(analysis, place->name);
+    own.short_name = own_copy(analysis, place->short_name);
     own.file = own_copy(analysis, place->file);
     own.package = own_copy(analysis, place->package);
     own.binary = own_copy(analysis, place->binary);

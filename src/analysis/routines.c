@@ -34,6 +34,7 @@ static const char *tidy_file(struct builder *builder, uint32_t file)
 
 static uint32_t add(struct analysis *analysis, struct routine routine)
 {
+    routine.short_name = routine.short_name ? routine.short_name : routine.name;
     vec_push(&analysis->routines, routine);
     return (uint32_t)analysis->routines.count - 1;
 }
@@ -56,6 +57,23 @@ uint32_t routine_add_own(struct analysis *analysis, const char *name)
                                           .owner = OWNER_RUNTIME});
 }
 
+static void add_detail(struct builder *builder, const struct function *function, struct routine *routine)
+{
+    const enum name_detail detail = builder->analysis->summary.query.detail;
+    const char *symbol = profile_text(builder->profile, function->system_name);
+    if (!function->name ||
+        !(text_starts(symbol, "_") || (function->name != function->system_name && strpbrk(symbol, "(<"))))
+        return;
+    struct summary *summary = &builder->analysis->summary;
+    if (!summary->has_name_detail)
+        summary->has_name_detail =
+            demangle_function(symbol, routine->recorded_file, DETAIL_SHORT, &builder->text);
+    routine->symbol = symbol;
+    routine->short_name = routine->name;
+    if (detail != DETAIL_SHORT && demangle_function(symbol, routine->recorded_file, detail, &builder->text))
+        routine->name = keep(builder, builder->text.bytes);
+}
+
 static uint32_t add_recorded(struct builder *builder, const struct function *function,
                              const struct frame *frame)
 {
@@ -75,6 +93,7 @@ static uint32_t add_recorded(struct builder *builder, const struct function *fun
     name_package(&builder->text, function->name ? routine.name : "", routine.file);
     routine.package =
         builder->text.length ? keep(builder, builder->text.bytes) : name_binary(builder, binary);
+    add_detail(builder, function, &routine);
     return add(builder->analysis, routine);
 }
 

@@ -88,6 +88,29 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
                : query_set(&parser->command->query, option, parser->value, error);
 }
 
+/* pprof asks for the detail of names as a mode of --symbolize. */
+static bool take_name_detail(struct command *command, struct error *error)
+{
+    static const char prefix[] = "demangle=";
+    static const char *const details[DETAIL_COUNT] = {"default", "templates", "full", "none"};
+    const char *modes = command->workspace.symbolize;
+    struct buffer mode = {0};
+    bool ok = true;
+    while (ok && text_next_item(&modes, ':', &mode)) {
+        if (!text_starts(mode.bytes, prefix))
+            continue;
+        enum name_detail detail = DETAIL_SHORT;
+        while (detail < DETAIL_COUNT && !text_equal(mode.bytes + strlen(prefix), details[detail]))
+            detail++;
+        command->query.detail = detail;
+        ok = detail < DETAIL_COUNT ||
+             error_usage(error, "symbolize: %s is unknown; demangle is default, templates, full or none",
+                         mode.bytes);
+    }
+    buffer_free(&mode);
+    return ok;
+}
+
 bool command_parse(struct command *command, int count, char *const *arguments, struct error *error)
 {
     *command = (struct command){.query = query_default(), .report.depth = -1, .mouse = true};
@@ -106,7 +129,7 @@ bool command_parse(struct command *command, int count, char *const *arguments, s
         command->report.kind = report_kind_at(0);
     if (command->report.json && !command->report.kind->json)
         return error_usage(error, "--%s has no JSON form", command->report.kind->name);
-    return true;
+    return take_name_detail(command, error);
 }
 
 void command_free(struct command *command)

@@ -149,6 +149,21 @@ static void next_granularity(struct ui *ui, struct query query)
     ui_set_query(ui, &query);
 }
 
+static void next_detail(struct ui *ui, struct query query)
+{
+    static const char *const effects[DETAIL_COUNT] = {
+        [DETAIL_SHORT] = "Short names: templates and overloads share a row. Press d to split them.",
+        [DETAIL_TEMPLATES] = "A row for each use of a template. Press d to split overloads too.",
+        [DETAIL_FULL] = "A row for each template and overload. Press d for short names."};
+    if (!analysis_summary(ui->analysis)->has_name_detail) {
+        ui_say(ui, "No function here has a longer name: d splits C++ and Rust templates and overloads.");
+        return;
+    }
+    query.detail = query.detail >= DETAIL_FULL ? DETAIL_SHORT : query.detail + 1;
+    ui_say(ui, "%s", effects[query.detail]);
+    ui_set_query(ui, &query);
+}
+
 static void pick_selection(struct ui *ui, enum pick_kind kind)
 {
     static const char *const verbs[] = {
@@ -227,6 +242,8 @@ bool ui_ask(struct ui *ui, enum action action)
         next_metric(ui, ui_query(ui));
     else if (action == ACTION_GRANULARITY)
         next_granularity(ui, ui_query(ui));
+    else if (action == ACTION_DETAIL)
+        next_detail(ui, ui_query(ui));
     else if (action == ACTION_FOCUS || action == ACTION_IGNORE || action == ACTION_HIDE)
         pick_selection(ui, action == ACTION_FOCUS    ? PICK_FOCUS
                            : action == ACTION_IGNORE ? PICK_IGNORE

@@ -12,7 +12,9 @@ struct place ui_keep_place(struct ui *ui, struct place place)
                           ui_keep(ui, place.package),
                           ui_keep(ui, place.binary),
                           place.line,
-                          place.address};
+                          place.address,
+                          ui_keep(ui, place.short_name),
+                          place.detail};
 }
 
 bool place_equal(const struct place *a, const struct place *b)

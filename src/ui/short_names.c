@@ -77,9 +77,31 @@ static void add_label(struct buffer *out, const struct analysis *analysis, uint3
         buffer_format(out, ":%" PRId32, node->line);
 }
 
+/* The end of a signature is its parameters, which say little without the function's own name. */
+static void draw_signature(struct pen *pen, const char *label, const struct routine *routine, int width,
+                           struct name_look look)
+{
+    const char *colon = strrchr(routine->short_name, ':');
+    const char *own_name = strstr(label, colon ? colon : routine->short_name);
+    const char *start = tail_of(label, width - 1);
+    if (pen_measure(pen, label) <= width || !own_name || start <= own_name) {
+        draw_end(pen, label, width, look);
+        return;
+    }
+    struct buffer middle = {0};
+    start = own_name + (colon != NULL);
+    const char *end = start;
+    for (int room = width - 1 - (start != label); *end && room > 0;)
+        room -= utf8_columns(utf8_next(&end));
+    buffer_format(&middle, "%s%.*s%s", start == label ? "" : "…", (int)(end - start), start, *end ? "…" : "");
+    draw_searched(pen, look.style, middle.bytes, look.search);
+    buffer_free(&middle);
+}
+
 void draw_node(struct pen *pen, const struct analysis *analysis, uint32_t node, struct name_look look)
 {
     const int width = pen_room(pen) - look.reserve;
+    const struct routine *routine = analysis_routine(analysis, analysis_node(analysis, node)->routine);
     struct buffer label = {0};
     /* Files keep no directories unless asked for, or one column would mix both forms. */
     enum brevity brevity = look.shift ? WHOLE : NO_DIRECTORIES;
@@ -89,6 +111,8 @@ void draw_node(struct pen *pen, const struct analysis *analysis, uint32_t node, 
     } while (!look.shift && ++brevity < BREVITY_COUNT && pen_measure(pen, buffer_text(&label)) > width);
     if (look.shift)
         draw_shifted(pen, buffer_text(&label), look);
+    else if (routine->name != routine->short_name)
+        draw_signature(pen, buffer_text(&label), routine, width, look);
     else
         draw_end(pen, buffer_text(&label), width, look);
     buffer_free(&label);
@@ -118,5 +142,5 @@ void add_short_label(struct buffer *out, const struct analysis *analysis, uint32
         buffer_format(out, "Address %#" PRIx64 " in ", node->address);
     else if (node->line)
         buffer_format(out, "Line %" PRId32 " of ", node->line);
-    add_short_name(out, analysis_routine(analysis, node->routine)->name);
+    add_short_name(out, analysis_routine(analysis, node->routine)->short_name);
 }

@@ -53,7 +53,7 @@ static void describe_loop(struct buffer *out, const struct tree_state *state, co
     for (uint32_t i = 0; i < row->via_count && i <= most; i++) {
         const struct node *node = analysis_node(state->analysis, state->rows.via.items[row->via + i]);
         buffer_add(out, !i ? "" : state->shape.callers ? " ← " : " → ");
-        const char *name = name_without_package(analysis_routine(state->analysis, node->routine)->name);
+        const char *name = name_without_package(analysis_routine(state->analysis, node->routine)->short_name);
         buffer_add(out, i == most ? "…" : most < LONGEST_VIA ? last_part(name) : name);
     }
     buffer_format(out, ", up to %" PRIu32 " deep", row->loop_depth);

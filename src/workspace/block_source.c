@@ -40,7 +40,7 @@ static bool some_call_is_in_place(const struct source_file *file, const struct l
     for (size_t i = 0; i < block->line_count && !found; i++) {
         const struct listed_line *line = &listing->lines.items[block->first_line + i];
         for (size_t call = 0; call < line->call_count && !found; call++) {
-            name_identifier(&identifier, listing->calls.items[line->first_call + call].callee->name);
+            name_identifier(&identifier, listing->calls.items[line->first_call + call].callee->short_name);
             found = source_mentions(file, identifier.bytes, line->number, line->number);
         }
     }
@@ -77,7 +77,8 @@ struct block_source block_source_open(struct source_finder *finder, const struct
 {
     const struct routine *routine = block->routine;
     struct buffer identifier = {0}, evidence = {0};
-    name_identifier(&identifier, routine->unnamed || text_ends(routine->file, ".s") ? "" : routine->name);
+    name_identifier(&identifier,
+                    routine->unnamed || text_ends(routine->file, ".s") ? "" : routine->short_name);
     const struct source_request request = {routine_names_file(routine) ? routine->recorded_file : "",
                                            buffer_text(&identifier), routine->start_line};
     struct block_source source = {.lookup = source_find(finder, &request)};

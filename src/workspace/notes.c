@@ -18,7 +18,7 @@ struct note *noting_add(struct noting *noting, const char *id, enum note_level l
 
 struct place noting_keep_place(struct noting *noting, struct place place)
 {
-    const char **const texts[] = {&place.name, &place.file, &place.package, &place.binary};
+    const char **const texts[] = {&place.name, &place.short_name, &place.file, &place.package, &place.binary};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = intern_keep(&noting->notes->strings, *texts[i]);
     return place;

@@ -125,7 +125,7 @@ static void note_own_line(struct noting *noting, const struct listing *listing)
     if (!best || !best->figures.flat)
         return;
     const struct routine *routine = listing->blocks.items[best->block].routine;
-    buffer_add(&noting->text, name_without_path(routine->name));
+    buffer_add(&noting->text, name_without_path(routine->short_name));
     if (best->number > 0 && routine_names_file(routine))
         buffer_format(&noting->text, ", %s:%" PRId32, path_base(routine->file), best->number);
     buffer_format(&noting->text, ": %s%s", noting->summary->comparing ? "changed by " : "",

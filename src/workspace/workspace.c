@@ -5,6 +5,7 @@
 #include "ptui/formats/pprof.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/cuts.h"
+#include "ptui/profile/naming.h"
 #include "ptui/profile/prune.h"
 #include "ptui/symbols/binary.h"
 #include "sources.h"
@@ -32,20 +33,13 @@ static bool parse_symbolize(const char *modes, bool *none, struct error *error)
     return ok;
 }
 
-static void name_from_system_names(struct profile *profile)
-{
-    for (size_t i = 0; i < profile->functions.count; i++)
-        if (!profile->functions.items[i].name)
-            profile->functions.items[i].name = profile->functions.items[i].system_name;
-}
-
 static struct profile *open_sources(const char *const *sources, size_t count,
                                     const struct workspace_options *options, bool keep_names,
                                     struct task *task, struct error *error)
 {
     struct profile *profile = sources_load(sources, count, task, error);
     if (profile && !keep_names)
-        name_from_system_names(profile);
+        profile_shorten_names(profile);
     if (profile)
         profile_find_cuts(profile); /* before pruning changes the depths */
     if (profile && !options->all_frames)

@@ -24,6 +24,8 @@ struct figures {
 /* A function as the profile records it. */
 struct routine {
     const char *name;          /* for one without a name, its binary in brackets */
+    const char *short_name;    /* the same at the least detail */
+    const char *symbol;        /* what more detail comes from; or NULL */
     const char *file;          /* trimmed and tidied, or "" */
     const char *recorded_file; /* as the profile has it */
     const char *package;
@@ -70,6 +72,7 @@ struct summary {
     bool counts_samples;
     int64_t samples;
     bool has_negatives;
+    bool has_name_detail;   /* some function has more than its short name */
     int64_t cut, recursive; /* the value, after filters, in cut stacks and in those that recurse */
     const char *own_code;   /* the user's code in a few words, or "" */
     VEC(struct remark) remarks;

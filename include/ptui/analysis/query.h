@@ -3,6 +3,7 @@
 #define PTUI_ANALYSIS_QUERY_H
 
 #include "ptui/base/buffer.h"
+#include "ptui/base/demangle.h"
 #include "ptui/base/option.h"
 #include "ptui/base/units.h"
 
@@ -22,6 +23,8 @@ struct place {
     const char *name, *file, *package, *binary;
     int32_t line;
     uint64_t address;
+    const char *short_name;  /* where it differs from `name`, */
+    enum name_detail detail; /* which is at this detail */
 };
 
 /* Exactly one row of the labels: a text, a range of numbers, or the lack of the key. */
@@ -55,6 +58,7 @@ struct filters {
 struct query {
     const char *metric; /* a sample type or its number; NULL for the profile's default */
     enum granularity granularity;
+    enum name_detail detail;
     bool show_columns;
     const char *trim_path; /* prefixes to cut from file names, between colons */
     struct filters filters;
