@@ -289,6 +289,7 @@ check_PROGRAMS = \
 	tests/base_test \
 	tests/comparing_test \
 	tests/cuts_test \
+	tests/demangle_test \
 	tests/engine_test \
 	tests/filters_test \
 	tests/glossary_test \
