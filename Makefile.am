@@ -133,6 +133,23 @@ libptui_a_SOURCES = \
 	src/source/places.h \
 	src/source/syntax.c \
 	src/symbols/binary.c \
+	src/symbols/binary_parts.h \
+	src/symbols/cursor.h \
+	src/symbols/dwarf_file.c \
+	src/symbols/dwarf_file.h \
+	src/symbols/dwarf_index.c \
+	src/symbols/dwarf_index.h \
+	src/symbols/dwarf_lines.c \
+	src/symbols/dwarf_lines.h \
+	src/symbols/elf_file.c \
+	src/symbols/elf_file.h \
+	src/symbols/elf_symbols.c \
+	src/symbols/elf_symbols.h \
+	src/symbols/go_table.c \
+	src/symbols/go_table.h \
+	src/symbols/plt.c \
+	src/symbols/spans.c \
+	src/symbols/spans.h \
 	src/term/editor.c \
 	src/term/input.c \
 	src/term/loop.c \

@@ -1,0 +1,271 @@
+#include "dwarf_index.h"
+
+#include <dwarf.h>
+
+#include "dwarf_lines.h"
+#include "ptui/base/text.h"
+
+enum { DEEPEST_ENTRY = 1000 };
+
+/* A function, or a call that was inlined into one. */
+struct scope {
+    Dwarf_Die die;
+    uint32_t caller;  /* NONE for a function */
+    const char *name; /* this and what follows are read when first needed */
+    uint32_t start_line;
+    struct line_row call;
+};
+
+struct unit {
+    Dwarf_Die die;
+    uint64_t discarded_size; /* of the largest section of its code that the linker left out */
+    bool is_read, is_go;
+    bool lacks_scopes; /* its .dwo file is missing */
+    VEC(struct scope) scopes;
+    span_vec extents;
+    struct line_table lines;
+    Dwarf_Files *files;
+    size_t file_count;
+    const char **paths;
+};
+
+struct dwarf_index {
+    struct dwarf_file *debug;
+    const struct elf_symbols *symbols;
+    VEC(struct unit) units;
+    span_vec extents; /* count down, so that the first unit to claim an address has it */
+};
+
+static uint32_t number_of(Dwarf_Attribute *attribute)
+{
+    Dwarf_Word value = 0;
+    return dwarf_formudata(attribute, &value) == 0 && value <= INT32_MAX ? (uint32_t)value : 0;
+}
+
+/* Linkers move what they discard to address 0, or to one that no code has. */
+static bool is_kept(const struct dwarf_index *index, uint64_t start)
+{
+    return start > 1 && elf_file_is_code(index->debug->file, start);
+}
+
+static void add_unit(struct dwarf_index *index, Dwarf_Die *die)
+{
+    struct unit unit = {*die};
+    const size_t before = index->extents.count;
+    Dwarf_Addr base = 0;
+    Dwarf_Addr start = 0;
+    Dwarf_Addr end = 0;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
+        if (is_kept(index, start))
+            vec_push(&index->extents, (struct span){start, end, NONE - 1 - (uint32_t)index->units.count});
+        else if (start == 0 && end > unit.discarded_size)
+            unit.discarded_size = end;
+    }
+    if (index->extents.count > before)
+        vec_push(&index->units, unit);
+}
+
+struct dwarf_index *dwarf_index_create(struct dwarf_file *debug, const struct elf_symbols *symbols)
+{
+    struct dwarf_index *index = memory_zeroed(1, sizeof *index);
+    index->debug = debug;
+    index->symbols = symbols;
+    Dwarf *dwarf = dwarf_file_begin(debug);
+    if (!dwarf)
+        return index;
+    Dwarf_CU *unit = NULL;
+    Dwarf_Die die;
+    uint8_t type = 0;
+    int status = 0;
+    while ((status = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL)) == 0)
+        if (type == DW_UT_compile || type == DW_UT_skeleton)
+            add_unit(index, &die);
+    if (status < 0)
+        dwarf_file_damaged(debug);
+    spans_flatten(&index->extents);
+    return index;
+}
+
+/* gold gives a discarded function its offset in its section, which may well be the address of other code. */
+static bool is_function_kept(const struct dwarf_index *index, const struct unit *unit, struct span range)
+{
+    if (range.start >= unit->discarded_size || index->symbols->all.count == 0)
+        return true;
+    const struct binary_symbol *symbol = elf_symbols_at(index->symbols, range.start, NULL);
+    return symbol && symbol->start == range.start && symbol->size == range.end - range.start;
+}
+
+/* Returns the new scope, or NONE for a function that has no code. */
+static uint32_t add_scope(const struct dwarf_index *index, struct unit *unit, Dwarf_Die *die, uint32_t caller)
+{
+    const size_t before = unit->extents.count;
+    struct span range = {.value = (uint32_t)unit->scopes.count};
+    Dwarf_Addr base = 0;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &range.start, &range.end)) > 0;)
+        if (is_kept(index, range.start) && (caller != NONE || is_function_kept(index, unit, range)))
+            vec_push(&unit->extents, range);
+    if (caller == NONE && unit->extents.count == before)
+        return NONE;
+    vec_push(&unit->scopes, (struct scope){*die, caller});
+    return range.value;
+}
+
+/* Scopes are numbered from the outside in, so the innermost has the last word on an address. */
+static bool read_scopes(const struct dwarf_index *index, struct unit *unit, Dwarf_Die *root)
+{
+    struct level {
+        Dwarf_Die die;
+        uint32_t scope; /* around it */
+    };
+    VEC(struct level) path = {0};
+    struct level next = {.scope = NONE};
+    int status = dwarf_child(root, &next.die);
+    while (status == 0 && path.count < DEEPEST_ENTRY) {
+        vec_push(&path, next);
+        Dwarf_Die *die = &vec_last(&path).die;
+        const int tag = dwarf_tag(die);
+        if (tag == DW_TAG_subprogram)
+            next.scope = dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges)
+                             ? add_scope(index, unit, die, NONE)
+                             : NONE;
+        else if (tag == DW_TAG_inlined_subroutine && next.scope != NONE)
+            next.scope = add_scope(index, unit, die, next.scope);
+        status = dwarf_child(die, &next.die);
+        while (status > 0 && path.count > 0) {
+            next = path.items[--path.count];
+            status = dwarf_siblingof(&next.die, &next.die);
+        }
+    }
+    vec_free(&path);
+    return status > 0;
+}
+
+static void read_unit(struct dwarf_index *index, struct unit *unit)
+{
+    unit->is_read = true;
+    unit->is_go = dwarf_srclang(&unit->die) == DW_LANG_Go;
+    Dwarf_Die full;
+    unit->lacks_scopes = !dwarf_file_full_unit(index->debug, &unit->die, &full);
+    if (!unit->lacks_scopes && !read_scopes(index, unit, &full))
+        dwarf_file_damaged(index->debug);
+    spans_flatten(&unit->extents);
+
+    const struct elf_file *file = index->debug->file;
+    Dwarf_Attribute attribute;
+    Dwarf_Word offset = 0;
+    if (dwarf_formudata(dwarf_attr(&unit->die, DW_AT_stmt_list, &attribute), &offset) != 0)
+        return;
+    if (dwarf_getsrcfiles(&unit->die, &unit->files, &unit->file_count) != 0) {
+        dwarf_file_damaged(index->debug);
+        unit->file_count = 0;
+        return;
+    }
+    unit->paths = memory_zeroed(unit->file_count, sizeof *unit->paths);
+    line_table_read(&unit->lines, file,
+                    cursor_after(elf_section_bytes(file, elf_file_debug_section(file, "line")), offset));
+}
+
+static const char *path_of(const struct dwarf_index *index, struct unit *unit, uint32_t file)
+{
+    if (file >= unit->file_count)
+        return "";
+    if (unit->paths[file])
+        return unit->paths[file];
+    const char *name = dwarf_filesrc(unit->files, file, NULL, NULL);
+    /* The second is libdw's filler for file 0 before DWARF 5. */
+    if (!name || text_equal(name, "???"))
+        return "";
+    const char *directory = die_text(&unit->die, DW_AT_comp_dir);
+    const bool has_directory = text_starts(name, directory) && name[strlen(directory)] == '/';
+    if (name[0] != '/' && *directory && !has_directory && !unit->is_go) {
+        struct buffer path = {0};
+        buffer_format(&path, "%s%s%s", directory, text_ends(directory, "/") ? "" : "/", name);
+        name = arena_text(&index->debug->file->texts, buffer_text(&path));
+        buffer_free(&path);
+    }
+    return unit->paths[file] = name;
+}
+
+static const struct scope *described_scope(const struct dwarf_index *index, struct unit *unit,
+                                           uint32_t number)
+{
+    static const unsigned names[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
+    struct scope *scope = &unit->scopes.items[number];
+    if (scope->name)
+        return scope;
+    scope->name = "";
+    for (size_t i = 0; i < COUNT_OF(names) && !*scope->name; i++)
+        scope->name = die_text(&scope->die, names[i]);
+    scope->name = without_go_abi(&index->debug->file->texts, scope->name);
+    Dwarf_Attribute attribute;
+    scope->start_line = number_of(dwarf_attr_integrate(&scope->die, DW_AT_decl_line, &attribute));
+    scope->call.file = dwarf_attr(&scope->die, DW_AT_call_file, &attribute) ? number_of(&attribute) : NONE;
+    scope->call.line = number_of(dwarf_attr(&scope->die, DW_AT_call_line, &attribute));
+    scope->call.column = number_of(dwarf_attr(&scope->die, DW_AT_call_column, &attribute));
+    return scope;
+}
+
+static void add_frame(const struct dwarf_index *index, struct unit *unit, const struct scope *scope,
+                      const struct line_row *place, binary_frames *frames)
+{
+    struct binary_frame frame = {scope->name, "", .start_line = (int32_t)scope->start_line};
+    if (place && place->line <= INT32_MAX && place->column <= INT32_MAX) {
+        frame.file = path_of(index, unit, place->file);
+        frame.line = (int32_t)place->line;
+        frame.column = (int32_t)place->column;
+    }
+    if (*frame.name)
+        vec_push(frames, frame);
+}
+
+void dwarf_index_frames_at(struct dwarf_index *index, uint64_t address, binary_frames *frames)
+{
+    const uint32_t found = spans_find(&index->extents, address);
+    if (found == NONE)
+        return;
+    struct unit *unit = &index->units.items[NONE - 1 - found];
+    if (!unit->is_read)
+        read_unit(index, unit);
+    const struct line_row *place = line_table_find(&unit->lines, address);
+    struct scope function = {.name = ""};
+    for (uint32_t number = spans_find(&unit->extents, address); number != NONE;) {
+        const struct scope *scope = described_scope(index, unit, number);
+        number = scope->caller;
+        if (number == NONE) {
+            function = *scope;
+        } else {
+            add_frame(index, unit, scope, place, frames);
+            place = &scope->call;
+        }
+    }
+    if (unit->is_go && !*function.name) {
+        frames->count = 0;
+        return;
+    }
+    /* The symbol has the name that callers use, and that of a static C++ function in full.
+     * Go's symbols are the exception: its linker respells some. */
+    const struct binary_symbol *symbol =
+        unit->is_go ? NULL : elf_symbols_at(index->symbols, address, function.name);
+    if (symbol)
+        function.name = symbol->name;
+    if (*function.name)
+        add_frame(index, unit, &function, place, frames);
+    else
+        frames->count = 0;
+}
+
+void dwarf_index_free(struct dwarf_index *index)
+{
+    if (!index)
+        return;
+    for (size_t i = 0; i < index->units.count; i++) {
+        struct unit *unit = &index->units.items[i];
+        vec_free(&unit->scopes);
+        vec_free(&unit->extents);
+        line_table_free(&unit->lines);
+        free(unit->paths);
+    }
+    vec_free(&index->units);
+    vec_free(&index->extents);
+    free(index);
+}

@@ -1,0 +1,18 @@
+/* The table of functions and lines that Go's runtime carries, and that stripping leaves: .gopclntab. */
+#ifndef PTUI_SYMBOLS_GO_TABLE_H
+#define PTUI_SYMBOLS_GO_TABLE_H
+
+#include "elf_file.h"
+
+/* Returns NULL unless `file`, which must outlive the table, was built by Go 1.18 or later. */
+struct go_table *go_table_open(const struct elf_file *file);
+
+bool go_table_symbol_at(const struct go_table *table, uint64_t address, struct binary_symbol *symbol);
+bool go_table_symbol_named(const struct go_table *table, const char *name, struct binary_symbol *symbol);
+
+/* Fills the empty `frames`, innermost first, if a Go function holds `address`. */
+void go_table_frames_at(const struct go_table *table, uint64_t address, binary_frames *frames);
+
+void go_table_free(struct go_table *table);
+
+#endif
