@@ -41,13 +41,13 @@ static void emit(struct writer *writer, const Pprof__Profile *part)
         compress_pending(writer, Z_NO_FLUSH);
 }
 
-#define EMIT_ONE(writer, field, type, record)       \
-    do {                                            \
-        Pprof__Profile part = PPROF__PROFILE__INIT; \
-        type *records[] = {&(record)};              \
-        part.n_##field = 1;                         \
-        part.field = records;                       \
-        emit(writer, &part);                        \
+#define EMIT_ONE(writer, field, record)              \
+    do {                                             \
+        Pprof__Profile part = PPROF__PROFILE__INIT;  \
+        __typeof__(record) *records[] = {&(record)}; \
+        part.n_##field = 1;                          \
+        part.field = records;                        \
+        emit(writer, &part);                         \
     } while (0)
 
 static Pprof__ValueType value_type(uint32_t type, uint32_t unit)
@@ -63,7 +63,7 @@ static void write_header(struct writer *writer)
     const struct profile *profile = writer->profile;
     for (size_t i = 0; i < profile->metrics.count; i++) {
         Pprof__ValueType type = value_type(profile->metrics.items[i].type, profile->metrics.items[i].unit);
-        EMIT_ONE(writer, sample_type, Pprof__ValueType, type);
+        EMIT_ONE(writer, sample_type, type);
     }
     Pprof__ValueType period_type = value_type(profile->period_type, profile->period_unit);
     Pprof__Profile header = PPROF__PROFILE__INIT;
@@ -113,7 +113,7 @@ static void write_samples(struct writer *writer)
         sample.value = profile->values.items + index * profile->metrics.count;
         sample.n_label = pointers.count;
         sample.label = pointers.items;
-        EMIT_ONE(writer, sample, Pprof__Sample, sample);
+        EMIT_ONE(writer, sample, sample);
     }
     vec_free(&pointers);
     vec_free(&labels);
@@ -135,7 +135,7 @@ static void write_mappings(struct writer *writer)
         mapping.has_filenames = from->has_filenames;
         mapping.has_line_numbers = from->has_line_numbers;
         mapping.has_inline_frames = from->has_inline_frames;
-        EMIT_ONE(writer, mapping, Pprof__Mapping, mapping);
+        EMIT_ONE(writer, mapping, mapping);
     }
 }
 
@@ -165,7 +165,7 @@ static void write_locations(struct writer *writer)
         location.is_folded = from->is_folded;
         location.n_line = pointers.count;
         location.line = pointers.items;
-        EMIT_ONE(writer, location, Pprof__Location, location);
+        EMIT_ONE(writer, location, location);
     }
     vec_free(&pointers);
     vec_free(&lines);
@@ -181,7 +181,7 @@ static void write_functions(struct writer *writer)
         function.system_name = from->system_name;
         function.filename = from->file;
         function.start_line = from->start_line;
-        EMIT_ONE(writer, function, Pprof__Function, function);
+        EMIT_ONE(writer, function, function);
     }
 }
 

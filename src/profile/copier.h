@@ -18,7 +18,7 @@ struct copier {
 void copier_begin(struct copier *copier, const struct profile *from);
 
 uint32_t copier_text(struct copier *copier, uint32_t text);
-uint32_t copier_new_location(struct copier *copier, uint32_t location);
+uint32_t copier_new_location(struct copier *copier, uint32_t index);
 uint32_t copier_label_set(struct copier *copier, uint32_t set);
 
 static inline uint32_t copier_location(struct copier *copier, uint32_t location)

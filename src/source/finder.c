@@ -159,7 +159,7 @@ static void try_go_rules(struct search *search, bool in_modules)
     for (size_t i = in_modules ? 0 : split; i < (in_modules ? split : paths.count); i++)
         try_exact(search, paths.items[i]);
     const struct source_file *file = search->lookup.file;
-    for (size_t i = 0; file && !text_equal(file->path, search->path) && i < finder->go.roots.count; i++)
+    for (size_t i = 0; file && strcmp(file->path, search->path) != 0 && i < finder->go.roots.count; i++)
         search->lookup.from_go_root |= text_starts(file->path, finder->go.roots.items[i]);
     vec_free(&paths);
 }
