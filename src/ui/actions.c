@@ -85,7 +85,7 @@ static const struct binding query[] = {
     {ACTION_CLEAR, {'U'}, "clear every filter", NULL},
     {ACTION_METRIC, {'m'}, "next metric", "metric"},
     {ACTION_GRANULARITY, {'o'}, "rows by function, line, file, package or address", "rows by"},
-    {ACTION_DETAIL, {'d'}, "split C++ and Rust templates, then overloads", "detail"},
+    {ACTION_DETAIL, {'d'}, "split C++ and Rust templates, then overloads"},
     {ACTION_COMMAND, {':'}, "set any option by name; Tab completes", "option"},
 };
 
