@@ -87,7 +87,22 @@ libptui_a_SOURCES = \
 	src/cli/progress.c \
 	src/cli/retired.c \
 	src/cli/retired.h \
+	src/formats/fields.c \
 	src/formats/foreign.c \
+	src/formats/legacy_comments.c \
+	src/formats/legacy_contention.c \
+	src/formats/legacy_count.c \
+	src/formats/legacy_cpu.c \
+	src/formats/legacy_drops.c \
+	src/formats/legacy_heap.c \
+	src/formats/legacy_java.c \
+	src/formats/legacy_jemalloc.c \
+	src/formats/legacy_map.c \
+	src/formats/legacy_mappings.c \
+	src/formats/legacy_reader.c \
+	src/formats/legacy_reader.h \
+	src/formats/legacy_threads.c \
+	src/formats/lines.c \
 	src/formats/load.c \
 	src/formats/pprof_decode.c \
 	src/formats/pprof_link.c \
@@ -97,6 +112,7 @@ libptui_a_SOURCES = \
 	src/formats/stream_ahead.c \
 	src/formats/stream_file.c \
 	src/formats/stream_gzip.c \
+	src/formats/stream_utf16.c \
 	src/profile/builder.c \
 	src/profile/copier.c \
 	src/profile/copier.h \
@@ -106,6 +122,7 @@ libptui_a_SOURCES = \
 	src/profile/profile.c \
 	src/profile/prune.c \
 	src/profile/routines.c \
+	src/profile/settle.c \
 	src/report/callgrind.c \
 	src/report/dot.c \
 	src/report/folded.c \
@@ -238,7 +255,10 @@ noinst_HEADERS = \
 	include/ptui/base/vec.h \
 	include/ptui/cli/options.h \
 	include/ptui/cli/progress.h \
+	include/ptui/formats/fields.h \
 	include/ptui/formats/foreign.h \
+	include/ptui/formats/legacy.h \
+	include/ptui/formats/lines.h \
 	include/ptui/formats/load.h \
 	include/ptui/formats/pprof.h \
 	include/ptui/formats/stream.h \
@@ -250,6 +270,7 @@ noinst_HEADERS = \
 	include/ptui/profile/profile.h \
 	include/ptui/profile/prune.h \
 	include/ptui/profile/routines.h \
+	include/ptui/profile/settle.h \
 	include/ptui/report/report.h \
 	include/ptui/source/file.h \
 	include/ptui/source/finder.h \

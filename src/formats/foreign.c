@@ -23,15 +23,15 @@ static const struct {
     {"go 1.", "is a Go execution trace, not a profile: open it with go tool trace"},
     {"\x1f\xef\xbf\xbd",
      "is a gzip file that was damaged by being saved as text: fetch it again with curl -o"},
-    {"\xff\xfe", "is UTF-16 text, as a PowerShell redirect writes: fetch the profile again with curl -o"},
+
 };
 
-static bool is_text(const uint8_t *head, size_t size)
+size_t foreign_text_length(const uint8_t *head, size_t size)
 {
-    for (size_t i = 0; i < size; i++)
-        if (head[i] < ' ' && !(head[i] && strchr("\t\r\n\x1b", head[i])))
-            return false;
-    return true;
+    size_t length = 0;
+    while (length < size && (head[length] >= ' ' || (head[length] && strchr("\a\t\r\n\x1b", head[length]))))
+        length++;
+    return length;
 }
 
 static int quotable_length(const char *text, const char *stops)
@@ -42,13 +42,12 @@ static int quotable_length(const char *text, const char *stops)
 
 static bool refuse_text(const char *text, struct error *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf", title_tag[] = "<title>";
-    text += text_starts(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    static const char title_tag[] = "<title>";
     text += strspn(text, " \t\r\n");
     if (!*text)
         return error_set(error, "is empty, apart from white space");
     if (*text != '<' || text_starts(text, "<?xml") || text_starts(text, "<svg"))
-        return error_set(error, "is text, not a pprof profile: it starts \"%.*s\"",
+        return error_set(error, "is text, not a profile that ptui reads: it starts \"%.*s\"",
                          quotable_length(text, "\r\n"), text);
     const char *title = strcasestr(text, title_tag);
     if (!title)
@@ -69,5 +68,5 @@ bool foreign_check(const uint8_t *head, size_t size, struct error *error)
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (text_starts(text, signatures[i].magic))
             return error_set(error, "%s", signatures[i].cause);
-    return !is_text(head, size) || refuse_text(text, error);
+    return foreign_text_length(head, size) < size || refuse_text(text, error);
 }

@@ -2,26 +2,99 @@
 
 #include "ptui/base/text.h"
 #include "ptui/formats/foreign.h"
+#include "ptui/formats/legacy.h"
 #include "ptui/formats/pprof.h"
 #include "ptui/profile/builder.h"
 
 /* Twice happens, when a server compresses its reply. A gzip file can also contain itself. */
 enum { MAX_GZIP_LAYERS = 3, GZIP_CHECK_LIMIT = 64 << 20 };
 
+/* A format must show itself within so many bytes. */
+enum { HEAD_SIZE = 64 * 1024 };
+
+/* pprof's own format has no signature, so it is what remains when no row of either table fits. */
+static const struct binary_format {
+    bool (*recognises)(const uint8_t *head, size_t size);
+    bool (*read)(struct stream *stream, struct profile *profile, struct error *error);
+} binary_formats[] = {
+    {legacy_is_cpu, legacy_read_cpu},
+};
+
+/* Each line of the head is offered to each row in turn, with the rest of the head, whose lines may end in
+ * CRLF and whose last may be incomplete. The reader starts with the line that it recognised as the current
+ * one. Its error does not name the file, and what it passes to lines_skip gets a slip. */
+static const struct text_format {
+    bool (*recognises)(const char *line, const char *following);
+    bool (*read)(struct lines *lines, struct profile *profile, struct error *error);
+} text_formats[] = {
+    {legacy_is_heap, legacy_read_heap},   {legacy_is_jemalloc, legacy_read_jemalloc},
+    {legacy_is_count, legacy_read_count}, {legacy_is_threads, legacy_read_threads},
+    {legacy_is_java, legacy_read_java},   {legacy_is_contention, legacy_read_contention},
+};
+
 const char *load_source_name(const char *source)
 {
     return text_equal(source, "-") ? "standard input" : source;
 }
 
-static bool is_gzipped(struct stream *stream)
+static bool starts_with(struct stream *stream, const char *signature)
 {
-    return stream_fill(stream, 2) >= 2 && stream_bytes(stream)[0] == 0x1f && stream_bytes(stream)[1] == 0x8b;
+    const size_t size = strlen(signature);
+    return stream_fill(stream, size) >= size && memcmp(stream_bytes(stream), signature, size) == 0;
 }
 
-static bool read_content(struct stream *stream, struct profile *profile, struct error *error)
+/* Returns the format, and the number of the line at which it starts; or NULL. */
+static const struct text_format *find_text_format(const uint8_t *head, size_t size, uint64_t *first_line)
 {
-    const size_t size = stream_fill(stream, FOREIGN_HEAD_SIZE);
-    return foreign_check(stream_bytes(stream), size, error) && pprof_read(stream, profile, error);
+    struct buffer text = {0};
+    buffer_add_bytes(&text, head, foreign_text_length(head, size < HEAD_SIZE ? size : HEAD_SIZE));
+    const struct text_format *found = NULL;
+    *first_line = 0;
+    for (char *line = text.bytes, *following = NULL; !found && line && *line; line = following) {
+        char *end = strchrnul(line, '\n');
+        following = end + (*end == '\n');
+        while (end > line && end[-1] == '\r')
+            end--;
+        *end = '\0';
+        ++*first_line;
+        for (size_t i = 0; !found && i < COUNT_OF(text_formats); i++)
+            found = text_formats[i].recognises(line, following) ? &text_formats[i] : NULL;
+    }
+    buffer_free(&text);
+    return found;
+}
+
+static bool read_text(struct stream *stream, const struct text_format *format, uint64_t first_line,
+                      struct profile *profile, struct error *error)
+{
+    struct lines lines = {.stream = stream};
+    while (lines_next(&lines) && lines.number < first_line)
+        lines_skip(&lines);
+    lines_note_skipped(&lines, profile, "above the profile");
+    if (lines.number < first_line || !format->read(&lines, profile, error))
+        return false;
+    lines_note_skipped(&lines, profile, "in or below the profile");
+    return true;
+}
+
+static bool read_content(struct stream *stream, bool was_utf16, struct profile *profile, struct error *error)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (starts_with(stream, byte_order_mark))
+        stream_skip(stream, strlen(byte_order_mark));
+    const size_t size = stream_fill(stream, HEAD_SIZE);
+    const uint8_t *head = stream_bytes(stream);
+    for (size_t i = 0; !was_utf16 && i < COUNT_OF(binary_formats); i++)
+        if (binary_formats[i].recognises(head, size))
+            return binary_formats[i].read(stream, profile, error);
+    uint64_t first_line = 0;
+    const struct text_format *format = find_text_format(head, size, &first_line);
+    if (format)
+        return read_text(stream, format, first_line, profile, error);
+    if (was_utf16 && foreign_text_length(head, size) < size)
+        return error_set(error, "was damaged by being saved as UTF-16 text, as a PowerShell redirect does: "
+                                "fetch it again with curl -o");
+    return foreign_check(head, size, error) && pprof_read(stream, profile, error);
 }
 
 /* Damaged gzip data decodes as nonsense long before its checksum shows the real cause. */
@@ -39,9 +112,12 @@ static bool read_source(const char *source, struct profile *profile, struct task
         return false;
     bool had_trailer[MAX_GZIP_LAYERS] = {false};
     size_t layers = 0;
-    for (; layers < MAX_GZIP_LAYERS && is_gzipped(stream); layers++)
+    for (; layers < MAX_GZIP_LAYERS && starts_with(stream, "\x1f\x8b"); layers++)
         stream = stream_gunzip(stream, &had_trailer[layers]);
-    const bool ok = read_content(stream, profile, error);
+    const bool is_utf16 = starts_with(stream, "\xff\xfe") || starts_with(stream, "\xfe\xff");
+    if (is_utf16)
+        stream = stream_from_utf16(stream);
+    const bool ok = read_content(stream, is_utf16, profile, error) && !stream->failed;
     if (!ok && layers)
         read_on_to_checksum(stream);
     if (stream->failed)

@@ -7,6 +7,7 @@
 #include "ptui/profile/cuts.h"
 #include "ptui/profile/naming.h"
 #include "ptui/profile/prune.h"
+#include "ptui/profile/settle.h"
 #include "ptui/symbols/binary.h"
 #include "sources.h"
 
@@ -42,6 +43,8 @@ static struct profile *open_sources(const char *const *sources, size_t count,
         profile_shorten_names(profile);
     if (profile)
         profile_find_cuts(profile); /* before pruning changes the depths */
+    if (profile)
+        profile_settle_frames(profile, keep_names, options->all_frames);
     if (profile && !options->all_frames)
         prune_dropped_frames(profile);
     return profile;

@@ -6,6 +6,9 @@
 
 enum { FOREIGN_HEAD_SIZE = 512 };
 
+/* Returns how many bytes come before the first that neither a text file nor a terminal's log would have. */
+size_t foreign_text_length(const uint8_t *head, size_t size);
+
 /* Given a file's first bytes: false, with the cause, if it is plainly something that ptui cannot read. */
 bool foreign_check(const uint8_t *head, size_t size, struct error *error);
 

@@ -7,7 +7,7 @@
 #include "ptui/base/error.h"
 #include "ptui/base/task.h"
 
-/* So many bytes past the available ones may be read, though they mean nothing. */
+/* So many bytes past the available ones may be read. They are zero. */
 enum { STREAM_PADDING = 16 };
 
 struct stream_source {
@@ -35,6 +35,10 @@ struct stream *stream_open_file(const char *path, struct task *task, struct erro
 /* Returns the decompressed bytes of `gzipped`, which it takes over. When they have all been read,
  * `*had_trailer` says whether other bytes followed the last member. */
 struct stream *stream_gunzip(struct stream *gzipped, bool *had_trailer);
+
+/* Returns the text of `input`, which starts with a UTF-16 byte-order mark, as UTF-8. It takes `input` over,
+ * and returns it as it is if the system has no converter. */
+struct stream *stream_from_utf16(struct stream *input);
 
 /* Returns a source that runs `source` on a thread of its own, a little ahead of the reader. */
 struct stream_source stream_read_ahead(struct stream_source source);

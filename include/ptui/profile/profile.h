@@ -24,10 +24,21 @@ struct function {
     int32_t start_line;
 };
 
+/* What a reader leaves for profile_settle_frames to decide, once profiles are merged and named. */
+enum caveat {
+    CAVEAT_NONE,
+    CAVEAT_MAYBE_HANDLER, /* so many samples have it above the leaf that it may be the profiler's own */
+    CAVEAT_COMMENTED,     /* its name is from a comment, which pprof does not read */
+    CAVEAT_UNLISTED,      /* a frame of Go's runtime that those comments leave out */
+    CAVEAT_ALLOCATOR,     /* in the library that took the sample */
+    CAVEAT_COUNT,
+};
+
 struct location {
     uint64_t address;
     uint32_t mapping; /* or NONE */
     bool is_folded;
+    uint8_t caveat;
 };
 
 /* One call at a location. A location has one frame, and one more for each call inlined there. */
