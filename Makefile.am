@@ -325,6 +325,7 @@ libsupport_a_SOURCES = \
 check_PROGRAMS = \
 	tests/asking_test \
 	tests/base_test \
+	tests/binary_test \
 	tests/comparing_test \
 	tests/cuts_test \
 	tests/demangle_test \

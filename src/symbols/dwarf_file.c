@@ -113,6 +113,25 @@ void dwarf_file_survey(struct dwarf_file *debug, struct elf_file *file)
     debug->is_usable = !debug->fault;
 }
 
+/* libdw hands out pointers into the tables of strings without checking that the last one ends. */
+static bool strings_end(Dwarf *dwarf)
+{
+    Elf *elf = dwarf_getelf(dwarf);
+    size_t names = 0;
+    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
+        return false;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) != NULL;) {
+        GElf_Shdr header;
+        const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        if (!name || !strstr(name, "debug_") || !(text_ends(name, "_str") || text_ends(name, "_str.dwo")))
+            continue;
+        const Elf_Data *data = elf_getdata(section, NULL);
+        if (data && data->d_buf && data->d_size > 0 && ((const char *)data->d_buf)[data->d_size - 1] != '\0')
+            return false;
+    }
+    return true;
+}
+
 Dwarf *dwarf_file_begin(struct dwarf_file *debug)
 {
     if (!debug->is_usable || debug->dwarf)
@@ -123,7 +142,7 @@ Dwarf *dwarf_file_begin(struct dwarf_file *debug)
         debug->shared = dwarf_begin_elf(debug->shared_file->elf, DWARF_C_READ, NULL);
     }
     debug->dwarf = dwarf_begin_elf(debug->file->elf, DWARF_C_READ, NULL);
-    if (!debug->dwarf || (debug->shared_file && !debug->shared))
+    if (!strings_end(debug->dwarf) || (debug->shared_file && !strings_end(debug->shared)))
         dwarf_file_damaged(debug);
     else if (debug->shared)
         dwarf_setalt(debug->dwarf, debug->shared);
@@ -161,7 +180,8 @@ bool dwarf_file_full_unit(struct dwarf_file *debug, Dwarf_Die *unit, Dwarf_Die *
     /* These are the two places that libdw tries, and it would wait for ever on a FIFO. */
     const bool found = !is_special_file(debug->file, name) &&
                        !is_special_file(debug->file, buffer_text(&built)) &&
-                       dwarf_cu_info(unit->cu, NULL, NULL, NULL, full, NULL, NULL, NULL) == 0 && full->addr;
+                       dwarf_cu_info(unit->cu, NULL, NULL, NULL, full, NULL, NULL, NULL) == 0 && full->addr &&
+                       strings_end(dwarf_cu_getdwarf(full->cu));
     buffer_free(&built);
     if (!found)
         set_fault(debug, "part of its debug information is in %s, which is missing or from another build",

@@ -20,7 +20,7 @@ struct unit {
     Dwarf_Die die;
     uint64_t discarded_size; /* of the largest section of its code that the linker left out */
     bool is_read, is_go;
-    bool lacks_scopes; /* its .dwo file is missing */
+
     VEC(struct scope) scopes;
     span_vec extents;
     struct line_table lines;
@@ -145,9 +145,14 @@ static void read_unit(struct dwarf_index *index, struct unit *unit)
     unit->is_read = true;
     unit->is_go = dwarf_srclang(&unit->die) == DW_LANG_Go;
     Dwarf_Die full;
-    unit->lacks_scopes = !dwarf_file_full_unit(index->debug, &unit->die, &full);
-    if (!unit->lacks_scopes && !read_scopes(index, unit, &full))
+    /* Without its inlined calls, a unit's lines would be charged to the wrong functions. */
+    if (!dwarf_file_full_unit(index->debug, &unit->die, &full))
+        return;
+    if (!read_scopes(index, unit, &full)) {
         dwarf_file_damaged(index->debug);
+        vec_free(&unit->extents);
+        return;
+    }
     spans_flatten(&unit->extents);
 
     const struct elf_file *file = index->debug->file;

@@ -52,7 +52,7 @@ struct binary *binary_open(const char *path, struct error *error);
 /* Takes over `debug`, a separate debug file of `binary`, as a source of names and lines. */
 void binary_attach_debug(struct binary *binary, struct binary *debug);
 
-/* The has_ facts include an attached debug file. */
+/* The has_ facts include an attached debug file. Some faults show only once lines have been read. */
 const struct binary_facts *binary_facts(const struct binary *binary);
 
 /* Finds the function or PLT stub whose extent holds `address`. Never a neighbour, never a marker. */
