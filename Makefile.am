@@ -18,6 +18,7 @@ libptui_a_SOURCES = \
 	src/analysis/analysis.c \
 	src/analysis/branches.h \
 	src/analysis/causes.c \
+	src/analysis/coverage.c \
 	src/analysis/engine.h \
 	src/analysis/export.c \
 	src/analysis/figures.c \
@@ -118,6 +119,7 @@ libptui_a_SOURCES = \
 	src/profile/copier.h \
 	src/profile/cuts.c \
 	src/profile/merge.c \
+	src/profile/nameless.c \
 	src/profile/naming.c \
 	src/profile/profile.c \
 	src/profile/prune.c \
@@ -149,9 +151,14 @@ libptui_a_SOURCES = \
 	src/source/languages.h \
 	src/source/places.h \
 	src/source/syntax.c \
+	src/symbols/bias.c \
+	src/symbols/binaries.c \
+	src/symbols/binaries.h \
 	src/symbols/binary.c \
 	src/symbols/binary_parts.h \
+	src/symbols/choice.c \
 	src/symbols/cursor.h \
+	src/symbols/debuginfod.c \
 	src/symbols/dwarf_file.c \
 	src/symbols/dwarf_file.h \
 	src/symbols/dwarf_index.c \
@@ -162,11 +169,18 @@ libptui_a_SOURCES = \
 	src/symbols/elf_file.h \
 	src/symbols/elf_symbols.c \
 	src/symbols/elf_symbols.h \
+	src/symbols/fit.c \
+	src/symbols/fit.h \
 	src/symbols/go_table.c \
 	src/symbols/go_table.h \
 	src/symbols/plt.c \
+	src/symbols/search.c \
+	src/symbols/search.h \
 	src/symbols/spans.c \
 	src/symbols/spans.h \
+	src/symbols/survey.c \
+	src/symbols/symbolize.c \
+	src/symbols/testimony.c \
 	src/term/editor.c \
 	src/term/input.c \
 	src/term/loop.c \
@@ -209,6 +223,7 @@ libptui_a_SOURCES = \
 	src/ui/widgets.c \
 	src/ui/widgets.h \
 	src/workspace/annotation.c \
+	src/workspace/binary_notes.c \
 	src/workspace/block_source.c \
 	src/workspace/doubts.c \
 	src/workspace/notes.c \
@@ -222,6 +237,7 @@ libptui_a_SOURCES = \
 noinst_HEADERS = \
 	include/ptui/analysis/analysis.h \
 	include/ptui/analysis/causes.h \
+	include/ptui/analysis/coverage.h \
 	include/ptui/analysis/export.h \
 	include/ptui/analysis/findings.h \
 	include/ptui/analysis/glossary.h \
@@ -266,6 +282,7 @@ noinst_HEADERS = \
 	include/ptui/profile/builder.h \
 	include/ptui/profile/cuts.h \
 	include/ptui/profile/merge.h \
+	include/ptui/profile/nameless.h \
 	include/ptui/profile/naming.h \
 	include/ptui/profile/profile.h \
 	include/ptui/profile/prune.h \

@@ -11,6 +11,7 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_SYS_LARGEFILE
 AC_SEARCH_LIBS([round], [m])
+AC_SEARCH_LIBS([dlopen], [dl])
 
 m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([pkg-config is missing: install the package pkg-config])])
 PKG_PROG_PKG_CONFIG

@@ -21,8 +21,6 @@ static const struct {
     {"topproto", "use --top --json"},
     {"disasm", "use --list, or --addresses for the cost of each instruction"},
     {"intel_syntax", "ptui shows no assembly"},
-    {"tools", "ptui runs no tools to find names"},
-    {"buildid", "ptui takes names from the profile"},
     {"seconds", USE_CURL},
     {"timeout", USE_CURL},
     {"tls_cert", USE_CURL},

@@ -31,6 +31,9 @@ void profile_free(struct profile *profile)
     for (size_t i = 0; i < profile->slips.count; i++)
         free(profile->slips.items[i].text);
     vec_free(&profile->slips);
+    for (size_t i = 0; i < profile->namings.count; i++)
+        free(profile->namings.items[i].account);
+    vec_free(&profile->namings);
     vec_free(&profile->comments);
     vec_free(&profile->label_starts);
     vec_free(&profile->labels);

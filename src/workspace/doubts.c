@@ -137,7 +137,10 @@ static void note_unnamed(struct noting *noting, struct finding unnamed)
     if (unnamed.node != NONE && granularity_has_names(noting->summary->query.granularity))
         buffer_format(&noting->text, ", so that one row such as %s stands for many functions",
                       analysis_place(noting->analysis, unnamed.node).name);
-    buffer_add(&noting->text, ". Look at its callers, or record again with a binary that has its symbols.");
+    buffer_add(&noting->text,
+               noting->summary->subject->namings.count
+                   ? ". Look at its callers, or see the note on its binary for how to get names."
+                   : ". Look at its callers, or record again with a binary that has its symbols.");
     noting_add_finding(noting, "unsymbolized", level_for(noting, unnamed), "Code without names", unnamed,
                        EVIDENCE_CALLERS);
 }

@@ -28,7 +28,8 @@ struct numeral noting_part(const struct noting *noting, int64_t value);
 /* Returns a node's name without its path. */
 const char *noting_name(const struct noting *noting, uint32_t node);
 
-/* doubts.c and overview.c */
+/* binary_notes.c, doubts.c and overview.c */
+void binaries_note(struct noting *noting, const struct task *task);
 void doubts_note(struct noting *noting, const struct findings *findings);
 void overview_note(struct noting *noting, const struct findings *findings, struct source_finder *finder,
                    const struct task *task);

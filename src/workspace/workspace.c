@@ -8,7 +8,6 @@
 #include "ptui/profile/naming.h"
 #include "ptui/profile/prune.h"
 #include "ptui/profile/settle.h"
-#include "ptui/symbols/binary.h"
 #include "sources.h"
 
 struct workspace *workspace_create(void)
@@ -18,36 +17,48 @@ struct workspace *workspace_create(void)
     return workspace;
 }
 
-static bool parse_symbolize(const char *modes, bool *none, struct error *error)
+static bool parse_symbolize(const char *modes, struct symbolize_options *options, bool *keep_names,
+                            struct error *error)
 {
     struct buffer mode = {0};
     bool ok = true;
-    *none = false;
     while (ok && text_next_item(&modes, ':', &mode)) {
-        *none |= text_is_one_of(mode.bytes, "none no");
+        *keep_names |= text_is_one_of(mode.bytes, "none no");
+        options->force |= text_equal(mode.bytes, "force");
+        if (text_is_one_of(mode.bytes, "local fastlocal remote")) {
+            options->none = text_equal(mode.bytes, "remote");
+            options->symbols_only = text_equal(mode.bytes, "fastlocal");
+        }
         ok = text_is_one_of(mode.bytes, "none no local fastlocal remote force") ||
              text_starts(mode.bytes, "demangle=") ||
-             error_usage(error, "symbolize has no mode \"%s\"; none leaves names as the file has them",
+             error_usage(error, "symbolize has no mode \"%s\"; it has none, local, fastlocal and force",
                          mode.bytes);
     }
+    options->none |= *keep_names;
     buffer_free(&mode);
     return ok;
 }
 
-static struct profile *open_sources(const char *const *sources, size_t count,
-                                    const struct workspace_options *options, bool keep_names,
-                                    struct task *task, struct error *error)
+static void set_build_id(struct profile *profile, const char *build_id)
 {
-    struct profile *profile = sources_load(sources, count, task, error);
-    if (profile && !keep_names)
+    if (build_id && profile->mappings.count)
+        profile->mappings.items[mapping_of_program(profile)].build_id = profile_intern(profile, build_id);
+}
+
+static bool prepare(struct profile *profile, struct binaries *binaries,
+                    const struct workspace_options *options, bool keep_names, struct task *task,
+                    struct error *error)
+{
+    symbolize_profile(profile, binaries, task);
+    if (profile->namings.count && !profile_finish(profile, error))
+        return error_set(error, "%s: %s", profile->name, error->message);
+    if (!keep_names)
         profile_shorten_names(profile);
-    if (profile)
-        profile_find_cuts(profile); /* before pruning changes the depths */
-    if (profile)
-        profile_settle_frames(profile, keep_names, options->all_frames);
-    if (profile && !options->all_frames)
+    profile_find_cuts(profile); /* before pruning changes the depths */
+    profile_settle_frames(profile, keep_names, options->all_frames);
+    if (!options->all_frames)
         prune_dropped_frames(profile);
-    return profile;
+    return true;
 }
 
 bool workspace_load(struct workspace *workspace, const struct workspace_options *options, struct task *task,
@@ -55,26 +66,31 @@ bool workspace_load(struct workspace *workspace, const struct workspace_options 
 {
     const char *const *sources = options->sources.items;
     const char *binary =
-        options->sources.count > 1 && binary_form_of(sources[0]) == BINARY_ELF ? *sources++ : NULL;
+        options->sources.count > 1 && binary_form_of(sources[0]) != BINARY_NOT_A_PROGRAM ? *sources++ : NULL;
     const text_vec *bases = options->bases.count ? &options->bases : &options->diff_bases;
+    struct symbolize_options symbolizing = {binary, options->binary_path,
+                                            text_equal(sources[0], "-") ? NULL : sources[0]};
     bool keep_names = false;
-    if (!parse_symbolize(options->symbolize, &keep_names, error))
+    if (!parse_symbolize(options->symbolize, &symbolizing, &keep_names, error))
         return false;
     if (options->bases.count && options->diff_bases.count)
         return error_usage(error, "give --base or --diff_base, not both");
     workspace->marks_base = !options->bases.count;
-    workspace->subject =
-        open_sources(sources, options->sources.count - (binary != NULL), options, keep_names, task, error);
+    workspace->binaries = binaries_create(&symbolizing);
+    workspace->subject = sources_load(sources, options->sources.count - (binary != NULL), task, error);
     if (!workspace->subject)
         return false;
+    set_build_id(workspace->subject, options->build_id);
+    if (!prepare(workspace->subject, workspace->binaries, options, keep_names, task, error))
+        return false;
     if (bases->count) {
-        workspace->base = open_sources(bases->items, bases->count, options, keep_names, task, error);
-        if (!workspace->base || !sources_check_comparable(workspace->subject, workspace->base, error))
+        binaries_look_beside(workspace->binaries, bases->items[0]);
+        workspace->base = sources_load(bases->items, bases->count, task, error);
+        if (!workspace->base ||
+            !prepare(workspace->base, workspace->binaries, options, keep_names, task, error) ||
+            !sources_check_comparable(workspace->subject, workspace->base, error))
             return false;
     }
-    if (binary && !keep_names)
-        profile_add_slip(workspace->subject, "binary-unused",
-                         "%s is not read: names come from the profile alone.", binary);
     for (size_t i = 0; i < options->comments.count; i++)
         vec_push(&workspace->subject->comments,
                  profile_intern(workspace->subject, options->comments.items[i]));
@@ -106,6 +122,7 @@ void workspace_free(struct workspace *workspace)
         return;
     worker_free(workspace->worker);
     source_finder_free(workspace->finder);
+    binaries_free(workspace->binaries);
     profile_free(workspace->base);
     profile_free(workspace->subject);
     free(workspace);

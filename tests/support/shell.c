@@ -114,8 +114,9 @@ int scratch_setup(__attribute__((unused)) void **state)
     setenv("SCRATCH", scratch.bytes, 1);
     setenv("LC_ALL", "C.UTF-8", 1);
     setenv("TZ", "UTC", 1);
-    static const char *const unwanted[] = {"NO_COLOR", "VISUAL",     "EDITOR", "LINES",
-                                           "COLUMNS",  "GOMODCACHE", "GOPATH"};
+    static const char *const unwanted[] = {"NO_COLOR", "VISUAL",          "EDITOR",
+                                           "LINES",    "COLUMNS",         "GOMODCACHE",
+                                           "GOPATH",   "DEBUGINFOD_URLS", "PPROF_BINARY_PATH"};
     for (size_t i = 0; i < COUNT_OF(unwanted); i++)
         unsetenv(unwanted[i]);
     setlocale(LC_CTYPE, "");

@@ -13,6 +13,7 @@ struct command {
     const char *output;           /* NULL for standard output */
     bool mouse, ignored;
     bool help, version;
+    const char *ignored_text;
 };
 
 /* The command points into `arguments`. It must be freed even if parsing fails. */

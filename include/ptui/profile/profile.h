@@ -59,6 +59,26 @@ struct slip {
     char *text;
 };
 
+enum naming_state {
+    NAMING_SOUND,
+    NAMING_BAD_DEBUG, /* it has names, but its debug information cannot be read */
+    NAMING_DOUBTFUL,  /* it is used, though something speaks against it */
+    NAMING_FORCED,    /* it is used, though it is another build */
+    NAMING_MISMATCH,
+    NAMING_UNREADABLE,
+    NAMING_MISSING,
+    NAMING_NO_FILE,
+};
+
+/* How it went when the binary of a mapping was sought, to name its addresses. */
+struct naming {
+    uint32_t mapping;
+    enum naming_state state;
+    enum naming_state refusal; /* of the binary that the user named; NAMING_SOUND if there was none */
+    bool is_program;           /* not a library */
+    char *account;             /* whole sentences */
+};
+
 /* Which stacks lost their root end. All zero if none did. */
 struct cuts {
     bool *samples;      /* by sample */
@@ -92,6 +112,7 @@ struct profile {
     size_t deepest; /* no stack has more frames, inlined ones included */
     struct cuts cuts;
     VEC(struct slip) slips;
+    VEC(struct naming) namings;
 };
 
 static inline const char *profile_text(const struct profile *profile, uint32_t text)

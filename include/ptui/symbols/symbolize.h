@@ -8,8 +8,7 @@
 
 struct symbolize_options {
     const char *binary;      /* named on the command line; or NULL */
-    const char *binary_path; /* directories between colons; or NULL */
-    const char *build_id;    /* replaces the main mapping's; or NULL */
+    const char *binary_path; /* directories between colons; NULL for PPROF_BINARY_PATH or its default */
     const char *beside;      /* a profile whose directory is searched too; or NULL */
     bool none, force, symbols_only;
 };
@@ -19,17 +18,31 @@ struct mapped_binary {
     struct binary *binary; /* NULL unless it was found and fits */
     uint64_t bias;         /* a profile's address, minus this, is the file's */
     const char *trouble;   /* without a binary: the cause and the remedy, as whole sentences */
+    const char *account;   /* that, or which file is used and how sure it is */
+    enum naming_state state;
+    enum naming_state refusal; /* of the binary named on the command line; NAMING_SOUND if there was none */
 };
 
 /* The binaries that have been looked for. One thread uses it at a time. It copies the options. */
 NEVER_NULL struct binaries *binaries_create(const struct symbolize_options *options);
 
+/* Searches the directory of one more profile. */
+void binaries_look_beside(struct binaries *binaries, const char *profile_path);
+
+/* Lets `task` cancel downloads, until the next call. It may be NULL. */
+void binaries_watch(struct binaries *binaries, const struct task *task);
+
+/* The profile may still be growing. A mapping without a build id is judged once, by the samples so far. */
 NEVER_NULL const struct mapped_binary *binaries_for_mapping(struct binaries *binaries,
                                                             const struct profile *profile, uint32_t mapping);
 
 void binaries_free(struct binaries *binaries);
 
-/* Fills in the frames of the locations that can be named, and records in the profile what was not. */
+/* Returns the mapping of the program, as opposed to its libraries; NONE if there are no mappings. */
+uint32_t mapping_of_program(const struct profile *profile);
+
+/* Fills in the frames of the locations that can be named, and the profile's `namings`.
+ * If there are any of those, stacks may have grown deeper, and profile_finish must run again. */
 void symbolize_profile(struct profile *profile, struct binaries *binaries, struct task *task);
 
 #endif

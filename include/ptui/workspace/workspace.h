@@ -6,6 +6,7 @@
 
 #include "ptui/analysis/analysis.h"
 #include "ptui/source/finder.h"
+#include "ptui/symbols/symbolize.h"
 #include "ptui/workspace/worker.h"
 
 struct workspace_options {
@@ -13,6 +14,7 @@ struct workspace_options {
     text_vec bases, diff_bases; /* only one kind may be given */
     text_vec comments;
     const char *source_path, *trim_path;
+    const char *binary_path, *build_id;
     const char *symbolize; /* modes between colons, or NULL */
     bool all_frames;       /* ignore the profile's drop_frames */
 };
@@ -20,6 +22,7 @@ struct workspace_options {
 struct workspace {
     struct profile *subject, *base; /* `base` is NULL unless comparing */
     struct source_finder *finder;   /* only jobs may use it while any is running */
+    struct binaries *binaries;      /* likewise */
     struct worker *worker;
     bool marks_base; /* in what is written; false lets equal stacks cancel */
 };

@@ -1,0 +1,12 @@
+/* Which of a profile's addresses lack a true name. */
+#ifndef PTUI_PROFILE_NAMELESS_H
+#define PTUI_PROFILE_NAMELESS_H
+
+#include "ptui/profile/profile.h"
+
+bool location_is_nameless(const struct profile *profile, uint32_t location);
+
+/* Whether an earlier tool named the location after a marker such as etext, for want of a function. */
+bool location_is_lumped(const struct profile *profile, uint32_t location);
+
+#endif

@@ -1,0 +1,46 @@
+/* The files that have been opened, and which mapping each one serves. */
+#ifndef PTUI_SYMBOLS_BINARIES_H
+#define PTUI_SYMBOLS_BINARIES_H
+
+#include "fit.h"
+#include "ptui/symbols/symbolize.h"
+#include "search.h"
+
+struct opened {
+    struct binary *binary;     /* or NULL */
+    const char *fault;         /* why a file that is there cannot be used; or NULL */
+    const char *debug_account; /* NULL until its debug file has been looked for */
+};
+
+struct binaries {
+    struct symbolize_options options;
+    struct search search;
+    struct survey survey;
+    struct arena arena;
+    struct intern texts;
+
+    struct intern paths, identities;
+    VEC(struct opened *) by_path, by_identity;
+
+    struct intern questions;
+    VEC(const struct mapped_binary *) answers;
+
+    /* The mapping that the binary of the command line is meant for. */
+    struct {
+        const struct profile *profile;
+        size_t mapping_count;
+        uint32_t mapping;
+    } target;
+};
+
+/* Opens each file once, under however many paths. */
+NEVER_NULL struct opened *binaries_open(struct binaries *binaries, const char *path);
+
+/* Returns the mapping that the binary of the command line is meant for, or NONE. */
+uint32_t binaries_target(struct binaries *binaries, const struct profile *profile);
+
+/* choice.c: tries every place, and words the outcome. */
+struct mapped_binary binaries_choose(struct binaries *binaries, const struct profile *profile,
+                                     uint32_t mapping);
+
+#endif

@@ -1,0 +1,151 @@
+#include "binaries.h"
+#include "ptui/profile/builder.h"
+#include "ptui/profile/nameless.h"
+
+enum need { NEEDS_NOTHING, NEEDS_CHECK, NEEDS_MISSING_NAMES, NEEDS_ALL_NAMES };
+
+struct namer {
+    struct profile *profile;
+    bool wants_lines;
+    struct intern function_keys;
+    size_t first_function; /* of those that were added */
+    binary_frames found;
+};
+
+/* Without mappings, addresses can only be the program's own. */
+static void invent_mapping(struct profile *profile)
+{
+    vec_push(&profile->mappings, (struct mapping){0});
+    for (size_t i = 0; i < profile->locations.count; i++)
+        profile->locations.items[i].mapping = 0;
+}
+
+/* Returns a need for each mapping. A tool that lumped some addresses has misnamed others too. */
+static uint8_t *find_needs(const struct profile *profile, bool force)
+{
+    uint8_t *needs = memory_zeroed(profile->mappings.count, sizeof *needs);
+    for (uint32_t index = 0; index < profile->locations.count; index++) {
+        const struct location *location = &profile->locations.items[index];
+        if (location->mapping == NONE || !location->address || needs[location->mapping] == NEEDS_ALL_NAMES)
+            continue;
+        if (force || location_is_lumped(profile, index))
+            needs[location->mapping] = NEEDS_ALL_NAMES;
+        else if (location_is_nameless(profile, index))
+            needs[location->mapping] = NEEDS_MISSING_NAMES;
+    }
+    return needs;
+}
+
+static uint32_t function_for(struct namer *namer, const struct binary_frame *frame)
+{
+    struct profile *profile = namer->profile;
+    const uint32_t name = profile_intern(profile, frame->name);
+    const struct function function = {name, name, profile_intern(profile, frame->file), frame->start_line};
+    const size_t index =
+        namer->first_function + intern_add(&namer->function_keys, &function, sizeof function);
+    if (index == profile->functions.count)
+        vec_push(&profile->functions, function);
+    return (uint32_t)index;
+}
+
+/* Pushes the frames at a location's address, if it has any. */
+static bool push_found(struct namer *namer, uint32_t index, const struct mapped_binary *source)
+{
+    struct profile *profile = namer->profile;
+    const struct location *location = &profile->locations.items[index];
+    struct mapping *mapping = &profile->mappings.items[location->mapping];
+    binary_frames_at(source->binary, location->address - source->bias, namer->wants_lines, &namer->found);
+    for (size_t i = 0; i < namer->found.count; i++) {
+        const struct binary_frame *frame = &namer->found.items[i];
+        vec_push(&profile->frames,
+                 (struct frame){function_for(namer, frame), index, frame->line, frame->column});
+        mapping->has_functions = true;
+        mapping->has_filenames |= *frame->file != '\0';
+        mapping->has_line_numbers |= frame->line > 0;
+        mapping->has_inline_frames |= frame->line > 0;
+    }
+    return namer->found.count > 0;
+}
+
+static void rewrite_frames(struct profile *profile, const struct mapped_binary *sources, const uint8_t *needs,
+                           bool wants_lines, const struct task *task)
+{
+    struct namer namer = {profile, wants_lines, .first_function = profile->functions.count};
+    struct profile old = *profile;
+    memset(&profile->frames, 0, sizeof profile->frames);
+    profile->frame_starts = (index_vec){0};
+    vec_push(&profile->frame_starts, 0);
+    for (uint32_t index = 0; index < profile->locations.count; index++) {
+        const struct location *location = &profile->locations.items[index];
+        const uint32_t mapping = location->mapping;
+        old.functions = profile->functions, old.strings = profile->strings; /* which move as they grow */
+        const bool is_wanted = mapping != NONE && sources[mapping].binary && location->address &&
+                               !task_cancelled(task) &&
+                               (needs[mapping] == NEEDS_ALL_NAMES || location_is_nameless(&old, index));
+        if (!is_wanted || !push_found(&namer, index, &sources[mapping])) {
+            const bool keeps_name = !is_wanted || !location_is_lumped(&old, index);
+            for (uint32_t at = old.frame_starts.items[index];
+                 keeps_name && at < old.frame_starts.items[index + 1]; at++)
+                vec_push(&profile->frames, old.frames.items[at]);
+            if (!keeps_name)
+                vec_push(&profile->frames, (struct frame){.function = NONE, .location = index});
+        }
+        vec_push(&profile->frame_starts, (uint32_t)profile->frames.count);
+    }
+    vec_free(&old.frames);
+    vec_free(&old.frame_starts);
+    vec_free(&namer.found);
+    intern_free(&namer.function_keys);
+}
+
+/* Damage to debug information comes to light only as it is read. */
+static void record_debug_faults(struct profile *profile, const struct mapped_binary *sources)
+{
+    for (size_t i = 0; i < profile->namings.count; i++) {
+        struct naming *naming = &profile->namings.items[i];
+        const struct binary *binary = sources[naming->mapping].binary;
+        if (!binary || !binary_facts(binary)->debug_fault)
+            continue;
+        struct buffer account = {0};
+        buffer_format(&account, "%s Lines and inlined calls may be missing: %s.", naming->account,
+                      binary_facts(binary)->debug_fault);
+        free(naming->account);
+        naming->account = buffer_take(&account);
+        naming->state = naming->state == NAMING_SOUND ? NAMING_BAD_DEBUG : naming->state;
+    }
+}
+
+void symbolize_profile(struct profile *profile, struct binaries *binaries, struct task *task)
+{
+    const struct symbolize_options *options = &binaries->options;
+    if (options->none)
+        return;
+    if (options->binary && !profile->mappings.count)
+        invent_mapping(profile);
+    binaries_watch(binaries, task);
+    uint8_t *needs = find_needs(profile, options->force);
+    const uint32_t target = binaries_target(binaries, profile), program = mapping_of_program(profile);
+    if (target != NONE && needs[target] == NEEDS_NOTHING)
+        needs[target] = NEEDS_CHECK;
+    struct mapped_binary *sources = memory_zeroed(profile->mappings.count, sizeof *sources);
+    bool has_source = false;
+    for (uint32_t mapping = 0; mapping < profile->mappings.count && !task_cancelled(task); mapping++) {
+        if (needs[mapping] == NEEDS_NOTHING)
+            continue;
+        const struct mapped_binary *source = binaries_for_mapping(binaries, profile, mapping);
+        if (needs[mapping] == NEEDS_CHECK && source->refusal == NAMING_SOUND)
+            continue;
+        vec_push(&profile->namings, (struct naming){mapping, source->state, source->refusal,
+                                                    mapping == program, memory_copy_text(source->account)});
+        sources[mapping] = *source;
+        has_source |= source->binary != NULL;
+    }
+    if (has_source)
+        rewrite_frames(profile, sources, needs, !options->symbols_only, task);
+    if (!options->symbols_only)
+        record_debug_faults(profile, sources);
+    survey_free(&binaries->survey);
+    binaries_watch(binaries, NULL);
+    free(sources);
+    free(needs);
+}
