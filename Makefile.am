@@ -349,6 +349,7 @@ check_PROGRAMS = \
 	tests/engine_test \
 	tests/filters_test \
 	tests/glossary_test \
+	tests/legacy_test \
 	tests/notes_test \
 	tests/origins_test \
 	tests/pprof_test \

@@ -66,8 +66,15 @@ void legacy_push_address(struct legacy *legacy, uint64_t address, enum returns r
 
 bool legacy_push_stack(struct legacy *legacy, const char *at, enum returns returns)
 {
-    for (uint64_t address = 0; field_address(&at, &address);)
+    /* Go fills a missing stack with zeros. One is kept, for the row that pprof gives them. */
+    for (uint64_t address = 0, previous = 1; field_address(&at, &address); previous = address) {
+        const bool is_filler = !address && returns == RETURNS_ALL;
+        if (is_filler && !previous)
+            continue;
         legacy_push_address(legacy, address, returns);
+        if (is_filler)
+            legacy_set_caveat(legacy, legacy->profile->stacks.count - 1, CAVEAT_UNLISTED);
+    }
     return field_none_left(at) ||
            legacy_refuse(legacy, "has something other than addresses, such as 0x4005d0, after its @");
 }
@@ -107,11 +114,6 @@ bool legacy_read_rows(struct legacy *legacy, legacy_row_reader *read_row, void *
             legacy_end_comments(legacy);
             if (!read_row(legacy, row, state))
                 return false;
-            if (lines->unterminated)
-                profile_add_slip(profile, "format",
-                                 "%s stops without a newline. If it was cut short, the stack on line %" PRIu64
-                                 " is incomplete.",
-                                 profile->name, lines->number);
         }
     }
     legacy_end_comments(legacy);
@@ -122,6 +124,15 @@ bool legacy_read_rows(struct legacy *legacy, legacy_row_reader *read_row, void *
         mapping->has_functions = mapping->has_filenames = mapping->has_line_numbers = true;
     }
     return true;
+}
+
+void legacy_check_ending(const struct legacy *legacy)
+{
+    if (legacy->lines->unterminated)
+        profile_add_slip(legacy->profile, "format",
+                         "%s may be cut short: its last line has no newline. If you did not edit it, copy or "
+                         "record it again.",
+                         legacy->profile->name);
 }
 
 void legacy_check_total(struct profile *profile, double found, int64_t promised, const char *what)

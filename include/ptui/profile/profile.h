@@ -29,7 +29,7 @@ enum caveat {
     CAVEAT_NONE,
     CAVEAT_MAYBE_HANDLER, /* so many samples have it above the leaf that it may be the profiler's own */
     CAVEAT_COMMENTED,     /* its name is from a comment, which pprof does not read */
-    CAVEAT_UNLISTED,      /* a frame of Go's runtime that those comments leave out */
+    CAVEAT_UNLISTED,      /* a frame of Go's runtime that those comments leave out, or a filler */
     CAVEAT_ALLOCATOR,     /* in the library that took the sample */
     CAVEAT_COUNT,
 };
