@@ -14,8 +14,8 @@
 
 #define HEAP_ROWS                                                  \
     "  1:  1024 [  3:  9000] @ 0x401010 0x402020 0x7f0000001100\n" \
-    "  2: 90000 [  2: 90000] @ 0x401030 0x402020 0x403500\n"       \
-    "  0:     0 [  5:    80] @ 0x400010 0x7f0000000100\n"
+    "  2: 90000 [  2: 90000] @ 0x401030 0x402020\n"                \
+    "  0:     0 [  5:    80] @ 0x400010 0x7f0000000100 0x403500\n"
 
 static const char heap_text[] =
     "heap profile: 3: 91024 [10: 99080] @ heap_v2/524288\n" HEAP_ROWS "\nMAPPED_LIBRARIES:\n" MAP;
@@ -93,7 +93,8 @@ TEST(cpu_profiles_of_any_word_size_and_byte_order_have_pprofs_figures)
         assert_matches_pprof("cpu", 2);
         assert_json("cpu", ".kind, .total", "cpu80000000");
     }
-    assert_top_matches_pprof("-addresses cpu cpu");
+    output_of("gzip <cpu >cpu.gz"); /* go tool pprof takes a plain one that comes first for a program */
+    assert_top_matches_pprof("-symbolize=none -addresses cpu.gz cpu");
 }
 
 /* Returns the depth of the first stack once the caller that all samples share has that name. */
@@ -231,6 +232,7 @@ TEST(a_bad_line_is_named_with_its_cause)
         {"--- mutex:\ncycles/second=fast\n", "line 2 has a setting"},
         {"--- heapz 1 ---\nformat = java\n8 1 @ 0x3\n", "resolution"},
         {"heap_v2/1\n@ 0x10\n@ 0x20\n", "line 3 should have the figures"},
+        {"--- mutex:\rcycles/second=1\r1 1 @ 0x10\r", "carriage return alone"},
         {"heap_v2/1\n@ 0x10\n", "is cut short"},
         {"goroutine profile: total 2\n1 @ 0x10\n1 ", "cut short: line 3"},
     };

@@ -43,6 +43,13 @@ static bool starts_with(struct stream *stream, const char *signature)
     return stream_fill(stream, size) >= size && memcmp(stream_bytes(stream), signature, size) == 0;
 }
 
+static bool ends_lines_with_returns(const uint8_t *head, size_t size)
+{
+    const uint8_t *first = memchr(head, '\r', size);
+    return first && first + 1 < head + size && !memchr(head, '\n', size) &&
+           foreign_text_length(head, size) == size;
+}
+
 /* Returns the format, and the number of the line at which it starts; or NULL. */
 static const struct text_format *find_text_format(const uint8_t *head, size_t size, uint64_t *first_line)
 {
@@ -87,6 +94,9 @@ static bool read_content(struct stream *stream, bool was_utf16, struct profile *
     for (size_t i = 0; !was_utf16 && i < COUNT_OF(binary_formats); i++)
         if (binary_formats[i].recognises(head, size))
             return binary_formats[i].read(stream, profile, error);
+    if (ends_lines_with_returns(head, size))
+        return error_set(error,
+                         "has lines that end in a carriage return alone: pipe it through tr '\\r' '\\n'");
     uint64_t first_line = 0;
     const struct text_format *format = find_text_format(head, size, &first_line);
     if (format)
