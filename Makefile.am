@@ -165,6 +165,8 @@ libptui_a_SOURCES = \
 	src/symbols/dwarf_index.h \
 	src/symbols/dwarf_lines.c \
 	src/symbols/dwarf_lines.h \
+	src/symbols/dwarf_walk.c \
+	src/symbols/dwarf_walk.h \
 	src/symbols/elf_file.c \
 	src/symbols/elf_file.h \
 	src/symbols/elf_symbols.c \

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 struct cursor {
     const uint8_t *bytes;
@@ -35,6 +36,24 @@ static inline struct cursor cursor_take(struct cursor *cursor, uint64_t count)
     return part;
 }
 
+static inline uint8_t cursor_byte(struct cursor *cursor)
+{
+    if (cursor->left == 0) {
+        cursor->overran = true;
+        return 0;
+    }
+    cursor->left--;
+    return *cursor->bytes++;
+}
+
+/* Reads a text and the zero that ends it. Returns "" if nothing does. */
+static inline const char *cursor_text(struct cursor *cursor)
+{
+    const char *text = (const char *)cursor->bytes;
+    *cursor = cursor_after(*cursor, (cursor->left ? strnlen(text, cursor->left) : 0) + 1);
+    return cursor->overran ? "" : text;
+}
+
 static inline uint64_t cursor_number(struct cursor *cursor, size_t size)
 {
     const struct cursor part = cursor_take(cursor, size);
@@ -55,7 +74,7 @@ static inline uint64_t cursor_varint(struct cursor *cursor, bool is_signed)
 {
     uint64_t value = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
-        const uint64_t byte = cursor_number(cursor, 1);
+        const uint64_t byte = cursor_byte(cursor);
         value |= (byte & 0x7f) << shift;
         if (byte < 0x80)
             return is_signed && byte >= 0x40 && shift < 57 ? value | UINT64_MAX << (shift + 7) : value;

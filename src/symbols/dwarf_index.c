@@ -3,9 +3,7 @@
 #include <dwarf.h>
 
 #include "dwarf_lines.h"
-#include "ptui/base/text.h"
-
-enum { DEEPEST_ENTRY = 1000 };
+#include "dwarf_walk.h"
 
 /* A function, or a call that was inlined into one. */
 struct scope {
@@ -24,14 +22,12 @@ struct unit {
     VEC(struct scope) scopes;
     span_vec extents;
     struct line_table lines;
-    Dwarf_Files *files;
-    size_t file_count;
-    const char **paths;
 };
 
 struct dwarf_index {
     struct dwarf_file *debug;
     const struct elf_symbols *symbols;
+    struct line_sections sections;
     VEC(struct unit) units;
     span_vec extents; /* count down, so that the first unit to claim an address has it */
 };
@@ -73,6 +69,11 @@ struct dwarf_index *dwarf_index_create(struct dwarf_file *debug, const struct el
     Dwarf *dwarf = dwarf_file_begin(debug);
     if (!dwarf)
         return index;
+    const struct elf_file *file = debug->file;
+    index->sections =
+        (struct line_sections){elf_section_bytes(file, elf_file_debug_section(file, "line")),
+                               elf_section_bytes(file, elf_file_debug_section(file, "str")),
+                               elf_section_bytes(file, elf_file_debug_section(file, "line_str"))};
     Dwarf_CU *unit = NULL;
     Dwarf_Die die;
     uint8_t type = 0;
@@ -95,9 +96,20 @@ static bool is_function_kept(const struct dwarf_index *index, const struct unit 
     return symbol && symbol->start == range.start && symbol->size == range.end - range.start;
 }
 
-/* Returns the new scope, or NONE for a function that has no code. */
-static uint32_t add_scope(const struct dwarf_index *index, struct unit *unit, Dwarf_Die *die, uint32_t caller)
+struct reading {
+    const struct dwarf_index *index;
+    struct unit *unit;
+};
+
+/* Returns the new scope, or NONE for a function that has no code and for all that is inlined there.
+ * Scopes are numbered from the outside in, so the innermost has the last word on an address. */
+static uint32_t add_scope(void *context, Dwarf_Die *die, bool is_inlined, uint32_t around)
 {
+    const struct dwarf_index *index = ((struct reading *)context)->index;
+    struct unit *unit = ((struct reading *)context)->unit;
+    if (is_inlined && around == NONE)
+        return NONE;
+    const uint32_t caller = is_inlined ? around : NONE;
     const size_t before = unit->extents.count;
     struct span range = {.value = (uint32_t)unit->scopes.count};
     Dwarf_Addr base = 0;
@@ -110,36 +122,6 @@ static uint32_t add_scope(const struct dwarf_index *index, struct unit *unit, Dw
     return range.value;
 }
 
-/* Scopes are numbered from the outside in, so the innermost has the last word on an address. */
-static bool read_scopes(const struct dwarf_index *index, struct unit *unit, Dwarf_Die *root)
-{
-    struct level {
-        Dwarf_Die die;
-        uint32_t scope; /* around it */
-    };
-    VEC(struct level) path = {0};
-    struct level next = {.scope = NONE};
-    int status = dwarf_child(root, &next.die);
-    while (status == 0 && path.count < DEEPEST_ENTRY) {
-        vec_push(&path, next);
-        Dwarf_Die *die = &vec_last(&path).die;
-        const int tag = dwarf_tag(die);
-        if (tag == DW_TAG_subprogram)
-            next.scope = dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges)
-                             ? add_scope(index, unit, die, NONE)
-                             : NONE;
-        else if (tag == DW_TAG_inlined_subroutine && next.scope != NONE)
-            next.scope = add_scope(index, unit, die, next.scope);
-        status = dwarf_child(die, &next.die);
-        while (status > 0 && path.count > 0) {
-            next = path.items[--path.count];
-            status = dwarf_siblingof(&next.die, &next.die);
-        }
-    }
-    vec_free(&path);
-    return status > 0;
-}
-
 static void read_unit(struct dwarf_index *index, struct unit *unit)
 {
     unit->is_read = true;
@@ -148,47 +130,20 @@ static void read_unit(struct dwarf_index *index, struct unit *unit)
     /* Without its inlined calls, a unit's lines would be charged to the wrong functions. */
     if (!dwarf_file_full_unit(index->debug, &unit->die, &full))
         return;
-    if (!read_scopes(index, unit, &full)) {
+    const struct elf_file *file = index->debug->file;
+    if (!dwarf_walk_code(&full, file->is_big_endian, add_scope, &(struct reading){index, unit})) {
         dwarf_file_damaged(index->debug);
         vec_free(&unit->extents);
         return;
     }
     spans_flatten(&unit->extents);
 
-    const struct elf_file *file = index->debug->file;
     Dwarf_Attribute attribute;
     Dwarf_Word offset = 0;
     if (dwarf_formudata(dwarf_attr(&unit->die, DW_AT_stmt_list, &attribute), &offset) != 0)
         return;
-    if (dwarf_getsrcfiles(&unit->die, &unit->files, &unit->file_count) != 0) {
+    if (!line_table_read(&unit->lines, file, &index->sections, offset, die_text(&unit->die, DW_AT_comp_dir)))
         dwarf_file_damaged(index->debug);
-        unit->file_count = 0;
-        return;
-    }
-    unit->paths = memory_zeroed(unit->file_count, sizeof *unit->paths);
-    line_table_read(&unit->lines, file,
-                    cursor_after(elf_section_bytes(file, elf_file_debug_section(file, "line")), offset));
-}
-
-static const char *path_of(const struct dwarf_index *index, struct unit *unit, uint32_t file)
-{
-    if (file >= unit->file_count)
-        return "";
-    if (unit->paths[file])
-        return unit->paths[file];
-    const char *name = dwarf_filesrc(unit->files, file, NULL, NULL);
-    /* The second is libdw's filler for file 0 before DWARF 5. */
-    if (!name || text_equal(name, "???"))
-        return "";
-    const char *directory = die_text(&unit->die, DW_AT_comp_dir);
-    const bool has_directory = text_starts(name, directory) && name[strlen(directory)] == '/';
-    if (name[0] != '/' && *directory && !has_directory && !unit->is_go) {
-        struct buffer path = {0};
-        buffer_format(&path, "%s%s%s", directory, text_ends(directory, "/") ? "" : "/", name);
-        name = arena_text(&index->debug->file->texts, buffer_text(&path));
-        buffer_free(&path);
-    }
-    return unit->paths[file] = name;
 }
 
 static const struct scope *described_scope(const struct dwarf_index *index, struct unit *unit,
@@ -215,7 +170,7 @@ static void add_frame(const struct dwarf_index *index, struct unit *unit, const 
 {
     struct binary_frame frame = {scope->name, "", .start_line = (int32_t)scope->start_line};
     if (place && place->line <= INT32_MAX && place->column <= INT32_MAX) {
-        frame.file = path_of(index, unit, place->file);
+        frame.file = line_table_path(&unit->lines, place->file, &index->debug->file->texts);
         frame.line = (int32_t)place->line;
         frame.column = (int32_t)place->column;
     }
@@ -268,7 +223,6 @@ void dwarf_index_free(struct dwarf_index *index)
         vec_free(&unit->scopes);
         vec_free(&unit->extents);
         line_table_free(&unit->lines);
-        free(unit->paths);
     }
     vec_free(&index->units);
     vec_free(&index->extents);
