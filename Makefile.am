@@ -5,7 +5,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -DNCURSES_WIDECHAR=1 -I$(srcdir)/include -isystem ge
 AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
 ARFLAGS = cr
 PTUI_LIBS = libptui.a libschema.a $(NCURSES_LIBS) $(PROTOBUF_C_LIBS) $(ZLIB_LIBS) $(LIBELF_LIBS) $(PCRE2_LIBS) \
-	$(LIBDW_LIBS) $(CAPSTONE_LIBS) $(IBERTY_LIBS)
+	$(LIBDW_LIBS) $(IBERTY_LIBS)
 
 bin_PROGRAMS = ptui
 ptui_SOURCES = src/cli/main.c
@@ -54,6 +54,7 @@ libptui_a_SOURCES = \
 	src/analysis/routines.c \
 	src/analysis/scan.c \
 	src/analysis/sides.c \
+	src/analysis/sites.c \
 	src/analysis/spread.c \
 	src/analysis/stacks.c \
 	src/analysis/tags.c \
@@ -126,6 +127,7 @@ libptui_a_SOURCES = \
 	src/profile/routines.c \
 	src/profile/settle.c \
 	src/report/callgrind.c \
+	src/report/disasm.c \
 	src/report/dot.c \
 	src/report/folded.c \
 	src/report/graphviz.c \
@@ -156,9 +158,11 @@ libptui_a_SOURCES = \
 	src/symbols/binaries.h \
 	src/symbols/binary.c \
 	src/symbols/binary_parts.h \
+	src/symbols/capstone_loader.c \
 	src/symbols/choice.c \
 	src/symbols/cursor.h \
 	src/symbols/debuginfod.c \
+	src/symbols/disassembler.c \
 	src/symbols/dwarf_file.c \
 	src/symbols/dwarf_file.h \
 	src/symbols/dwarf_index.c \
@@ -183,6 +187,8 @@ libptui_a_SOURCES = \
 	src/symbols/survey.c \
 	src/symbols/symbolize.c \
 	src/symbols/testimony.c \
+	src/symbols/x86_length.c \
+	src/symbols/x86_length.h \
 	src/term/editor.c \
 	src/term/input.c \
 	src/term/loop.c \
@@ -192,6 +198,10 @@ libptui_a_SOURCES = \
 	src/term/theme.c \
 	src/ui/actions.c \
 	src/ui/asking.c \
+	src/ui/assembly_draw.c \
+	src/ui/assembly_explain.c \
+	src/ui/assembly_moves.c \
+	src/ui/assembly_view.h \
 	src/ui/canvas.c \
 	src/ui/chrome.c \
 	src/ui/command.c \
@@ -215,6 +225,8 @@ libptui_a_SOURCES = \
 	src/ui/saving.c \
 	src/ui/short_names.c \
 	src/ui/source_draw.c \
+	src/ui/source_moves.c \
+	src/ui/source_parts.c \
 	src/ui/source_view.h \
 	src/ui/state.h \
 	src/ui/top_columns.c \
@@ -225,6 +237,10 @@ libptui_a_SOURCES = \
 	src/ui/widgets.c \
 	src/ui/widgets.h \
 	src/workspace/annotation.c \
+	src/workspace/assembling.h \
+	src/workspace/assembly.c \
+	src/workspace/assembly_origins.c \
+	src/workspace/assembly_spots.c \
 	src/workspace/binary_notes.c \
 	src/workspace/block_source.c \
 	src/workspace/doubts.c \
@@ -250,6 +266,7 @@ noinst_HEADERS = \
 	include/ptui/analysis/names.h \
 	include/ptui/analysis/origins.h \
 	include/ptui/analysis/query.h \
+	include/ptui/analysis/sites.h \
 	include/ptui/analysis/spread.h \
 	include/ptui/analysis/stacks.h \
 	include/ptui/analysis/top.h \
@@ -295,12 +312,14 @@ noinst_HEADERS = \
 	include/ptui/source/finder.h \
 	include/ptui/source/syntax.h \
 	include/ptui/symbols/binary.h \
+	include/ptui/symbols/disassembler.h \
 	include/ptui/symbols/symbolize.h \
 	include/ptui/term/term.h \
 	include/ptui/ui/actions.h \
 	include/ptui/ui/canvas.h \
 	include/ptui/ui/ui.h \
 	include/ptui/workspace/annotation.h \
+	include/ptui/workspace/assembly.h \
 	include/ptui/workspace/block_source.h \
 	include/ptui/workspace/notes.h \
 	include/ptui/workspace/outline.h \
@@ -343,6 +362,7 @@ libsupport_a_SOURCES = \
 	tests/support/terminal.h
 check_PROGRAMS = \
 	tests/asking_test \
+	tests/assembly_test \
 	tests/base_test \
 	tests/binary_test \
 	tests/comparing_test \

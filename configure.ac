@@ -49,6 +49,9 @@ AM_CONDITIONAL([CAN_TEST], [test -z "$missing"])
 dnl ncursesw asks for an older X/Open than _GNU_SOURCE, which the code needs, already gives.
 NCURSES_CFLAGS=`echo " $NCURSES_CFLAGS" | sed 's/ -D_XOPEN_SOURCE=[[0-9]]*//; s/ -D_DEFAULT_SOURCE//'`
 
+dnl Capstone is not linked, but loaded on first use.
+AC_SEARCH_LIBS([dlopen], [dl])
+
 dnl Capstone's headers are not written for the warnings below.
 CAPSTONE_CFLAGS=`echo " $CAPSTONE_CFLAGS" | sed 's/ -I/ -isystem /g'`
 

@@ -36,13 +36,13 @@ static uint32_t table_add(struct table *table, uint64_t a, uint64_t b, struct en
     return index;
 }
 
-static bool in_scope(const struct listing_scope *scope, const struct routine *routine)
+bool listing_scope_holds(const struct listing_scope *scope, const struct routine *routine)
 {
-
     if (scope->own_code)
         return routine->owner == OWNER_USER && !routine->unnamed && !routine->from_label;
     if (scope->names)
-        return !routine->unnamed && !routine->synthetic && regex_matches(scope->names, routine->name);
+        return (!routine->unnamed || scope->unnamed) && !routine->synthetic &&
+               regex_matches(scope->names, routine->name);
     return place_holds(&scope->place, routine, scope->one_file);
 }
 
@@ -91,7 +91,7 @@ static uint32_t *assign_blocks(struct builder *builder)
     struct idmap files = {0};
     for (uint32_t index = 0; index < analysis->routines.count; index++) {
         const struct routine *routine = &analysis->routines.items[index];
-        if (!in_scope(builder->scope, routine))
+        if (!listing_scope_holds(builder->scope, routine))
             continue;
         block_of[index] = table_add(&builder->blocks, by_name ? (uintptr_t)routine->name : 0,
                                     (uintptr_t)routine->file, (struct entry){.routine = index});

@@ -26,6 +26,8 @@ static const struct option options[] = {
     {"tools", OPTION_TEXT, FIELD(ignored_text), "PATH"},
     {"all_frames", OPTION_SWITCH, FIELD(workspace.all_frames),
      .help = "keep the frames that the profile asks to drop"},
+    {"intel_syntax", OPTION_SWITCH, FIELD(workspace.intel_syntax),
+     .help = "write x86 assembly in Intel's syntax, not AT&T's"},
     {"mouse", OPTION_SWITCH, FIELD(mouse), .help = "--mouse=false leaves the mouse to the terminal"},
     {"help", OPTION_SWITCH, FIELD(help), .help = "print this text"},
     {"h", OPTION_SWITCH, FIELD(help)},

@@ -19,8 +19,6 @@ static const struct {
     {"kcachegrind", "write a file with --callgrind --output=FILE, and open that"},
     {"call_tree", "use --callees, or the tree pane"},
     {"topproto", "use --top --json"},
-    {"disasm", "use --list, or --addresses for the cost of each instruction"},
-    {"intel_syntax", "ptui shows no assembly"},
     {"seconds", USE_CURL},
     {"timeout", USE_CURL},
     {"tls_cert", USE_CURL},

@@ -5,6 +5,8 @@ static const struct report_kind kinds[] = {
     {"text", ARGUMENT_NONE, NULL, "the same", top_as_text, top_as_json},
     {"list", ARGUMENT_REQUIRED, "REGEX", "the source of matching functions, with each line's cost",
      list_report, list_report},
+    {"disasm", ARGUMENT_REQUIRED, "REGEX", "their assembly, with each instruction's cost", disasm_report,
+     disasm_report},
     {"peek", ARGUMENT_REQUIRED, "REGEX", "the direct callers and callees of matching functions", peek_as_text,
      peek_as_json},
     {"tree", ARGUMENT_NONE, NULL, "the same for the 80 functions that cost most", peek_as_text, peek_as_json},

@@ -9,7 +9,7 @@
 typedef bool report_writer(const struct report *report, struct error *error);
 
 report_writer top_as_text, top_as_json;
-report_writer list_report;
+report_writer list_report, disasm_report;
 report_writer peek_as_text, peek_as_json;
 report_writer callees_report, callers_report;
 report_writer folded_as_text, folded_as_json;

@@ -6,12 +6,14 @@ static const struct binding top[] = {
     {ACTION_REVERSE, {'S'}, "reverse the order", NULL},
     {ACTION_ALL_METRICS, {'A'}, "all metrics side by side, or one again", "all metrics"},
     {ACTION_MEASURE, {'c'}, "switch between flat and cum", NULL},
+    {ACTION_ASSEMBLY, {'a'}, "open the assembly", NULL},
 };
 
 static const struct binding source[] = {
-    {ACTION_ENTER, {PRESS_ENTER}, "go into the function that the line calls", "callee"},
+    {ACTION_ENTER, {PRESS_ENTER}, "go into the function that the line calls, or follow a jump", "callee"},
     {ACTION_NEXT_HOT, {']'}, "next hot line, then the next file if there are several", "hot line"},
     {ACTION_PREVIOUS_HOT, {'['}, "previous hot line", NULL},
+    {ACTION_ASSEMBLY, {'a'}, "switch between source and assembly", "assembly"},
     {ACTION_EDIT, {'e'}, "open $VISUAL or $EDITOR at the line", "edit"},
     {ACTION_LOCATE, {'L'}, "give a directory in which to look for source", NULL},
 };

@@ -89,8 +89,8 @@ void area_highlight_row(struct area area, int row, enum highlight highlight)
 
 static uint32_t ascii_stand_in(uint32_t character)
 {
-    static const char glyphs[] = "─│┬┴└▶▸▾▴↻…·█▉▊▋▌▍▎▏→←↑↓µ±Δ×≥",
-                      stand_ins[] = "-|++`>+v^@~-####:::.><^vu~dx>";
+    static const char glyphs[] = "┌─│┬┴└▶▸▾▴↻…·█▉▊▋▌▍▎▏→←↑↓µ±Δ×≥",
+                      stand_ins[] = ",-|++`>+v^@~-####:::.><^vu~dx>";
     if (character < 0x7f)
         return character;
     const char *glyph = glyphs;

@@ -226,13 +226,24 @@ static bool is_hint_of_use(const struct ui *ui, enum action action)
     return action != ACTION_METRIC || analysis_summary(ui->analysis)->subject->metrics.count > 1;
 }
 
-static void draw_hint(struct pen *pen, const struct binding *binding)
+static const char *hint_of(const struct ui *ui, const struct binding *binding)
+{
+    if (ui->at.pane != PANE_SOURCE || !ui->at.assembly)
+        return binding->hint;
+    if (binding->action == ACTION_ENTER)
+        return "follow";
+    if (binding->action == ACTION_NEXT_HOT)
+        return "next hot";
+    return binding->action == ACTION_ASSEMBLY ? "source" : binding->hint;
+}
+
+static void draw_hint(struct pen *pen, const struct binding *binding, const char *hint)
 {
     struct buffer key = {0};
     key_describe(&key, binding->keys[0]);
-    if (pen_measure(pen, key.bytes) + (int)strlen(binding->hint) + 3 <= pen_room(pen)) {
+    if (pen_measure(pen, key.bytes) + (int)strlen(hint) + 3 <= pen_room(pen)) {
         pen_format(pen, STYLE_KEY, " %s", key.bytes);
-        pen_format(pen, STYLE_DIM, " %s ", binding->hint);
+        pen_format(pen, STYLE_DIM, " %s ", hint);
     }
     buffer_free(&key);
 }
@@ -245,7 +256,7 @@ static void draw_hints_of(const struct ui *ui, struct pen *pen, enum pane_id pan
             const struct binding *binding = &group->bindings[i];
             if (binding->hint && is_closing_hint(binding->action) == closing &&
                 is_hint_of_use(ui, binding->action))
-                draw_hint(pen, binding);
+                draw_hint(pen, binding, hint_of(ui, binding));
         }
     }
 }

@@ -269,8 +269,9 @@ static void act(struct ui *ui, enum action action)
     } else if (action == ACTION_REVERSE) {
         sort.reversed = !sort.reversed;
         sort_by(ui, sort);
-    } else if (action == ACTION_ENTER && state->list.count) {
+    } else if ((action == ACTION_ENTER || action == ACTION_ASSEMBLY) && state->list.count) {
         ui_remember(ui);
+        ui->at.assembly = action == ACTION_ASSEMBLY;
         ui->at.pane = PANE_SOURCE;
     }
 }

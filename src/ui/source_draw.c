@@ -3,12 +3,10 @@
 #include "explain.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
-#include "ptui/base/utf8.h"
-#include "ptui/source/syntax.h"
 #include "source_view.h"
 #include "widgets.h"
 
-enum { TAB_WIDTH = 4, NUMBER_WIDTH = 6, LINES_ABOVE_START = 2 };
+enum { NUMBER_WIDTH = 6, LINES_ABOVE_START = 2 };
 
 void source_title(const struct ui *ui, struct buffer *out)
 {
@@ -21,16 +19,6 @@ void source_title(const struct ui *ui, struct buffer *out)
                       annotation->file_count);
 }
 
-static void draw_banner(struct area *area, enum style style, const char *text)
-{
-    struct area banner = *area;
-    area_take_left(&banner, 1);
-    banner.height = area->height / 4;
-    const int room = banner.height;
-    draw_paragraph(&banner, style, text);
-    area_take_top(area, room - banner.height);
-}
-
 static void draw_banners(const struct source_state *state, struct area *area)
 {
     const struct annotation *annotation = state->annotation;
@@ -41,74 +29,21 @@ static void draw_banners(const struct source_state *state, struct area *area)
         add_short_name(&text, state->scope.name);
     else
         buffer_add(&text, path_base(block->routine->file));
-    struct pen pen = area_pen(area_take_top(area, 1), 0);
-    pen_format(&pen, STYLE_STRONG, " %s", buffer_text(&text));
-    const uint32_t node = state->scope.name ? analysis_find(annotation->analysis, &state->scope) : NONE;
-    const bool is_low = node != NONE && analysis_node(annotation->analysis, node)->cum_low &&
-                        !analysis_summary(annotation->analysis)->comparing;
-    pen_format(&pen, STYLE_PLAIN, "  flat %s  cum %s%s (%s)",
-               shown_figure(annotation->analysis, block->figures.flat).text, is_low ? "≥" : "",
-               shown_figure(annotation->analysis, block->figures.cum).text,
-               shown_share(annotation->analysis, block->figures.cum).text);
-    pen_write(&pen, STYLE_WARNING, presence_mark(annotation->analysis, &block->figures));
+    source_draw_totals(area, annotation->analysis, buffer_text(&text), &block->figures, &state->scope);
     if (listed_block_overlaps(block))
-        draw_banner(area, STYLE_DIM,
-                    state->scope.name ? "↻ Lines add up to more: recursion puts one sample on several."
-                                      : "Lines add up to more: one sample can pass through several.");
+        source_draw_banner(area, STYLE_DIM,
+                           state->scope.name ? "↻ Lines add up to more: recursion puts one sample on several."
+                                             : "Lines add up to more: one sample can pass through several.");
     if (!routine_names_file(block->routine))
-        draw_banner(area, STYLE_WARNING, "The profile names no source file for this code.");
+        source_draw_banner(area, STYLE_WARNING, "The profile names no source file for this code.");
     else if (verdict == SOURCE_MISSING)
-        draw_banner(area, STYLE_WARNING, "Source not found. Press L to give its directory.");
+        source_draw_banner(area, STYLE_WARNING, "Source not found. Press L to give its directory.");
     else if (verdict == SOURCE_AMBIGUOUS)
-        draw_banner(area, STYLE_WARNING,
-                    "Several files could be the source. Press L to give the right directory.");
+        source_draw_banner(area, STYLE_WARNING,
+                           "Several files could be the source. Press L to give the right directory.");
     else
-        draw_banner(area, STYLE_WARNING, buffer_text(&annotation->source.doubt));
+        source_draw_banner(area, STYLE_WARNING, buffer_text(&annotation->source.doubt));
     buffer_free(&text);
-}
-
-static void draw_code(struct pen *pen, const struct source_file *file, int32_t number, const char *search)
-{
-    static const enum style styles[] = {
-        [TOKEN_PLAIN] = STYLE_PLAIN,   [TOKEN_KEYWORD] = STYLE_KEYWORD, [TOKEN_TYPE] = STYLE_TYPE,
-        [TOKEN_STRING] = STYLE_STRING, [TOKEN_NUMBER] = STYLE_NUMBER,   [TOKEN_COMMENT] = STYLE_COMMENT};
-    const char *line = source_line(file, number), *match = *search ? text_search(line, search) : NULL;
-    const uint8_t *tokens = source_line_tokens(file, number);
-    const int origin = pen->column - pen->hidden;
-    for (const char *at = line; *at && pen_room(pen) > 0;) {
-        const enum style style =
-            match && at >= match && at < match + strlen(search) ? STYLE_MATCH : styles[tokens[at - line]];
-        const uint32_t character = utf8_next(&at);
-        if (character == '\t')
-            pen_repeat(pen, style, ' ', TAB_WIDTH - (pen->column - pen->hidden - origin) % TAB_WIDTH);
-        else
-            pen_put(pen, style, character);
-    }
-}
-
-static void draw_value(struct pen *pen, const struct annotation *annotation, int64_t value, bool significant,
-                       bool is_own)
-{
-    const struct analysis *analysis = annotation->analysis;
-    if (value)
-        draw_figure(pen, analysis,
-                    is_own ? figure_style(analysis, value, significant, annotation->listing.figures.cum)
-                           : STYLE_DIM,
-                    value, significant);
-    else
-        pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(analysis));
-}
-
-/* `figures` may be NULL. A comparison puts cum's before and after beside its change. */
-static void draw_figures(struct pen *pen, const struct annotation *annotation, const struct figures *figures,
-                         bool is_own)
-{
-    draw_value(pen, annotation, figures ? figures->flat : 0, figures && figures->flat_significant, is_own);
-    if (figures)
-        draw_before_and_after(pen, annotation->analysis, figures->before.cum, figures->after.cum);
-    else
-        skip_before_and_after(pen, annotation->analysis, false);
-    draw_value(pen, annotation, figures ? figures->cum : 0, figures && figures->cum_significant, is_own);
 }
 
 static void draw_line(struct pen *pen, const struct ui *ui, size_t index)
@@ -117,14 +52,15 @@ static void draw_line(struct pen *pen, const struct ui *ui, size_t index)
     const struct annotation *annotation = state->annotation;
     const struct annotated_line *line = &annotation->lines.items[index];
     const struct source_file *file = annotation->source.lookup.file;
-    draw_figures(pen, annotation, line->listed ? &line->listed->figures : NULL, line->is_own);
+    source_draw_figures(pen, annotation->analysis, line->listed ? &line->listed->figures : NULL,
+                        line->is_own ? &annotation->listing.figures : NULL);
     if (line->number > 0)
         pen_format(pen, line->is_own ? STYLE_PLAIN : STYLE_DIM, "%*" PRId32 "  ", NUMBER_WIDTH, line->number);
     else
         pen_format(pen, STYLE_DIM, "%*s  ", NUMBER_WIDTH, "?");
     if (source_has_line(file, line->number)) {
         pen->hidden = state->list.shift;
-        draw_code(pen, file, line->number, ui->search);
+        source_draw_code(pen, file, line->number, false, ui->search);
     } else if (line->listed && line->listed->call_count && index != state->list.cursor) {
         const size_t others = line->listed->call_count - 1;
         pen_write(pen, STYLE_DIM, "calls ");
@@ -159,7 +95,7 @@ static void draw_calls(const struct ui *ui, struct area area, int first_row)
         const size_t unseen =
             i + 1 == state->calls_shown ? source_cursor_line(state)->listed->call_count - index - 1 : 0;
         struct pen pen = begin_row(area, first_row + i, state->call == index + 1);
-        draw_figures(&pen, annotation, &call->figures, false);
+        source_draw_figures(&pen, annotation->analysis, &call->figures, NULL);
         pen_format(&pen, STYLE_DIM, "%*s  └ ", NUMBER_WIDTH, "");
         draw_name(&pen, call->callee->name,
                   (struct name_look){STYLE_KEY, "", state->list.shift,
@@ -210,10 +146,7 @@ void source_draw(struct ui *ui, struct area area)
         return;
     const int top = area.top;
     draw_banners(state, &area);
-    struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
-    draw_figure_heading(&heading, annotation->analysis, "flat");
-    skip_before_and_after(&heading, annotation->analysis, true);
-    draw_figure_heading(&heading, annotation->analysis, "cum");
+    struct pen heading = source_draw_heading(&area, annotation->analysis);
     pen_right(&heading, STYLE_DIM, NUMBER_WIDTH, "line");
     state->rows_above = area.top - top;
     frame(state, area.height);

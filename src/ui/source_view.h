@@ -2,8 +2,8 @@
 #ifndef PTUI_SRC_UI_SOURCE_VIEW_H
 #define PTUI_SRC_UI_SOURCE_VIEW_H
 
+#include "assembly_view.h"
 #include "ptui/workspace/annotation.h"
-#include "state.h"
 
 struct source_state {
     struct annotation *annotation;
@@ -19,7 +19,43 @@ struct source_state {
     /* As last drawn, for the mouse. */
     int rows_above, calls_shown;
     size_t first_call_shown;
+
+    struct assembly_state code;
+    bool job_is_assembly; /* the two views share the pane's one job */
 };
+
+/* pane_source.c */
+
+/* Returns the selection without its line and address. */
+struct place source_scope(struct ui *ui);
+
+/* Goes to the hottest place of `callee`. Esc comes back to the position that was last recorded. */
+void source_enter_routine(struct ui *ui, const struct routine *callee);
+
+/* source_parts.c: what lines and assembly both draw. */
+
+/* Both take their rows from the top of `area`. */
+void source_draw_banner(struct area *area, enum style style, const char *text);
+void source_draw_totals(struct area *area, const struct analysis *analysis, const char *name,
+                        const struct figures *figures, const struct place *scope);
+
+/* Returns a pen for the headings after those of the figures. */
+struct pen source_draw_heading(struct area *area, const struct analysis *analysis);
+
+/* Draws blanks if `figures` is NULL. They are coloured as a part of `whole`, or dim if that is NULL. */
+void source_draw_figures(struct pen *pen, const struct analysis *analysis, const struct figures *figures,
+                         const struct figures *whole);
+
+void source_draw_code(struct pen *pen, const struct source_file *file, int32_t number, bool unindented,
+                      const char *search);
+
+/* source_moves.c and source_draw.c: the view of lines. */
+
+void source_record_position(struct ui *ui);
+void source_refresh(struct ui *ui);
+void source_act(struct ui *ui, enum action action);
+void source_click(struct ui *ui, int row);
+void source_search(struct ui *ui, enum search_step step);
 
 /* Returns the line under the cursor, or NULL. */
 const struct annotated_line *source_cursor_line(const struct source_state *state);

@@ -33,6 +33,9 @@ void top_pane_sort(struct ui *ui, struct top_sort sort);
 /* Makes a typed directory the first place to look for source. */
 void source_pane_add_directory(struct ui *ui, const char *text);
 
+/* Adds the instruction under the cursor, if the source pane has the focus and shows one; else false. */
+bool source_pane_instruction(const struct ui *ui, struct buffer *out);
+
 /* Makes the source pane look for its file and read it again. */
 void source_pane_reload(struct ui *ui);
 void notes_pane_reload(struct ui *ui);
@@ -43,6 +46,8 @@ struct position {
     struct place selected;
     const char *source_file; /* with `source_line`, the source pane's cursor; NULL for the hottest */
     int32_t source_line;
+    bool assembly;        /* the source pane shows that instead */
+    uint64_t instruction; /* its cursor, as long as that is of `source_line` */
     struct place tree_root;
     bool whole_program, callers;
     uint64_t tree_key; /* the tree pane's cursor; 0 for its root */

@@ -120,11 +120,14 @@ static void copy_name(struct ui *ui)
     if (ui->selected_node == NONE)
         return;
     /* Without controls, as it may be pasted into a shell. */
-    struct buffer name = {0};
-    for (const char *at = analysis_node(ui->analysis, ui->selected_node)->label; *at;)
+    struct buffer name = {0}, text = {0};
+    if (!source_pane_instruction(ui, &text))
+        buffer_add(&text, analysis_node(ui->analysis, ui->selected_node)->label);
+    for (const char *at = buffer_text(&text); *at;)
         utf8_add(&name, utf8_visible(utf8_next(&at)));
     ui->request = (struct request){.kind = REQUEST_COPY, .text = ui_keep(ui, buffer_text(&name))};
     ui_say(ui, "Sent to the terminal's clipboard: %s", buffer_text(&name));
+    buffer_free(&text);
     buffer_free(&name);
 }
 

@@ -76,6 +76,7 @@ bool workspace_load(struct workspace *workspace, const struct workspace_options 
     if (options->bases.count && options->diff_bases.count)
         return error_usage(error, "give --base or --diff_base, not both");
     workspace->marks_base = !options->bases.count;
+    workspace->intel_syntax = options->intel_syntax;
     workspace->binaries = binaries_create(&symbolizing);
     workspace->subject = sources_load(sources, options->sources.count - (binary != NULL), task, error);
     if (!workspace->subject)

@@ -10,9 +10,12 @@ struct listing_scope {
     struct regex *names;
     struct place place; /* its name; lacking that its file; lacking that its package */
     bool one_file;      /* with a name, only the function of that name in the place's file */
+    bool unnamed;       /* `names` may match code without a name too, by its binary in brackets */
     bool own_code;      /* instead, every function of the user's */
     bool neighbours;    /* also the other functions of the same files */
 };
+
+bool listing_scope_holds(const struct listing_scope *scope, const struct routine *routine);
 
 struct listed_call {
     uint32_t line; /* in the listing's lines */

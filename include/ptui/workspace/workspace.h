@@ -17,6 +17,7 @@ struct workspace_options {
     const char *binary_path, *build_id;
     const char *symbolize; /* modes between colons, or NULL */
     bool all_frames;       /* ignore the profile's drop_frames */
+    bool intel_syntax;
 };
 
 struct workspace {
@@ -25,6 +26,7 @@ struct workspace {
     struct binaries *binaries;      /* likewise */
     struct worker *worker;
     bool marks_base; /* in what is written; false lets equal stacks cancel */
+    bool intel_syntax;
 };
 
 /* Returns a workspace with no profile yet. */
