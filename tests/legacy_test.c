@@ -320,10 +320,15 @@ TEST(gperftools_recordings_have_pprofs_figures)
     build_with("profiler");
     output_of("CPUPROFILE=real.prof ./allocate spin");
     assert_matches_pprof("real.prof", 2);
+    /* pprof would take only_caller and main for a signal handler. */
+    assert_contains(output_of("ptui -traces allocate real.prof"), "only_caller");
+    assert_json("allocate real.prof real.prof",
+                "[.rows[] | {(.name): .cum}] | add | .spin > 0 and .only_caller >= .spin and .main >= .spin",
+                "true");
     build_with("tcmalloc");
     output_of("HEAPPROFILE=real ./allocate");
     assert_matches_pprof("real.0001.heap", 4);
-    assert_json("-tagfocus=bytes=100000 real.0001.heap", ".rows[0].flat", "6400000");
+    assert_json("allocate real.0001.heap", ".rows[0] | .name, .flat", "keep6400000");
 }
 
 TEST(jemalloc_recordings_have_jeprofs_figures)
@@ -339,7 +344,10 @@ TEST(jemalloc_recordings_have_jeprofs_figures)
     for (size_t i = 0; i < COUNT_OF(metrics); i++)
         output_of("jeprof --text --show_bytes --%s allocate je.heap >theirs && "
                   "ptui -json -top -sample_index=%s allocate je.heap >ours && "
-                  "test \"$(awk '/^Total/ {print $2}' theirs)\" -eq \"$(jq .total ours)\"",
+                  "test \"$(awk '/^Total/ {print $2}' theirs)\" -eq \"$(jq .total ours)\" && "
+                  "theirs=$(awk '$6 == \"keep\" {print $1}' theirs) && "
+                  "ours=$(jq '.rows[] | select(.name == \"keep\").flat' ours) && "
+                  "test \"$ours\" -ge \"$theirs\" && test \"$ours\" -le $((theirs + 1))",
                   metrics[i], metrics[i]);
     assert_lacks(output_of("ptui -top je.heap"), "jemalloc");
 }
