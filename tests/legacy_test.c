@@ -147,6 +147,7 @@ TEST(counts_threads_and_contention_have_pprofs_figures)
     write_text("count", "goroutine profile: total 9\n7 @ 0x401010 0x402020\n\n2 @ 0x401030 0x402020\n");
     assert_matches_pprof("count", 1);
     assert_json("count", ".kind", "goroutine");
+    assert_lacks(output_of("ptui -notes count"), "running");
     write_text("threads", "--- threadz 1 ---\n\n--- Thread 7f01 (name: main/10) stack: ---\n"
                           "  PC: 0x401010: wait\n  0x401010 0x402020\n  0x7f0000001100: start\n"
                           "--- Thread 7f02 (name: pool/a/11) stack: ---\n  [same as previous thread]\n"
@@ -287,6 +288,9 @@ TEST(gos_text_has_the_names_and_figures_of_its_protobuf)
     }
     assert_json("goroutine.txt", ".rows[0] | .name, .flat", "main.idle5");
     assert_json("-tagfocus='tenant=^a \"b\"\\té$' goroutine.txt goroutine.txt", ".rows[0].flat", "10");
+    const char *notes = output_of("ptui -notes goroutine.txt");
+    assert_contains(notes, "channel/select/running");
+    assert_lacks(notes, "binary-missing");
     assert_noted("mutex.txt", "one wait in 3");
     assert_contains(output_of("ptui -list=main.keep heap.txt"), "kept[i] = make([]byte, 1<<20)");
     assert_lacks(shell("ptui -top threadcreate.txt").err, "were cut");

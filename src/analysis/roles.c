@@ -1,6 +1,7 @@
 /* What a sample was for, told from the frames below the user's. */
 #include "engine.h"
 #include "ptui/base/text.h"
+#include "ptui/profile/settle.h"
 
 /* The analysis's purposes begin with these. Libraries follow. */
 enum { FIRST_WAIT = CAUSE_NONE + 1, OWN_CODE = FIRST_WAIT + WAIT_NONE + 1, FIXED_PURPOSES };
@@ -86,6 +87,8 @@ void roles_assign(struct analysis *analysis, struct side *side, const struct ori
         vec_push(&analysis->roles, (struct role){CAUSE_NONE, WAIT_NONE, NONE, NONE, false});
     while (analysis->purposes.count < FIXED_PURPOSES)
         add_purpose(analysis, fixed_purposes[analysis->purposes.count]);
+    if (intern_find_text(&side->profile->strings, UNLISTED_WAITS_COMMENT) != NONE)
+        analysis->purposes.items[FIRST_WAIT + WAIT_NONE].noun = "channel/select/running";
     if (analysis->summary.query.mine)
         add_backgrounds(analysis, side);
 
@@ -167,9 +170,11 @@ uint32_t scan_purpose(const struct scan *scan)
 {
     const struct descent descent = climb(scan);
     const enum meaning meaning = scan->analysis->summary.meaning;
+    /* Only names show that a goroutine is running. */
+    const bool is_nameless = !descent.reaches_user && descent.library && descent.library->is_unknown;
+    const bool may_run = meaning == MEANS_GOROUTINES && !is_nameless;
     if (meaning_is_waiting(meaning))
-        return FIRST_WAIT +
-               (descent.wait != WAIT_NONE || meaning == MEANS_GOROUTINES ? descent.wait : WAIT_UNKNOWN);
+        return FIRST_WAIT + (descent.wait != WAIT_NONE || may_run ? descent.wait : WAIT_UNKNOWN);
     if (descent.starts_in_user)
         return OWN_CODE;
     return descent.cause == CAUSE_NONE && descent.library ? descent.library->library : descent.cause;

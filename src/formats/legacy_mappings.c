@@ -108,9 +108,14 @@ void legacy_assign_mappings(struct profile *profile)
         put_program_first(profile);
     }
     struct waiting waiting = {.locations = profile->locations.items};
+    /* A location that a copy with a caveat has replaced should make nobody look for a binary. */
+    bool *used = memory_zeroed(profile->locations.count, sizeof *used);
+    for (size_t i = 0; i < profile->stacks.count; i++)
+        used[profile->stacks.items[i]] = true;
     for (uint32_t i = 0; i < profile->locations.count; i++)
-        if (waiting.locations[i].address)
+        if (used[i] && waiting.locations[i].address)
             vec_push(&waiting.by_address, i);
+    free(used);
     vec_sort(&waiting.by_address, compare_addresses, waiting.locations);
     waiting.next = memory_indexes(waiting.by_address.count + 1);
     for (uint32_t place = 0; place <= waiting.by_address.count; place++)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "ptui/profile/builder.h"
+
 enum fate { STAYS, GOES, GOES_AT_LEAF };
 
 static bool may_be_handler(const struct profile *profile, uint32_t location)
@@ -48,7 +50,7 @@ static void remove_frames(struct profile *profile, const uint8_t *fates)
 void profile_settle_frames(struct profile *profile, bool without_symbols, bool all_frames)
 {
     uint8_t *fates = memory_zeroed(profile->locations.count, sizeof *fates);
-    bool any_goes = false;
+    bool any_goes = false, any_unlisted = false;
     for (uint32_t location = 0; location < profile->locations.count; location++) {
         const enum caveat caveat = profile->locations.items[location].caveat;
         profile->locations.items[location].caveat = CAVEAT_NONE;
@@ -60,7 +62,10 @@ void profile_settle_frames(struct profile *profile, bool without_symbols, bool a
         else if (caveat == CAVEAT_ALLOCATOR && !all_frames)
             fates[location] = GOES_AT_LEAF;
         any_goes |= fates[location] != STAYS;
+        any_unlisted |= fates[location] != STAYS && caveat == CAVEAT_UNLISTED;
     }
+    if (any_unlisted && strstr(profile_text(profile, profile->period_type), "goroutine"))
+        vec_push(&profile->comments, profile_intern(profile, UNLISTED_WAITS_COMMENT));
     if (any_goes)
         remove_frames(profile, fates);
     free(fates);

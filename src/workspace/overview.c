@@ -17,7 +17,8 @@ static void note_measure(struct noting *noting)
         [MEANS_CPU] = "Time on a CPU: waiting for I/O, locks or sleep does not show.",
         [MEANS_WALL] = "Elapsed time of every thread, running or waiting.",
         [MEANS_IN_USE] =
-            "Memory that was live at the last collection, by where it was allocated, not by what keeps it.",
+            "Memory not yet freed (in Go, as of the last collection), by where it was allocated, not by what "
+            "keeps it.",
         [MEANS_ALLOCATED] =
             "All that was allocated, freed or not: it shows the work made for the allocator, not a leak.",
         [MEANS_MUTEX] = "Stacks are of those who held a lock. Values are how long others waited, summed over "
