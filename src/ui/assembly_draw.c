@@ -158,11 +158,13 @@ void assembly_draw(struct ui *ui, struct area area)
     struct assembly_state *state = &ui->source->code;
     const struct assembly *assembly = state->assembly;
     const struct assembly_row *cursor = assembly_cursor_row(state);
-    if (assembly && !cursor)
+    if (!assembly)
+        return;
+    if (!cursor) {
         draw_notice(area, assembly->functions.count ? assembly->functions.items->trouble
                                                     : "The selection has no sampled code in this metric.");
-    if (!cursor)
         return;
+    }
     const int top = area.top;
     draw_banners(state, &area);
     source_draw_heading(&area, assembly->analysis);
