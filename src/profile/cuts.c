@@ -108,7 +108,11 @@ static uint32_t count_recurrences(struct survey *survey, uint32_t sample)
 
 static bool starts_at_entry(const struct profile *profile, uint32_t sample)
 {
-    const uint32_t function = profile->frames.items[root_frame(profile, sample)].function;
+    const struct frame *root = &profile->frames.items[root_frame(profile, sample)];
+    const uint32_t function = root->function;
+    /* Go pads threadcreate's stacks with zeros, and then subtracts 1 from each. */
+    if (profile->locations.items[root->location].address == UINT64_MAX)
+        return true;
     return function != NONE &&
            text_is_one_of(profile_text(profile, profile->functions.items[function].name), thread_entries);
 }

@@ -68,9 +68,6 @@ void routines_trace(const struct routines *routines, const struct profile *profi
     for (uint32_t at = profile->stack_starts.items[sample + 1]; at > profile->stack_starts.items[sample];
          at--) {
         const uint32_t location = profile->stacks.items[at - 1];
-        /* Go pads threadcreate's stacks with zeros, and then subtracts 1 from each. */
-        if (!path->count && profile->locations.items[location].address == UINT64_MAX)
-            continue;
         for (uint32_t frame = starts[location + 1]; frame > starts[location]; frame--)
             if (path->count || !routines->is_marker[routines->of_frame[frame - 1]])
                 vec_push(path, frame - 1);
