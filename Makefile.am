@@ -372,6 +372,7 @@ check_PROGRAMS = \
 	tests/filters_test \
 	tests/glossary_test \
 	tests/legacy_test \
+	tests/native_test \
 	tests/notes_test \
 	tests/origins_test \
 	tests/pprof_test \

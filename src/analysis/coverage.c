@@ -18,6 +18,7 @@ struct stamps {
 static uint32_t *group_mappings(struct coverage *coverage, const struct profile *profile)
 {
     uint32_t *binaries = memory_indexes(profile->mappings.count);
+    vec_reserve(&coverage->binaries, 1);
     struct intern keys = {0};
     struct buffer key = {0};
     for (size_t i = 0; i < profile->namings.count; i++) {
@@ -46,7 +47,7 @@ static void add_sample(struct coverage *coverage, const struct spot *spots, stru
             coverage->lumped += value;
             coverage->lumped_location = profile->stacks.items[at];
         }
-        if (spot->binary == NONE)
+        if (spot->binary >= coverage->binaries.count)
             continue;
         struct binary_share *share = &coverage->binaries.items[spot->binary];
         struct stamps *stamp = &stamps[spot->binary];

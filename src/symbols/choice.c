@@ -102,15 +102,25 @@ static void tell_refusal(const struct candidate *refused, struct buffer *out)
                   refused->reason);
 }
 
+static const char *explain_no_file(const struct choice *choice)
+{
+    if (text_starts(choice->file, "[kernel"))
+        return "This is the kernel. For its names, give its vmlinux before the profile. ";
+    if (*choice->file)
+        return "This code is in no file: the kernel or the program itself put it in memory. Look at its "
+               "callers. ";
+    if (choice->mapping == mapping_of_program(choice->profile))
+        return "The profile does not say which file this code is in. If it is the program's, name that "
+               "before "
+               "the profile: ptui BINARY PROFILE. ";
+    return "It was generated at run time, or the profiler misread the stack, as it may without "
+           "-fno-omit-frame-pointer. ";
+}
+
 static enum naming_state tell_failure(const struct choice *choice, struct buffer *out)
 {
-    const bool is_kernel = text_starts(choice->file, "[kernel");
     if (!choice->refused.opened && !search_is_file(choice->file)) {
-        buffer_add(out, is_kernel ? "This is the kernel. For its names, give its vmlinux before the profile. "
-                        : *choice->file ? "This code is in no file: the kernel or the program itself put it "
-                                          "in memory. Look at its callers. "
-                                        : "The profile does not say which file this code is in. If it is the "
-                                          "program's, name that before the profile: ptui BINARY PROFILE. ");
+        buffer_add(out, explain_no_file(choice));
         return NAMING_NO_FILE;
     }
     if (choice->refused.opened)

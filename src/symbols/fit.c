@@ -7,7 +7,7 @@
 #include "ptui/base/text.h"
 
 /* By chance, an address follows a call about as often as three in a row start instructions. */
-enum { CALL_WEIGHT = 3, ENOUGH_SUPPORT = 6 };
+enum { CALL_WEIGHT = 3, ENOUGH_SUPPORT = 6, AMPLE_SUPPORT = 15 };
 
 const char *mapping_build_id(const struct profile *profile, uint32_t mapping)
 {
@@ -75,9 +75,10 @@ static enum fit_kind weigh(struct testimony said, const struct profile *profile,
         return FIT_OTHER_BUILD;
     const uint32_t odd = said.outside + said.misaligned + said.rooted_after_other;
     const bool is_doubtful = odd && odd * 10 >= said.addresses;
-    const bool is_supported = !is_doubtful && said.after_call * CALL_WEIGHT + said.aligned >= ENOUGH_SUPPORT;
+    const uint32_t support = said.after_call * CALL_WEIGHT + said.aligned;
+    const bool is_supported = !is_doubtful && support >= ENOUGH_SUPPORT;
     /* A program may map only a part of its code, so a difference in size alone does not settle it. */
-    if (!placement.has_same_size && !is_supported) {
+    if (!placement.has_same_size && !(is_supported && (is_chosen || (!odd && support >= AMPLE_SUPPORT)))) {
         buffer_add(reason, "its code has another size than the profile recorded");
         return is_chosen && !(is_doubtful && has_callers(profile)) ? FIT_DOUBTFUL : FIT_OTHER_BUILD;
     }

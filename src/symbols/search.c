@@ -204,6 +204,12 @@ static bool keep_better(struct binary **best, struct binary *offered)
     return *best && binary_facts(*best)->has_lines;
 }
 
+/* As a distribution's debug files are, whose names mean nothing to the user. */
+static bool is_named_by_id(const struct binary_facts *facts)
+{
+    return search_can_use_id(facts->build_id) && text_starts(facts->debug_link, facts->build_id + 2);
+}
+
 void search_debug_file(struct search *search, struct binary *binary, const char *file, struct buffer *account)
 {
     const struct binary_facts *facts = binary_facts(binary);
@@ -226,7 +232,7 @@ void search_debug_file(struct search *search, struct binary *binary, const char 
     if (best) {
         buffer_format(account, "Its debug file is %s. ", binary_facts(best)->path);
         binary_attach_debug(binary, best);
-    } else if (!remark.length && *facts->debug_link && !facts->has_all_names) {
+    } else if (!remark.length && *facts->debug_link && !facts->has_all_names && !is_named_by_id(facts)) {
         buffer_format(account, "Its debug file, %s, was not found. ", facts->debug_link);
     } else {
         buffer_add(account, buffer_text(&remark));

@@ -91,5 +91,6 @@ void survey_free(struct survey *survey)
     vec_free(&survey->locations);
     vec_free(&survey->sightings);
     vec_free(&survey->machines);
-    *survey = (struct survey){0};
+    survey->profile = NULL;
+    survey->samples_seen = survey->mappings_seen = 0;
 }

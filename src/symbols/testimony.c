@@ -148,8 +148,8 @@ static void hear(struct court *court, const struct witness *witness, uint64_t sh
         testimony->rooted_after_other += is_rooted && !is_go;
     }
     enum answer answer = starts_instruction(court, address);
-    if (answer == NO && (is_go || witness->roles & ROLE_LEAF) && shift && is_caller)
-        answer = starts_instruction(court, witness->address);
+    if (answer == NO && (is_go || (is_caller && witness->roles & ROLE_LEAF)))
+        answer = starts_instruction(court, witness->address + !shift);
     testimony->aligned += answer == YES && !is_caller;
     testimony->misaligned += answer == NO && (!is_caller || is_rooted);
 }

@@ -10,7 +10,7 @@ static const double worth_noting = 0.005, worth_warning = 0.02;
 static const struct {
     const char *id, *title;
 } kinds[] = {
-    [NAMING_SOUND] = {"binary", "Binary"},
+    [NAMING_SOUND] = {"binary", "Binary with few names"},
     [NAMING_BAD_DEBUG] = {"debug-unreadable", "Unreadable debug information"},
     [NAMING_DOUBTFUL] = {"binary-unverified", "Unverified names"},
     [NAMING_FORCED] = {"binary-mismatch", "Wrong binary, forced"},
@@ -23,7 +23,7 @@ static const struct {
 struct scope {
     struct noting *noting;
     const struct profile *profile;
-    bool is_base;
+    bool is_base, with_summary;
 };
 
 static double share(const struct scope *scope, int64_t value)
@@ -51,7 +51,7 @@ static bool is_used(const struct naming *naming)
     return naming->state <= NAMING_FORCED;
 }
 
-/* The C library stands at the root of every stack, so a library's cum alone raises no warning. */
+/* The C library stands at the root of every stack, so a library's cum alone belongs in the summary. */
 static enum note_level level_of(const struct scope *scope, const struct binary_share *binary)
 {
     const struct naming *naming = binary->naming;
@@ -66,7 +66,11 @@ static enum note_level level_of(const struct scope *scope, const struct binary_s
         warns |= lacks_flat;
     else if (naming->state == NAMING_MISSING)
         warns |= lacks_callers && !lacks_flat; /* or the note on code without names has warned */
-    return warns ? NOTE_WARNING : NOTE_ADVICE;
+    const bool is_in_doubt = is_used(naming) && naming->state != NAMING_SOUND;
+    if (warns)
+        return NOTE_WARNING;
+    return is_in_doubt || lacks_callers || share(scope, binary->unnamed_flat) >= worth_noting ? NOTE_ADVICE
+                                                                                              : NOTE_SUMMARY;
 }
 
 static void note_binary(const struct scope *scope, const struct binary_share *binary)
@@ -95,8 +99,9 @@ static void note_binary(const struct scope *scope, const struct binary_share *bi
     }
     buffer_format(text, ". %s", naming->account);
     const enum naming_state state = refuses_given(scope, naming) ? naming->refusal : naming->state;
-    struct note *note =
-        noting_add(scope->noting, kinds[state].id, level_of(scope, binary), kinds[state].title);
+    const enum note_level level = level_of(scope, binary);
+    struct note *note = noting_add(scope->noting, kinds[state].id, level,
+                                   level == NOTE_SUMMARY ? "Binary" : kinds[state].title);
     note->value = binary->flat;
     note->has_value = note->of_stacks = true;
 }
@@ -134,18 +139,19 @@ static void note_profile(const struct scope *scope, const struct task *task)
     size_t listed = 0;
     for (size_t i = 0; i < coverage.binaries.count; i++) {
         const struct binary_share *binary = &coverage.binaries.items[i];
-        if ((listed < MAX_LISTED && share(scope, binary->cum) >= worth_noting) ||
-            level_of(scope, binary) == NOTE_WARNING) {
+        const enum note_level level = level_of(scope, binary);
+        if (level != NOTE_WARNING && (listed >= MAX_LISTED || share(scope, binary->cum) < worth_noting))
+            continue;
+        listed++;
+        if (level != NOTE_SUMMARY || scope->with_summary)
             note_binary(scope, binary);
-            listed++;
-        }
     }
     coverage_free(&coverage);
 }
 
-void binaries_note(struct noting *noting, const struct task *task)
+void binaries_note(struct noting *noting, bool with_summary, const struct task *task)
 {
-    note_profile(&(struct scope){noting, noting->summary->subject, false}, task);
+    note_profile(&(struct scope){noting, noting->summary->subject, false, with_summary}, task);
     if (noting->summary->base && noting->summary->base != noting->summary->subject)
-        note_profile(&(struct scope){noting, noting->summary->base, true}, task);
+        note_profile(&(struct scope){noting, noting->summary->base, true, with_summary}, task);
 }

@@ -68,9 +68,9 @@ static struct notes gather(const struct analysis *analysis, struct source_finder
 
     const struct findings findings = findings_gather(noting.analysis, task);
     doubts_note(&noting, &findings);
-    binaries_note(&noting, task);
     if (finder)
         overview_note(&noting, &findings, finder, task);
+    binaries_note(&noting, finder != NULL, task);
     for (size_t i = 0; other && i < notes.list.count; i++)
         notes.list.items[i].has_value = false;
     analysis_release(other);

@@ -29,7 +29,7 @@ struct numeral noting_part(const struct noting *noting, int64_t value);
 const char *noting_name(const struct noting *noting, uint32_t node);
 
 /* binary_notes.c, doubts.c and overview.c */
-void binaries_note(struct noting *noting, const struct task *task);
+void binaries_note(struct noting *noting, bool with_summary, const struct task *task);
 void doubts_note(struct noting *noting, const struct findings *findings);
 void overview_note(struct noting *noting, const struct findings *findings, struct source_finder *finder,
                    const struct task *task);
