@@ -353,7 +353,8 @@ TEST(plt_stubs_are_named_as_in_objdump)
 static void assert_go_like_llvm(const char *flags)
 {
     static const char pattern[] = "^(main[.]|runtime[.](memmove|chansend|morestack.abi0)$)";
-    output_of("GOCACHE=\"$PWD/.cache\" go build %s -o whole shapes.go && strip whole -o bare", flags);
+    output_of("CGO_ENABLED=1 GOCACHE=\"$PWD/.cache\" go build %s -o whole shapes.go && strip whole -o bare",
+              flags);
     assert_like_llvm(open_binary("whole"), "whole", pattern, true);
 
     struct binary *binary = open_binary("bare");
