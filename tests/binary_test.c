@@ -353,8 +353,7 @@ TEST(plt_stubs_are_named_as_in_objdump)
 static void assert_go_like_llvm(const char *flags)
 {
     static const char pattern[] = "^(main[.]|runtime[.](memmove|chansend|morestack.abi0)$)";
-    output_of("CGO_ENABLED=1 GOCACHE=\"$PWD/.cache\" go build %s -o whole shapes.go && strip whole -o bare",
-              flags);
+    output_of("GOCACHE=\"$PWD/.cache\" go build %s -o whole shapes.go && strip whole -o bare", flags);
     assert_like_llvm(open_binary("whole"), "whole", pattern, true);
 
     struct binary *binary = open_binary("bare");
@@ -378,7 +377,8 @@ TEST(go_reads_as_in_llvm_symbolizer_even_when_stripped)
     need_program("ld.lld");
     assert_go_like_llvm("");
     assert_go_like_llvm("-buildmode=pie");
-    assert_go_like_llvm("-buildmode=pie -ldflags='-linkmode=external -extldflags=-fuse-ld=lld'");
+    if (text_starts(output_of("go env CGO_ENABLED"), "1"))
+        assert_go_like_llvm("-buildmode=pie -ldflags='-linkmode=external -extldflags=-fuse-ld=lld'");
 }
 
 TEST(files_are_told_by_their_first_bytes)
