@@ -58,7 +58,7 @@ int main(int count, char **arguments)
     if (ok && (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         ok = error_set(&error, "standard output: cannot be written: %s", strerror(errno));
     if (!ok)
-        print_message("ptui: ", error.message);
+        print_to_user("ptui: ", error.message);
     command_free(&command);
     return ok ? STATUS_DONE : error.is_usage ? STATUS_USAGE : STATUS_FAILED;
 }

@@ -8,7 +8,7 @@
 #include "ptui/base/utf8.h"
 #include "ptui/workspace/notes.h"
 
-void print_message(const char *prefix, const char *text)
+void print_to_user(const char *prefix, const char *text)
 {
     fputs(prefix, stderr);
     utf8_print(stderr, text);
@@ -42,7 +42,7 @@ static bool write_to_new_file(struct report *report, struct error *error)
     while (access(path, F_OK) == 0);
     const bool ok = write_to_file(report, path, error);
     if (ok)
-        print_message("ptui: wrote ", path);
+        print_to_user("ptui: wrote ", path);
     return ok;
 }
 
@@ -64,7 +64,7 @@ static void print_warnings(const struct report *report)
     for (size_t i = 0; i < notes.list.count; i++) {
         const struct note *note = &notes.list.items[i];
         if (note->level == NOTE_WARNING && (!note->of_stacks || report->options.kind->warns == WARN_OF_ALL))
-            print_message("ptui: note: ", note->text);
+            print_to_user("ptui: note: ", note->text);
     }
     notes_free(&notes);
 }

@@ -7,7 +7,7 @@
 bool print_report(const struct command *command, struct workspace *workspace, struct error *error);
 
 /* Writes a line to standard error, with `text` made safe. */
-void print_message(const char *prefix, const char *text);
+void print_to_user(const char *prefix, const char *text);
 
 bool locale_is_utf8(void);
 
