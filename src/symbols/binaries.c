@@ -59,9 +59,11 @@ static struct opened open_file(struct binaries *binaries, const char *path)
         binary = binary_open(path, &error);
         return (struct opened){binary, binary ? NULL : intern_keep(&binaries->texts, error.message)};
     case BINARY_MACH_O:
-        return (struct opened){.fault = "it is a Mach-O file, for macOS, and ptui reads only ELF"};
+        return (struct opened){.fault = "it is a Mach-O file, for macOS, and ptui reads only ELF",
+                               .is_foreign = true};
     case BINARY_PE:
-        return (struct opened){.fault = "it is a PE file, for Windows, and ptui reads only ELF"};
+        return (struct opened){.fault = "it is a PE file, for Windows, and ptui reads only ELF",
+                               .is_foreign = true};
     default:
         return (struct opened){.fault = access(path, R_OK) != 0 && errno == EACCES ? "you may not read it"
                                                                                    : "it is not an ELF file"};

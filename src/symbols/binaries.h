@@ -10,6 +10,7 @@ struct opened {
     struct binary *binary;     /* or NULL */
     const char *fault;         /* why a file that is there cannot be used; or NULL */
     const char *debug_account; /* NULL until its debug file has been looked for */
+    bool is_foreign;           /* a program of another system */
 };
 
 struct binaries {

@@ -127,6 +127,11 @@ static enum naming_state tell_failure(const struct choice *choice, struct buffer
         tell_refusal(&choice->refused, out);
     else
         buffer_add(out, "The file was not found. ");
+    if (choice->refused.opened && choice->refused.opened->is_foreign) {
+        buffer_add(out,
+                   "If names are missing, add them on that system with pprof -proto, and open the result. ");
+        return NAMING_UNREADABLE;
+    }
     search_describe(&choice->binaries->search, choice->file, choice->build_id, out);
     buffer_add(out, "Get the file that was profiled, and name it before the profile or its directory in "
                     "--binary_path. ");

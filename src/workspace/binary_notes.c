@@ -78,7 +78,10 @@ static void note_binary(const struct scope *scope, const struct binary_share *bi
     const struct naming *naming = binary->naming;
     struct buffer *text = &scope->noting->text;
     const char *file = profile_text(scope->profile, scope->profile->mappings.items[naming->mapping].file);
-    buffer_format(text, "%s%s has ", *file ? path_base(file) : "Code of no recorded file",
+    buffer_format(text, "%s%s has ",
+                  *file                                   ? path_base(file)
+                  : naming->is_program && is_used(naming) ? "The program"
+                                                          : "Code of no recorded file",
                   scope->is_base ? ", in the base," : "");
     if (binary->flat) {
         buffer_add(text, "a flat of ");
