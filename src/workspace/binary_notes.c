@@ -10,7 +10,7 @@ static const double worth_noting = 0.005, worth_warning = 0.02;
 static const struct {
     const char *id, *title;
 } kinds[] = {
-    [NAMING_SOUND] = {"binary", "Binary with few names"},
+    [NAMING_SOUND] = {"binary", "Some names missing"},
     [NAMING_BAD_DEBUG] = {"debug-unreadable", "Unreadable debug information"},
     [NAMING_DOUBTFUL] = {"binary-unverified", "Unverified names"},
     [NAMING_FORCED] = {"binary-mismatch", "Wrong binary, forced"},
