@@ -93,6 +93,12 @@ static uint64_t code_displacement(const char *file)
     return strtoull(end, NULL, 16) - offset;
 }
 
+static bool is_outside_functions(const struct profile *profile, const struct frame *frame)
+{
+    return frame->function == NONE ||
+           text_ends(profile_text(profile, profile->functions.items[frame->function].system_name), "@plt");
+}
+
 /* Compares every address of the mapping `name` with what llvm-symbolizer finds in `reference`. */
 static void assert_frames_match(const char *arguments, const char *name, const char *reference)
 {
@@ -110,7 +116,10 @@ static void assert_frames_match(const char *arguments, const char *name, const c
                       location->address - mapping->start + mapping->offset + displacement);
         for (uint32_t at = profile->frame_starts.items[i]; at < profile->frame_starts.items[i + 1]; at++) {
             const struct frame *frame = &profile->frames.items[at];
-            require(frame->function != NONE);
+            if (is_outside_functions(profile, frame)) {
+                buffer_add(&ours, "??\n:0\n");
+                continue;
+            }
             const struct function *function = &profile->functions.items[frame->function];
             buffer_format(&ours, "%s\n%s:%" PRId32 "\n", profile_text(profile, function->system_name),
                           frame->line ? path_base(profile_text(profile, function->file)) : "", frame->line);
@@ -121,9 +130,12 @@ static void assert_frames_match(const char *arguments, const char *name, const c
     require(inlined > 0);
     write_text("addresses", buffer_text(&addresses));
     write_text("ours", buffer_text(&ours));
-    /* Go's symbol table adds .abi0 to the names of assembly functions. */
+    /* Go's symbol table adds .abi0 to the names of assembly functions. llvm-symbolizer gives PLT stubs and
+     * start-up code, where a sample falls now and then, to the nearest symbol without a size. */
     output_of("llvm-symbolizer --obj=%s --no-demangle --basenames <addresses |"
-              " sed 's/:[0-9]*$//; s/.*:0$/:0/; s/[.]abi0$//' | diff - ours >&2",
+              " sed 's/:[0-9]*$//; s/.*:0$/:0/; s/[.]abi0$//' |"
+              " sed -E 's/^(_init|_fini|frame_dummy|__do_global_dtors_aux|(de)?register_tm_clones)$/?\?/' | "
+              "diff - ours >&2",
               reference);
     buffer_free(&ours);
     buffer_free(&addresses);
