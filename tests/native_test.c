@@ -240,6 +240,17 @@ TEST(a_rebuilt_binary_gives_no_names)
     assert_contains(warnings("moved/app.prof"), "binary-mismatch: ");
 }
 
+TEST(a_binary_newer_than_its_profile_is_doubted)
+{
+    need_tools();
+    output_of("gcc -O2 -g -o newer " PROGRAMS "native_signals.c " WORK_C PROFILER);
+    assert_program_matches("newer", "newer", "newer");
+    assert_lacks(warnings("newer.prof"), "binary-unverified");
+    output_of("touch -d tomorrow newer");
+    assert_contains(warnings("newer.prof"), "it is newer than the profile");
+    assert_contains(top("newer.prof"), "on_alarm");
+}
+
 TEST(leaves_alone_can_show_a_rebuild)
 {
     need_app();
@@ -527,6 +538,7 @@ int main(void)
         cmocka_unit_test(go_and_its_c_code_have_the_frames_that_llvm_finds),
         cmocka_unit_test(a_stripped_binary_gives_nothing_to_a_neighbour),
         cmocka_unit_test(a_rebuilt_binary_gives_no_names),
+        cmocka_unit_test(a_binary_newer_than_its_profile_is_doubted),
         cmocka_unit_test(leaves_alone_can_show_a_rebuild),
         cmocka_unit_test(another_build_id_is_refused_unless_forced),
         cmocka_unit_test(signal_handlers_do_not_discredit_the_right_binary),

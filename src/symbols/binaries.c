@@ -37,6 +37,8 @@ void binaries_look_beside(struct binaries *binaries, const char *profile_path)
     struct buffer directory = {0};
     path_directory(&directory, profile_path);
     intern_add_text(&binaries->search.beside, directory.bytes);
+    struct stat status;
+    binaries->written = stat(profile_path, &status) == 0 && S_ISREG(status.st_mode) ? status.st_mtime : 0;
     buffer_free(&directory);
 }
 

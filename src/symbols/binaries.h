@@ -2,6 +2,8 @@
 #ifndef PTUI_SYMBOLS_BINARIES_H
 #define PTUI_SYMBOLS_BINARIES_H
 
+#include <time.h>
+
 #include "fit.h"
 #include "ptui/symbols/symbolize.h"
 #include "search.h"
@@ -19,6 +21,7 @@ struct binaries {
     struct survey survey;
     struct arena arena;
     struct intern texts;
+    time_t written; /* when the latest profile to be named was; 0 if unknown */
 
     struct intern paths, identities;
     VEC(struct opened *) by_path, by_identity;

@@ -1,4 +1,6 @@
 /* Choosing a mapping's binary among the files that might be it, and telling the user how that went. */
+#include <sys/stat.h>
+
 #include "binaries.h"
 #include "ptui/base/text.h"
 
@@ -27,6 +29,16 @@ static bool is_settled(const struct choice *choice)
     return has_code(&choice->used) && choice->used.fit.kind != FIT_DOUBTFUL;
 }
 
+/* A small change can leave every sampled address on an instruction. Only the file at the recorded path is
+ * asked its age, since a copy is always newer. */
+static bool was_replaced(const struct choice *choice, const struct opened *opened)
+{
+    struct stat status;
+    return choice->binaries->written && stat(choice->file, &status) == 0 &&
+           status.st_mtime > choice->binaries->written &&
+           binaries_open(choice->binaries, choice->file) == opened;
+}
+
 static void consider(struct choice *choice, const char *path, bool is_chosen)
 {
     struct binaries *binaries = choice->binaries;
@@ -40,6 +52,11 @@ static void consider(struct choice *choice, const char *path, bool is_chosen)
         candidate.fit = fit_judge(&binaries->survey, choice->profile, choice->mapping, opened->binary,
                                   is_chosen, &reason);
         candidate.reason = intern_keep(&binaries->texts, buffer_text(&reason));
+        if ((candidate.fit.kind == FIT_CONFIRMED || candidate.fit.kind == FIT_UNVERIFIED) &&
+            was_replaced(choice, opened)) {
+            candidate.fit.kind = FIT_DOUBTFUL;
+            candidate.reason = "it is newer than the profile, and there is no build id to compare";
+        }
         buffer_free(&reason);
     }
     if (!fit_is_usable(candidate.fit))

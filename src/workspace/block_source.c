@@ -82,7 +82,9 @@ struct block_source block_source_open(struct source_finder *finder, const struct
     const struct source_request request = {routine_names_file(routine) ? routine->recorded_file : "",
                                            buffer_text(&identifier), routine->start_line};
     struct block_source source = {.lookup = source_find(finder, &request)};
-    if (source.lookup.file)
+    /* cgo's C functions stand in a comment of a Go file. */
+    const bool is_cgo = text_ends(routine->file, ".go") && !strchr(routine->short_name, '.');
+    if (source.lookup.file && !is_cgo)
         find_change(&evidence, source.lookup.file, &request, listing->lines.items + block->first_line,
                     block->line_count);
     source.stale = evidence.length > 0;
