@@ -314,6 +314,7 @@ noinst_HEADERS = \
 	include/ptui/symbols/binary.h \
 	include/ptui/symbols/disassembler.h \
 	include/ptui/symbols/symbolize.h \
+	include/ptui/symbols/unwind.h \
 	include/ptui/term/term.h \
 	include/ptui/ui/actions.h \
 	include/ptui/ui/canvas.h \
