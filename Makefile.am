@@ -106,6 +106,8 @@ libptui_a_SOURCES = \
 	src/formats/legacy_threads.c \
 	src/formats/lines.c \
 	src/formats/load.c \
+	src/formats/perf_profile.c \
+	src/formats/perf_profile.h \
 	src/formats/pprof_decode.c \
 	src/formats/pprof_link.c \
 	src/formats/pprof_reader.h \
@@ -119,6 +121,7 @@ libptui_a_SOURCES = \
 	src/profile/copier.c \
 	src/profile/copier.h \
 	src/profile/cuts.c \
+	src/profile/events.c \
 	src/profile/merge.c \
 	src/profile/nameless.c \
 	src/profile/naming.c \
@@ -300,6 +303,7 @@ noinst_HEADERS = \
 	include/ptui/formats/wire.h \
 	include/ptui/profile/builder.h \
 	include/ptui/profile/cuts.h \
+	include/ptui/profile/events.h \
 	include/ptui/profile/merge.h \
 	include/ptui/profile/nameless.h \
 	include/ptui/profile/naming.h \
