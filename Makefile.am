@@ -178,10 +178,15 @@ libptui_a_SOURCES = \
 	src/symbols/elf_file.h \
 	src/symbols/elf_symbols.c \
 	src/symbols/elf_symbols.h \
+	src/symbols/fileless.c \
 	src/symbols/fit.c \
 	src/symbols/fit.h \
 	src/symbols/go_table.c \
 	src/symbols/go_table.h \
+	src/symbols/host.c \
+	src/symbols/host.h \
+	src/symbols/name_list.c \
+	src/symbols/name_list.h \
 	src/symbols/plt.c \
 	src/symbols/search.c \
 	src/symbols/search.h \

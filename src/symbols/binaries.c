@@ -205,6 +205,7 @@ void binaries_free(struct binaries *binaries)
     free((void *)binaries->by_identity.items);
     free((void *)binaries->by_path.items);
     free((void *)binaries->answers.items);
+    fileless_free(binaries);
     intern_free(&binaries->questions);
     intern_free(&binaries->identities);
     intern_free(&binaries->paths);

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "fit.h"
+#include "name_list.h"
 #include "ptui/symbols/symbolize.h"
 #include "search.h"
 
@@ -26,6 +27,13 @@ struct binaries {
     struct intern paths, identities;
     VEC(struct opened *) by_path, by_identity;
 
+    struct intern list_paths;
+    VEC(struct name_list *) lists; /* by path; NULL where there is none */
+    struct {
+        int descriptor;
+        char path[32]; /* empty until it is needed */
+    } vdso;
+
     struct intern questions;
     VEC(const struct mapped_binary *) answers;
 
@@ -42,6 +50,17 @@ NEVER_NULL struct opened *binaries_open(struct binaries *binaries, const char *p
 
 /* Returns the mapping that the binary of the command line is meant for, or NONE. */
 uint32_t binaries_target(struct binaries *binaries, const struct profile *profile);
+
+/* fileless.c */
+
+/* False unless the mapping is of a JIT compiler, or of a kernel whose kallsyms is at hand. */
+bool fileless_name(struct binaries *binaries, const struct profile *profile, uint32_t mapping,
+                   struct mapped_binary *result);
+
+/* Returns a path to this machine's vDSO, if the mapping may be of that; else NULL. */
+const char *fileless_host_vdso(struct binaries *binaries, const struct profile *profile, uint32_t mapping);
+
+void fileless_free(struct binaries *binaries);
 
 /* choice.c: tries every place, and words the outcome. */
 struct mapped_binary binaries_choose(struct binaries *binaries, const struct profile *profile,

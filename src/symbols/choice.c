@@ -87,7 +87,7 @@ static bool can_force(const struct choice *choice)
            choice->refused.fit.kind == FIT_OTHER_BUILD && choice->refused.fit.placement.is_possible;
 }
 
-static void look_everywhere(struct choice *choice)
+static void look_on_this_machine(struct choice *choice)
 {
     struct search *search = &choice->binaries->search;
     if (is_for_given(choice)) {
@@ -101,6 +101,16 @@ static void look_everywhere(struct choice *choice)
     for (uint32_t i = 0; i < intern_count(&paths) && !is_settled(choice); i++)
         consider(choice, intern_text(&paths, i), i < chosen);
     intern_free(&paths);
+    if (!choice->used.opened && !choice->refused.opened) {
+        consider(choice, fileless_host_vdso(choice->binaries, choice->profile, choice->mapping), false);
+        choice->used.path = "this machine's kernel";
+        choice->refused = (struct candidate){0};
+    }
+}
+
+static void download(struct choice *choice)
+{
+    struct search *search = &choice->binaries->search;
     if (!choice->used.opened)
         consider(choice, search_fetch(search, choice->build_id, false), false);
     if (!choice->used.opened)
@@ -122,7 +132,8 @@ static void tell_refusal(const struct candidate *refused, struct buffer *out)
 static const char *explain_no_file(const struct choice *choice)
 {
     if (text_starts(choice->file, "[kernel"))
-        return "This is the kernel. For its names, give its vmlinux before the profile. ";
+        return "This is the kernel. Its names need the kernel that was recorded: open the profile on that "
+               "machine, as a user who may read /proc/kallsyms, or give its vmlinux before the profile. ";
     if (*choice->file)
         return "This code is in no file: the kernel or the program itself put it in memory. Look at its "
                "callers. ";
@@ -191,7 +202,9 @@ static enum naming_state tell_use(const struct choice *choice, struct buffer *ou
     else
         buffer_format(out, " as --symbolize=force asks, and may all be wrong: %s. ", used->reason);
     buffer_add(out, used->opened->debug_account ? used->opened->debug_account : "");
-    if (!facts->has_all_names && !facts->has_lines && !facts->debug_fault)
+    if (text_equal(choice->file, "[vdso]"))
+        buffer_add(out, "This is the kernel's code for reading the clock, and it names only its entries. ");
+    else if (!facts->has_all_names && !facts->has_lines && !facts->debug_fault)
         buffer_add(out,
                    "It is stripped, so only what it exports has a name. Install its debug package, or put an "
                    "unstripped copy in --binary_path. ");
@@ -209,7 +222,12 @@ struct mapped_binary binaries_choose(struct binaries *binaries, const struct pro
     struct choice choice = {binaries, profile, mapping,
                             profile_text(profile, profile->mappings.items[mapping].file),
                             mapping_build_id(profile, mapping)};
-    look_everywhere(&choice);
+    look_on_this_machine(&choice);
+    struct mapped_binary listed;
+    if (!choice.used.opened && !choice.refused_given && fileless_name(binaries, profile, mapping, &listed))
+        return listed;
+    if (!choice.refused_given || !can_force(&choice))
+        download(&choice);
     if (!choice.used.opened && can_force(&choice)) {
         choice.used = choice.refused;
         choice.refused_given = false;

@@ -55,7 +55,13 @@ static bool push_found(struct namer *namer, uint32_t index, const struct mapped_
     struct profile *profile = namer->profile;
     const struct location *location = &profile->locations.items[index];
     struct mapping *mapping = &profile->mappings.items[location->mapping];
-    binary_frames_at(source->binary, location->address - source->bias, namer->wants_lines, &namer->found);
+    const uint64_t address = location->address - source->bias;
+    const char *listed = source->list ? name_list_at(source->list, address) : NULL;
+    namer->found.count = 0;
+    if (listed)
+        vec_push(&namer->found, (struct binary_frame){listed, ""});
+    else if (source->binary)
+        binary_frames_at(source->binary, address, namer->wants_lines, &namer->found);
     for (size_t i = 0; i < namer->found.count; i++) {
         const struct binary_frame *frame = &namer->found.items[i];
         vec_push(&profile->frames,
@@ -80,8 +86,8 @@ static void rewrite_frames(struct profile *profile, const struct mapped_binary *
         const struct location *location = &profile->locations.items[index];
         const uint32_t mapping = location->mapping;
         old.functions = profile->functions, old.strings = profile->strings; /* which move as they grow */
-        const bool is_wanted = mapping != NONE && sources[mapping].binary && location->address &&
-                               !task_cancelled(task) &&
+        const bool is_wanted = mapping != NONE && (sources[mapping].binary || sources[mapping].list) &&
+                               location->address && !task_cancelled(task) &&
                                (needs[mapping] == NEEDS_ALL_NAMES || location_is_nameless(&old, index));
         if (!is_wanted || !push_found(&namer, index, &sources[mapping])) {
             const bool keeps_name = !is_wanted || !location_is_lumped(&old, index);
@@ -139,7 +145,7 @@ void symbolize_profile(struct profile *profile, struct binaries *binaries, struc
         vec_push(&profile->namings, (struct naming){mapping, source->state, source->refusal,
                                                     mapping == program, memory_copy_text(source->account)});
         sources[mapping] = *source;
-        has_source |= source->binary != NULL;
+        has_source |= source->binary || source->list;
     }
     if (has_source)
         rewrite_frames(profile, sources, needs, !options->symbols_only, task);

@@ -21,6 +21,7 @@ struct mapped_binary {
     const char *account;   /* that, or which file is used and how sure it is */
     enum naming_state state;
     enum naming_state refusal; /* of the binary named on the command line; NAMING_SOUND if there was none */
+    const struct name_list *list; /* without a binary: names alone, as the kernel lists them; or NULL */
 };
 
 /* The binaries that have been looked for. One thread uses it at a time. It copies the options. */
