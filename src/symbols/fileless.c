@@ -136,14 +136,17 @@ static bool name_kernel_code(struct binaries *binaries, const struct profile *pr
     return fits;
 }
 
-/* Anyone can write to /tmp, and a process id is soon used again. */
-static bool may_be_own_map(const struct profile *profile, const char *path)
+/* Anyone can write to /tmp. */
+static bool is_trusted(const char *path)
 {
     struct stat status;
+    return stat(path, &status) == 0 && (!status.st_uid || !geteuid() || status.st_uid == geteuid());
+}
+
+static bool may_be_from_here(const struct profile *profile)
+{
     const uint32_t kernel = find_kernel(profile);
     const char *id = kernel == NONE ? "" : mapping_build_id(profile, kernel);
-    if (stat(path, &status) != 0 || (status.st_uid && geteuid() && status.st_uid != geteuid()))
-        return false;
     return !*id || is_host_id(id);
 }
 
@@ -152,11 +155,13 @@ static void name_jit_code(struct binaries *binaries, const struct profile *profi
 {
     struct intern paths = {0};
     search_list(&binaries->search, path_base(file), "", &paths);
-    if (may_be_own_map(profile, file))
+    if (may_be_from_here(profile))
         intern_add_text(&paths, file);
     *result = (struct mapped_binary){.state = NAMING_NO_FILE};
     for (uint32_t i = 0; i < intern_count(&paths) && !result->list; i++) {
-        const struct name_list *list = read_once(binaries, intern_text(&paths, i), LIST_JIT_MAP);
+        const struct name_list *list = is_trusted(intern_text(&paths, i))
+                                           ? read_once(binaries, intern_text(&paths, i), LIST_JIT_MAP)
+                                           : NULL;
         if (!list)
             continue;
         *result = (struct mapped_binary){.list = list};
