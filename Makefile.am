@@ -1,11 +1,11 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -DNCURSES_WIDECHAR=1 -I$(srcdir)/include -isystem generated \
 	$(NCURSES_CFLAGS) $(PROTOBUF_C_CFLAGS) $(ZLIB_CFLAGS) $(LIBELF_CFLAGS) $(PCRE2_CFLAGS) \
-	$(LIBDW_CFLAGS) $(CAPSTONE_CFLAGS) \
+	$(LIBDW_CFLAGS) $(ZSTD_CFLAGS) $(CAPSTONE_CFLAGS) \
 	$(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
 ARFLAGS = cr
 PTUI_LIBS = libptui.a libschema.a $(NCURSES_LIBS) $(PROTOBUF_C_LIBS) $(ZLIB_LIBS) $(LIBELF_LIBS) $(PCRE2_LIBS) \
-	$(LIBDW_LIBS) $(IBERTY_LIBS)
+	$(LIBDW_LIBS) $(ZSTD_LIBS) $(IBERTY_LIBS)
 
 bin_PROGRAMS = ptui
 ptui_SOURCES = src/cli/main.c
@@ -106,8 +106,24 @@ libptui_a_SOURCES = \
 	src/formats/legacy_threads.c \
 	src/formats/lines.c \
 	src/formats/load.c \
+	src/formats/perf_data.c \
+	src/formats/perf_events.c \
+	src/formats/perf_events.h \
+	src/formats/perf_fields.h \
+	src/formats/perf_header.c \
+	src/formats/perf_header.h \
+	src/formats/perf_order.c \
+	src/formats/perf_order.h \
+	src/formats/perf_processes.c \
+	src/formats/perf_processes.h \
 	src/formats/perf_profile.c \
 	src/formats/perf_profile.h \
+	src/formats/perf_records.c \
+	src/formats/perf_records.h \
+	src/formats/perf_sample.c \
+	src/formats/perf_sample.h \
+	src/formats/perf_stacks.c \
+	src/formats/perf_stacks.h \
 	src/formats/pprof_decode.c \
 	src/formats/pprof_link.c \
 	src/formats/pprof_reader.h \
@@ -303,6 +319,7 @@ noinst_HEADERS = \
 	include/ptui/formats/legacy.h \
 	include/ptui/formats/lines.h \
 	include/ptui/formats/load.h \
+	include/ptui/formats/perf_data.h \
 	include/ptui/formats/pprof.h \
 	include/ptui/formats/stream.h \
 	include/ptui/formats/wire.h \
@@ -364,6 +381,8 @@ libsupport_a_SOURCES = \
 	tests/support/driver.h \
 	tests/support/oracle.c \
 	tests/support/oracle.h \
+	tests/support/perf.c \
+	tests/support/perf.h \
 	tests/support/shell.c \
 	tests/support/shell.h \
 	tests/support/sketch.c \

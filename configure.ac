@@ -26,6 +26,7 @@ AC_DEFUN([PTUI_NEED], [PKG_CHECK_MODULES([$1], [$2], [], [missing="$missing
 PTUI_NEED([NCURSES], [ncursesw], [libncurses-dev], [ncurses-devel])
 PTUI_NEED([PROTOBUF_C], [libprotobuf-c], [libprotobuf-c-dev], [protobuf-c-devel])
 PTUI_NEED([ZLIB], [zlib], [zlib1g-dev], [zlib-devel])
+PTUI_NEED([ZSTD], [libzstd], [libzstd-dev], [libzstd-devel])
 PTUI_NEED([LIBELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
 PTUI_NEED([LIBDW], [libdw], [libdw-dev], [elfutils-devel])
 PTUI_NEED([CAPSTONE], [capstone], [libcapstone-dev], [capstone-devel])

@@ -19,7 +19,6 @@ static const struct {
      "is compressed with xz: pipe it through xz -dc"},
     {"BZh", "is compressed with bzip2: pipe it through bzip2 -dc"},
     {"PK\x03\x04", "is a zip archive: unpack it, and open the profile inside"},
-    {"PERFILE2", "is a perf recording, not a pprof profile: convert it with perf_to_profile"},
     {"go 1.", "is a Go execution trace, not a profile: open it with go tool trace"},
     {"\x1f\xef\xbf\xbd",
      "is a gzip file that was damaged by being saved as text: fetch it again with curl -o"},

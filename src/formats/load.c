@@ -3,6 +3,7 @@
 #include "ptui/base/text.h"
 #include "ptui/formats/foreign.h"
 #include "ptui/formats/legacy.h"
+#include "ptui/formats/perf_data.h"
 #include "ptui/formats/pprof.h"
 #include "ptui/profile/builder.h"
 
@@ -18,6 +19,7 @@ static const struct binary_format {
     bool (*read)(struct stream *stream, struct profile *profile, struct error *error);
 } binary_formats[] = {
     {legacy_is_cpu, legacy_read_cpu},
+    {perf_is_data, perf_read_data},
 };
 
 /* Each line of the head is offered to each row in turn, with the rest of the head, whose lines may end in

@@ -36,6 +36,18 @@ size_t stream_refill(struct stream *stream, size_t wanted)
     return stream->end;
 }
 
+bool stream_discard(struct stream *stream, uint64_t size)
+{
+    while (size) {
+        const size_t available = stream_fill(stream, 1), step = size < available ? (size_t)size : available;
+        if (!step)
+            return false;
+        stream_skip(stream, step);
+        size -= step;
+    }
+    return true;
+}
+
 bool stream_only_padding_left(struct stream *stream)
 {
     for (; stream_fill(stream, 1); stream_skip(stream, 1))

@@ -10,6 +10,7 @@
 struct file {
     int descriptor;
     struct task *task;
+    off_t origin; /* standard input need not be at its start */
 };
 
 static ssize_t read_file(void *state, uint8_t *into, size_t size, struct error *error)
@@ -28,6 +29,16 @@ static ssize_t read_file(void *state, uint8_t *into, size_t size, struct error *
     else if (file->task)
         file->task->bytes_read += (uint64_t)got;
     return got;
+}
+
+static size_t read_file_at(void *state, uint8_t *into, size_t size, uint64_t position)
+{
+    const struct file *file = state;
+    ssize_t got;
+    do
+        got = pread(file->descriptor, into, size, (off_t)((uint64_t)file->origin + position));
+    while (got < 0 && errno == EINTR);
+    return got < 0 ? 0 : (size_t)got;
 }
 
 static void close_file(void *state)
@@ -54,8 +65,10 @@ struct stream *stream_open_file(const char *path, struct task *task, struct erro
             task->bytes_expected = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
         }
         struct file *file = memory_zeroed(1, sizeof *file);
-        *file = (struct file){descriptor, task};
-        return stream_create((struct stream_source){read_file, close_file, file, S_ISREG(status.st_mode)});
+        *file = (struct file){descriptor, task, lseek(descriptor, 0, SEEK_CUR)};
+        const bool is_plain = S_ISREG(status.st_mode);
+        return stream_create(
+            (struct stream_source){read_file, close_file, file, is_plain, is_plain ? read_file_at : NULL});
     }
     if (descriptor >= 0)
         close(descriptor);

@@ -16,6 +16,9 @@ struct stream_source {
     void (*close)(void *state);
     void *state;
     bool never_stalls; /* unlike a pipe */
+    /* Reads from anywhere, without moving the stream. Returns 0 at the end. NULL unless it is a plain file.
+     */
+    size_t (*read_at)(void *state, uint8_t *into, size_t size, uint64_t position);
 };
 
 struct stream {
@@ -63,6 +66,9 @@ static inline void stream_skip(struct stream *stream, size_t size)
     stream->start += size;
     stream->position += size;
 }
+
+/* Skips bytes that need not have arrived yet. False if the stream ends first. */
+bool stream_discard(struct stream *stream, uint64_t size);
 
 /* Skips zero bytes and white space, and says whether the stream then ends. */
 bool stream_only_padding_left(struct stream *stream);
