@@ -398,6 +398,7 @@ check_PROGRAMS = \
 	tests/cuts_test \
 	tests/demangle_test \
 	tests/engine_test \
+	tests/fileless_test \
 	tests/filters_test \
 	tests/glossary_test \
 	tests/legacy_test \
