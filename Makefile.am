@@ -177,6 +177,8 @@ libptui_a_SOURCES = \
 	src/symbols/binaries.h \
 	src/symbols/binary.c \
 	src/symbols/binary_parts.h \
+	src/symbols/calls.c \
+	src/symbols/calls.h \
 	src/symbols/capstone_loader.c \
 	src/symbols/choice.c \
 	src/symbols/cursor.h \
@@ -211,6 +213,10 @@ libptui_a_SOURCES = \
 	src/symbols/survey.c \
 	src/symbols/symbolize.c \
 	src/symbols/testimony.c \
+	src/symbols/unwind.c \
+	src/symbols/unwind_expression.c \
+	src/symbols/unwind_rules.c \
+	src/symbols/unwind_rules.h \
 	src/symbols/x86_length.c \
 	src/symbols/x86_length.h \
 	src/term/editor.c \

@@ -443,6 +443,7 @@ void profile_find_cuts(struct profile *profile)
         cuts.lost_callers = find_lost_callers(&survey, cuts.samples);
     free(profile->cuts.samples);
     free(profile->cuts.lost_callers);
+    cuts.remedy = profile->cuts.remedy;
     profile->cuts = cuts;
     vec_free(&survey.path);
     free(survey.roots);

@@ -104,6 +104,7 @@ static void merge_header(struct copier *copier)
         if (at == earlier)
             vec_push(&sum->comments, comment);
     }
+    sum->cuts.remedy = sum->cuts.remedy ? sum->cuts.remedy : from->cuts.remedy;
     for (size_t i = 0; i < from->slips.count; i++)
         profile_add_slip(sum, from->slips.items[i].id, "%s", from->slips.items[i].text);
 }

@@ -283,6 +283,20 @@ void go_table_frames_at(const struct go_table *table, uint64_t address, binary_f
     vec_push(frames, frame);
 }
 
+bool go_table_frame_at(const struct go_table *table, uint64_t address, struct go_frame *frame)
+{
+    enum { FLAGS_1_18 = 37, FLAGS_1_20 = 41, TOP_FRAME = 1, WRITES_SP = 2 };
+    struct go_function function;
+    if (!find_function(table, address, &function))
+        return false;
+    const uint64_t flags = cursor_number_at(function.record, table->is_1_20 ? FLAGS_1_20 : FLAGS_1_18, 1);
+    const struct run run =
+        run_at(table, field(function.record, FUNCTION_STACK_SIZES), address - function.symbol.start);
+    *frame = (struct go_frame){function.symbol.name, run.value, (flags & TOP_FRAME) != 0,
+                               (flags & WRITES_SP) != 0};
+    return run.value >= 0;
+}
+
 void go_table_free(struct go_table *table)
 {
     free(table);

@@ -13,6 +13,16 @@ bool go_table_symbol_named(const struct go_table *table, const char *name, struc
 /* Fills the empty `frames`, innermost first, if a Go function holds `address`. */
 void go_table_frames_at(const struct go_table *table, uint64_t address, binary_frames *frames);
 
+/* The stack frame of a function, as it is at one of its addresses. */
+struct go_frame {
+    const char *name;
+    int32_t size;        /* how far the stack pointer has moved since the function began */
+    bool is_outermost;   /* it has no caller */
+    bool switches_stack; /* so `size` may not hold */
+};
+
+bool go_table_frame_at(const struct go_table *table, uint64_t address, struct go_frame *frame);
+
 void go_table_free(struct go_table *table);
 
 #endif

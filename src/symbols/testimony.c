@@ -3,11 +3,12 @@
 #include <capstone.h>
 #include <elf.h>
 
+#include "calls.h"
 #include "fit.h"
 
 /* These bound the work, whatever the size of the profile. */
 enum { MAX_WITNESSES = 512, MAX_FUNCTION_SIZE = 32 << 10, MAX_DECODED = 256 << 10 };
-enum { X86_CALL = 0xe8, X86_GROUP_5 = 0xff, X86_EVEX = 0x62, X86_LOCK = 0xf0, X86_LONGEST_CALL = 7 };
+enum { X86_EVEX = 0x62, X86_LOCK = 0xf0 };
 
 enum answer { UNKNOWN, YES, NO };
 
@@ -25,63 +26,6 @@ struct witness {
     uint64_t address, callee; /* the file's; `callee` is 0 unless it is in the same mapping */
     uint8_t roles;
 };
-
-static bool is_in_code(const struct binary_facts *facts, uint64_t address)
-{
-    for (size_t i = 0; i < facts->segment_count; i++)
-        if (facts->segments[i].is_executable &&
-            address - facts->segments[i].address <= facts->segments[i].memory_size)
-            return true;
-    return false;
-}
-
-static uint32_t little_word(const uint8_t *bytes)
-{
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
-/* Returns the length of the `call *operand` at `code`, of which `size` bytes may be read; or 0. */
-static size_t indirect_call_length(const uint8_t *code, size_t size)
-{
-    const unsigned mode = code[1] >> 6, operation = code[1] >> 3 & 7, base = code[1] & 7;
-    const bool has_index = mode != 3 && base == 4;
-    if (code[0] != X86_GROUP_5 || operation != 2 || (has_index && size < 3))
-        return 0;
-    const bool has_no_base = mode == 0 && (has_index ? code[2] & 7U : base) == 5;
-    return 2U + has_index + (mode == 1 ? 1U : mode == 2 || has_no_base ? 4U : 0U);
-}
-
-static bool follows_x86_call(const struct court *court, uint64_t address)
-{
-    const uint8_t *code = binary_code_at(court->binary, address - 5, 5);
-    if (code && code[0] == X86_CALL &&
-        is_in_code(court->facts, address + (uint64_t)(int64_t)(int32_t)little_word(code + 1)))
-        return true;
-    for (size_t size = 2; size <= X86_LONGEST_CALL; size++) {
-        code = binary_code_at(court->binary, address - size, size);
-        if (code && indirect_call_length(code, size) == size)
-            return true;
-    }
-    return false;
-}
-
-static bool follows_call(const struct court *court, uint64_t address)
-{
-    if (court->facts->machine == EM_X86_64)
-        return follows_x86_call(court, address);
-    const uint8_t *code = binary_code_at(court->binary, (address - 1) & ~UINT64_C(3), 4);
-    const uint32_t word = code ? little_word(code) : 0;
-    return (word & 0xfc000000) == 0x94000000     /* bl */
-           || (word & 0xfefff000) == 0xd63f0000; /* blr, with or without pointer authentication */
-}
-
-/* Whether the code is that to which signal handlers return: mov $15, %rax; syscall. */
-static bool ends_signal(const struct court *court, uint64_t address)
-{
-    static const uint8_t sigreturn[] = {0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05};
-    const uint8_t *code = binary_code_at(court->binary, address, sizeof sigreturn);
-    return code && memcmp(code, sigreturn, sizeof sigreturn) == 0;
-}
 
 static bool starts_function(const struct court *court, uint64_t address)
 {
@@ -136,14 +80,15 @@ static void hear(struct court *court, const struct witness *witness, uint64_t sh
     const bool is_caller = witness->roles & ROLE_CALLER, is_rooted = witness->roles & ROLE_ROOTED;
     /* Go makes up callers for inlined calls, and its scheduler for the goroutines that it interrupts. */
     const bool is_go = *court->facts->go_build_id;
-    if (follows_call(court, address) || (!is_caller && follows_call(court, witness->address + 1))) {
+    if (follows_call(court->binary, address) ||
+        (!is_caller && follows_call(court->binary, witness->address + 1))) {
         testimony->after_call += is_caller;
         testimony->aligned += !is_caller;
         return;
     }
-    if (is_caller && (ends_signal(court, address) || starts_function(court, address)))
+    if (is_caller && (ends_signal(court->binary, address) || starts_function(court, address)))
         return;
-    if (witness->callee && !ends_signal(court, witness->callee + shift)) {
+    if (witness->callee && !ends_signal(court->binary, witness->callee + shift)) {
         testimony->after_other++;
         testimony->rooted_after_other += is_rooted && !is_go;
     }
@@ -212,8 +157,8 @@ struct testimony testimony_take(struct survey *survey, const struct profile *pro
         struct witness witness = {profile->locations.items[locations->items[i]].address - bias,
                                   callee == NONE ? 0 : profile->locations.items[callee].address - bias,
                                   sighting->roles};
-        witness.callee = is_in_code(facts, witness.callee) ? witness.callee : 0;
-        if (is_in_code(facts, witness.address))
+        witness.callee = address_is_in_code(facts, witness.callee) ? witness.callee : 0;
+        if (address_is_in_code(facts, witness.address))
             vec_push(&witnesses, witness);
         else if (witness.roles != ROLE_CALLER)
             testimony.outside++;

@@ -20,6 +20,7 @@ struct unwind_thread {
 struct unwind_code {
     struct binary *binary; /* NULL for code whose file is missing, or that has none */
     uint64_t bias;
+    bool is_unproven; /* no build id vouches for the binary, so each caller that it gives is checked */
 };
 
 /* Is false where no code is mapped. */
@@ -28,13 +29,16 @@ typedef bool unwind_lookup(void *context, uint64_t address, struct unwind_code *
 enum unwind_end {
     UNWIND_WHOLE,
     UNWIND_STACK_RAN_OUT, /* the callers lie beyond the copy */
+    UNWIND_OTHER_STACK,   /* they lie on another stack, or on a part that could not be copied */
     UNWIND_NO_BINARY,     /* it reached code without a binary, and frame pointers led no further */
     UNWIND_NO_RULE,       /* the same, for a binary that does not describe that code */
+    UNWIND_END_COUNT,
 };
 
 typedef VEC(uint64_t) address_vec;
 
-/* Remembers the rules of the addresses that it has met. One thread uses it at a time. */
+/* Remembers the rules of the addresses that it has met. One thread uses it at a time, and frees it before
+ * the binaries. */
 NEVER_NULL struct unwinder *unwinder_create(void);
 
 /* Adds `pc` to `addresses`, then an address inside each caller's call instruction, innermost first. */
