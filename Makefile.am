@@ -20,6 +20,8 @@ libptui_a_SOURCES = \
 	src/analysis/causes.c \
 	src/analysis/coverage.c \
 	src/analysis/engine.h \
+	src/analysis/event_words.c \
+	src/analysis/event_words.h \
 	src/analysis/export.c \
 	src/analysis/figures.c \
 	src/analysis/filter_frames.c \
@@ -122,6 +124,11 @@ libptui_a_SOURCES = \
 	src/formats/perf_records.h \
 	src/formats/perf_sample.c \
 	src/formats/perf_sample.h \
+	src/formats/perf_script.c \
+	src/formats/perf_script_line.c \
+	src/formats/perf_script_line.h \
+	src/formats/perf_script_stack.c \
+	src/formats/perf_script_stack.h \
 	src/formats/perf_stacks.c \
 	src/formats/perf_stacks.h \
 	src/formats/pprof_decode.c \
@@ -326,6 +333,7 @@ noinst_HEADERS = \
 	include/ptui/formats/lines.h \
 	include/ptui/formats/load.h \
 	include/ptui/formats/perf_data.h \
+	include/ptui/formats/perf_script.h \
 	include/ptui/formats/pprof.h \
 	include/ptui/formats/stream.h \
 	include/ptui/formats/wire.h \

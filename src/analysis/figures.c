@@ -130,6 +130,11 @@ struct numeral analysis_for_people(const struct analysis *analysis, int64_t valu
                : unit_for_people(analysis_divided(analysis, value), analysis->summary.unit);
 }
 
+static size_t singular_length(const char *plural)
+{
+    return strlen(plural) - (text_ends(plural, "sses") || text_ends(plural, "ches") ? 2 : 1);
+}
+
 struct numeral analysis_in_words(const struct analysis *analysis, int64_t value)
 {
     static const char *const nouns[] = {
@@ -139,8 +144,12 @@ struct numeral analysis_in_words(const struct analysis *analysis, int64_t value)
     const struct summary *summary = &analysis->summary;
     struct numeral words = analysis_for_people(analysis, value);
     const size_t length = strlen(words.text);
-    if (summary->unit.family == UNIT_COUNT && nouns[summary->meaning] &&
-        !strcasestr(profile_metric_type(summary->subject, summary->metric), "cycles"))
+    const char *events = metric_event_noun(summary->subject, summary->metric);
+    if (summary->unit.family == UNIT_COUNT && events)
+        snprintf(words.text + length, sizeof words.text - length, " %.*s",
+                 (int)(magnitude(value) == 1 ? singular_length(events) : strlen(events)), events);
+    else if (summary->unit.family == UNIT_COUNT && nouns[summary->meaning] &&
+             !strcasestr(profile_metric_type(summary->subject, summary->metric), "cycles"))
         snprintf(words.text + length, sizeof words.text - length, " %s%s", nouns[summary->meaning],
                  text_plural(magnitude(value)));
     return words;

@@ -1,10 +1,28 @@
 #include "ptui/analysis/metric.h"
 
+#include "event_words.h"
 #include "ptui/base/text.h"
 
 static struct unit unit_of(const struct profile *profile, uint32_t metric)
 {
     return unit_parse(profile_metric_unit(profile, metric));
+}
+
+/* An event is also found without its modifiers, and by the names that a CPU profile's metrics have. */
+static uint32_t find_event(const struct profile *profile, const char *name)
+{
+    struct event_metric event;
+    if (text_equal(name, "samples"))
+        return event_of_metric(profile, profile_default_metric(profile), &event) ? event.counter : NONE;
+    uint32_t found = NONE;
+    for (uint32_t metric = 0; metric < profile->metrics.count; metric++) {
+        const bool fits = event_of_metric(profile, metric, &event) &&
+                          (text_among(name, event.name.base, event.name.length) ||
+                           (event.is_cpu && text_equal(name, "cpu")));
+        if (fits && (found == NONE || event.counter == found))
+            found = metric;
+    }
+    return found;
 }
 
 bool metric_resolve(const struct profile *profile, const char *name, uint32_t *metric, struct error *error)
@@ -20,6 +38,8 @@ bool metric_resolve(const struct profile *profile, const char *name, uint32_t *m
         *metric = profile_find_metric(profile, name);
     if (*metric == NONE && text_starts(name, in_use))
         *metric = profile_find_metric(profile, name + strlen(in_use));
+    if (*metric == NONE)
+        *metric = find_event(profile, name);
     if (*metric != NONE && profile->metrics.items[*metric].overflows)
         return error_set(error, "%s: the values of %s add up to more than 64 bits can hold", profile->name,
                          profile_metric_type(profile, *metric));
@@ -121,6 +141,9 @@ enum meaning metric_meaning(const struct profile *profile, uint32_t metric)
         return MEANS_MUTEX;
     if (text_is_one_of(type, BLOCK_METRIC_PREFIX "contentions " BLOCK_METRIC_PREFIX "delay"))
         return MEANS_BLOCK;
+    struct event_metric event;
+    if (event_of_metric(profile, metric, &event))
+        return event.is_cpu ? MEANS_CPU : MEANS_OTHER;
     enum meaning meaning = meaning_of_name(type);
     /* A name such as "samples" says nothing itself: it counts what the rest of the profile measures. */
     if (text_is_one_of(type, "sample samples events time size count")) {
@@ -134,6 +157,9 @@ enum meaning metric_meaning(const struct profile *profile, uint32_t metric)
 
 struct sample_counter metric_sample_counter(const struct profile *profile, uint32_t metric)
 {
+    struct event_metric event;
+    if (event_of_metric(profile, metric, &event))
+        return (struct sample_counter){event.counter, 1};
     const enum meaning meaning = metric_meaning(profile, metric);
     const struct unit unit = unit_of(profile, metric);
     const char *type = profile_metric_type(profile, metric);
@@ -155,6 +181,61 @@ struct sample_counter metric_sample_counter(const struct profile *profile, uint3
                          : (struct sample_counter){NONE, 1};
 }
 
+bool metric_is_event(const struct profile *profile, uint32_t metric)
+{
+    struct event_metric event;
+    return event_of_metric(profile, metric, &event) && event.counter != metric && event.counter != NONE;
+}
+
+bool metric_is_minor(const struct profile *profile, uint32_t metric)
+{
+    return profile->metrics.count > 2 && metric + 1 < profile->metrics.count &&
+           metric_is_event(profile, metric + 1);
+}
+
+const char *metric_event_noun(const struct profile *profile, uint32_t metric)
+{
+    struct event_metric event;
+    if (!event_of_metric(profile, metric, &event))
+        return NULL;
+    return event.counter == metric ? "samples" : event.noun ? event.noun : "events";
+}
+
+bool metric_explain_event(struct buffer *out, const struct profile *profile, uint32_t metric)
+{
+    struct event_metric event;
+    if (!event_of_metric(profile, metric, &event))
+        return false;
+    buffer_join(out, " ", event.explanation);
+    if (event.name.only_user)
+        buffer_add(out, " The kernel's part was not recorded.");
+    if (event.name.only_kernel)
+        buffer_add(out, " Only the kernel's part was recorded.");
+    if (event.counter == metric && !(event.is_cpu && event_is_clock(event.name)))
+        buffer_add(out, " These are samples, and one may stand for more events than another.");
+    return true;
+}
+
+static void describe_event(struct buffer *out, const struct profile *profile, uint32_t metric,
+                           const struct event_metric *event)
+{
+    const char *type = profile_metric_type(profile, metric);
+    bool needs_name = false;
+    for (uint32_t index = 0; event->noun && index < profile->metrics.count; index++) {
+        struct event_metric other;
+        needs_name |= event_of_metric(profile, index, &other) && other.noun == event->noun &&
+                      other.counter != event->counter;
+    }
+    if (event->counter == metric && event_is_clock(event->name))
+        buffer_add(out, "CPU samples");
+    else
+        buffer_format(out, "%s%.*s", event->counter == metric ? "samples of " : "",
+                      (int)(event->noun ? strlen(event->noun) : event->type_length),
+                      event->noun ? event->noun : type);
+    if (needs_name)
+        buffer_format(out, " (%.*s)", (int)event->type_length, type);
+}
+
 void metric_describe(struct buffer *out, const struct profile *profile, uint32_t metric, enum meaning meaning)
 {
     static const struct {
@@ -172,6 +253,11 @@ void metric_describe(struct buffer *out, const struct profile *profile, uint32_t
     const char *type = profile_metric_type(profile, metric),
                *unit_name = profile_metric_unit(profile, metric);
     const struct unit unit = unit_parse(unit_name);
+    struct event_metric event;
+    if (event_of_metric(profile, metric, &event)) {
+        describe_event(out, profile, metric, &event);
+        return;
+    }
     if (meaning != MEANS_OTHER && unit.family != UNIT_OTHER && !strcasestr(type, "cycles")) {
         buffer_add(out, unit.family == UNIT_COUNT ? words[meaning].counted : words[meaning].measured);
         return;

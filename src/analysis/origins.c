@@ -41,9 +41,9 @@ static struct origin guess_of_frame(const struct origins *origins, uint32_t fram
     if (function == NONE)
         return binary->is_settled ? binary->origin : origins->unmapped.origin;
     const struct verdict *named = &origins->functions[function];
-    /* The kernel has a memcpy of its own. */
+    /* The kernel has a memcpy of its own, and no name or source path makes its code the user's. */
     const bool in_kernel = binary->origin.cause == CAUSE_SYSTEM_CALLS &&
-                           named->origin.owner == OWNER_RUNTIME && named->origin.cause >= CAUSE_COPYING;
+                           (named->origin.owner != OWNER_RUNTIME || named->origin.cause >= CAUSE_COPYING);
     if (!binary->is_settled || (named->is_settled && !in_kernel))
         return named->origin;
     const bool has_package = named->origin.owner == OWNER_USER && named->origin.library;

@@ -17,8 +17,9 @@ static struct side *add_side(struct analysis *analysis, const struct profile *pr
                           .metric = metric,
                           .scale = unit_parse(profile_metric_unit(profile, metric)).size /
                                    analysis->summary.unit.size,
-                          .counter = analysis->summary.query.mean ? (struct sample_counter){0, 1}
-                                                                  : metric_sample_counter(profile, metric),
+                          .counter = analysis->summary.query.mean && !metric_is_event(profile, metric)
+                                         ? (struct sample_counter){0, 1}
+                                         : metric_sample_counter(profile, metric),
                           .standing = memory_zeroed(profile_sample_count(profile), 1),
                           .hidden_keys = memory_zeroed(intern_count(&profile->strings), sizeof(bool))};
     analysis->sample_count += profile_sample_count(profile);

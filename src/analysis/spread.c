@@ -65,7 +65,8 @@ struct spread spread_build(const struct analysis *analysis, const struct task *t
     const struct profile *profile = analysis->summary.subject;
     struct spread spread = {0};
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++) {
-        if (!profile->metrics.items[metric].total || !add_metric(&spread, analysis, metric, task))
+        if (!profile->metrics.items[metric].total || metric_is_minor(profile, metric) ||
+            !add_metric(&spread, analysis, metric, task))
             continue;
         const struct spread_column *last = &vec_last(&spread.columns);
         if (spread.columns.count > 1 && !analysis->summary.comparing &&

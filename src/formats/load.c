@@ -4,6 +4,7 @@
 #include "ptui/formats/foreign.h"
 #include "ptui/formats/legacy.h"
 #include "ptui/formats/perf_data.h"
+#include "ptui/formats/perf_script.h"
 #include "ptui/formats/pprof.h"
 #include "ptui/profile/builder.h"
 
@@ -29,9 +30,10 @@ static const struct text_format {
     bool (*recognises)(const char *line, const char *following);
     bool (*read)(struct lines *lines, struct profile *profile, struct error *error);
 } text_formats[] = {
-    {legacy_is_heap, legacy_read_heap},   {legacy_is_jemalloc, legacy_read_jemalloc},
-    {legacy_is_count, legacy_read_count}, {legacy_is_threads, legacy_read_threads},
-    {legacy_is_java, legacy_read_java},   {legacy_is_contention, legacy_read_contention},
+    {legacy_is_heap, legacy_read_heap},         {legacy_is_jemalloc, legacy_read_jemalloc},
+    {legacy_is_count, legacy_read_count},       {legacy_is_threads, legacy_read_threads},
+    {legacy_is_java, legacy_read_java},         {legacy_is_contention, legacy_read_contention},
+    {perf_script_recognises, perf_script_read},
 };
 
 const char *load_source_name(const char *source)

@@ -11,7 +11,8 @@ static bool are_modifiers(const char *start, const char *end)
 
 struct event_name event_name_parse(const char *name, size_t length)
 {
-    const char *end = name + length, *modifiers = end;
+    const char *repeat = memchr(name, '#', length); /* "cycles#2" is the second event of that name */
+    const char *end = repeat ? repeat : name + length, *modifiers = end;
     while (modifiers > name && modifiers[-1] != ':' && modifiers[-1] != '/')
         modifiers--;
     struct event_name parsed = {.base = name};
@@ -32,6 +33,11 @@ struct event_name event_name_parse(const char *name, size_t length)
     }
     parsed.length = (size_t)(end - parsed.base);
     return parsed;
+}
+
+bool event_is_tracepoint(struct event_name name)
+{
+    return memchr(name.base, ':', name.length);
 }
 
 bool event_is_clock(struct event_name name)

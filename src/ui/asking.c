@@ -117,6 +117,15 @@ const char *ui_metric_name(struct ui *ui, uint32_t metric)
     return ui_keep(ui, number);
 }
 
+/* Counts the stops of the key among the first `count` metrics. */
+static uint32_t count_stops(const struct profile *profile, uint32_t count)
+{
+    uint32_t stops = 0;
+    for (uint32_t metric = 0; metric < count; metric++)
+        stops += !metric_is_minor(profile, metric);
+    return stops;
+}
+
 static void next_metric(struct ui *ui, struct query query)
 {
     const struct summary *summary = analysis_summary(ui->analysis);
@@ -125,15 +134,16 @@ static void next_metric(struct ui *ui, struct query query)
     uint32_t metric = summary->metric;
     do
         metric = (metric + 1) % count;
-    while (profile->metrics.items[metric].overflows ||
-           (summary->base && profile_matching_metric(profile, metric, summary->base) == NONE));
+    while (metric != summary->metric &&
+           (profile->metrics.items[metric].overflows || metric_is_minor(profile, metric) ||
+            (summary->base && profile_matching_metric(profile, metric, summary->base) == NONE)));
     if (metric == summary->metric) {
         ui_say(ui, "This profile has no other metric.");
         return;
     }
     query.metric = ui_metric_name(ui, metric);
-    ui_say(ui, "Metric %u of %u: %s. Press m for the next.", metric + 1, count,
-           profile_metric_type(profile, metric));
+    ui_say(ui, "Metric %u of %u: %s. Press m for the next.", count_stops(profile, metric + 1),
+           count_stops(profile, count), profile_metric_type(profile, metric));
     ui_set_query(ui, &query);
 }
 

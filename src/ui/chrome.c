@@ -50,7 +50,8 @@ static void describe_profile(struct buffer *out, const struct ui *ui, int detail
         buffer_format(out, " in %s", unit_for_people(profile->duration_nanos, unit_parse("ns")).text);
     if (detail >= 4 && summary->meaning == MEANS_CPU && cores >= 0.005)
         buffer_format(out, " (%.*f cores)", cores < 0.1 ? 2 : 1, cores);
-    if (detail >= 3 && summary->counts_samples && summary->unit.family != UNIT_COUNT)
+    if (detail >= 3 && summary->counts_samples &&
+        (summary->unit.family != UNIT_COUNT || metric_is_event(profile, summary->metric)))
         buffer_format(out, " · %s sample%s", unit_grouped(summary->samples).text,
                       text_plural((uint64_t)summary->samples));
 }

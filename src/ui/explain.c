@@ -33,6 +33,9 @@ static struct wording wording_of(const struct summary *summary)
     if (summary->unit.family == UNIT_COUNT &&
         (summary->meaning == MEANS_CPU || summary->meaning == MEANS_WALL))
         wording = (struct wording){"has", "in its own code", "in what it calls", "samples taken"};
+    if (summary->unit.family == UNIT_COUNT && metric_is_event(summary->subject, summary->metric))
+        wording = (struct wording){"has", "in its own code", "in what it calls",
+                                   metric_event_noun(summary->subject, summary->metric)};
     if (summary->query.mine && (summary->meaning == MEANS_CPU || summary->meaning == MEANS_WALL))
         wording =
             (struct wording){wording.verb, "itself or in libraries", "in your other code", wording.noun};

@@ -34,12 +34,17 @@ static void note_measure(struct noting *noting)
     const struct summary *summary = noting->summary;
     metric_describe(&noting->text, summary->subject, summary->metric, summary->meaning);
     buffer_format(&noting->text, ", %s in all.", analysis_for_people(noting->analysis, summary->after).text);
-    if (*meanings[summary->meaning])
+    if (!metric_explain_event(&noting->text, summary->subject, summary->metric) &&
+        *meanings[summary->meaning])
         buffer_join(&noting->text, " ", meanings[summary->meaning]);
     noting_add(noting, "measure", NOTE_SUMMARY, "Measures");
 
     const struct profile *profile = summary->subject;
-    if (summary->counts_samples && summary->samples >= 10) {
+    if (metric_is_event(profile, summary->metric) && summary->samples && summary->samples == summary->after &&
+        !summary->query.normalize) {
+        buffer_add(&noting->text, "Each sample is one event, so these are counts and not estimates.");
+        noting_add(noting, "precision", NOTE_SUMMARY, "Precision");
+    } else if (summary->counts_samples && summary->samples >= 10) {
         buffer_format(&noting->text, "%s samples, so a row at 10%% is good to about ±%.2g points.",
                       unit_grouped(summary->samples).text, 100 * share_margin(0.1, summary->samples));
         noting_add(noting, "precision", NOTE_SUMMARY, "Precision");

@@ -50,6 +50,18 @@ struct sample_counter metric_sample_counter(const struct profile *profile, uint3
 void metric_describe(struct buffer *out, const struct profile *profile, uint32_t metric,
                      enum meaning meaning);
 
+/* Whether the metric adds up the periods of one of perf's events, such as cycles, rather than its samples. */
+bool metric_is_event(const struct profile *profile, uint32_t metric);
+
+/* Whether it only counts the samples of the next metric, and other events are of more interest. */
+bool metric_is_minor(const struct profile *profile, uint32_t metric);
+
+/* Returns what an event's metric counts, such as "page faults"; NULL for any other metric. */
+const char *metric_event_noun(const struct profile *profile, uint32_t metric);
+
+/* Adds what one of perf's events is, in sentences. False, with nothing added, for any other metric. */
+bool metric_explain_event(struct buffer *out, const struct profile *profile, uint32_t metric);
+
 /* Adds why a metric has no values and what to do, to follow the profile's name. */
 void metric_explain_emptiness(struct buffer *out, const struct profile *profile, uint32_t metric);
 

@@ -1,0 +1,52 @@
+/* Taking one line of perf script's text apart. A line ends at a zero byte, CR or LF. */
+#ifndef PTUI_SRC_FORMATS_PERF_SCRIPT_LINE_H
+#define PTUI_SRC_FORMATS_PERF_SCRIPT_LINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A part of the line. */
+struct script_text {
+    const char *start;
+    size_t length;
+};
+
+/* The line that starts a sample. Any field may be absent: texts are then empty, and ids negative. */
+struct script_heading {
+    struct script_text command, event;
+    int64_t pid, tid, cpu;
+    uint64_t time, period;
+    const char *frame;  /* where the sampled address starts, or NULL */
+    const char *record; /* where "PERF_RECORD_" starts, if the line is no sample; or NULL */
+    bool has_time;
+    bool pads_frame; /* as perf does it */
+    bool is_certain; /* it has a time, or a number and an event, as no frame has */
+};
+
+struct script_frame {
+    uint64_t address;
+    struct script_text symbol, binary; /* empty if unknown */
+    bool is_inlined;
+    bool is_closed;  /* it ends in parentheses that hold its binary or "inlined" */
+    bool is_aligned; /* its address is padded as perf does it */
+};
+
+/* What -F +srcline puts below a frame. */
+struct script_source {
+    struct script_text file; /* empty if unknown */
+    int32_t line;
+    bool is_inlined;
+};
+
+/* Any text can be a command's name, so this cannot fail. */
+struct script_heading script_parse_heading(const char *line);
+
+/* `in_heading` allows for the registers and instruction bytes that may follow there. */
+bool script_parse_frame(const char *text, bool in_heading, struct script_frame *frame);
+
+bool script_parse_source(const char *line, struct script_source *source);
+
+bool script_text_is(struct script_text text, const char *wanted);
+
+#endif
