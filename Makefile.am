@@ -419,6 +419,8 @@ check_PROGRAMS = \
 	tests/native_test \
 	tests/notes_test \
 	tests/origins_test \
+	tests/perf_records_test \
+	tests/perf_test \
 	tests/pprof_test \
 	tests/reading_test \
 	tests/reports_test \

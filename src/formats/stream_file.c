@@ -48,6 +48,12 @@ static void close_file(void *state)
     free(file);
 }
 
+static bool is_perf_directory(int directory)
+{
+    return faccessat(directory, "data", F_OK, 0) == 0 &&
+           (faccessat(directory, "data.0", F_OK, 0) == 0 || faccessat(directory, "kcore_dir", F_OK, 0) == 0);
+}
+
 struct stream *stream_open_file(const char *path, struct task *task, struct error *error)
 {
     const int descriptor = text_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -56,7 +62,11 @@ struct stream *stream_open_file(const char *path, struct task *task, struct erro
     if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         error_format(error, false, "cannot be opened: %s", strerror(errno));
     } else if (S_ISDIR(status.st_mode)) {
-        error_format(error, false, "is a directory, not a profile");
+        error_format(error, false, "%s",
+                     is_perf_directory(descriptor)
+                         ? "is a directory recording (perf record --threads or --kcore): record without that "
+                           "option, or pipe perf script into ptui -"
+                         : "is a directory, not a profile");
     } else if (isatty(descriptor)) {
         error_format(error, false, "is a terminal: name a file, or pipe a profile in");
     } else {
