@@ -177,7 +177,9 @@ static void add_metrics(struct profile *profile, struct event *event, struct idm
         buffer_format(&type, "#%u", use);
     const struct metric periods = {.type = profile_intern(profile, buffer_text(&type)),
                                    .unit = is_clock ? profile_intern(profile, "nanoseconds") : count};
-    buffer_add(&type, EVENT_SAMPLES_SUFFIX);
+    const bool is_plain = !event->name && !event->periods && use == 1;
+    buffer_cut(&type, is_plain ? 0 : type.length);
+    buffer_add(&type, is_plain ? "samples" : EVENT_SAMPLES_SUFFIX);
     event->first_metric = (uint32_t)profile->metrics.count;
     vec_push(&profile->metrics, (struct metric){.type = profile_intern(profile, type.bytes), .unit = count});
     if (event->periods || !event->samples)

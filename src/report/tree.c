@@ -115,6 +115,8 @@ static void write_text(struct writer *writer, struct tree *tree)
 {
     const struct report *report = writer->report;
     text_header(report);
+    if (writer->callers && !(report->options.argument && *report->options.argument))
+        fputs("Each function's flat, with its callers indented below it\n", report->out);
     fprintf(report->out, "Percentages are of %s total\n      flat  flat%%        cum   cum%%\n",
             text_amount(report, analysis_summary(report->analysis)->total).text);
     tree_walk(tree, (struct tree_visitor){enter_text, NULL, writer}, NULL);

@@ -2,6 +2,7 @@
 
 static const struct binding top[] = {
     {ACTION_ENTER, {PRESS_ENTER}, "open the source", "source"},
+    {ACTION_CALLER_GRAPH, {'C'}, "caller graph: each function, opened in place to its callers", "callers"},
     {ACTION_SORT, {'s'}, "sort by the next column", "sort"},
     {ACTION_REVERSE, {'S'}, "reverse the order", NULL},
     {ACTION_ALL_METRICS, {'A'}, "all metrics side by side, or one again", "all metrics"},
@@ -25,6 +26,7 @@ static const struct binding tree[] = {
     {ACTION_HOT_PATH, {'*'}, "open the heaviest path below the row", "hot path"},
     {ACTION_DIRECTION, {'c'}, "switch between callees and callers", "callers/callees"},
     {ACTION_WHOLE, {'A'}, "switch between one function and the whole program", "all"},
+    {ACTION_CALLER_GRAPH, {'C'}, "caller graph: each function, opened in place to its callers", NULL},
     {ACTION_ENTER, {PRESS_ENTER}, "make the row the root", "re-root"},
     {ACTION_UNFOLD, {'R'}, "unfold recursion call by call, or collapse it again", "unfold"},
 };

@@ -266,6 +266,8 @@ static void act(struct ui *ui, enum action action)
     } else if (action == ACTION_MEASURE) {
         sort.key = sort.key == TOP_CUM ? TOP_FLAT : TOP_CUM;
         sort_by(ui, sort);
+    } else if (action == ACTION_CALLER_GRAPH && state->list.count) {
+        tree_open_caller_graph(ui);
     } else if (action == ACTION_REVERSE) {
         sort.reversed = !sort.reversed;
         sort_by(ui, sort);

@@ -1,6 +1,6 @@
 #include "tree_view.h"
 
-enum tree_change { JUST_SHOW, OPEN_ROW, CLOSE_ROW, OPEN_HOT_PATH, REVEAL_MATCH };
+enum tree_change { JUST_SHOW, OPEN_ROW, CLOSE_ROW, OPEN_HOT_PATH, OPEN_FUNCTION, REVEAL_MATCH };
 
 struct tree_job {
     struct ui_job base;
@@ -9,6 +9,7 @@ struct tree_job {
     struct tree_shape shape;
     enum tree_change change;
     uint64_t key; /* of the row to change; then of the row for the cursor */
+    uint32_t function; /* the node to open, in the caller graph */
     const char *search;
     int64_t rank;
     size_t match_count;
@@ -35,6 +36,20 @@ static struct list *list_of(struct ui *ui)
     return &ui->tree->list;
 }
 
+/* Opens a row just below the root and returns its key; 0 if there is none. */
+static uint64_t open_function(struct outline *outline, uint32_t node, struct task *task)
+{
+    struct outline_rows rows = outline_flatten(outline, task);
+    uint64_t key = 0;
+    for (size_t i = 0; i < rows.rows.count; i++)
+        if (rows.rows.items[i].depth == 1 && rows.rows.items[i].node == node && !rows.rows.items[i].is_loop)
+            key = rows.rows.items[i].key;
+    outline_rows_free(&rows);
+    if (key)
+        outline_set_open(outline, key, true);
+    return key;
+}
+
 static void run_job(struct job *plain)
 {
     struct tree_job *job = (struct tree_job *)plain;
@@ -44,6 +59,8 @@ static void run_job(struct job *plain)
         outline_set_open(job->outline, job->key, job->change == OPEN_ROW);
     else if (job->change == OPEN_HOT_PATH)
         job->key = outline_open_hot_path(job->outline, job->key, &plain->task);
+    else if (job->change == OPEN_FUNCTION)
+        job->key = open_function(job->outline, job->function, &plain->task);
     else if (job->change == REVEAL_MATCH)
         job->match_count = outline_reveal(job->outline, job->search, &job->rank, &job->key, &plain->task);
     job->rows = outline_flatten(job->outline, &plain->task);
@@ -88,6 +105,8 @@ static void apply_job(struct ui_job *base)
     ui->at.tree_key = job->key;
     follow_position(ui);
     select_cursor(ui);
+    if (job->change == OPEN_FUNCTION && !job->key)
+        ui_say(ui, "The selection has no flat, so it has no row of its own here. Press A for its callers.");
     if (job->change != REVEAL_MATCH)
         return;
     state->match_rank = job->rank;
@@ -114,6 +133,7 @@ static void start_job(struct ui *ui, enum tree_change change, uint64_t key)
                              .shape = state->asked_shape,
                              .change = change,
                              .key = key,
+                             .function = ui->selected_node,
                              .search = ui->search,
                              .rank = state->match_rank};
     ui_submit(ui, &ui->pane_jobs[PANE_TREE], &job->base);
@@ -140,6 +160,18 @@ static void refresh(struct ui *ui)
     state->asked_root = root;
     state->asked_shape = (struct tree_shape){node, ui->at.callers, state->unfolded};
     start_job(ui, JUST_SHOW, 0);
+}
+
+void tree_open_caller_graph(struct ui *ui)
+{
+    struct tree_state *state = ui->tree;
+    ui_remember(ui);
+    ui->at.pane = PANE_TREE;
+    ui->at.whole_program = ui->at.callers = true;
+    state->asked = ui->analysis;
+    state->asked_root = (struct place){0};
+    state->asked_shape = (struct tree_shape){analysis_all_node(ui->analysis), true, state->unfolded};
+    start_job(ui, OPEN_FUNCTION, 0);
 }
 
 static void go_to_parent(struct ui *ui)
@@ -199,6 +231,8 @@ static void act(struct ui *ui, enum action action)
     } else if (action == ACTION_WHOLE) {
         ui->at.whole_program = !ui->at.whole_program;
         ui->at.tree_root = ui->at.selected;
+    } else if (action == ACTION_CALLER_GRAPH) {
+        tree_open_caller_graph(ui);
     } else if (action == ACTION_UNFOLD) {
         state->unfolded = !state->unfolded;
         ui_say(ui, state->unfolded ? "Recursion is unfolded: every call has its own row."

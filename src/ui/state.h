@@ -131,6 +131,9 @@ void ui_select(struct ui *ui, struct place place);
 /* Selects it, and makes it the tree's root as well. */
 void ui_select_as_root(struct ui *ui, struct place place);
 
+/* Shows every function with its callers in the tree pane, and opens the selected one. */
+void tree_open_caller_graph(struct ui *ui);
+
 /* Finds the selection again after the analysis has changed. */
 void ui_reselect(struct ui *ui);
 

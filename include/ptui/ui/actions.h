@@ -63,6 +63,7 @@ enum action {
     ACTION_HOT_PATH,
     ACTION_DIRECTION,
     ACTION_WHOLE,
+    ACTION_CALLER_GRAPH,
     ACTION_UNFOLD,
 };
 
