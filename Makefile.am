@@ -420,6 +420,7 @@ check_PROGRAMS = \
 	tests/notes_test \
 	tests/origins_test \
 	tests/perf_records_test \
+	tests/perf_script_test \
 	tests/perf_test \
 	tests/pprof_test \
 	tests/reading_test \

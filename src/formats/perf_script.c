@@ -88,7 +88,8 @@ static bool starts_samples(const char *line, const char *following)
                             : heading.pads_frame && frame.address >= LOWEST_CODE))
         return true;
     return is_surely_frame(following) &&
-           (heading.is_certain || (*following == '\t' && !text_starts(line, "  ")) || heading.tid >= 0 ||
+           (heading.is_certain ||
+            (*following == '\t' && (heading.event.length || !text_starts(line, "  "))) || heading.tid >= 0 ||
             heading.period);
 }
 
@@ -277,6 +278,13 @@ static bool read_heading(struct reader *reader, const struct script_heading *hea
     return true;
 }
 
+/* The source code, registers and instruction bytes that -F can put on lines of their own. */
+static bool is_other_field(const char *line)
+{
+    return (*line == '|' && line[1] >= '0' && line[1] <= '9') || text_starts(line, " ABI:") ||
+           text_starts(line, " ilen: ") || text_starts(line, " insn: ");
+}
+
 static bool read_line(struct reader *reader)
 {
     const char *line = reader->lines->text;
@@ -290,7 +298,7 @@ static bool read_line(struct reader *reader)
         read_comment(reader, field_start(line + 1));
         return true;
     }
-    if (*line == '|' && line[1] >= '0' && line[1] <= '9') /* from -F +srccode */
+    if (is_other_field(line))
         return true;
     const struct script_heading heading = script_parse_heading(line);
     struct script_source source;
@@ -340,6 +348,7 @@ bool perf_script_read(struct lines *lines, struct profile *profile, struct error
     if (!intern_count(&reader.events))
         (void)event_of(&reader, (struct script_text){0});
     name_processes(&reader);
+    script_stack_put_program_first(&reader.stack);
     note_gaps(&reader);
     const bool ok = perf_profile_finish(reader.builder, error);
     perf_profile_free(reader.builder);

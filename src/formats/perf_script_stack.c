@@ -155,6 +155,29 @@ uint32_t script_stack_truncation(struct script_stack *stack)
     return location_of(stack, &call, 1);
 }
 
+static bool is_program(const char *path)
+{
+    const char *name = path_base(path);
+    return *path == '/' && path[1] != '/' && !strstr(name, ".so") && !strstr(name, ".ko") &&
+           !text_starts(name, "vmlinu") && !text_ends(name, ".map");
+}
+
+void script_stack_put_program_first(struct script_stack *stack)
+{
+    struct profile *profile = stack->profile;
+    struct mapping *mappings = profile->mappings.items;
+    uint32_t program = 0;
+    while (program < profile->mappings.count && !is_program(profile_text(profile, mappings[program].file)))
+        program++;
+    if (!program || program == profile->mappings.count)
+        return;
+    SWAP(struct mapping, mappings[0], mappings[program]);
+    for (size_t i = 0; i < profile->locations.count; i++) {
+        uint32_t *mapping = &profile->locations.items[i].mapping;
+        *mapping = *mapping == program ? 0 : *mapping ? *mapping : program;
+    }
+}
+
 void script_stack_free(struct script_stack *stack)
 {
     vec_free(&stack->calls);

@@ -42,6 +42,9 @@ void script_stack_resolve(struct script_stack *stack);
 /* Returns the location that stands for lost callers. */
 uint32_t script_stack_truncation(struct script_stack *stack);
 
+/* Reports are titled by the first mapping. No call may be pushed after this. */
+void script_stack_put_program_first(struct script_stack *stack);
+
 void script_stack_free(struct script_stack *stack);
 
 #endif

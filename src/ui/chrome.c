@@ -218,6 +218,9 @@ static bool is_hint_of_use(const struct ui *ui, enum action action)
         return ui->undo.count > 0;
     if (action == ACTION_ALL_METRICS)
         return analysis_summary(ui->analysis)->subject->metrics.count > 2;
+    if (action == ACTION_CALLER_GRAPH) /* perf's users look for it; for others it would crowd out more */
+        return metric_event_noun(analysis_summary(ui->analysis)->subject,
+                                 analysis_summary(ui->analysis)->metric) != NULL;
     if (action == ACTION_REATTACH)
         return analysis_summary(ui->analysis)->cut;
     if (action == ACTION_SEARCH)

@@ -8,7 +8,7 @@ struct tree_job {
     struct analysis *analysis;
     struct tree_shape shape;
     enum tree_change change;
-    uint64_t key; /* of the row to change; then of the row for the cursor */
+    uint64_t key;      /* of the row to change; then of the row for the cursor */
     uint32_t function; /* the node to open, in the caller graph */
     const char *search;
     int64_t rank;

@@ -28,7 +28,7 @@ void tree_title(const struct ui *ui, struct buffer *out)
     if (!state->analysis)
         return;
     if (is_whole_program(state)) {
-        buffer_add(out, state->shape.callers ? "caller graph: each function's flat, by its callers" : "the whole program");
+        buffer_add(out, state->shape.callers ? "caller graph, by flat" : "the whole program");
     } else {
         buffer_add(out, state->shape.callers ? "callers of " : "callees of ");
         add_short_label(out, state->analysis, state->shape.root);
@@ -243,9 +243,11 @@ void tree_explain(const struct ui *ui, struct buffer *out)
                       "one: do not add it. R unfolds it.",
                       cum.text, name.bytes, row->loop_depth);
     } else if (row->node == analysis_all_node(analysis)) {
-        buffer_format(out, "All %s of the profile, by %s", cum.text,
-                      state->shape.callers ? "function, as in top. Open one to see who called it; * follows its heaviest callers."
-                      : "where its stacks start.");
+        buffer_format(
+            out, "All %s of the profile, by %s", cum.text,
+            state->shape.callers
+                ? "function, as in top. Open one to see who called it; * follows its heaviest callers."
+                : "where its stacks start.");
     } else if (row->depth == 0 && row->figures.flat != analysis_figures(analysis, row->node).flat) {
         buffer_format(
             out,

@@ -47,6 +47,9 @@ static void note_measure(struct noting *noting)
     } else if (summary->counts_samples && summary->samples >= 10) {
         buffer_format(&noting->text, "%s samples, so a row at 10%% is good to about ±%.2g points.",
                       unit_grouped(summary->samples).text, 100 * share_margin(0.1, summary->samples));
+        if (metric_is_event(profile, summary->metric) && summary->meaning != MEANS_CPU && !profile->period)
+            buffer_add(&noting->text,
+                       " It is rougher if the events came in bursts, as one sample then stands for many.");
         noting_add(noting, "precision", NOTE_SUMMARY, "Precision");
     } else if (profile->period > 1 &&
                unit_parse(profile_text(profile, profile->period_unit)).family == UNIT_MEMORY) {
