@@ -131,6 +131,8 @@ libptui_a_SOURCES = \
 	src/formats/perf_script_stack.h \
 	src/formats/perf_stacks.c \
 	src/formats/perf_stacks.h \
+	src/formats/perf_unwind.c \
+	src/formats/perf_unwind.h \
 	src/formats/pprof_decode.c \
 	src/formats/pprof_link.c \
 	src/formats/pprof_reader.h \
@@ -428,6 +430,8 @@ check_PROGRAMS = \
 	tests/screen_test \
 	tests/source_test \
 	tests/terminal_test \
+	tests/unwind_test \
+	tests/unwinder_test \
 	tests/writing_test
 TESTS = $(check_PROGRAMS)
 else

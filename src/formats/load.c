@@ -20,7 +20,6 @@ static const struct binary_format {
     bool (*read)(struct stream *stream, struct profile *profile, struct error *error);
 } binary_formats[] = {
     {legacy_is_cpu, legacy_read_cpu},
-    {perf_is_data, perf_read_data},
 };
 
 /* Each line of the head is offered to each row in turn, with the rest of the head, whose lines may end in
@@ -88,13 +87,16 @@ static bool read_text(struct stream *stream, const struct text_format *format, u
     return true;
 }
 
-static bool read_content(struct stream *stream, bool was_utf16, struct profile *profile, struct error *error)
+static bool read_content(struct stream *stream, bool was_utf16, const struct symbolize_options *symbolizing,
+                         const struct task *task, struct profile *profile, struct error *error)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (starts_with(stream, byte_order_mark))
         stream_skip(stream, strlen(byte_order_mark));
     const size_t size = stream_fill(stream, HEAD_SIZE);
     const uint8_t *head = stream_bytes(stream);
+    if (!was_utf16 && perf_is_data(head, size))
+        return perf_read_data(stream, symbolizing, task, profile, error);
     for (size_t i = 0; !was_utf16 && i < COUNT_OF(binary_formats); i++)
         if (binary_formats[i].recognises(head, size))
             return binary_formats[i].read(stream, profile, error);
@@ -119,7 +121,8 @@ static void read_on_to_checksum(struct stream *stream)
         stream_skip(stream, stream_fill(stream, 1));
 }
 
-static bool read_source(const char *source, struct profile *profile, struct task *task, struct error *error)
+static bool read_source(const char *source, const struct symbolize_options *symbolizing,
+                        struct profile *profile, struct task *task, struct error *error)
 {
     struct stream *stream = stream_open_file(source, task, error);
     if (!stream)
@@ -131,7 +134,7 @@ static bool read_source(const char *source, struct profile *profile, struct task
     const bool is_utf16 = starts_with(stream, "\xff\xfe") || starts_with(stream, "\xfe\xff");
     if (is_utf16)
         stream = stream_from_utf16(stream);
-    const bool ok = read_content(stream, is_utf16, profile, error) && !stream->failed;
+    const bool ok = read_content(stream, is_utf16, symbolizing, task, profile, error) && !stream->failed;
     if (!ok && layers)
         read_on_to_checksum(stream);
     if (stream->failed)
@@ -150,10 +153,18 @@ static bool read_source(const char *source, struct profile *profile, struct task
 
 struct profile *load_profile(const char *source, struct task *task, struct error *error)
 {
+    return load_profile_with(source, &(struct symbolize_options){0}, task, error);
+}
+
+struct profile *load_profile_with(const char *source, const struct symbolize_options *symbolizing,
+                                  struct task *task, struct error *error)
+{
+    struct symbolize_options own = *symbolizing;
+    own.beside = text_equal(source, "-") ? NULL : source;
     struct profile *profile = profile_create(load_source_name(source));
     if (task)
         task->reading = load_source_name(source);
-    if (read_source(source, profile, task, error) && profile_finish(profile, error))
+    if (read_source(source, &own, profile, task, error) && profile_finish(profile, error))
         return profile;
     error_format(error, false, "%s: %s", profile->name, error->message);
     profile_free(profile);

@@ -6,6 +6,7 @@
 #include "perf_profile.h"
 #include "perf_records.h"
 #include "perf_stacks.h"
+#include "perf_unwind.h"
 
 enum { MAGIC_SIZE = 8, MISC_LOST_TO_FILTER = 1 << 15 };
 
@@ -222,11 +223,13 @@ static bool read_recording(struct reader *reader, struct stream *stream, struct 
     return end_round(reader, true, error) && finish(reader, error);
 }
 
-bool perf_read_data(struct stream *stream, struct profile *profile, struct error *error)
+bool perf_read_data(struct stream *stream, const struct symbolize_options *symbolizing,
+                    const struct task *task, struct profile *profile, struct error *error)
 {
     struct reader reader = {.profile = profile, .builder = perf_profile_create(profile)};
     reader.processes = (struct perf_processes){.profile = profile, .header = &reader.header};
     reader.stacks.processes = &reader.processes;
+    reader.stacks.unwind = perf_unwind_create(&reader.processes, symbolizing, task);
     const bool ok = read_recording(&reader, stream, error);
     perf_profile_free(reader.builder);
     perf_stacks_free(&reader.stacks);

@@ -1,5 +1,6 @@
 #include "perf_stacks.h"
 
+#include "perf_unwind.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/cuts.h"
 
@@ -18,6 +19,20 @@ static const char *const remedies[PERF_CUT_COUNT] = {
     [PERF_CUT_BRANCH_LIMIT] =
         "The processor's branch record (LBR) holds no more calls: record with perf record "
         "--call-graph dwarf.",
+    [PERF_CUT_SHORT_COPY] = "Most are deeper than the part of the stack that perf copied. To keep more, "
+                            "record with --call-graph dwarf,65528.",
+    [PERF_CUT_LONGEST_COPY] =
+        "Most are deeper than the 64 KiB of stack that perf can copy. To keep more, build with "
+        "-fno-omit-frame-pointer (Go needs no flag) and record with perf record -g.",
+    [PERF_CUT_OTHER_STACK] = "Most go on in memory that perf did not copy, as when Go's runtime, cgo or a "
+                             "signal handler moves to a stack of its own. To follow them, build with "
+                             "-fno-omit-frame-pointer (Go needs no flag) and record with perf record -g.",
+    [PERF_CUT_NO_BINARY] = "Most end in code whose binary is missing or is another build, or that was made "
+                           "at run time. Put the binaries that were recorded in --binary_path.",
+    [PERF_CUT_NO_RULE] = "Most end in code whose binary does not say how to find its callers. Build it with "
+                         "-fasynchronous-unwind-tables or -g, or install its debug package.",
+    [PERF_CUT_OTHER_MACHINE] = "ptui unwinds --call-graph dwarf only for 64-bit programs on x86-64 and "
+                               "AArch64. Open the output of perf script instead.",
 };
 
 /* What a call chain held. */
@@ -174,6 +189,18 @@ static void judge_chain(struct perf_stacks *stacks, const struct perf_event_attr
         mark_cut(stacks, PERF_CUT_NO_FRAME_POINTER, 0);
 }
 
+/* The chain has given the kernel's part, or else the leaf. */
+static void push_unwound(struct perf_stacks *stacks, const struct perf_sample_record *sample)
+{
+    const struct perf_space *space = perf_space_of(stacks->processes, PERF_RECORD_MISC_USER, sample->pid);
+    const struct perf_unwound unwound = perf_unwind_sample(stacks->unwind, sample);
+    const bool has_leaf = sample->mode == PERF_RECORD_MISC_USER && stacks->stack.count;
+    for (size_t i = has_leaf; i < unwound.count; i++)
+        push(stacks, space, unwound.addresses[i]);
+    if (unwound.cut != PERF_CUT_COUNT)
+        mark_cut(stacks, unwound.cut, 0);
+}
+
 bool perf_stacks_trace(struct perf_stacks *stacks, const struct perf_sample_record *sample,
                        struct error *error)
 {
@@ -183,8 +210,8 @@ bool perf_stacks_trace(struct perf_stacks *stacks, const struct perf_sample_reco
     if (!push_chain(stacks, sample, &chain))
         return error_set(error, "is a perf recording with deferred call chains, which ptui cannot read: "
                                 "record with --call-graph fp, without defer");
-    if (sample->user_stack.left) {
-        /* --call-graph dwarf: the chain has only the kernel's part, and the rest is to be unwound. */
+    if (perf_unwind_applies(sample)) {
+        push_unwound(stacks, sample);
     } else if (attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK && sample->branches.left) {
         stacks->stack.count -= chain.strays + (chain.user_depth ? chain.user_depth - 1 : 0);
         push_branches(stacks, sample);
@@ -206,9 +233,34 @@ static void remove_mark(struct profile *profile, uint32_t location)
     profile->stacks.count = kept;
 }
 
+/* Takes back the callers that were found with a binary which has since proved to be another build. */
+static void cut_at_refuted(struct perf_stacks *stacks, const bool *is_refuted)
+{
+    struct profile *profile = stacks->processes->profile;
+    stacks->stack.count = 0;
+    for (uint32_t sample = 0, start = 0; sample < profile_sample_count(profile); sample++) {
+        const uint32_t end = profile->stack_starts.items[sample + 1];
+        for (uint32_t at = start; at < end; at++) {
+            const uint32_t mapping = profile->locations.items[profile->stacks.items[at]].mapping;
+            vec_push(&stacks->stack, profile->stacks.items[at]);
+            if (mapping != NONE && is_refuted[mapping]) {
+                mark_cut(stacks, PERF_CUT_NO_BINARY, 0);
+                break;
+            }
+        }
+        profile->stack_starts.items[sample + 1] = (uint32_t)stacks->stack.count;
+        start = end;
+    }
+    SWAP(index_vec, profile->stacks, stacks->stack);
+}
+
 void perf_stacks_finish(struct perf_stacks *stacks)
 {
     struct profile *profile = stacks->processes->profile;
+    bool *is_refuted = perf_unwind_find_refuted(stacks->unwind);
+    if (is_refuted)
+        cut_at_refuted(stacks, is_refuted);
+    free(is_refuted);
     uint64_t most = 0;
     for (size_t i = 0; i < stacks->marks.count; i++) {
         const struct perf_mark *mark = &stacks->marks.items[i];
@@ -228,4 +280,5 @@ void perf_stacks_free(struct perf_stacks *stacks)
     vec_free(&stacks->locations);
     vec_free(&stacks->stack);
     vec_free(&stacks->marks);
+    perf_unwind_free(stacks->unwind);
 }

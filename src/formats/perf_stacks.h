@@ -11,6 +11,12 @@ enum perf_cut {
     PERF_CUT_KERNEL_LIMIT,
     PERF_CUT_OWN_LIMIT,
     PERF_CUT_BRANCH_LIMIT,
+    PERF_CUT_SHORT_COPY, /* this and the rest are of --call-graph dwarf */
+    PERF_CUT_LONGEST_COPY,
+    PERF_CUT_OTHER_STACK,
+    PERF_CUT_NO_BINARY,
+    PERF_CUT_NO_RULE,
+    PERF_CUT_OTHER_MACHINE,
     PERF_CUT_COUNT,
 };
 
@@ -22,9 +28,10 @@ struct perf_mark {
     uint64_t samples;
 };
 
-/* Zeroed but for `processes`, it is ready. */
+/* Zeroed but for `processes` and `unwind`, which it takes over, it is ready. */
 struct perf_stacks {
     struct perf_processes *processes;
+    struct perf_unwind *unwind;
     index_vec stack;             /* of the latest sample, leaf first */
     VEC(struct idmap) locations; /* by address: those of no mapping, then those of each */
     VEC(struct perf_mark) marks;

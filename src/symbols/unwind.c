@@ -178,12 +178,11 @@ static enum verdict judge_call(const struct activation *frame, const struct acti
 {
     struct binary *binary = caller->code.binary;
     const uint64_t after = caller->registers.values[REGISTER_PC] - caller->code.bias;
-    if (!binary || !binary_facts(binary)->has_code || caller->was_stopped || caller->rule->interrupts ||
-        caller->rule->kind == RULE_OUTERMOST)
+    if (!binary || !binary_facts(binary)->has_code || caller->was_stopped || caller->rule->is_trampoline)
         return MAY_CALL;
     uint64_t target = 0;
-    if (!follows_direct_call(binary, after, &target))
-        return follows_call(binary, after) ? MAY_CALL : NOT_A_CALL;
+    if (!follows_direct_call(binary, after, &target)) /* Go makes up the return into goexit */
+        return follows_call(binary, after) || caller->rule->kind == RULE_OUTERMOST ? MAY_CALL : NOT_A_CALL;
     struct binary_symbol callee;
     if (!binary_symbol_at(binary, target, &callee))
         return binary == frame->code.binary ? MAY_CALL : CALLS_ANOTHER;

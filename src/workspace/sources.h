@@ -4,9 +4,11 @@
 
 #include "ptui/analysis/metric.h"
 #include "ptui/base/task.h"
+#include "ptui/symbols/symbolize.h"
 
 /* Returns the sum of `count` sources, or a lone one as it is. */
-struct profile *sources_load(const char *const *sources, size_t count, struct task *task,
+struct profile *sources_load(const char *const *sources, size_t count,
+                             const struct symbolize_options *symbolizing, struct task *task,
                              struct error *error);
 
 /* Fails, with the reason, unless it makes sense to subtract `base` from `subject`. */

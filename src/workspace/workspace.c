@@ -78,7 +78,8 @@ bool workspace_load(struct workspace *workspace, const struct workspace_options 
     workspace->marks_base = !options->bases.count;
     workspace->intel_syntax = options->intel_syntax;
     workspace->binaries = binaries_create(&symbolizing);
-    workspace->subject = sources_load(sources, options->sources.count - (binary != NULL), task, error);
+    workspace->subject =
+        sources_load(sources, options->sources.count - (binary != NULL), &symbolizing, task, error);
     if (!workspace->subject)
         return false;
     set_build_id(workspace->subject, options->build_id);
@@ -86,7 +87,7 @@ bool workspace_load(struct workspace *workspace, const struct workspace_options 
         return false;
     if (bases->count) {
         binaries_look_beside(workspace->binaries, bases->items[0]);
-        workspace->base = sources_load(bases->items, bases->count, task, error);
+        workspace->base = sources_load(bases->items, bases->count, &symbolizing, task, error);
         if (!workspace->base ||
             !prepare(workspace->base, workspace->binaries, options, keep_names, task, error) ||
             !sources_check_comparable(workspace->subject, workspace->base, error))

@@ -1,0 +1,171 @@
+/* Recordings of --call-graph dwarf, made here of programs whose calls are known. */
+#include <stdio.h>
+
+#include "ptui/base/text.h"
+#include "support/perf.h"
+
+#define PROGRAMS "\"$PTUI_SOURCE\"/tests/programs/"
+#define COMPILE "gcc -O2 -fomit-frame-pointer -pthread "
+#define BOTH_FILES PROGRAMS "unwound.c " PROGRAMS "unwound_library.c"
+#define RECORD PERF_RECORD " -F 999 --call-graph dwarf"
+#define FOLDED "ptui --folded --sample_index=0 "
+
+enum { FEWEST_SAMPLES = 20 };
+
+/* Of the samples whose folded stack matches `among`, returns the percentage that match `wanted` too. */
+static long share(const char *among, const char *wanted)
+{
+    char *rest = NULL;
+    const long all = strtol(
+        output_of("awk '/%s/ { all += $NF; if (/%s/) part += $NF } END { print all + 0, part + 0 }' folded",
+                  among, wanted),
+        &rest, 10);
+    assert_in_range(all, FEWEST_SAMPLES, INT32_MAX);
+    return 100 * strtol(rest, NULL, 10) / all;
+}
+
+static void assert_most(const char *among, const char *wanted)
+{
+    if (share(among, wanted) < 95)
+        fail_msg("too few of %s are %s:\n%s", among, wanted, output_of("cat folded"));
+}
+
+static void record(const char *options, const char *command)
+{
+    output_of(RECORD "%s -o dwarf.data %s && " FOLDED "dwarf.data >folded", options, command);
+}
+
+static void build_with_library(void)
+{
+    need_perf();
+    output_of("test -e shared || { " COMPILE "-shared -fPIC -o libunwound.so " PROGRAMS
+              "unwound_library.c && " COMPILE "-o shared " PROGRAMS
+              "unwound.c -L. -lunwound -Wl,-rpath,\"$PWD\"; }");
+}
+
+static void build_go(const char *flags)
+{
+    need_perf();
+    need_program("go");
+    output_of("go build %s -o hashing " PROGRAMS "hashing.go", flags);
+}
+
+TEST(go_reaches_main)
+{
+    static const char *const builds[] = {"", "-ldflags='-s -w'"};
+    for (size_t i = 0; i < COUNT_OF(builds); i++) {
+        build_go(builds[i]);
+        record(" -N", "./hashing");
+        assert_most("sha512.block", "^runtime.goexit;runtime.main;main.main;main.burn;.*sha512.Sum512;");
+    }
+}
+
+TEST(gos_other_stacks_get_no_false_callers)
+{
+    build_go("");
+    record(" -N", "./hashing churn");
+    assert_most("runtime.schedule", "^runtime.(mcall|mstart);");
+    assert_int_equal(share("runtime[.]", "^(runtime.(goexit|mcall|mstart|rt0_go|sigtramp)|.truncated.)[; ]"),
+                     100);
+    assert_most("^.truncated.;runtime[.]",
+                "^.truncated.;(runtime.(systemstack|nanotime|morestack|clone|gogo)|time.now)");
+    assert_contains(output_of("ptui --notes dwarf.data | tr -s '\\n ' ' '"), "record with perf record -g");
+}
+
+TEST(c_reaches_main_by_each_kind_of_table)
+{
+    static const char *const builds[] = {
+        COMPILE "-o plain " BOTH_FILES,
+        COMPILE "-static -o plain " BOTH_FILES,
+        COMPILE "-g -fno-asynchronous-unwind-tables -o plain " BOTH_FILES,
+        COMPILE "-g -gz -fno-asynchronous-unwind-tables -o plain " BOTH_FILES,
+        COMPILE "-g -gz=zlib-gnu -fno-asynchronous-unwind-tables -o plain " BOTH_FILES,
+        COMPILE "-g -gz -fno-asynchronous-unwind-tables -o plain " BOTH_FILES
+                " && objcopy --only-keep-debug plain plain.debug && strip plain"
+                " && objcopy --add-gnu-debuglink=plain.debug plain",
+        COMPILE "-fno-omit-frame-pointer -fno-asynchronous-unwind-tables -o plain " BOTH_FILES,
+    };
+    need_perf();
+    for (size_t i = 0; i < COUNT_OF(builds); i++) {
+        output_of("%s", builds[i]);
+        record(" -N", "./plain outer");
+        assert_most("spin", "^_start;.*;main;outer;middle;spin[; ]");
+        assert_most(".", ";main[; ]");
+    }
+}
+
+TEST(stacks_cross_libraries_and_odd_frames)
+{
+    static const struct {
+        const char *mode, *among, *wanted;
+    } cases[] = {
+        {"outer", "spin", "^_start;.*;main;outer;middle;spin[; ]"},
+        {"sort", ";compare", "^_start;.*;main;sort;.*;compare[; ]"},
+        {"read_clock", "clock_gettime|vdso", "^_start;.*;main;read_clock;"},
+        {"interrupt", "spin", "^_start;.*;main;interrupt;.*;handle;spin[; ]"},
+        {"realign", "spin", "^_start;.*;main;realign;spin[; ]"},
+        {"thread", "spin", "^[^;]*(clone|libc).*;work;spin[; ]"},
+    };
+    build_with_library();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char command[64];
+        (void)snprintf(command, sizeof command, "./shared %s", cases[i].mode);
+        record("", command);
+        assert_most(cases[i].among, cases[i].wanted);
+        assert_in_range(share(".", "truncated"), 0, 5);
+    }
+}
+
+TEST(a_deep_stack_is_marked_and_the_remedy_works)
+{
+    build_with_library();
+    record("", "./shared recurse");
+    assert_most("spin", "^.truncated.;(descend;)+spin[; ]");
+    assert_contains(output_of("ptui --notes dwarf.data dwarf.data"), "dwarf,65528");
+    record(",65528", "./shared recurse");
+    assert_most("spin", "^_start;.*;main;recurse;(descend;)+spin[; ]");
+    assert_string_equal(output_of("awk '/main.*spin/ { print gsub(/descend;/, 0) }' folded | sort -u"),
+                        "101\n");
+}
+
+TEST(a_pipe_is_unwound)
+{
+    build_with_library();
+    output_of(RECORD " -o - ./shared outer | " FOLDED "- >folded");
+    assert_most("spin", "^_start;.*;main;outer;middle;spin[; ]");
+}
+
+TEST(another_build_is_never_used)
+{
+    /* Through a pipe, the build ids come after the samples. */
+    static const char *const commands[] = {FOLDED "dwarf.data", FOLDED "--symbolize=force dwarf.data",
+                                           "cat dwarf.data | " FOLDED "-"};
+    need_perf();
+    output_of(COMPILE "-Wl,--build-id=0x1111111111111111 -o rebuilt " BOTH_FILES);
+    record(" -N", "./rebuilt outer");
+    output_of("cp rebuilt recorded && " COMPILE "-Wl,--build-id=0x2222222222222222 -o rebuilt " BOTH_FILES);
+    output_of("mkdir -p kept && mv recorded kept/rebuilt");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        output_of("%s >folded", commands[i]);
+        assert_most(".", "^.truncated.;");
+        assert_lacks(output_of("cat folded"), ";main;");
+    }
+    assert_contains(output_of("ptui --notes dwarf.data | tr -s '\\n ' ' '"),
+                    "binary is missing or is another build");
+    output_of(FOLDED "--binary_path=kept dwarf.data >folded");
+    assert_most("spin", ";main;outer;middle;spin[; ]");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(go_reaches_main),
+        cmocka_unit_test(gos_other_stacks_get_no_false_callers),
+        cmocka_unit_test(c_reaches_main_by_each_kind_of_table),
+        cmocka_unit_test(stacks_cross_libraries_and_odd_frames),
+        cmocka_unit_test(a_deep_stack_is_marked_and_the_remedy_works),
+        cmocka_unit_test(a_pipe_is_unwound),
+        cmocka_unit_test(another_build_is_never_used),
+    };
+    return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
+}
