@@ -1,0 +1,37 @@
+/* A program to record: for SECONDS of CPU time it takes 4,096 different paths of calls, in no order. */
+#include <stdint.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { TURNS = 12, STEPS = 20000 };
+
+static void walk(uint32_t path, int turns);
+
+static void go_left(uint32_t path, int turns)
+{
+    walk(path / 2, turns - 1);
+}
+
+static void go_right(uint32_t path, int turns)
+{
+    walk(path / 2, turns - 1);
+}
+
+static void walk(uint32_t path, int turns)
+{
+    if (turns && path % 2)
+        go_left(path, turns);
+    else if (turns)
+        go_right(path, turns);
+    else
+        for (volatile int i = 0; i < STEPS; i++)
+            continue;
+}
+
+int main(int argc, char **argv)
+{
+    const long seconds = argc > 1 ? strtol(argv[1], NULL, 10) : 1;
+    for (uint32_t i = 0; i % 256 || clock() / CLOCKS_PER_SEC < seconds; i++)
+        walk(i * 2654435761U >> 8, TURNS);
+    return 0;
+}
