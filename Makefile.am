@@ -451,7 +451,7 @@ bench_measure_LDADD = libptui.a $(VTERM_LIBS) -lutil
 bench: $(BUILT_SOURCES)
 	$(MAKE) $(AM_MAKEFLAGS) ptui$(EXEEXT) $(EXTRA_PROGRAMS)
 	$(srcdir)/bench/run
-EXTRA_DIST += bench/run
+EXTRA_DIST += bench/run bench/wander.c
 
 clean-local:
 	rm -rf bench-data

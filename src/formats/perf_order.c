@@ -30,9 +30,18 @@ static int compare_waiting(const void *left, const void *right, void *newer_roun
     return ORDER(a->offset, b->offset);
 }
 
+static bool is_in_order(const struct perf_order *order)
+{
+    for (size_t i = 1; i < order->waiting.count; i++)
+        if (order->waiting.items[i].time < order->waiting.items[i - 1].time)
+            return false;
+    return true;
+}
+
 void perf_order_end_round(struct perf_order *order, bool is_last)
 {
-    vec_sort(&order->waiting, compare_waiting, &order->round);
+    if (!is_in_order(order))
+        vec_sort(&order->waiting, compare_waiting, &order->round);
     order->due = is_last ? UINT64_MAX : order->newest_of_last_round;
     order->newest_of_last_round = order->newest;
     /* All of the older round is due, so its room is free by the time that more is added. */
