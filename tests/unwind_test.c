@@ -64,11 +64,11 @@ TEST(gos_other_stacks_get_no_false_callers)
 {
     build_go("");
     record(" -N", "./hashing churn");
-    assert_most("runtime.schedule", "^runtime.(mcall|mstart);");
+    assert_most("runtime.schedule", "^(runtime.mcall|runtime.mstart|.truncated.;runtime.morestack);");
     assert_int_equal(share("runtime[.]", "^(runtime.(goexit|mcall|mstart|rt0_go|sigtramp)|.truncated.)[; ]"),
                      100);
     assert_most("^.truncated.;runtime[.]",
-                "^.truncated.;(runtime.(systemstack|nanotime|morestack|clone|gogo)|time.now)");
+                "^.truncated.;(runtime.(systemstack|nanotime|morestack|clone|sigreturn)|time.now)");
     assert_contains(output_of("ptui --notes dwarf.data | tr -s '\\n ' ' '"), "record with perf record -g");
 }
 

@@ -31,7 +31,7 @@ func churn(rounds int) {
 
 func main() {
 	if len(os.Args) > 1 {
-		churn(500000)
+		churn(1000000)
 	} else {
 		burn(2000)
 	}

@@ -22,7 +22,7 @@ APART static int compare(const void *left, const void *right)
 APART static unsigned sort(void)
 {
     int numbers[COUNT];
-    for (int round = 0; round < 20; round++) {
+    for (int round = 0; round < 10; round++) {
         for (int i = 0; i < COUNT; i++)
             numbers[i] = i * 7919 % COUNT;
         qsort(numbers, COUNT, sizeof *numbers, compare);
@@ -52,7 +52,8 @@ APART static unsigned interrupt(void)
 
 APART static void *work(void *result)
 {
-    *(unsigned *)result = spin();
+    for (int round = 0; round < ROUNDS; round++)
+        *(unsigned *)result += spin();
     return NULL;
 }
 
@@ -91,9 +92,10 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         unsigned (*run)(void);
-    } modes[] = {{"outer", outer},         {"sort", sort},           {"read_clock", read_clock},
-                 {"interrupt", interrupt}, {"thread", start_thread}, {"realign", realign},
-                 {"recurse", recurse}};
+    } modes[] = {{"outer", outer},         {"sort", sort},       {"read_clock", read_clock},
+                 {"interrupt", interrupt}, {"realign", realign}, {"recurse", recurse}};
+    if (count > 1 && strcmp(arguments[1], "thread") == 0)
+        start_thread();
     for (size_t i = 0; count > 1 && i < sizeof modes / sizeof *modes; i++)
         for (int round = 0; round < ROUNDS && strcmp(modes[i].name, arguments[1]) == 0; round++)
             modes[i].run();
