@@ -119,7 +119,7 @@ static void download(struct choice *choice)
 
 static enum naming_state state_of_refusal(const struct candidate *refused)
 {
-    return refused->opened->binary ? NAMING_MISMATCH : NAMING_UNREADABLE;
+    return refused->opened && refused->opened->binary ? NAMING_MISMATCH : NAMING_UNREADABLE;
 }
 
 static void tell_refusal(const struct candidate *refused, struct buffer *out)
