@@ -102,6 +102,19 @@ static const char *other_machine(struct survey *survey, const struct profile *pr
                                                                                       : other;
 }
 
+/* Node maps a part of its own code a second time, near what it compiles. */
+static bool is_mapped_in_place(const struct profile *profile, uint32_t file, struct binary *binary)
+{
+    for (const struct mapping *other = profile->mappings.items;
+         other < profile->mappings.items + profile->mappings.count; other++) {
+        const struct placement placement =
+            other->file == file ? placement_find(binary, other, "") : (struct placement){0};
+        if (placement.is_possible && !placement.bias && placement.has_same_size)
+            return true;
+    }
+    return false;
+}
+
 struct fit fit_judge(struct survey *survey, const struct profile *profile, uint32_t mapping,
                      struct binary *binary, bool is_chosen, struct buffer *reason)
 {
@@ -119,12 +132,14 @@ struct fit fit_judge(struct survey *survey, const struct profile *profile, uint3
         fit.kind = FIT_OTHER_MACHINE;
     } else if (!has_id && *id && *own_id) {
         buffer_format(reason, "its build id is %s, and the profile's is %s", own_id, id);
-    } else if (!fit.placement.is_possible || (!has_id && has_moved)) {
+    } else if (!fit.placement.is_possible ||
+               (!has_id && has_moved && !is_mapped_in_place(profile, mapped->file, binary))) {
         buffer_add(reason, "it has no code where the profile recorded some");
     } else if (has_id) {
         buffer_add(reason, "its build id is the profile's");
         fit.kind = FIT_SAME_ID;
     } else {
+        fit.placement.has_same_size |= has_moved;
         struct testimony said = testimony_take(survey, profile, mapping, binary, fit.placement.bias);
         /* An invented mapping holds the addresses of the libraries too. */
         if (mapping_is_invented(mapped) && said.outside < said.addresses)

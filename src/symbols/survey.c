@@ -62,6 +62,9 @@ static void sight(struct survey *survey, const uint32_t *stack, uint32_t depth, 
     if (location->mapping >= survey->locations.count || !location->address ||
         (callee && callee->address - location->address <= 1))
         return;
+    /* The kernel is entered at any instruction, not by a call. */
+    if (callee && callee->address >> 63 > location->address >> 63)
+        callee = NULL;
     struct sighting *sighting = &survey->sightings.items[stack[at]];
     if (!sighting->roles)
         vec_push(&survey->locations.items[location->mapping], stack[at]);
