@@ -5,6 +5,7 @@
 
 enum { TURNS = 12, STEPS = 20000 };
 
+// NOLINTBEGIN(misc-no-recursion): the stacks are what it is for
 static void walk(uint32_t path, int turns);
 
 static void go_left(uint32_t path, int turns)
@@ -27,6 +28,8 @@ static void walk(uint32_t path, int turns)
         for (volatile int i = 0; i < STEPS; i++)
             continue;
 }
+
+// NOLINTEND(misc-no-recursion)
 
 int main(int argc, char **argv)
 {

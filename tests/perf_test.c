@@ -54,6 +54,7 @@ TEST(a_file_agrees_with_perf_report)
     assert_same_output("ptui --raw file.data", "cat file.data | ptui --raw -");
     assert_same_output("ptui --raw file.data", "gzip <file.data | ptui --raw -");
     assert_contains(output_of("ptui --top file.data"), "record -q");
+    assert_contains(output_of("ptui --top file.data"), "File: family\n");
     output_of("ptui --raw file.data | grep $(readelf -n family | awk '/Build ID/ { print $3 }')");
     assert_string_equal(output_of("ptui --raw file.data | sed -n '/^Mappings/,$p' | grep -c /family"), "1\n");
     assert_contains(output_of("ptui --folded --tagroot=process,thread file.data | grep in_thread.work"),

@@ -198,7 +198,10 @@ static bool finish(struct reader *reader, struct error *error)
     const uint64_t start = header->wall_time + (reader->first_time - header->clock_time);
     if (header->wall_time && reader->first_time && start <= INT64_MAX)
         profile->time_nanos = (int64_t)start;
-    return perf_profile_finish(reader->builder, error);
+    if (!perf_profile_finish(reader->builder, error))
+        return false;
+    perf_put_program_first(profile);
+    return true;
 }
 
 static bool read_recording(struct reader *reader, struct stream *stream, struct error *error)

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/builder.h"
 
@@ -263,6 +264,48 @@ void perf_processes_add_build_ids(struct perf_processes *processes)
 {
     for (size_t i = 0; i < processes->profile->mappings.count; i++)
         add_build_id(processes, &processes->profile->mappings.items[i]);
+}
+
+static bool is_program(const char *file)
+{
+    const char *name = path_base(file);
+    return *file == '/' && !text_ends(name, ".so") && !strstr(name, ".so.") && !strstr(name, ".ko") &&
+           !text_ends(name, ".map");
+}
+
+/* Goes by the first event. Returns NONE if no program was sampled. */
+static uint32_t find_busiest_program(const struct profile *profile)
+{
+    uint64_t *samples = memory_zeroed(profile->mappings.count, sizeof *samples);
+    uint32_t *last_sample = memory_indexes(profile->mappings.count), best = NONE;
+    for (uint32_t sample = 0, at = 0; sample < profile_sample_count(profile); sample++)
+        for (; at < profile->stack_starts.items[sample + 1]; at++) {
+            const uint32_t mapping = profile->locations.items[profile->stacks.items[at]].mapping;
+            if (mapping == NONE || last_sample[mapping] == sample)
+                continue;
+            last_sample[mapping] = sample;
+            samples[mapping] += (uint64_t)profile_value(profile, sample, 0);
+        }
+    for (uint32_t i = 0; i < profile->mappings.count; i++)
+        if (is_program(profile_text(profile, profile->mappings.items[i].file)) &&
+            (best == NONE || samples[i] > samples[best]))
+            best = i;
+    free(samples);
+    free(last_sample);
+    return best;
+}
+
+void perf_put_program_first(struct profile *profile)
+{
+    const uint32_t program = find_busiest_program(profile);
+    if (program == NONE || !program)
+        return;
+    SWAP(struct mapping, profile->mappings.items[0], profile->mappings.items[program]);
+    for (size_t i = 0; i < profile->locations.count; i++) {
+        uint32_t *mapping = &profile->locations.items[i].mapping;
+        if (!*mapping || *mapping == program)
+            *mapping = program - *mapping;
+    }
 }
 
 void perf_processes_free(struct perf_processes *processes)

@@ -53,6 +53,10 @@ uint32_t perf_mapping_of(struct perf_processes *processes, const struct perf_map
 /* Gives the profile's mappings the build ids that the header has learnt since they were added. */
 void perf_processes_add_build_ids(struct perf_processes *processes);
 
+/* Moves the program that most samples are in to the first mapping, where a profile's program is expected.
+ * The profile must be complete: the indexes in the images no longer hold. */
+void perf_put_program_first(struct profile *profile);
+
 void perf_processes_free(struct perf_processes *processes);
 
 #endif

@@ -10,7 +10,7 @@ static const uint64_t context_user_deferred = (uint64_t)-640;
 
 static const char *const remedies[PERF_CUT_COUNT] = {
     [PERF_CUT_NO_FRAME_POINTER] =
-        "The code has no frame pointers: record with perf record --call-graph dwarf, "
+        "They end in code without frame pointers: record with perf record --call-graph dwarf, "
         "or build it with -fno-omit-frame-pointer.",
     [PERF_CUT_KERNEL_LIMIT] = "They reached the kernel's limit on depth: raise it with sysctl "
                               "kernel.perf_event_max_stack=1024, then record again.",

@@ -25,6 +25,7 @@ FUNCTION void spin_short(void)
         continue;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the depth of the stack is what it is for
 FUNCTION void descend(long depth)
 {
     if (depth > 1) {
