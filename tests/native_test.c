@@ -512,6 +512,21 @@ TEST(processes_share_a_file_at_their_own_addresses)
     profile_free(profile);
 }
 
+TEST(a_namesake_on_another_machine_needs_evidence)
+{
+    need_app();
+    struct profile *sampled = load("app.prof"), *profile = profile_create("unsampled");
+    struct mapping mapping = sampled->mappings.items[0];
+    mapping.file = profile_intern(profile, "kept/app");
+    struct binaries *binaries = binaries_create(&(struct symbolize_options){0});
+    require(map_again(binaries, profile, mapping)->binary);
+    profile->is_from_elsewhere = true;
+    require(!map_again(binaries, profile, mapping)->binary);
+    binaries_free(binaries);
+    profile_free(profile);
+    profile_free(sampled);
+}
+
 TEST(a_kernel_is_placed_by_its_first_symbol)
 {
     need_tools();
@@ -553,6 +568,7 @@ int main(void)
         cmocka_unit_test(a_download_that_stalls_can_be_cancelled),
         cmocka_unit_test(aarch64_return_addresses_are_checked_too),
         cmocka_unit_test(processes_share_a_file_at_their_own_addresses),
+        cmocka_unit_test(a_namesake_on_another_machine_needs_evidence),
         cmocka_unit_test(a_kernel_is_placed_by_its_first_symbol),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);

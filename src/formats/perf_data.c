@@ -193,6 +193,7 @@ static bool finish(struct reader *reader, struct error *error)
     perf_profile_add_lost(reader->builder, reader->lost_records > reader->lost_samples
                                                ? reader->lost_records
                                                : reader->lost_samples);
+    profile->is_from_elsewhere = header->is_from_elsewhere;
     if (header->command.length)
         vec_push(&profile->comments, profile_intern(profile, header->command.bytes));
     const uint64_t start = header->wall_time + (reader->first_time - header->clock_time);

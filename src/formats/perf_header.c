@@ -1,6 +1,8 @@
 /* The layouts are those of perf's Documentation/perf.data-file-format.txt. */
 #include "perf_header.h"
 
+#include <sys/utsname.h>
+
 #include "perf_records.h"
 #include "ptui/base/text.h"
 
@@ -9,6 +11,8 @@ enum { PIECE_SIZE = 16 * 1024, UPDATE_OF_NAME = 2, MISC_HAS_BUILD_ID_SIZE = 1 <<
 
 enum feature {
     FEATURE_BUILD_IDS = 2,
+    FEATURE_HOST = 3,
+    FEATURE_RELEASE = 4,
     FEATURE_ARCHITECTURE = 6,
     FEATURE_COMMAND = 11,
     FEATURE_EVENT_NAMES = 12,
@@ -157,6 +161,14 @@ static void take_feature(struct perf_header *header, uint64_t feature, struct pe
     case FEATURE_BUILD_IDS:
         take_build_ids(header, fields);
         break;
+    case FEATURE_HOST:
+    case FEATURE_RELEASE: {
+        struct utsname own;
+        header->is_from_elsewhere |=
+            uname(&own) != 0 ||
+            strcmp(take_string(&fields), feature == FEATURE_HOST ? own.nodename : own.release) != 0;
+        break;
+    }
     case FEATURE_ARCHITECTURE:
         buffer_cut(&header->architecture, 0);
         buffer_add(&header->architecture, take_string(&fields));

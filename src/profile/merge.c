@@ -95,6 +95,7 @@ static void merge_header(struct copier *copier)
     if (from->time_nanos && (!sum->time_nanos || from->time_nanos < sum->time_nanos))
         sum->time_nanos = from->time_nanos;
     sum->doc_url = sum->doc_url ? sum->doc_url : copier_text(copier, from->doc_url);
+    sum->is_from_elsewhere |= from->is_from_elsewhere;
     const size_t earlier = sum->comments.count;
     for (size_t i = 0; i < from->comments.count; i++) {
         const uint32_t comment = copier_text(copier, from->comments.items[i]);

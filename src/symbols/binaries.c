@@ -181,8 +181,8 @@ const struct mapped_binary *binaries_for_mapping(struct binaries *binaries, cons
         return &nowhere;
     /* Two profiles can have equal mappings of different builds. */
     const struct mapping *mapped = &profile->mappings.items[mapping];
-    const uint64_t key[] = {(uintptr_t)profile, mapping,      mapped->start,   mapped->limit,
-                            mapped->offset,     mapped->file, mapped->build_id};
+    const uint64_t key[] = {(uintptr_t)profile, mapping,      mapped->start,    mapped->limit,
+                            mapped->offset,     mapped->file, mapped->build_id, profile->is_from_elsewhere};
     const uint32_t question = intern_add(&binaries->questions, key, sizeof key);
     if (question == binaries->answers.count)
         vec_push(&binaries->answers, NULL);

@@ -145,6 +145,12 @@ struct fit fit_judge(struct survey *survey, const struct profile *profile, uint3
         if (mapping_is_invented(mapped) && said.outside < said.addresses)
             said.addresses -= said.outside, said.outside = 0;
         fit.kind = weigh(said, profile, facts, fit.placement, is_chosen, reason);
+        if (profile->is_from_elsewhere && !is_chosen &&
+            (fit.kind == FIT_UNVERIFIED || fit.kind == FIT_DOUBTFUL)) {
+            buffer_cut(reason, 0);
+            buffer_add(reason, "the profile is from another machine, and has no build id to compare");
+            fit.kind = FIT_OTHER_BUILD;
+        }
     }
     return fit;
 }

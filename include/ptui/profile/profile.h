@@ -109,7 +109,8 @@ struct profile {
     index_vec comments;                                                                 /* text */
     int64_t time_nanos, duration_nanos, period;
 
-    size_t deepest; /* no stack has more frames, inlined ones included */
+    size_t deepest;         /* no stack has more frames, inlined ones included */
+    bool is_from_elsewhere; /* known to be of another machine, whose paths held other files */
     struct cuts cuts;
     VEC(struct slip) slips;
     VEC(struct naming) namings;
