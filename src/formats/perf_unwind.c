@@ -28,7 +28,9 @@ struct perf_unwind {
     struct binaries *binaries;
     struct unwinder *unwinder;
     VEC(struct mapping_code) by_mapping;
-    const struct perf_space *space; /* of the current sample */
+    const struct perf_space *space;  /* of the current sample */
+    const struct perf_map *last_map; /* where its latest frame was, which is where the next most often is */
+    struct unwind_code last_code;
     address_vec addresses;
 };
 
@@ -67,7 +69,12 @@ static struct binary *binary_to_trust(const struct mapped_binary *found)
 static bool find_code(void *context, uint64_t address, struct unwind_code *code)
 {
     struct perf_unwind *unwind = context;
-    const struct perf_map *map = perf_space_find(unwind->space, address);
+    const struct perf_map *map = unwind->last_map;
+    if (map && address >= map->start && address < map->limit) {
+        *code = unwind->last_code;
+        return true;
+    }
+    map = unwind->last_map = perf_space_find(unwind->space, address);
     if (!map)
         return false;
     const uint32_t mapping = perf_mapping_of(unwind->processes, map);
@@ -80,8 +87,8 @@ static bool find_code(void *context, uint64_t address, struct unwind_code *code)
         known->is_unproven = !profile->mappings.items[mapping].build_id ||
                              (known->found->binary && !*binary_facts(known->found->binary)->build_id);
     }
-    *code = (struct unwind_code){binary_to_trust(known->found), known->found->bias - map->shift,
-                                 known->is_unproven};
+    *code = unwind->last_code = (struct unwind_code){binary_to_trust(known->found),
+                                                     known->found->bias - map->shift, known->is_unproven};
     return true;
 }
 
@@ -132,6 +139,7 @@ struct perf_unwound perf_unwind_sample(struct perf_unwind *unwind, const struct 
     unwind->addresses.count = 0;
     if (thread.machine == EM_NONE || !read_registers(sample, &thread))
         return (struct perf_unwound){.cut = PERF_CUT_OTHER_MACHINE};
+    unwind->last_map = NULL;
     unwind->space = perf_space_of(unwind->processes, PERF_RECORD_MISC_USER, sample->pid);
     const enum unwind_end end =
         unwinder_walk(unwind->unwinder, &thread, find_code, unwind, &unwind->addresses);

@@ -21,6 +21,8 @@ static const struct machine aarch64 = {ARM_SP, ARM_FP, 0x3ff80000, (UINT64_C(1) 
 struct unwinder {
     struct idmap by_binary;
     VEC(struct rules *) rules;
+    const struct binary *last_binary;
+    struct rules *last_rules;
 };
 
 struct activation {
@@ -48,11 +50,14 @@ struct unwinder *unwinder_create(void)
 
 static struct rules *rules_of(struct unwinder *unwinder, struct binary *binary)
 {
+    if (binary == unwinder->last_binary)
+        return unwinder->last_rules;
     const uint32_t index =
         idmap_add(&unwinder->by_binary, (uintptr_t)binary, (uint32_t)unwinder->rules.count);
     if (index == unwinder->rules.count)
         vec_push(&unwinder->rules, rules_create(binary));
-    return unwinder->rules.items[index];
+    unwinder->last_binary = binary;
+    return unwinder->last_rules = unwinder->rules.items[index];
 }
 
 /* Fills in what follows from the frame's pc. Is false if no code is mapped there. */

@@ -9,7 +9,7 @@
 #include "ptui/base/intern.h"
 #include "ptui/base/text.h"
 
-enum { WORD = 8, MOST_OPERATIONS = 64 };
+enum { WORD = 8, MOST_OPERATIONS = 64, RECENT_COUNT = 1021 };
 
 /* libdw inflates every debug section of a file that it is given, so it gets a file of this one alone. */
 struct frame_image {
@@ -26,6 +26,10 @@ struct rules {
     struct frame_image *image;
     Elf *image_elf;
     Dwarf *image_dwarf;
+    struct {
+        uint64_t address;
+        const struct rule *rule;
+    } recent[RECENT_COUNT]; /* spares most frames the hash table */
     struct idmap by_address;
     struct intern distinct, expressions;
 };
@@ -258,7 +262,7 @@ static void find_rule(struct rules *rules, uint64_t address, struct rule *rule)
         read_shape(rules, address, rule);
 }
 
-const struct rule *rules_at(struct rules *rules, uint64_t address)
+static const struct rule *remembered_rule(struct rules *rules, uint64_t address)
 {
     uint32_t number = idmap_get(&rules->by_address, address);
     if (number == NONE) {
@@ -268,6 +272,16 @@ const struct rule *rules_at(struct rules *rules, uint64_t address)
         idmap_set(&rules->by_address, address, number);
     }
     return intern_record(&rules->distinct, number);
+}
+
+const struct rule *rules_at(struct rules *rules, uint64_t address)
+{
+    const size_t slot = address % RECENT_COUNT;
+    if (!rules->recent[slot].rule || rules->recent[slot].address != address) {
+        rules->recent[slot].address = address;
+        rules->recent[slot].rule = remembered_rule(rules, address);
+    }
+    return rules->recent[slot].rule;
 }
 
 const Dwarf_Op *rules_expression(const struct rules *rules, int32_t number, size_t *count)
