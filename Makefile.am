@@ -226,6 +226,7 @@ libptui_a_SOURCES = \
 	src/symbols/unwind_expression.c \
 	src/symbols/unwind_rules.c \
 	src/symbols/unwind_rules.h \
+	src/symbols/warmer.c \
 	src/symbols/x86_length.c \
 	src/symbols/x86_length.h \
 	src/term/editor.c \
@@ -357,6 +358,7 @@ noinst_HEADERS = \
 	include/ptui/symbols/disassembler.h \
 	include/ptui/symbols/symbolize.h \
 	include/ptui/symbols/unwind.h \
+	include/ptui/symbols/warmer.h \
 	include/ptui/term/term.h \
 	include/ptui/ui/actions.h \
 	include/ptui/ui/canvas.h \

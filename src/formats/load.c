@@ -87,7 +87,7 @@ static bool read_text(struct stream *stream, const struct text_format *format, u
     return true;
 }
 
-static bool read_content(struct stream *stream, bool was_utf16, const struct symbolize_options *symbolizing,
+static bool read_content(struct stream *stream, bool was_utf16, struct load_binaries binaries,
                          const struct task *task, struct profile *profile, struct error *error)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
@@ -96,7 +96,7 @@ static bool read_content(struct stream *stream, bool was_utf16, const struct sym
     const size_t size = stream_fill(stream, HEAD_SIZE);
     const uint8_t *head = stream_bytes(stream);
     if (!was_utf16 && perf_is_data(head, size))
-        return perf_read_data(stream, symbolizing, task, profile, error);
+        return perf_read_data(stream, binaries, task, profile, error);
     for (size_t i = 0; !was_utf16 && i < COUNT_OF(binary_formats); i++)
         if (binary_formats[i].recognises(head, size))
             return binary_formats[i].read(stream, profile, error);
@@ -121,8 +121,8 @@ static void read_on_to_checksum(struct stream *stream)
         stream_skip(stream, stream_fill(stream, 1));
 }
 
-static bool read_source(const char *source, const struct symbolize_options *symbolizing,
-                        struct profile *profile, struct task *task, struct error *error)
+static bool read_source(const char *source, struct load_binaries binaries, struct profile *profile,
+                        struct task *task, struct error *error)
 {
     struct stream *stream = stream_open_file(source, task, error);
     if (!stream)
@@ -134,7 +134,7 @@ static bool read_source(const char *source, const struct symbolize_options *symb
     const bool is_utf16 = starts_with(stream, "\xff\xfe") || starts_with(stream, "\xfe\xff");
     if (is_utf16)
         stream = stream_from_utf16(stream);
-    const bool ok = read_content(stream, is_utf16, symbolizing, task, profile, error) && !stream->failed;
+    const bool ok = read_content(stream, is_utf16, binaries, task, profile, error) && !stream->failed;
     if (!ok && layers)
         read_on_to_checksum(stream);
     if (stream->failed)
@@ -153,18 +153,17 @@ static bool read_source(const char *source, const struct symbolize_options *symb
 
 struct profile *load_profile(const char *source, struct task *task, struct error *error)
 {
-    return load_profile_with(source, &(struct symbolize_options){0}, task, error);
+    return load_profile_with(source, (struct load_binaries){0}, task, error);
 }
 
-struct profile *load_profile_with(const char *source, const struct symbolize_options *symbolizing,
-                                  struct task *task, struct error *error)
+struct profile *load_profile_with(const char *source, struct load_binaries binaries, struct task *task,
+                                  struct error *error)
 {
-    struct symbolize_options own = *symbolizing;
-    own.beside = text_equal(source, "-") ? NULL : source;
+    binaries.options.beside = text_equal(source, "-") ? NULL : source;
     struct profile *profile = profile_create(load_source_name(source));
     if (task)
         task->reading = load_source_name(source);
-    if (read_source(source, &own, profile, task, error) && profile_finish(profile, error))
+    if (read_source(source, binaries, profile, task, error) && profile_finish(profile, error))
         return profile;
     error_format(error, false, "%s: %s", profile->name, error->message);
     profile_free(profile);

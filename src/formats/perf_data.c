@@ -7,6 +7,7 @@
 #include "perf_records.h"
 #include "perf_stacks.h"
 #include "perf_unwind.h"
+#include "ptui/symbols/warmer.h"
 
 enum { MAGIC_SIZE = 8, MISC_LOST_TO_FILTER = 1 << 15 };
 
@@ -17,6 +18,7 @@ struct reader {
     struct perf_processes processes;
     struct perf_stacks stacks;
     struct perf_profile *builder;
+    struct warmer *warmer;
     size_t events_added;    /* to the builder */
     struct intern counters; /* by id and thread */
     VEC(uint64_t) readings; /* the latest of each counter */
@@ -73,6 +75,7 @@ static bool replay_sample(struct reader *reader, struct perf_record record, stru
         return refuse_short("a sample", error);
     if (!perf_stacks_trace(&reader->stacks, &sample, error))
         return false;
+    warmer_follow(reader->warmer, reader->profile);
     if (!reader->first_time)
         reader->first_time = sample.time;
     struct perf_profile_sample entry = {
@@ -227,14 +230,16 @@ static bool read_recording(struct reader *reader, struct stream *stream, struct 
     return end_round(reader, true, error) && finish(reader, error);
 }
 
-bool perf_read_data(struct stream *stream, const struct symbolize_options *symbolizing,
-                    const struct task *task, struct profile *profile, struct error *error)
+bool perf_read_data(struct stream *stream, struct load_binaries binaries, const struct task *task,
+                    struct profile *profile, struct error *error)
 {
     struct reader reader = {.profile = profile, .builder = perf_profile_create(profile)};
     reader.processes = (struct perf_processes){.profile = profile, .header = &reader.header};
     reader.stacks.processes = &reader.processes;
-    reader.stacks.unwind = perf_unwind_create(&reader.processes, symbolizing, task);
+    reader.stacks.unwind = perf_unwind_create(&reader.processes, &binaries.options, task);
+    reader.warmer = warmer_start(binaries.naming, task);
     const bool ok = read_recording(&reader, stream, error);
+    warmer_finish(reader.warmer);
     perf_profile_free(reader.builder);
     perf_stacks_free(&reader.stacks);
     perf_processes_free(&reader.processes);

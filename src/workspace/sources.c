@@ -12,7 +12,7 @@ enum pile { PILE_USUAL, PILE_MUTEX, PILE_BLOCK, PILE_COUNT };
 struct batch {
     const char *const *sources;
     size_t count;
-    const struct symbolize_options *symbolizing;
+    struct load_binaries binaries;
     struct task *task;
     struct merger *piles[PILE_COUNT];
     bool ok;
@@ -50,7 +50,7 @@ static void sum_batch(void *argument)
     batch->ok = true;
     for (size_t i = 0; i < batch->count && batch->ok; i++) {
         struct profile *profile =
-            load_profile_with(batch->sources[i], batch->symbolizing, batch->task, &batch->error);
+            load_profile_with(batch->sources[i], batch->binaries, batch->task, &batch->error);
         batch->ok =
             add_to_pile(&batch->piles[profile ? pile_of(profile) : PILE_USUAL], profile, &batch->error);
     }
@@ -112,17 +112,17 @@ static void name_sum(struct profile *sum, const char *first, size_t count)
     sum->name = buffer_take(&name);
 }
 
-struct profile *sources_load(const char *const *sources, size_t count,
-                             const struct symbolize_options *symbolizing, struct task *task,
-                             struct error *error)
+struct profile *sources_load(const char *const *sources, size_t count, struct load_binaries binaries,
+                             struct task *task, struct error *error)
 {
     if (count == 1)
-        return load_profile_with(sources[0], symbolizing, task, error);
+        return load_profile_with(sources[0], binaries, task, error);
+    binaries.naming = NULL; /* it serves one thread at a time */
     const size_t cores = task_parts_for(SIZE_MAX), parts = count / 2 < cores ? count / 2 : cores;
     struct batch batches[TASK_MAX_PARTS] = {{0}};
     for (size_t i = 0; i < parts; i++)
         batches[i] = (struct batch){sources + count * i / parts, count * (i + 1) / parts - count * i / parts,
-                                    symbolizing, task};
+                                    binaries, task};
     task_run_parts(sum_batch, batches, parts, sizeof *batches);
 
     struct merger *piles[PILE_COUNT] = {NULL};

@@ -4,12 +4,11 @@
 
 #include "ptui/analysis/metric.h"
 #include "ptui/base/task.h"
-#include "ptui/symbols/symbolize.h"
+#include "ptui/formats/load.h"
 
 /* Returns the sum of `count` sources, or a lone one as it is. */
-struct profile *sources_load(const char *const *sources, size_t count,
-                             const struct symbolize_options *symbolizing, struct task *task,
-                             struct error *error);
+struct profile *sources_load(const char *const *sources, size_t count, struct load_binaries binaries,
+                             struct task *task, struct error *error);
 
 /* Fails, with the reason, unless it makes sense to subtract `base` from `subject`. */
 bool sources_check_comparable(const struct profile *subject, const struct profile *base, struct error *error);

@@ -78,8 +78,9 @@ bool workspace_load(struct workspace *workspace, const struct workspace_options 
     workspace->marks_base = !options->bases.count;
     workspace->intel_syntax = options->intel_syntax;
     workspace->binaries = binaries_create(&symbolizing);
+    const struct load_binaries binaries = {symbolizing, workspace->binaries};
     workspace->subject =
-        sources_load(sources, options->sources.count - (binary != NULL), &symbolizing, task, error);
+        sources_load(sources, options->sources.count - (binary != NULL), binaries, task, error);
     if (!workspace->subject)
         return false;
     set_build_id(workspace->subject, options->build_id);
@@ -87,7 +88,7 @@ bool workspace_load(struct workspace *workspace, const struct workspace_options 
         return false;
     if (bases->count) {
         binaries_look_beside(workspace->binaries, bases->items[0]);
-        workspace->base = sources_load(bases->items, bases->count, &symbolizing, task, error);
+        workspace->base = sources_load(bases->items, bases->count, binaries, task, error);
         if (!workspace->base ||
             !prepare(workspace->base, workspace->binaries, options, keep_names, task, error) ||
             !sources_check_comparable(workspace->subject, workspace->base, error))

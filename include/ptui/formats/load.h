@@ -13,8 +13,14 @@ const char *load_source_name(const char *source);
 /* Reads the profile at `source`. NULL, with an error that names it and the cause, on failure. */
 struct profile *load_profile(const char *source, struct task *task, struct error *error);
 
-/* The same, with the user's word on where the binaries are, which some recordings need for their stacks. */
-struct profile *load_profile_with(const char *source, const struct symbolize_options *symbolizing,
-                                  struct task *task, struct error *error);
+/* What a recording needs to know of binaries while it is read. */
+struct load_binaries {
+    struct symbolize_options options; /* where those are that unwinding needs */
+    struct binaries *naming;          /* will name the profile, and is idle until then; or NULL */
+};
+
+/* The same, for a source that may be a recording. */
+struct profile *load_profile_with(const char *source, struct load_binaries binaries, struct task *task,
+                                  struct error *error);
 
 #endif

@@ -2,13 +2,13 @@
 #ifndef PTUI_FORMATS_PERF_DATA_H
 #define PTUI_FORMATS_PERF_DATA_H
 
+#include "ptui/formats/load.h"
 #include "ptui/formats/stream.h"
-#include "ptui/symbols/symbolize.h"
 
 bool perf_is_data(const uint8_t *head, size_t size);
 
-/* `symbolizing` finds the binaries that unwinding needs, and `task` can cancel their download. */
-bool perf_read_data(struct stream *stream, const struct symbolize_options *symbolizing,
-                    const struct task *task, struct profile *profile, struct error *error);
+/* `task` can cancel the download of a binary. */
+bool perf_read_data(struct stream *stream, struct load_binaries binaries, const struct task *task,
+                    struct profile *profile, struct error *error);
 
 #endif
