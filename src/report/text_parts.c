@@ -84,26 +84,14 @@ static void write_significant(const struct report *report, const struct top *top
     buffer_free(&names);
 }
 
-static bool is_system_code(const char *file)
-{
-    return *file == '[' || text_ends(file, ".so") || strstr(file, ".so.") || strstr(file, ".ko") ||
-           text_ends(file, ".map");
-}
-
 void text_header(const struct report *report)
 {
     const struct summary *summary = analysis_summary(report->analysis);
     const struct profile *profile = summary->subject;
     FILE *out = report->out;
     if (profile->mappings.count) {
-        const struct mapping *program = profile->mappings.items;
-        /* pprof puts the program first, but perf's mappings stand in the order in which they were sampled. */
-        while (program + 1 < profile->mappings.items + profile->mappings.count &&
-               is_system_code(profile_text(profile, program->file)))
-            program++;
-        program = is_system_code(profile_text(profile, program->file)) ? profile->mappings.items : program;
-        line_if_any(out, "File: ", path_base(profile_text(profile, program->file)));
-        line_if_any(out, "Build ID: ", profile_text(profile, program->build_id));
+        line_if_any(out, "File: ", path_base(profile_text(profile, profile->mappings.items[0].file)));
+        line_if_any(out, "Build ID: ", profile_text(profile, profile->mappings.items[0].build_id));
     }
     for (size_t i = 0; i < profile->comments.count; i++)
         if (*profile_text(profile, profile->comments.items[i]) != '#')
