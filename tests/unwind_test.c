@@ -135,6 +135,13 @@ TEST(a_pipe_is_unwound)
     assert_most("spin", "^_start;.*;main;outer;middle;spin[; ]");
 }
 
+TEST(a_pipe_is_unwound_from_the_vdso)
+{
+    build_with_library();
+    output_of(RECORD " -o - ./shared read_clock | " FOLDED "- >folded");
+    assert_true(share("clock_gettime|vdso", "^_start;.*;main;read_clock;") >= 50);
+}
+
 TEST(another_build_is_never_used)
 {
     /* Through a pipe, the build ids come after the samples. */
@@ -165,6 +172,7 @@ int main(void)
         cmocka_unit_test(stacks_cross_libraries_and_odd_frames),
         cmocka_unit_test(a_deep_stack_is_marked_and_the_remedy_works),
         cmocka_unit_test(a_pipe_is_unwound),
+        cmocka_unit_test(a_pipe_is_unwound_from_the_vdso),
         cmocka_unit_test(another_build_is_never_used),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);

@@ -216,6 +216,7 @@ TEST(garbage_ends)
 {
     static const char *const builds[] = {
         "gcc -O2 -static -pthread -o any \"$PTUI_SOURCE\"/tests/programs/unwound*.c",
+        "GOARCH=arm64 go build -o any \"$PTUI_SOURCE\"/tests/programs/hashing.go",
         "GOARCH=amd64 go build -o any \"$PTUI_SOURCE\"/tests/programs/hashing.go",
         "clang --target=aarch64-linux-gnu -nostdlib -static -fuse-ld=lld -o any code.s"};
     need_program("go");

@@ -191,12 +191,12 @@ static bool finish(struct reader *reader, struct error *error)
     for (uint32_t i = 0; i < header->events.list.count; i++)
         perf_profile_rename_event(reader->builder, i, header->events.list.items[i].name);
     perf_processes_add_build_ids(&reader->processes);
+    profile->is_from_elsewhere = header->is_from_elsewhere;
     perf_stacks_finish(&reader->stacks);
     /* Since 6.1, perf reports what overflowed the buffer in both ways. */
     perf_profile_add_lost(reader->builder, reader->lost_records > reader->lost_samples
                                                ? reader->lost_records
                                                : reader->lost_samples);
-    profile->is_from_elsewhere = header->is_from_elsewhere;
     if (header->command.length)
         vec_push(&profile->comments, profile_intern(profile, header->command.bytes));
     const uint64_t start = header->wall_time + (reader->first_time - header->clock_time);
