@@ -1,11 +1,11 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -DNCURSES_WIDECHAR=1 -I$(srcdir)/include -isystem generated \
 	$(NCURSES_CFLAGS) $(PROTOBUF_C_CFLAGS) $(ZLIB_CFLAGS) $(LIBELF_CFLAGS) $(PCRE2_CFLAGS) \
-	$(LIBDW_CFLAGS) $(ZSTD_CFLAGS) $(CAPSTONE_CFLAGS) \
+	$(LIBDW_CFLAGS) $(ZSTD_CFLAGS) $(LZ4_CFLAGS) $(CAPSTONE_CFLAGS) \
 	$(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
 ARFLAGS = cr
 PTUI_LIBS = libptui.a libschema.a $(NCURSES_LIBS) $(PROTOBUF_C_LIBS) $(ZLIB_LIBS) $(LIBELF_LIBS) $(PCRE2_LIBS) \
-	$(LIBDW_LIBS) $(ZSTD_LIBS) $(IBERTY_LIBS)
+	$(LIBDW_LIBS) $(ZSTD_LIBS) $(LZ4_LIBS) $(IBERTY_LIBS)
 
 bin_PROGRAMS = ptui
 ptui_SOURCES = src/cli/main.c
@@ -91,6 +91,8 @@ libptui_a_SOURCES = \
 	src/cli/progress.c \
 	src/cli/retired.c \
 	src/cli/retired.h \
+	src/formats/codec.h \
+	src/formats/codecs.c \
 	src/formats/fields.c \
 	src/formats/foreign.c \
 	src/formats/legacy_comments.c \
@@ -140,7 +142,7 @@ libptui_a_SOURCES = \
 	src/formats/stream.c \
 	src/formats/stream_ahead.c \
 	src/formats/stream_file.c \
-	src/formats/stream_gzip.c \
+	src/formats/stream_unpack.c \
 	src/formats/stream_utf16.c \
 	src/profile/builder.c \
 	src/profile/copier.c \

@@ -141,6 +141,50 @@ TEST(what_is_no_profile_is_called_what_it_is)
                    "bad", "is corrupt");
 }
 
+TEST(other_tools_formats_are_named_with_a_way_out)
+{
+    write_bytes("java", "FLR\0\0\2\0\1", 8);
+    write_bytes("trace", "go 1.22 trace\0\0\0", 16);
+    write_bytes("otel", "\x0a\x04\x0a\x00\x12\x00", 6);
+    write_bytes("otel-file", "\0\0\0\x06\x12\x04\x3a\x00\x3a\x00", 10);
+    assert_refused(shell("gzip java; ptui java.gz"), "java.gz", "jfrconv");
+    assert_refused(shell("ptui trace"), "trace", "go tool trace");
+    assert_refused(shell("ptui otel"), "otel", "OpenTelemetry");
+    assert_refused(shell("ptui otel-file"), "otel-file", "OpenTelemetry");
+    assert_refused(shell("ptui --callgrind examples/gc/cpu.pb.gz >graph; ptui graph"), "graph",
+                   "KCachegrind");
+}
+
+TEST(a_binary_profile_saved_as_text_is_called_that)
+{
+    static const char *const manglers[] = {
+        "LC_ALL=C sed 's/$/\\r/'", "iconv -f latin1 -t utf-16", "iconv -f latin1 -t utf-8",
+        "LC_ALL=C sed 's/[\\x80-\\xff]/\\xef\\xbf\\xbd/g'", "LC_ALL=C tr '\\200-\\377' '?'"};
+    for (size_t i = 0; i < COUNT_OF(manglers); i++) {
+        assert_refused(shell("%s <examples/gc/cpu.pb.gz >saved; ptui saved", manglers[i]), "saved",
+                       "damaged by being saved as");
+        assert_refused(shell("gzip -dc examples/gc/cpu.pb.gz | %s >saved; ptui saved", manglers[i]), "saved",
+                       "damaged by being saved as");
+    }
+}
+
+TEST(each_compression_gives_the_plain_files_result)
+{
+    static const char *const packers[] = {"gzip", "zstd", "lz4"};
+    output_of("gzip -dc examples/gc/cpu.pb.gz >whole; ptui --folded whole >expected");
+    for (size_t i = 0; i < COUNT_OF(packers); i++) {
+        const char *packer = packers[i];
+        need_program(packer);
+        output_of("%s -c <whole >packed && ptui --folded packed | cmp - expected", packer);
+        output_of(
+            "(head -c 999 whole | %s -c; tail -c +1000 whole | %s -c) | ptui --folded - | cmp - expected",
+            packer, packer);
+        assert_refused(shell("head -c -3 packed >cut; ptui cut"), "cut", "is cut short");
+        assert_refused(shell("(head -c 900 packed; printf xyz; tail -c +904 packed) >bad; ptui bad"), "bad",
+                       "is corrupt");
+    }
+}
+
 TEST(no_prefix_of_a_real_profile_is_read)
 {
     output_of("cp examples/regress/old.pb.gz zipped; gzip -dc <zipped >plain");
@@ -228,6 +272,9 @@ int main(void)
         cmocka_unit_test(repeats_padding_and_extra_wrapping_are_read_and_told),
         cmocka_unit_test(contradictions_are_refused),
         cmocka_unit_test(what_is_no_profile_is_called_what_it_is),
+        cmocka_unit_test(other_tools_formats_are_named_with_a_way_out),
+        cmocka_unit_test(a_binary_profile_saved_as_text_is_called_that),
+        cmocka_unit_test(each_compression_gives_the_plain_files_result),
         cmocka_unit_test(no_prefix_of_a_real_profile_is_read),
         cmocka_unit_test(damage_never_crashes_the_reader),
         cmocka_unit_test(labels_keep_their_kind_and_unit),

@@ -9,7 +9,7 @@
 #include "ptui/profile/builder.h"
 
 /* Twice happens, when a server compresses its reply. A gzip file can also contain itself. */
-enum { MAX_GZIP_LAYERS = 3, GZIP_CHECK_LIMIT = 64 << 20 };
+enum { MAX_LAYERS = 3, CHECKSUM_SEARCH = 64 << 20 };
 
 /* A format must show itself within so many bytes. */
 enum { HEAD_SIZE = 64 * 1024 };
@@ -113,10 +113,10 @@ static bool read_content(struct stream *stream, bool was_utf16, struct load_bina
     return foreign_check(head, size, error) && pprof_read(stream, profile, error);
 }
 
-/* Damaged gzip data decodes as nonsense long before its checksum shows the real cause. */
+/* Damaged compressed data decodes as nonsense long before its checksum shows the real cause. */
 static void read_on_to_checksum(struct stream *stream)
 {
-    const uint64_t limit = stream->position + GZIP_CHECK_LIMIT;
+    const uint64_t limit = stream->position + CHECKSUM_SEARCH;
     while (stream->source.never_stalls && stream->position < limit && stream_fill(stream, 1))
         stream_skip(stream, stream_fill(stream, 1));
 }
@@ -127,10 +127,14 @@ static bool read_source(const char *source, struct load_binaries binaries, struc
     struct stream *stream = stream_open_file(source, task, error);
     if (!stream)
         return false;
-    bool had_trailer[MAX_GZIP_LAYERS] = {false};
+    const size_t head_size = stream_fill(stream, HEAD_SIZE);
+    const char *damage =
+        foreign_text_damage(stream_bytes(stream), head_size < HEAD_SIZE ? head_size : HEAD_SIZE);
+    struct packing packings[MAX_LAYERS];
     size_t layers = 0;
-    for (; layers < MAX_GZIP_LAYERS && starts_with(stream, "\x1f\x8b"); layers++)
-        stream = stream_gunzip(stream, &had_trailer[layers]);
+    for (struct stream *unpacked;
+         layers < MAX_LAYERS && (unpacked = stream_unpack(stream, &packings[layers])); layers++)
+        stream = unpacked;
     const bool is_utf16 = starts_with(stream, "\xff\xfe") || starts_with(stream, "\xfe\xff");
     if (is_utf16)
         stream = stream_from_utf16(stream);
@@ -139,15 +143,20 @@ static bool read_source(const char *source, struct load_binaries binaries, struc
         read_on_to_checksum(stream);
     if (stream->failed)
         *error = stream->error;
+    if (!ok && damage && !task_cancelled(task))
+        error_format(error, false,
+                     "was damaged by being saved as text, which %s: copy it again in binary mode, or fetch "
+                     "it with curl -o",
+                     damage);
     stream_close(stream);
 
     if (layers > 1)
-        profile_add_slip(profile, "format", "%s was gzipped more than once. It was unpacked all the way.",
+        profile_add_slip(profile, "format", "%s was compressed more than once. It was unpacked all the way.",
                          profile->name);
     for (size_t layer = 0; layer < layers; layer++)
-        if (had_trailer[layer])
-            profile_add_slip(profile, "format", "%s has other bytes after its gzip data. They were skipped.",
-                             profile->name);
+        if (packings[layer].had_trailer)
+            profile_add_slip(profile, "format", "%s has other bytes after its %s data. They were skipped.",
+                             profile->name, packings[layer].name);
     return ok;
 }
 

@@ -35,9 +35,13 @@ NEVER_NULL struct stream *stream_create(struct stream_source source);
 /* Opens a file, or standard input for "-". Progress goes to `task`. */
 struct stream *stream_open_file(const char *path, struct task *task, struct error *error);
 
-/* Returns the decompressed bytes of `gzipped`, which it takes over. When they have all been read,
- * `*had_trailer` says whether other bytes followed the last member. */
-struct stream *stream_gunzip(struct stream *gzipped, bool *had_trailer);
+struct packing {
+    const char *name; /* "gzip", say */
+    bool had_trailer; /* other bytes followed the compressed ones; known once the stream is closed */
+};
+
+/* If `packed` is compressed, takes it over and returns what it holds; else returns NULL. */
+struct stream *stream_unpack(struct stream *packed, struct packing *packing);
 
 /* Returns the text of `input`, which starts with a UTF-16 byte-order mark, as UTF-8. It takes `input` over,
  * and returns it as it is if the system has no converter. */

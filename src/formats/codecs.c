@@ -1,0 +1,125 @@
+#include <limits.h>
+#include <lz4frame.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zstd.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "codec.h"
+#include "ptui/base/memory.h"
+
+enum { GZIP_WRAPPER = 16, ZSTD_LARGEST_WINDOW_LOG = 30 };
+
+static bool starts_gzip(const uint8_t *head, size_t size)
+{
+    return size >= 2 && head[0] == 0x1f && head[1] == 0x8b;
+}
+
+static void *create_zlib(void)
+{
+    z_stream *inflater = memory_zeroed(1, sizeof *inflater);
+    if (inflateInit2(inflater, GZIP_WRAPPER + MAX_WBITS) != Z_OK)
+        memory_exhausted();
+    return inflater;
+}
+
+static uInt clamp_size(size_t size)
+{
+    return size < INT_MAX ? (uInt)size : INT_MAX;
+}
+
+static void step_zlib(void *state, struct codec_step *step)
+{
+    z_stream *inflater = state;
+    inflater->next_in = step->in;
+    inflater->avail_in = clamp_size(step->in_size);
+    inflater->next_out = step->out;
+    inflater->avail_out = clamp_size(step->out_size);
+    const int result = inflate(inflater, Z_NO_FLUSH);
+    step->in_size = (size_t)(inflater->next_in - step->in);
+    step->out_size = (size_t)(inflater->next_out - step->out);
+    step->ended_frame = result == Z_STREAM_END;
+    if (result == Z_MEM_ERROR)
+        memory_exhausted();
+    if (result == Z_STREAM_END)
+        inflateReset(inflater);
+    else if (result != Z_OK && result != Z_BUF_ERROR)
+        step->fault = inflater->msg ? inflater->msg : "unreadable";
+}
+
+static void destroy_zlib(void *state)
+{
+    inflateEnd(state);
+    free(state);
+}
+
+const struct codec codec_zlib = {"gzip", starts_gzip, create_zlib, step_zlib, destroy_zlib};
+
+/* Both zstd and LZ4 pass over such frames. pzstd starts with one. */
+static bool starts_skippable(const uint8_t *head, size_t size)
+{
+    return size >= CODEC_MAGIC_SIZE && head[0] >> 4 == 5 && memcmp(head + 1, "\x2a\x4d\x18", 3) == 0;
+}
+
+static bool starts_zstd(const uint8_t *head, size_t size)
+{
+    return starts_skippable(head, size) ||
+           (size >= CODEC_MAGIC_SIZE && memcmp(head, "\x28\xb5\x2f\xfd", CODEC_MAGIC_SIZE) == 0);
+}
+
+static void *create_zstd(void)
+{
+    ZSTD_DCtx *context = ZSTD_createDCtx();
+    if (!context)
+        memory_exhausted();
+    ZSTD_DCtx_setParameter(context, ZSTD_d_windowLogMax, ZSTD_LARGEST_WINDOW_LOG); /* for zstd --long */
+    return context;
+}
+
+static void step_zstd(void *state, struct codec_step *step)
+{
+    ZSTD_inBuffer in = {step->in, step->in_size};
+    ZSTD_outBuffer out = {step->out, step->out_size};
+    const size_t result = ZSTD_decompressStream(state, &out, &in);
+    step->in_size = in.pos;
+    step->out_size = out.pos;
+    step->ended_frame = result == 0;
+    step->fault = ZSTD_isError(result) ? ZSTD_getErrorName(result) : NULL;
+}
+
+static void destroy_zstd(void *state)
+{
+    ZSTD_freeDCtx(state);
+}
+
+const struct codec codec_zstd = {"zstd", starts_zstd, create_zstd, step_zstd, destroy_zstd};
+
+static bool starts_lz4(const uint8_t *head, size_t size)
+{
+    return starts_skippable(head, size) ||
+           (size >= CODEC_MAGIC_SIZE && memcmp(head, "\x04\x22\x4d\x18", CODEC_MAGIC_SIZE) == 0);
+}
+
+static void *create_lz4(void)
+{
+    LZ4F_dctx *context = NULL;
+    if (LZ4F_isError(LZ4F_createDecompressionContext(&context, LZ4F_VERSION)))
+        memory_exhausted();
+    return context;
+}
+
+static void step_lz4(void *state, struct codec_step *step)
+{
+    const size_t result = LZ4F_decompress(state, step->out, &step->out_size, step->in, &step->in_size, NULL);
+    step->ended_frame = result == 0;
+    step->fault = LZ4F_isError(result) ? LZ4F_getErrorName(result) : NULL;
+}
+
+static void destroy_lz4(void *state)
+{
+    LZ4F_freeDecompressionContext(state);
+}
+
+const struct codec codec_lz4 = {"LZ4", starts_lz4, create_lz4, step_lz4, destroy_lz4};
