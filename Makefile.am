@@ -91,10 +91,18 @@ libptui_a_SOURCES = \
 	src/cli/progress.c \
 	src/cli/retired.c \
 	src/cli/retired.h \
+	src/formats/bpftrace.c \
 	src/formats/codec.h \
 	src/formats/codecs.c \
+	src/formats/dtrace.c \
 	src/formats/fields.c \
+	src/formats/folded.c \
+	src/formats/folded_line.c \
+	src/formats/folded_line.h \
 	src/formats/foreign.c \
+	src/formats/goroutine_line.c \
+	src/formats/goroutine_line.h \
+	src/formats/goroutines.c \
 	src/formats/legacy_comments.c \
 	src/formats/legacy_contention.c \
 	src/formats/legacy_count.c \
@@ -139,6 +147,8 @@ libptui_a_SOURCES = \
 	src/formats/pprof_link.c \
 	src/formats/pprof_reader.h \
 	src/formats/pprof_write.c \
+	src/formats/stack_text.c \
+	src/formats/stack_text.h \
 	src/formats/stream.c \
 	src/formats/stream_ahead.c \
 	src/formats/stream_file.c \
@@ -340,6 +350,7 @@ noinst_HEADERS = \
 	include/ptui/formats/perf_data.h \
 	include/ptui/formats/perf_script.h \
 	include/ptui/formats/pprof.h \
+	include/ptui/formats/stack_texts.h \
 	include/ptui/formats/stream.h \
 	include/ptui/formats/wire.h \
 	include/ptui/profile/builder.h \

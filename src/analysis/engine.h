@@ -6,8 +6,6 @@
 #include "ptui/analysis/top.h"
 #include "ptui/base/idmap.h"
 
-#define BASE_LABEL_KEY "pprof::base"
-
 enum { AFTER, BEFORE, SIDES };
 
 /* A value, and the number of samples that make it up. */

@@ -124,6 +124,9 @@ static enum meaning meaning_of_name(const char *name)
         {"goroutine", MEANS_GOROUTINES},
         {"contention", MEANS_CONTENTION},
     };
+    /* A script's author named this map of bpftrace's, which says nothing of its values. */
+    if (*name == '@')
+        return MEANS_OTHER;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (strcasestr(name, parts[i].part))
             return parts[i].meaning;
@@ -256,6 +259,10 @@ void metric_describe(struct buffer *out, const struct profile *profile, uint32_t
     struct event_metric event;
     if (event_of_metric(profile, metric, &event)) {
         describe_event(out, profile, metric, &event);
+        return;
+    }
+    if (text_starts(type, EARLIER_DUMP_PREFIX)) {
+        buffer_format(out, "goroutines of dump %s", type + strlen(EARLIER_DUMP_PREFIX));
         return;
     }
     if (meaning != MEANS_OTHER && unit.family != UNIT_OTHER && !strcasestr(type, "cycles")) {

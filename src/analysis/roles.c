@@ -2,6 +2,7 @@
 #include "engine.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/settle.h"
+#include "tags.h"
 
 /* The analysis's purposes begin with these. Libraries follow. */
 enum { FIRST_WAIT = CAUSE_NONE + 1, OWN_CODE = FIRST_WAIT + WAIT_NONE + 1, FIXED_PURPOSES };
@@ -166,10 +167,25 @@ uint32_t scan_background(const struct scan *scan)
     return descent.library ? descent.library->background : scan->side->background_of_cause[descent.cause];
 }
 
+/* A dump hides the runtime's frames, but states what they would have shown. */
+static enum wait stated_wait(const struct scan *scan)
+{
+    const struct profile *profile = scan->side->profile;
+    const uint32_t set = scan_label_set(scan);
+    for (const struct label *label = labels_begin(profile, set); label < labels_end(profile, set); label++)
+        if (text_equal(profile_text(profile, label->key), GOROUTINE_STATE_KEY))
+            return wait_of_state(profile_text(profile, label->text));
+    return WAIT_NONE;
+}
+
 uint32_t scan_purpose(const struct scan *scan)
 {
-    const struct descent descent = climb(scan);
+    struct descent descent = climb(scan);
     const enum meaning meaning = scan->analysis->summary.meaning;
+    if (meaning == MEANS_GOROUTINES && descent.wait >= WAIT_UNKNOWN) {
+        const enum wait stated = stated_wait(scan);
+        descent.wait = stated < descent.wait ? stated : descent.wait;
+    }
     /* Only names show that a goroutine is running. */
     const bool is_nameless = !descent.reaches_user && descent.library && descent.library->is_unknown;
     const bool may_run = meaning == MEANS_GOROUTINES && !is_nameless;

@@ -77,8 +77,9 @@ static void add_detail(struct builder *builder, const struct function *function,
 static uint32_t add_recorded(struct builder *builder, const struct function *function,
                              const struct frame *frame)
 {
-    if (text_equal(profile_text(builder->profile, function->name), TRUNCATED_NAME))
-        return routine_add_own(builder->analysis, TRUNCATED_NAME);
+    const char *name = profile_text(builder->profile, function->name);
+    if (text_equal(name, TRUNCATED_NAME) || text_equal(name, "[hidden]"))
+        return routine_add_own(builder->analysis, name);
     const char *binary = profile_binary(builder->profile, frame->location);
     struct routine routine = {
         .name = function->name ? keep(builder, profile_text(builder->profile, function->name))

@@ -42,6 +42,45 @@ enum wait wait_of_function(const char *name)
     return WAIT_NONE;
 }
 
+enum wait wait_of_state(const char *state)
+{
+    static const struct {
+        const char *start;
+        enum wait wait;
+    } states[] = {
+        {"chan send", WAIT_SEND},
+        {"chan receive", WAIT_RECEIVE},
+        {"select", WAIT_SELECT},
+        {"sync.Mutex", WAIT_LOCK},
+        {"sync.RWMutex", WAIT_LOCK},
+        {"sync.WaitGroup", WAIT_GROUP},
+        {"sync.Cond", WAIT_COND},
+        {"IO wait", WAIT_NETWORK},
+        {"sleep", WAIT_SLEEP},
+        {"syscall", WAIT_SYSTEM},
+        {"idle", WAIT_IDLE},
+        {"finalizer wait", WAIT_IDLE},
+        {"cleanup wait", WAIT_IDLE},
+        {"GC sweep wait", WAIT_IDLE},
+        {"GC scavenge wait", WAIT_IDLE},
+        {"GC worker (active)", WAIT_NONE},
+        {"GC assist marking", WAIT_NONE},
+        {"GC ", WAIT_UNKNOWN},
+        {"semacquire", WAIT_UNKNOWN},
+        {"coroutine", WAIT_UNKNOWN},
+        {"synctest", WAIT_UNKNOWN},
+        {"wait", WAIT_UNKNOWN},
+        {"panicwait", WAIT_UNKNOWN},
+        {"trace reader", WAIT_UNKNOWN},
+    };
+    if (text_ends(state, " (idle)"))
+        return WAIT_IDLE;
+    for (size_t i = 0; i < COUNT_OF(states); i++)
+        if (text_starts(state, states[i].start))
+            return states[i].wait;
+    return WAIT_NONE;
+}
+
 size_t name_deferring_length(const char *name)
 {
     static const char *const marks[] = {".deferwrap", "·dwrap·"};

@@ -15,6 +15,9 @@ static const struct {
     struct unit unit;
     const char *names;
 } known[] = {
+    {{UNIT_COUNT, 1e-9, ""}, "billionth"},
+    {{UNIT_COUNT, 1e-6, ""}, "millionth"},
+    {{UNIT_COUNT, 1e-3, ""}, "thousandth"},
     {{UNIT_COUNT, 1, ""}, "count sample unit"},
     {{UNIT_TIME, 1, "ns"}, "ns nanosecond"},
     {{UNIT_TIME, 1e3, "us"}, "us μs µs microsecond"},
@@ -51,14 +54,15 @@ PRINTF_LIKE(1, 2) static struct numeral numeral(const char *format, ...)
 
 struct unit unit_parse(const char *name)
 {
+    if (!*name)
+        name = "count";
     char lower[32];
     size_t length = 0;
     for (; name[length] && length < sizeof lower; length++)
         lower[length] = (char)tolower((unsigned char)name[length]);
     const size_t singular = length > 2 && lower[length - 1] == 's' ? length - 1 : length;
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (!length || text_among(known[i].names, lower, length) ||
-            text_among(known[i].names, lower, singular))
+        if (text_among(known[i].names, lower, length) || text_among(known[i].names, lower, singular))
             return known[i].unit;
     return (struct unit){UNIT_OTHER, 1, name};
 }
@@ -90,6 +94,21 @@ struct numeral unit_grouped(int64_t value)
         result.text[length++] = digits.text[i];
     }
     result.text[length] = '\0';
+    return result;
+}
+
+struct numeral unit_exact(int64_t value, struct unit unit)
+{
+    if (unit.family != UNIT_COUNT || unit.size >= 1)
+        return numeral("%" PRId64, value);
+    const uint64_t parts = (uint64_t)llround(1 / unit.size);
+    struct numeral result =
+        numeral("%s%" PRIu64 ".%0*" PRIu64, value < 0 ? "-" : "", magnitude(value) / parts,
+                (int)lround(-log10(unit.size)), magnitude(value) % parts);
+    size_t length = strlen(result.text);
+    while (result.text[length - 1] == '0')
+        length--;
+    result.text[length - (result.text[length - 1] == '.')] = '\0';
     return result;
 }
 
@@ -133,8 +152,12 @@ static struct numeral memory_for_people(double bytes)
 static struct numeral count_for_people(double count)
 {
     static const char *const symbols[] = {"M", "G", "T", "P", "E"};
+    if (count < 1)
+        return numeral("%.3g", count);
+    if (count < 999.5 && count != floor(count))
+        return numeral("%.4g", count);
     if (count < 1e6)
-        return unit_grouped((int64_t)count);
+        return unit_grouped(llround(count));
     size_t step = 0;
     for (count /= 1e6; count >= 999.5 && step + 1 < COUNT_OF(symbols); step++)
         count /= 1e3;
@@ -154,6 +177,8 @@ struct numeral unit_for_people(int64_t value, struct unit unit)
 
 struct numeral unit_for_scripts(int64_t value, struct unit unit, const struct unit *fixed)
 {
+    if (unit.family == UNIT_COUNT)
+        return unit_exact(value, unit);
     struct unit shown = unit;
     if (fixed && unit_convertible(unit, *fixed)) {
         shown = *fixed;

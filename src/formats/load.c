@@ -6,6 +6,7 @@
 #include "ptui/formats/perf_data.h"
 #include "ptui/formats/perf_script.h"
 #include "ptui/formats/pprof.h"
+#include "ptui/formats/stack_texts.h"
 #include "ptui/profile/builder.h"
 
 /* Twice happens, when a server compresses its reply. A gzip file can also contain itself. */
@@ -29,11 +30,14 @@ static const struct text_format {
     bool (*recognises)(const char *line, const char *following);
     bool (*read)(struct lines *lines, struct profile *profile, struct error *error);
 } text_formats[] = {
-    {legacy_is_heap, legacy_read_heap},         {legacy_is_jemalloc, legacy_read_jemalloc},
-    {legacy_is_count, legacy_read_count},       {legacy_is_threads, legacy_read_threads},
-    {legacy_is_java, legacy_read_java},         {legacy_is_contention, legacy_read_contention},
-    {perf_script_recognises, perf_script_read},
+    {legacy_is_heap, legacy_read_heap},       {legacy_is_jemalloc, legacy_read_jemalloc},
+    {legacy_is_count, legacy_read_count},     {legacy_is_threads, legacy_read_threads},
+    {legacy_is_java, legacy_read_java},       {legacy_is_contention, legacy_read_contention},
+    {goroutines_recognises, goroutines_read}, {bpftrace_recognises, bpftrace_read},
+    {dtrace_recognises, dtrace_read},         {perf_script_recognises, perf_script_read},
 };
+
+static const struct text_format folded_format = {NULL, folded_read};
 
 const char *load_source_name(const char *source)
 {
@@ -71,7 +75,10 @@ static const struct text_format *find_text_format(const uint8_t *head, size_t si
             found = text_formats[i].recognises(line, following) ? &text_formats[i] : NULL;
     }
     buffer_free(&text);
-    return found;
+    if (found)
+        return found;
+    *first_line = folded_find_start(head, size < HEAD_SIZE ? size : HEAD_SIZE, size >= HEAD_SIZE);
+    return *first_line ? &folded_format : NULL;
 }
 
 static bool read_text(struct stream *stream, const struct text_format *format, uint64_t first_line,

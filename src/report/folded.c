@@ -1,27 +1,62 @@
-#include <inttypes.h>
-
 #include "ptui/analysis/stacks.h"
 #include "ptui/base/text.h"
 #include "writers.h"
 
+/* The format has no escapes, so these are ptui's own, for only what a reader would take wrongly. */
+static void add_name(struct buffer *line, const char *name, bool hides_blanks)
+{
+    const bool starts_line = !line->length;
+    for (const char *at = name; *at; at++) {
+        const bool mimics_escape =
+            *at == '\\' && at[1] == 'x' && at[2] && at[3] && text_among("3b 20 23 5c", at + 2, 2);
+        if (*at == ';' || mimics_escape || (*at == '#' && starts_line && at == name) ||
+            (*at == ' ' && (hides_blanks || at == name || !at[1])))
+            buffer_format(line, "\\x%02x", (unsigned)*at);
+        else
+            buffer_add_bytes(line, at, 1);
+    }
+}
+
+static bool ends_in_number(const char *name)
+{
+    const char *blank = strrchr(name, ' ');
+    return blank && blank[1] && !blank[1 + strspn(blank + 1, "0123456789.-")];
+}
+
+/* Alone on its line, such a name would pass for a log line. */
+static bool reads_as_prose(const char *name)
+{
+    const char *blank = strchr(name, ' ');
+    return blank && (strstr(name, ": ") || (!strchr("[(", *name) && strchr(blank + 1, ' ')));
+}
+
 bool folded_as_text(const struct report *report, struct error *error)
 {
     (void)error;
-    struct folded folded = folded_build(report->analysis);
+    const struct analysis *analysis = report->analysis;
+    struct folded folded = folded_build(analysis);
+    /* If every line ended in two numbers, they would be read as a comparison. */
+    bool mimics_pairs = true;
+    for (size_t i = 0; mimics_pairs && i < folded.stacks.count; i++) {
+        const struct folded_stack *stack = &folded.stacks.items[i];
+        mimics_pairs =
+            stack->depth && ends_in_number(analysis_node(analysis, stack->nodes[stack->depth - 1])->label);
+    }
     struct buffer line = {0};
     for (size_t i = 0; i < folded.stacks.count; i++) {
         const struct folded_stack *stack = &folded.stacks.items[i];
         buffer_cut(&line, 0);
         for (size_t depth = 0; depth < stack->depth; depth++) {
-            const size_t start = line.length + (depth > 0);
-            buffer_join(&line, ";", analysis_node(report->analysis, stack->nodes[depth])->label);
-            /* The format has no escape for its separator. */
-            for (char *at = line.bytes + start; (at = strchr(at, ';'));)
-                *at = ':';
+            const char *name = analysis_node(analysis, stack->nodes[depth])->label;
+            buffer_add(&line, depth ? ";" : "");
+            add_name(&line, name,
+                     (mimics_pairs && ends_in_number(name)) || (stack->depth == 1 && reads_as_prose(name)));
         }
         utf8_print(report->out, buffer_text(&line));
-        fprintf(report->out, " %" PRId64 "\n",
-                analysis_divided(report->analysis, stack->figures.summed.flat));
+        fprintf(report->out, " %s\n",
+                unit_exact(analysis_divided(analysis, stack->figures.summed.flat),
+                           analysis_summary(analysis)->unit)
+                    .text);
     }
     buffer_free(&line);
     folded_free(&folded);

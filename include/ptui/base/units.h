@@ -33,6 +33,9 @@ struct numeral unit_for_people(int64_t value, struct unit unit);
 /* For text reports, with no space: 4.50MB. In `fixed` if it is given and fits, else scaled to the value. */
 struct numeral unit_for_scripts(int64_t value, struct unit unit, const struct unit *fixed);
 
+/* Every digit, without a unit. A count in thousandths or less has a decimal point: 31.23. */
+struct numeral unit_exact(int64_t value, struct unit unit);
+
 /* With a comma between thousands. */
 struct numeral unit_grouped(int64_t value);
 

@@ -7,6 +7,13 @@
 
 #include "ptui/base/intern.h"
 
+/* The label of a base's samples, which are negated, in a profile that holds a comparison. */
+#define BASE_LABEL_KEY "pprof::base"
+
+/* A goroutine dump's label for what each was doing, and the start of the types of all dumps but the last. */
+#define GOROUTINE_STATE_KEY "state"
+#define EARLIER_DUMP_PREFIX "goroutine_dump"
+
 struct metric {
     uint32_t type, unit; /* text */
     int64_t total;       /* of the values' magnitudes */

@@ -1,0 +1,320 @@
+/* Folded stacks, with one count or with the two of a differential file. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "folded_line.h"
+#include "ptui/base/units.h"
+
+/* What --folded writes for an empty stack. */
+#define NO_STACK_NAME "[no stack]"
+
+struct known_frame {
+    struct text_call call;
+    uint32_t location;
+};
+
+/* Frames by their text, so that each is parsed once. */
+struct frame_table {
+    struct intern texts;
+    VEC(struct known_frame) frames;
+};
+
+/* A line that ends in two numbers. Only the whole file tells whether the first belongs to the name. */
+struct held_line {
+    struct slice stack; /* with the first number */
+    struct folded_count count;
+};
+
+struct reader {
+    struct lines *lines;
+    struct stack_text stacks;
+    struct frame_table tables[2]; /* by whether the line is Austin's */
+    index_vec path;               /* the current line's frames, root first */
+    VEC(struct text_call) calls;
+    VEC(int32_t) billionths; /* by sample, up to the last that has any */
+    bool lost_fraction, has_heading;
+    const char *type, *unit;
+
+    struct arena held_texts;
+    VEC(struct held_line) held;
+    uint64_t rows, paired_rows, first_single_row;
+
+    uint64_t doubtful_line; /* reads as words, and stands above or below all stacks of several frames */
+    uint32_t doubtful_sample;
+    bool doubt_is_above, has_stacks;
+};
+
+/* Takes Austin's "P12;T34" off the front of the stack, as labels. */
+static bool take_austin_task(struct reader *reader, struct slice *stack)
+{
+    if (!slice_starts(*stack, "P"))
+        return false;
+    const struct slice pid = {stack->start + 1, stack->start + 1 + strspn(stack->start + 1, DIGITS)};
+    if (!slice_length(pid) || !slice_starts((struct slice){pid.end, stack->end}, ";T"))
+        return false;
+    const struct slice thread = {pid.end + 2, pid.end + 2 + strspn(pid.end + 2, HEX_DIGITS ":x")};
+    if (!slice_length(thread) || (thread.end < stack->end && *thread.end != ';'))
+        return false;
+    stack_text_label(&reader->stacks, "pid", pid);
+    stack_text_label(&reader->stacks, "thread", thread);
+    stack->start = thread.end;
+    return true;
+}
+
+static void push_stack(struct reader *reader, struct slice stack)
+{
+    if (slice_starts(stack, NO_STACK_NAME) && slice_length(stack) == strlen(NO_STACK_NAME))
+        return;
+    const bool is_austin = take_austin_task(reader, &stack);
+    struct frame_table *table = &reader->tables[is_austin];
+    bool has_inlined = false;
+    reader->path.count = 0;
+    for (const char *at = stack.start, *end = NULL; at < stack.end; at = end + 1) {
+        end = memchr(at, ';', (size_t)(stack.end - at));
+        end = end ? end : stack.end;
+        if (end == at)
+            continue;
+        const uint32_t id = intern_add(&table->texts, at, (size_t)(end - at));
+        if (id >= table->frames.count) {
+            const struct text_call call =
+                folded_parse_frame(&reader->stacks, (struct slice){at, end}, is_austin);
+            vec_push(&table->frames,
+                     (struct known_frame){call, stack_text_location(&reader->stacks, &call, 1)});
+        }
+        has_inlined |= table->frames.items[id].call.is_inlined;
+        vec_push(&reader->path, id);
+    }
+    reader->calls.count = 0;
+    for (size_t i = reader->path.count; i-- > 0;) {
+        const struct known_frame *frame = &table->frames.items[reader->path.items[i]];
+        if (has_inlined)
+            vec_push(&reader->calls, frame->call);
+        else
+            vec_push(&reader->stacks.profile->stacks, frame->location);
+    }
+    if (has_inlined)
+        stack_text_push(&reader->stacks, reader->calls.items, reader->calls.count);
+}
+
+static void add_sample(struct reader *reader, struct slice stack, struct folded_count count, bool is_base)
+{
+    struct profile *profile = reader->stacks.profile;
+    push_stack(reader, stack);
+    if (is_base)
+        stack_text_label(&reader->stacks, BASE_LABEL_KEY, slice_of("true"));
+    if (count.billionths) {
+        while (reader->billionths.count < profile->values.count)
+            vec_push(&reader->billionths, 0);
+        vec_push(&reader->billionths, is_base ? -count.billionths : count.billionths);
+    }
+    reader->lost_fraction |= count.vanished;
+    vec_push(&profile->values, is_base ? -count.whole : count.whole);
+    profile_end_sample(profile, stack_text_end_labels(&reader->stacks));
+}
+
+static void release_held(struct reader *reader, bool as_pairs)
+{
+    for (size_t i = 0; i < reader->held.count; i++) {
+        struct held_line line = reader->held.items[i];
+        struct folded_count before;
+        if (as_pairs && folded_take_count(&line.stack, &before))
+            add_sample(reader, line.stack, before, true);
+        add_sample(reader, line.stack, line.count, false);
+    }
+    reader->held.count = 0;
+}
+
+/* In a differential file no stack comes twice, and no leaf is a caller elsewhere with its number. */
+static bool held_are_pairs(const struct reader *reader)
+{
+    struct intern stacks = {0}, callers = {0};
+    size_t repeats = 0;
+    for (size_t i = 0; i < reader->held.count; i++) {
+        struct slice stack = reader->held.items[i].stack;
+        struct folded_count count;
+        folded_take_count(&stack, &count);
+        repeats += intern_add(&stacks, stack.start, slice_length(stack)) + repeats < i;
+        for (const char *end; (end = memchr(stack.start, ';', slice_length(stack))); stack.start = end + 1)
+            intern_add(&callers, stack.start, (size_t)(end - stack.start));
+    }
+    bool are_pairs = !repeats;
+    for (size_t i = 0; are_pairs && i < reader->held.count; i++) {
+        const char *stack = reader->held.items[i].stack.start, *semicolon = strrchr(stack, ';');
+        are_pairs = intern_find_text(&callers, semicolon ? semicolon + 1 : stack) == NONE;
+    }
+    intern_free(&stacks);
+    intern_free(&callers);
+    return are_pairs;
+}
+
+static void settle_columns(struct reader *reader)
+{
+    struct profile *profile = reader->stacks.profile;
+    const bool are_pairs = reader->held.count && held_are_pairs(reader);
+    if (are_pairs)
+        profile_add_slip(
+            profile, "format",
+            "%s has two numbers on every line, which were read as counts before and after. If the "
+            "first is part of a name, put a semicolon after it.",
+            profile->name);
+    else if (reader->held.count)
+        profile_add_slip(
+            profile, "format",
+            "%s has two numbers on every line. The first was read as part of the name, because it "
+            "tells stacks apart. If it is a count, give each stack one line.",
+            profile->name);
+    else if (reader->paired_rows > 2 * (reader->rows - reader->paired_rows))
+        profile_add_slip(profile, "format",
+                         "%s has two numbers on most lines but one on line %" PRIu64
+                         ", so the first was read as part of the name. If they are counts before and after, "
+                         "mend that line.",
+                         profile->name, reader->first_single_row);
+    release_held(reader, are_pairs);
+}
+
+static void track_doubt(struct reader *reader, enum folded_shape shape)
+{
+    if (shape == FOLDED_STACK) {
+        reader->has_stacks = true;
+        reader->doubtful_line = reader->doubt_is_above ? reader->doubtful_line : 0;
+    } else if (shape >= FOLDED_WORDS && !reader->doubtful_line) {
+        reader->doubtful_line = reader->lines->number;
+        reader->doubtful_sample = (uint32_t)reader->rows;
+        reader->doubt_is_above = !reader->has_stacks;
+    }
+}
+
+static void note_doubt(const struct reader *reader)
+{
+    struct profile *profile = reader->stacks.profile;
+    if (!reader->doubtful_line || !reader->has_stacks || profile_sample_count(profile) != reader->rows)
+        return;
+    const uint32_t *starts = profile->stack_starts.items + reader->doubtful_sample;
+    if (starts[0] == starts[1])
+        return;
+    size_t uses = 0;
+    for (size_t at = 0; at < profile->stacks.count; at++)
+        uses += profile->stacks.items[at] == profile->stacks.items[starts[0]];
+    if (uses == 1)
+        profile_add_slip(profile, "format",
+                         "%s: line %" PRIu64
+                         " was read as a stack of one function, since it ends in a number. "
+                         "If it is a log line, delete it: the total includes that number.",
+                         profile->name, reader->doubtful_line);
+}
+
+static void read_row(struct reader *reader, struct slice stack, struct folded_count count)
+{
+    struct slice rest = stack;
+    struct folded_count before;
+    const bool is_pair =
+        slice_length(stack) && strchr(DIGITS, stack.end[-1]) && folded_take_count(&rest, &before);
+    reader->rows++;
+    reader->paired_rows += is_pair;
+    if (reader->paired_rows == reader->rows) {
+        const char *copy = arena_copy(&reader->held_texts, stack.start, slice_length(stack));
+        vec_push(&reader->held, (struct held_line){slice_of(copy), count});
+        return;
+    }
+    if (!is_pair && !reader->first_single_row)
+        reader->first_single_row = reader->lines->number;
+    release_held(reader, false);
+    add_sample(reader, stack, count, false);
+}
+
+static bool read_comment(struct reader *reader, struct slice line, struct error *error)
+{
+    struct profile *profile = reader->stacks.profile;
+    reader->has_heading |= slice_starts(line, AUSTIN_HEADING);
+    if (!reader->has_heading) {
+        lines_skip(reader->lines);
+        return true;
+    }
+    int64_t microseconds = 0;
+    if (slice_starts(line, "# mode: full"))
+        return lines_refuse(reader->lines, "says that Austin ran with --full; record again without it",
+                            error);
+    if (slice_starts(line, "# mode: wall") || slice_starts(line, "# mode: cpu")) {
+        reader->type = slice_starts(line, "# mode: cpu") ? "cpu" : "wall";
+        reader->unit = "microseconds";
+    } else if (slice_starts(line, "# mode: memory")) {
+        reader->type = "memory change";
+        reader->unit = "bytes";
+    }
+    const char *at = line.start + 1;
+    if (field_match(&at, "duration: #", &microseconds) && microseconds > 0)
+        unit_scale(microseconds, 1e3, &profile->duration_nanos);
+    vec_push(&profile->comments,
+             stack_text_keep(&reader->stacks, slice_trim((struct slice){line.start + 1, line.end})));
+    return true;
+}
+
+static bool read_line(struct reader *reader, struct error *error)
+{
+    struct lines *lines = reader->lines;
+    struct slice line = slice_trim((struct slice){lines->text, lines->text + lines->length});
+    struct folded_count count;
+    const enum folded_shape shape = folded_parse(&line, &count);
+    if (shape == FOLDED_COMMENT)
+        return read_comment(reader, line, error);
+    if (shape == FOLDED_BROKEN)
+        return lines_refuse(lines, "does not end in a count such as 12 or 1.5 that fits in 64 bits", error);
+    if (shape < FOLDED_EMPTY) {
+        lines_skip(lines);
+        return true;
+    }
+    track_doubt(reader, shape);
+    read_row(reader, line, count);
+    return true;
+}
+
+/* Values are whole numbers, so fractions need a finer unit: the coarsest that holds them, if the sum fits. */
+static void keep_fractions(struct reader *reader)
+{
+    static const char *const units[] = {"count", "thousandths", "millionths", "billionths"};
+    struct profile *profile = reader->stacks.profile;
+    double sum = 0;
+    for (size_t i = 0; reader->billionths.count && i < profile->values.count; i++)
+        sum += fabs((double)profile->values.items[i]) + 1;
+    int32_t scale = 1;
+    size_t unit = 0;
+    for (size_t i = 0; i < reader->billionths.count; i++) {
+        const int32_t part = reader->billionths.items[i];
+        for (; part % (BILLION / scale) && !reader->type && sum * scale * 1000 < 0x1p61; scale *= 1000)
+            unit++;
+        reader->lost_fraction |= part % (BILLION / scale) != 0;
+    }
+    for (size_t i = 0; reader->billionths.count && sum < 0x1p62 && i < profile->values.count; i++) {
+        const double part = i < reader->billionths.count ? reader->billionths.items[i] : 0;
+        profile->values.items[i] = profile->values.items[i] * scale + llround(part * scale / BILLION);
+    }
+    if (reader->lost_fraction)
+        profile_add_slip(profile, "format", "%s has counts with more decimals than fit. They were rounded.",
+                         profile->name);
+    stack_text_add_metric(&reader->stacks, reader->type ? reader->type : PLAIN_COUNT,
+                          reader->type ? reader->unit : units[unit]);
+}
+
+bool folded_read(struct lines *lines, struct profile *profile, struct error *error)
+{
+    struct reader reader = {.lines = lines, .stacks = {profile}};
+    bool ok = read_line(&reader, error);
+    while (ok && lines_next(lines))
+        ok = read_line(&reader, error);
+    if (ok) {
+        settle_columns(&reader);
+        note_doubt(&reader);
+        keep_fractions(&reader);
+    }
+    for (size_t i = 0; i < COUNT_OF(reader.tables); i++) {
+        intern_free(&reader.tables[i].texts);
+        vec_free(&reader.tables[i].frames);
+    }
+    stack_text_free(&reader.stacks);
+    arena_free(&reader.held_texts);
+    vec_free(&reader.held);
+    vec_free(&reader.path);
+    vec_free(&reader.calls);
+    vec_free(&reader.billionths);
+    return ok;
+}

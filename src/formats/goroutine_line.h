@@ -1,0 +1,33 @@
+/* The lines of Go's tracebacks. Each is known by its end, since a logger may have put anything before it. */
+#ifndef PTUI_FORMATS_GOROUTINE_LINE_H
+#define PTUI_FORMATS_GOROUTINE_LINE_H
+
+#include "stack_text.h"
+
+/* "goroutine 7 [chan receive, 3 minutes]:" */
+struct goroutine_heading {
+    struct slice prefix, status;
+    int64_t id;
+};
+
+bool goroutine_parse_heading(struct slice line, struct goroutine_heading *heading);
+
+/* Pushes the labels that a heading's status gives. */
+void goroutine_label_status(struct stack_text *stacks, struct slice status);
+
+/* "main.(*T).f(0x1, {0x2, 0x3})" */
+bool goroutine_parse_call(struct slice line, struct slice *name);
+
+/* "\t/src/main.go:12 +0x1d" */
+struct goroutine_place {
+    struct slice file;
+    int32_t line;
+    bool has_offset;
+};
+
+bool goroutine_parse_place(struct slice line, bool has_prefix, struct goroutine_place *place);
+
+/* Returns where "panic: ...", "fatal error: ..." or "SIGQUIT: ..." starts in the line, or NULL. */
+const char *goroutine_find_reason(struct slice line);
+
+#endif
