@@ -1,11 +1,11 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -DNCURSES_WIDECHAR=1 -I$(srcdir)/include -isystem generated \
 	$(NCURSES_CFLAGS) $(PROTOBUF_C_CFLAGS) $(ZLIB_CFLAGS) $(LIBELF_CFLAGS) $(PCRE2_CFLAGS) \
-	$(LIBDW_CFLAGS) $(ZSTD_CFLAGS) $(LZ4_CFLAGS) $(CAPSTONE_CFLAGS) \
+	$(LIBDW_CFLAGS) $(ZSTD_CFLAGS) $(YAJL_CFLAGS) $(LZ4_CFLAGS) $(CAPSTONE_CFLAGS) \
 	$(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
 ARFLAGS = cr
 PTUI_LIBS = libptui.a libschema.a $(NCURSES_LIBS) $(PROTOBUF_C_LIBS) $(ZLIB_LIBS) $(LIBELF_LIBS) $(PCRE2_LIBS) \
-	$(LIBDW_LIBS) $(ZSTD_LIBS) $(LZ4_LIBS) $(IBERTY_LIBS)
+	$(LIBDW_LIBS) $(ZSTD_LIBS) $(YAJL_LIBS) $(LZ4_LIBS) $(IBERTY_LIBS)
 
 bin_PROGRAMS = ptui
 ptui_SOURCES = src/cli/main.c
@@ -92,6 +92,8 @@ libptui_a_SOURCES = \
 	src/cli/retired.c \
 	src/cli/retired.h \
 	src/formats/bpftrace.c \
+	src/formats/call_tree.c \
+	src/formats/call_tree.h \
 	src/formats/codec.h \
 	src/formats/codecs.c \
 	src/formats/dtrace.c \
@@ -103,6 +105,9 @@ libptui_a_SOURCES = \
 	src/formats/goroutine_line.c \
 	src/formats/goroutine_line.h \
 	src/formats/goroutines.c \
+	src/formats/json_input.c \
+	src/formats/json_input.h \
+	src/formats/json_profile.c \
 	src/formats/legacy_comments.c \
 	src/formats/legacy_contention.c \
 	src/formats/legacy_count.c \
@@ -147,6 +152,9 @@ libptui_a_SOURCES = \
 	src/formats/pprof_link.c \
 	src/formats/pprof_reader.h \
 	src/formats/pprof_write.c \
+	src/formats/speedscope.h \
+	src/formats/speedscope_build.c \
+	src/formats/speedscope_parse.c \
 	src/formats/stack_text.c \
 	src/formats/stack_text.h \
 	src/formats/stream.c \
@@ -154,6 +162,9 @@ libptui_a_SOURCES = \
 	src/formats/stream_file.c \
 	src/formats/stream_unpack.c \
 	src/formats/stream_utf16.c \
+	src/formats/v8.h \
+	src/formats/v8_build.c \
+	src/formats/v8_parse.c \
 	src/profile/builder.c \
 	src/profile/copier.c \
 	src/profile/copier.h \
@@ -344,6 +355,7 @@ noinst_HEADERS = \
 	include/ptui/cli/progress.h \
 	include/ptui/formats/fields.h \
 	include/ptui/formats/foreign.h \
+	include/ptui/formats/json_profile.h \
 	include/ptui/formats/legacy.h \
 	include/ptui/formats/lines.h \
 	include/ptui/formats/load.h \
@@ -432,6 +444,7 @@ check_PROGRAMS = \
 	tests/fileless_test \
 	tests/filters_test \
 	tests/glossary_test \
+	tests/json_formats_test \
 	tests/legacy_test \
 	tests/native_test \
 	tests/notes_test \

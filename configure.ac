@@ -28,6 +28,7 @@ PTUI_NEED([PROTOBUF_C], [libprotobuf-c], [libprotobuf-c-dev], [protobuf-c-devel]
 PTUI_NEED([ZLIB], [zlib], [zlib1g-dev], [zlib-devel])
 PTUI_NEED([ZSTD], [libzstd], [libzstd-dev], [libzstd-devel])
 PTUI_NEED([LZ4], [liblz4], [liblz4-dev], [lz4-devel])
+PTUI_NEED([YAJL], [yajl >= 2], [libyajl-dev], [yajl-devel])
 PTUI_NEED([LIBELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
 PTUI_NEED([LIBDW], [libdw], [libdw-dev], [elfutils-devel])
 PTUI_NEED([CAPSTONE], [capstone], [libcapstone-dev], [capstone-devel])

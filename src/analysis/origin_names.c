@@ -27,7 +27,8 @@ static const struct verdict kernel = {.origin = {OWNER_RUNTIME, CAUSE_SYSTEM_CAL
 static enum language language_of(const char *path)
 {
     const char *dot = strrchr(path_base(path), '.');
-    if (text_starts(path, "node:") || text_starts(path, "<frozen ") || strstr(path, "://"))
+    if (text_starts(path, "node:") || text_starts(path, "<frozen ") || text_starts(path, "<script ") ||
+        strstr(path, "://"))
         return LANGUAGE_SCRIPT;
     if (!dot)
         return LANGUAGE_UNKNOWN;

@@ -2,6 +2,7 @@
 
 #include "ptui/base/text.h"
 #include "ptui/formats/foreign.h"
+#include "ptui/formats/json_profile.h"
 #include "ptui/formats/legacy.h"
 #include "ptui/formats/perf_data.h"
 #include "ptui/formats/perf_script.h"
@@ -29,12 +30,19 @@ static const struct binary_format {
 static const struct text_format {
     bool (*recognises)(const char *line, const char *following);
     bool (*read)(struct lines *lines, struct profile *profile, struct error *error);
+    bool takes_bytes; /* it starts before that line instead, and reads the stream itself */
 } text_formats[] = {
-    {legacy_is_heap, legacy_read_heap},       {legacy_is_jemalloc, legacy_read_jemalloc},
-    {legacy_is_count, legacy_read_count},     {legacy_is_threads, legacy_read_threads},
-    {legacy_is_java, legacy_read_java},       {legacy_is_contention, legacy_read_contention},
-    {goroutines_recognises, goroutines_read}, {bpftrace_recognises, bpftrace_read},
-    {dtrace_recognises, dtrace_read},         {perf_script_recognises, perf_script_read},
+    {json_profile_recognises, json_profile_read, true},
+    {legacy_is_heap, legacy_read_heap},
+    {legacy_is_jemalloc, legacy_read_jemalloc},
+    {legacy_is_count, legacy_read_count},
+    {legacy_is_threads, legacy_read_threads},
+    {legacy_is_java, legacy_read_java},
+    {legacy_is_contention, legacy_read_contention},
+    {goroutines_recognises, goroutines_read},
+    {bpftrace_recognises, bpftrace_read},
+    {dtrace_recognises, dtrace_read},
+    {perf_script_recognises, perf_script_read},
 };
 
 static const struct text_format folded_format = {NULL, folded_read};
@@ -85,10 +93,10 @@ static bool read_text(struct stream *stream, const struct text_format *format, u
                       struct profile *profile, struct error *error)
 {
     struct lines lines = {.stream = stream};
-    while (lines_next(&lines) && lines.number < first_line)
+    while (lines.number + 1 < first_line && lines_next(&lines))
         lines_skip(&lines);
     lines_note_skipped(&lines, profile, "above the profile");
-    if (lines.number < first_line || !format->read(&lines, profile, error))
+    if (!(format->takes_bytes || lines_next(&lines)) || !format->read(&lines, profile, error))
         return false;
     lines_note_skipped(&lines, profile, "in or below the profile");
     return true;

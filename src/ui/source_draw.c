@@ -212,6 +212,12 @@ void source_explain(const struct ui *ui, struct buffer *out)
         buffer_add(out, ". Enter goes there.");
         return;
     }
+    if (!line->listed && annotation->source.lacks_calls) {
+        buffer_format(out,
+                      "Line %" PRId32 " has no figures, but may have a part in those of the row marked ?.",
+                      line->number);
+        return;
+    }
     if (!line->listed) {
         buffer_format(out, "No sample passed through line %" PRId32 ". ] goes to the next hot line.",
                       line->number);

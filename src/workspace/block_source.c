@@ -1,5 +1,6 @@
 #include "ptui/workspace/block_source.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "ptui/analysis/names.h"
@@ -72,6 +73,47 @@ static void find_change(struct buffer *evidence, const struct source_file *file,
     }
 }
 
+static bool is_javascript(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && text_is_one_of(dot, ".js .mjs .cjs .jsx .ts .mts .cts .tsx");
+}
+
+/* V8 gives a few ticks the lines of inlined code from other files, so only most of them prove a change. */
+static void find_script_change(struct buffer *evidence, const struct source_file *file,
+                               const struct source_request *request, const struct listed_line *lines,
+                               size_t count)
+{
+    enum { LEAST_STRAYS = 2 };
+    size_t strays = 0, numbered = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int32_t number = lines[i].number;
+        if (number <= 0 || !lines[i].figures.after.cum)
+            continue;
+        numbered++;
+        strays += !source_has_line(file, number) || !source_line_has_code(file, number);
+    }
+    const int32_t start = request->start_line;
+    /* A constructor has its class's name, which may stand far above it. */
+    const bool may_construct =
+        isupper((unsigned char)*request->identifier) || source_mentions(file, "constructor", start, start);
+    if (start > 1 && (!source_has_line(file, start) || !source_line_has_code(file, start)))
+        buffer_format(evidence, "the function starts at line %" PRId32 ", which has no code", start);
+    else if (!may_construct && has_moved(file, request, INT32_MAX))
+        buffer_format(evidence, "%s does not start at line %" PRId32, request->identifier, start);
+    else if (strays >= LEAST_STRAYS && 2 * strays > numbered)
+        buffer_format(evidence, "%zu of its %zu lines with samples have no code", strays, numbered);
+}
+
+static void explain_missing_lines(struct buffer *doubt, const struct listed_block *block)
+{
+    buffer_add(
+        doubt,
+        block->line_count == 1
+            ? "The profile says where this function starts, but not which of its lines cost what."
+            : "V8 records no lines for calls: they are in the first row. Each line has only its own work.");
+}
+
 struct block_source block_source_open(struct source_finder *finder, const struct listing *listing,
                                       const struct listed_block *block)
 {
@@ -84,9 +126,12 @@ struct block_source block_source_open(struct source_finder *finder, const struct
     struct block_source source = {.lookup = source_find(finder, &request)};
     /* cgo's C functions stand in a comment of a Go file. */
     const bool is_cgo = text_ends(routine->file, ".go") && !strchr(routine->short_name, '.');
+    const struct listed_line *lines = listing->lines.items + block->first_line;
+    const bool is_of_v8 = is_javascript(routine->file) && routine->start_line > 0;
+    source.lacks_calls = is_of_v8 && block->line_count && lines->number <= 0;
     if (source.lookup.file && !is_cgo)
-        find_change(&evidence, source.lookup.file, &request, listing->lines.items + block->first_line,
-                    block->line_count);
+        (is_of_v8 ? find_script_change : find_change)(&evidence, source.lookup.file, &request, lines,
+                                                      block->line_count);
     source.stale = evidence.length > 0;
     if (source.stale)
         buffer_format(&source.doubt,
@@ -94,6 +139,8 @@ struct block_source block_source_open(struct source_finder *finder, const struct
                       evidence.bytes);
     else if (source.lookup.verdict == SOURCE_GUESSED)
         buffer_format(&source.doubt, "A guess by file name: the profile says %s.", routine->recorded_file);
+    else if (source.lookup.file && source.lacks_calls && (block->line_count == 1 || lines->call_count))
+        explain_missing_lines(&source.doubt, block);
     else if (source.lookup.from_go_root && routine->start_line <= 0 &&
              !some_call_is_in_place(source.lookup.file, listing, block))
         buffer_add(&source.doubt,

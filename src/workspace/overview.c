@@ -11,6 +11,12 @@
 
 enum { PATH_NAMES = 6, CAUSES_NAMED = 6, FUNCTIONS_NAMED = 3, SOURCES_CHECKED = 20 };
 
+static bool is_of_v8(const struct profile *profile)
+{
+    return intern_find_text(&profile->strings, "(program)") != NONE ||
+           intern_find_text(&profile->strings, "(idle)") != NONE;
+}
+
 static void note_measure(struct noting *noting)
 {
     static const char *const meanings[] = {
@@ -34,8 +40,11 @@ static void note_measure(struct noting *noting)
     const struct summary *summary = noting->summary;
     metric_describe(&noting->text, summary->subject, summary->metric, summary->meaning);
     buffer_format(&noting->text, ", %s in all.", analysis_for_people(noting->analysis, summary->after).text);
-    if (!metric_explain_event(&noting->text, summary->subject, summary->metric) &&
-        *meanings[summary->meaning])
+    if (summary->meaning == MEANS_CPU && is_of_v8(summary->subject))
+        buffer_add(&noting->text, " V8 samples one thread by the clock, so (idle) and calls that block count "
+                                  "too. (program) is the engine's own work.");
+    else if (!metric_explain_event(&noting->text, summary->subject, summary->metric) &&
+             *meanings[summary->meaning])
         buffer_join(&noting->text, " ", meanings[summary->meaning]);
     noting_add(noting, "measure", NOTE_SUMMARY, "Measures");
 

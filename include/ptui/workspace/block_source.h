@@ -9,6 +9,7 @@ struct block_source {
     struct source_lookup lookup;
     struct buffer doubt; /* why the text may not be what was profiled; empty if there is no reason */
     bool stale;          /* the file has evidently changed */
+    bool lacks_calls;    /* the profile does not say on which lines the function's calls are */
 };
 
 struct block_source block_source_open(struct source_finder *finder, const struct listing *listing,

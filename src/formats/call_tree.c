@@ -1,0 +1,118 @@
+#include "call_tree.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "ptui/base/path.h"
+#include "ptui/base/text.h"
+
+enum { FREE_FRAMES = 1 << 26, FRAMES_PER_BYTE = 8 };
+
+/* Sets `out` to the path of a file:// URL. Any other stays as it is. */
+static void find_path(struct buffer *out, const char *url)
+{
+    buffer_cut(out, 0);
+    if (!text_starts(url, "file://")) {
+        buffer_add(out, url);
+        return;
+    }
+    url += strlen(text_starts(url, "file://localhost/") ? "file://localhost" : "file://");
+    url += url[0] == '/' && isalpha((unsigned char)url[1]) && url[2] == ':';
+    for (; *url && *url != '?'; url++) {
+        char letter = *url;
+        if (letter == '%' && isxdigit((unsigned char)url[1]) && isxdigit((unsigned char)url[2]) &&
+            !text_starts(url, "%00")) {
+            letter = (char)strtol((const char[]){url[1], url[2], '\0'}, NULL, 16);
+            url += 2;
+        }
+        buffer_add_bytes(out, &letter, 1);
+    }
+}
+
+static uint32_t name_by_place(struct call_tree *tree, const char *file, struct call_site site)
+{
+    enum { LONGEST_FILE = 400 };
+    const size_t length = strcspn(file, "?");
+    buffer_cut(&tree->name, 0);
+    buffer_add(&tree->name, "(anonymous");
+    if (length)
+        buffer_format(&tree->name, ":%.*s", length < LONGEST_FILE ? (int)length : LONGEST_FILE, file);
+    if (site.line)
+        buffer_format(&tree->name, ":%" PRId32, site.line);
+    if (site.line && site.column)
+        buffer_format(&tree->name, ":%" PRId32, site.column);
+    buffer_add(&tree->name, ")");
+    return profile_intern(tree->profile, buffer_text(&tree->name));
+}
+
+/* Rows go by name, and many packages have an index.js. */
+static void part_namesakes(struct call_tree *tree, uint32_t function, struct call_site site)
+{
+    struct function *functions = tree->profile->functions.items;
+    const uint32_t both[] = {idmap_add(&tree->anonymous, functions[function].name, function), function};
+    for (size_t i = 0; both[0] != function && i < COUNT_OF(both); i++)
+        functions[both[i]].name =
+            name_by_place(tree, profile_text(tree->profile, functions[both[i]].file), site);
+}
+
+uint32_t call_tree_function(struct call_tree *tree, struct call_site site, bool is_start)
+{
+    struct profile *profile = tree->profile;
+    find_path(&tree->path, profile_text(profile, site.url));
+    const uint32_t file = profile_intern(profile, buffer_text(&tree->path));
+    const char *given = profile_text(profile, site.name);
+    const bool is_anonymous =
+        !*given || text_equal(given, "(anonymous)") || text_equal(given, "(anonymous function)");
+    const uint32_t name =
+        is_anonymous ? name_by_place(tree, path_base(buffer_text(&tree->path)), site) : site.name;
+    const uint32_t index =
+        idmap_add(&tree->functions, idmap_pair(name, file), (uint32_t)profile->functions.count);
+    if (index == profile->functions.count) {
+        vec_push(&profile->functions, (struct function){.name = name, .file = file});
+        if (is_anonymous)
+            part_namesakes(tree, index, site);
+    }
+    int32_t *start = &profile->functions.items[index].start_line;
+    if (is_start && site.line && (!*start || site.line < *start))
+        *start = site.line;
+    return index;
+}
+
+uint32_t call_tree_location(struct call_tree *tree, uint32_t function, int32_t line)
+{
+    struct profile *profile = tree->profile;
+    const uint32_t index =
+        idmap_add(&tree->locations, idmap_pair(function, (uint32_t)line), (uint32_t)profile->locations.count);
+    if (index == profile->locations.count) {
+        vec_push(&profile->frames, (struct frame){.function = function, .line = line});
+        profile_end_location(profile, (struct location){.mapping = NONE});
+    }
+    return index;
+}
+
+bool call_tree_push_stack(struct call_tree *tree, uint32_t call, uint64_t input_size, struct error *error)
+{
+    for (; call != NONE; call = tree->calls.items[call].parent)
+        if (tree->calls.items[call].location != NONE)
+            vec_push(&tree->profile->stacks, tree->calls.items[call].location);
+    if (tree->profile->stacks.count <= FREE_FRAMES + FRAMES_PER_BYTE * input_size)
+        return true;
+    return error_set(error, "has calls nested so deeply that its stacks would fill the memory: record it "
+                            "again with a limit on their depth");
+}
+
+void call_tree_add_metric(struct call_tree *tree, const char *type, const char *unit)
+{
+    const struct metric metric = {profile_intern(tree->profile, type), profile_intern(tree->profile, unit)};
+    vec_push(&tree->profile->metrics, metric);
+}
+
+void call_tree_free(struct call_tree *tree)
+{
+    vec_free(&tree->calls);
+    idmap_free(&tree->functions);
+    idmap_free(&tree->locations);
+    idmap_free(&tree->anonymous);
+    buffer_free(&tree->name);
+    buffer_free(&tree->path);
+}
