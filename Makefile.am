@@ -443,8 +443,10 @@ check_PROGRAMS = \
 	tests/engine_test \
 	tests/fileless_test \
 	tests/filters_test \
+	tests/folded_test \
 	tests/glossary_test \
 	tests/json_formats_test \
+	tests/goroutines_test \
 	tests/legacy_test \
 	tests/native_test \
 	tests/notes_test \

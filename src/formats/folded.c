@@ -13,10 +13,16 @@ struct known_frame {
     uint32_t location;
 };
 
+struct step {
+    uint32_t frame, end; /* where its text ends in the stack */
+};
+
 /* Frames by their text, so that each is parsed once. */
 struct frame_table {
     struct intern texts;
     VEC(struct known_frame) frames;
+    struct buffer last_stack;
+    VEC(struct step) path; /* of that stack, root first */
 };
 
 /* A line that ends in two numbers. Only the whole file tells whether the first belongs to the name. */
@@ -29,7 +35,6 @@ struct reader {
     struct lines *lines;
     struct stack_text stacks;
     struct frame_table tables[2]; /* by whether the line is Austin's */
-    index_vec path;               /* the current line's frames, root first */
     VEC(struct text_call) calls;
     VEC(int32_t) billionths; /* by sample, up to the last that has any */
     bool lost_fraction, has_heading;
@@ -61,15 +66,31 @@ static bool take_austin_task(struct reader *reader, struct slice *stack)
     return true;
 }
 
+/* Neighbouring lines mostly start alike. Cuts the path to what they share, and returns the rest of the text.
+ */
+static const char *keep_shared_frames(struct frame_table *table, struct slice stack)
+{
+    size_t kept = 0, shared = 0;
+    for (; kept < table->path.count; kept++) {
+        const size_t end = table->path.items[kept].end;
+        if (end >= slice_length(stack) || stack.start[end] != ';' ||
+            memcmp(stack.start + shared, table->last_stack.bytes + shared, end - shared) != 0)
+            break;
+        shared = end;
+    }
+    table->path.count = kept;
+    buffer_cut(&table->last_stack, shared);
+    buffer_add_bytes(&table->last_stack, stack.start + shared, slice_length(stack) - shared);
+    return stack.start + shared;
+}
+
 static void push_stack(struct reader *reader, struct slice stack)
 {
     if (slice_starts(stack, NO_STACK_NAME) && slice_length(stack) == strlen(NO_STACK_NAME))
         return;
     const bool is_austin = take_austin_task(reader, &stack);
     struct frame_table *table = &reader->tables[is_austin];
-    bool has_inlined = false;
-    reader->path.count = 0;
-    for (const char *at = stack.start, *end = NULL; at < stack.end; at = end + 1) {
+    for (const char *at = keep_shared_frames(table, stack), *end = NULL; at < stack.end; at = end + 1) {
         end = memchr(at, ';', (size_t)(stack.end - at));
         end = end ? end : stack.end;
         if (end == at)
@@ -81,12 +102,14 @@ static void push_stack(struct reader *reader, struct slice stack)
             vec_push(&table->frames,
                      (struct known_frame){call, stack_text_location(&reader->stacks, &call, 1)});
         }
-        has_inlined |= table->frames.items[id].call.is_inlined;
-        vec_push(&reader->path, id);
+        vec_push(&table->path, (struct step){id, (uint32_t)(end - stack.start)});
     }
+    bool has_inlined = false;
+    for (size_t i = 0; i < table->path.count; i++)
+        has_inlined |= table->frames.items[table->path.items[i].frame].call.is_inlined;
     reader->calls.count = 0;
-    for (size_t i = reader->path.count; i-- > 0;) {
-        const struct known_frame *frame = &table->frames.items[reader->path.items[i]];
+    for (size_t i = table->path.count; i-- > 0;) {
+        const struct known_frame *frame = &table->frames.items[table->path.items[i].frame];
         if (has_inlined)
             vec_push(&reader->calls, frame->call);
         else
@@ -309,11 +332,12 @@ bool folded_read(struct lines *lines, struct profile *profile, struct error *err
     for (size_t i = 0; i < COUNT_OF(reader.tables); i++) {
         intern_free(&reader.tables[i].texts);
         vec_free(&reader.tables[i].frames);
+        vec_free(&reader.tables[i].path);
+        buffer_free(&reader.tables[i].last_stack);
     }
     stack_text_free(&reader.stacks);
     arena_free(&reader.held_texts);
     vec_free(&reader.held);
-    vec_free(&reader.path);
     vec_free(&reader.calls);
     vec_free(&reader.billionths);
     return ok;

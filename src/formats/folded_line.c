@@ -54,8 +54,10 @@ static bool parse_count(struct slice word, struct folded_count *count)
 
 bool folded_take_count(struct slice *text, struct folded_count *count)
 {
-    const struct slice word = slice_last_word(*text);
-    if (!parse_count(word, count))
+    struct slice word = {text->end, text->end};
+    while (word.start > text->start && strchr(DIGITS ".+-eE", word.start[-1]))
+        word.start--;
+    if ((word.start > text->start && !field_is_blank(word.start[-1])) || !parse_count(word, count))
         return false;
     text->end = field_trim_end(text->start, word.start);
     return true;

@@ -23,6 +23,7 @@ struct reader {
     uint32_t last_runner; /* a dump starts with the goroutine that wrote it */
     uint32_t reason;      /* text: why the last dump was written */
     size_t elided, schedulers;
+    bool tells_cuts; /* it is from Go 1.21 or later, or hides no frames */
 
     struct buffer prefix; /* of the last heading */
     bool is_open, is_runner, after_blank;
@@ -40,11 +41,30 @@ static void drop_call(struct reader *reader)
     reader->name = 0;
 }
 
+static void add_marker(struct reader *reader, const char *name)
+{
+    if (reader->calls.count)
+        vec_last(&reader->calls).is_inlined = false;
+    vec_push(&reader->calls, (struct text_call){.name = profile_intern(reader->stacks.profile, name)});
+}
+
+/* Before 1.21, Go stops at 100 frames and says nothing if some of them were the runtime's hidden ones. */
+static bool is_cut_silently(const struct reader *reader)
+{
+    enum { LIMIT = 100, MOST_HIDDEN = 5 };
+    const size_t depth = reader->calls.count - vec_last(&reader->goroutines).first_call;
+    return !reader->tells_cuts && depth + MOST_HIDDEN >= LIMIT && depth < LIMIT &&
+           !text_is_one_of(profile_text(reader->stacks.profile, vec_last(&reader->calls).name),
+                           "main.main runtime.main " TRUNCATED_NAME);
+}
+
 static void close_goroutine(struct reader *reader)
 {
     drop_call(reader);
     if (!reader->is_open)
         return;
+    if (is_cut_silently(reader))
+        add_marker(reader, TRUNCATED_NAME);
     struct goroutine *goroutine = &vec_last(&reader->goroutines);
     goroutine->call_count = reader->calls.count - goroutine->first_call;
     goroutine->label_set = stack_text_end_labels(&reader->stacks);
@@ -131,6 +151,7 @@ static void place_call(struct reader *reader, const struct goroutine_place *plac
     /* Go's profiles leave out the function that every goroutine returns to. */
     const bool is_exit = text_equal(profile_text(reader->stacks.profile, reader->name), "runtime.goexit") &&
                          reader->calls.count > vec_last(&reader->goroutines).first_call;
+    reader->tells_cuts |= is_exit;
     if (!reader->is_creator && !is_exit)
         vec_push(&reader->calls,
                  (struct text_call){.name = reader->name,
@@ -141,13 +162,6 @@ static void place_call(struct reader *reader, const struct goroutine_place *plac
     reader->after_blank = false;
     if (reader->is_creator)
         close_goroutine(reader);
-}
-
-static void add_marker(struct reader *reader, const char *name)
-{
-    if (reader->calls.count)
-        vec_last(&reader->calls).is_inlined = false;
-    vec_push(&reader->calls, (struct text_call){.name = profile_intern(reader->stacks.profile, name)});
 }
 
 static bool read_stack_line(struct reader *reader, struct slice line)
@@ -165,11 +179,13 @@ static bool read_stack_line(struct reader *reader, struct slice line)
         reader->name = stack_text_keep(&reader->stacks, name);
         reader->has_prefix = creator > line.start;
         reader->is_creator = true;
+        reader->tells_cuts |= text_starts(name.end, " in goroutine ");
     } else if (goroutine_parse_call(line, &name)) {
         hold_call(reader, line, name);
     } else if (slice_ends(line, " frames elided...") || slice_ends(line, "...stack truncated...")) {
         /* Before Go 1.21 the root is missing, which profile_find_cuts sees. Since then it is the middle. */
         reader->elided += slice_ends(line, " frames elided...") && !slice_find(line, "...additional");
+        reader->tells_cuts |= reader->elided > 0;
         add_marker(reader, TRUNCATED_NAME);
     } else if (slice_find(line, "non-Go function")) {
         add_marker(reader, "");

@@ -1,10 +1,13 @@
 #include "ptui/workspace/workspace.h"
 
+#include <math.h>
+
 #include "ptui/analysis/export.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/pprof.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/cuts.h"
+#include "ptui/profile/merge.h"
 #include "ptui/profile/naming.h"
 #include "ptui/profile/prune.h"
 #include "ptui/profile/settle.h"
@@ -61,6 +64,24 @@ static bool prepare(struct profile *profile, struct binaries *binaries,
     return true;
 }
 
+/* A comparison is in the subject's unit, which would round away the fractions of a base's counts. */
+static void take_finer_counts(struct profile *subject, const struct profile *base)
+{
+    for (uint32_t index = 0; index < subject->metrics.count; index++) {
+        const uint32_t theirs = profile_matching_metric(subject, index, base);
+        const char *name = theirs == NONE ? "" : profile_metric_unit(base, theirs);
+        const struct unit own = unit_parse(profile_metric_unit(subject, index));
+        const int64_t factor = llround(own.size / unit_parse(name).size);
+        struct metric *metric = &subject->metrics.items[index];
+        if (own.family != UNIT_COUNT || factor <= 1 || metric->total > INT64_MAX / factor)
+            continue;
+        for (size_t i = index; i < subject->values.count; i += subject->metrics.count)
+            subject->values.items[i] *= factor;
+        metric->total *= factor;
+        metric->unit = profile_intern(subject, name);
+    }
+}
+
 bool workspace_load(struct workspace *workspace, const struct workspace_options *options, struct task *task,
                     struct error *error)
 {
@@ -93,6 +114,7 @@ bool workspace_load(struct workspace *workspace, const struct workspace_options 
             !prepare(workspace->base, workspace->binaries, options, keep_names, task, error) ||
             !sources_check_comparable(workspace->subject, workspace->base, error))
             return false;
+        take_finer_counts(workspace->subject, workspace->base);
     }
     for (size_t i = 0; i < options->comments.count; i++)
         vec_push(&workspace->subject->comments,
