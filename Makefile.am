@@ -445,8 +445,8 @@ check_PROGRAMS = \
 	tests/filters_test \
 	tests/folded_test \
 	tests/glossary_test \
-	tests/json_formats_test \
 	tests/goroutines_test \
+	tests/json_formats_test \
 	tests/legacy_test \
 	tests/native_test \
 	tests/notes_test \
