@@ -252,6 +252,15 @@ TEST(calls_without_lines_are_explained_and_stray_ticks_forgiven)
     driver_close(driver);
 }
 
+TEST(a_function_without_lines_opens_at_its_start)
+{
+    output_of("{ seq 300 | sed 's/.*/step();/'; echo 'function far() {}'; } > long.js");
+    write_json("{'head':{" FRAME("far", "long.js", 300, 12) ",'selfSize':64}}");
+    struct driver *driver = driver_open("p", 120, 30);
+    assert_contains(driver_type(driver, "\n"), "301  function far()");
+    driver_close(driver);
+}
+
 TEST(py_spy_records_speedscope)
 {
     need_program("py-spy");
@@ -283,6 +292,7 @@ int main(void)
         cmocka_unit_test(saved_and_converted_files_give_the_same),
         cmocka_unit_test(node_records_cpu_and_memory),
         cmocka_unit_test(calls_without_lines_are_explained_and_stray_ticks_forgiven),
+        cmocka_unit_test(a_function_without_lines_opens_at_its_start),
         cmocka_unit_test(py_spy_records_speedscope),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);

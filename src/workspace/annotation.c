@@ -50,6 +50,17 @@ static void gather_lines(struct annotation *annotation)
             place_lines(annotation, &listing->blocks.items[i], first_numbered);
 }
 
+/* Calls without a line may be all that a function has, and the top of the file may be far from it. */
+static void bring_calls_to_start(struct annotation *annotation)
+{
+    struct annotated_line *lines = annotation->lines.items;
+    const int32_t start = annotation->block->routine->start_line;
+    if (!annotation->source.lacks_calls || !source_has_line(annotation->source.lookup.file, start))
+        return;
+    for (size_t i = 1; i < annotation->lines.count && lines[i].number < start; i++)
+        SWAP(struct annotated_line, lines[i - 1], lines[i]);
+}
+
 static void find_hottest(struct annotation *annotation)
 {
     const struct figures *best = NULL;
@@ -88,6 +99,7 @@ struct annotation *annotation_create(struct analysis *analysis, struct source_fi
         const struct source_file *found = annotation->source.lookup.file;
         annotation->path = found ? shorten_path(found->path) : annotation->block->routine->file;
         gather_lines(annotation);
+        bring_calls_to_start(annotation);
         find_hottest(annotation);
     }
     return annotation;

@@ -111,7 +111,7 @@ static void explain_missing_lines(struct buffer *doubt, const struct listed_bloc
         doubt,
         block->line_count == 1
             ? "The profile says where this function starts, but not which of its lines cost what."
-            : "V8 records no lines for calls: they are in the first row. Each line has only its own work.");
+            : "V8 records no lines for calls: they are in its first row. Each line has only its own work.");
 }
 
 struct block_source block_source_open(struct source_finder *finder, const struct listing *listing,
