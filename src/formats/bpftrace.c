@@ -198,9 +198,8 @@ static bool read_keys_and_value(struct reader *reader, struct slice text, struct
     return true;
 }
 
-static bool open_entry(struct reader *reader, struct slice line, struct error *error)
+static bool open_entry(struct reader *reader, struct slice line, const char *bracket, struct error *error)
 {
-    const char *bracket = map_bracket(line);
     const uint32_t name = stack_text_keep(&reader->stacks, (struct slice){line.start, bracket});
     uint32_t map = 0;
     while (map < reader->maps.count && reader->maps.items[map].name != name)
@@ -219,10 +218,11 @@ static bool open_entry(struct reader *reader, struct slice line, struct error *e
 static bool read_line(struct reader *reader, struct error *error)
 {
     const struct slice line = slice_trim(slice_of(reader->lines->text));
-    if (map_bracket(line))
+    const char *bracket = map_bracket(line);
+    if (bracket)
         return reader->open.line
                    ? lines_refuse(reader->lines, "starts a stack before the last has its count", error)
-                   : open_entry(reader, line, error);
+                   : open_entry(reader, line, bracket, error);
     if (!reader->open.line || !slice_length(line) || *line.start == '#') {
         lines_skip(reader->lines);
         return true;

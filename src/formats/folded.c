@@ -210,6 +210,11 @@ static void track_doubt(struct reader *reader, enum folded_shape shape)
 static void note_doubt(const struct reader *reader)
 {
     struct profile *profile = reader->stacks.profile;
+    if (!reader->has_stacks && reader->rows && !reader->has_heading)
+        profile_add_slip(
+            profile, "format",
+            "%s was read as folded stacks, but no function in it has a caller. Check that it is a profile.",
+            profile->name);
     if (!reader->doubtful_line || !reader->has_stacks || profile_sample_count(profile) != reader->rows)
         return;
     const uint32_t *starts = profile->stack_starts.items + reader->doubtful_sample;
