@@ -67,11 +67,13 @@ static bool mentions_profile(const char *line)
 
 bool json_profile_recognises(const char *line, const char *following)
 {
+    const bool is_indented = text_starts(line, "  ") || *line == '\t';
     line = after_space(line);
-    if (*line != '{' && *line != '[')
+    if ((*line != '{' && *line != '[') ||
+        (is_indented && !mentions_profile(line) && !mentions_profile(following)))
         return false;
     const char *next = after_space(*after_space(line + 1) ? line + 1 : following);
-    if (!strchr(*line == '{' ? "\"}/" : "{]", *next))
+    if (!*next || !strchr(*line == '{' ? "\"}/" : "{]", *next))
         return false;
     /* A whole value on one line, with more below, is a line of a log. */
     const char *end = line + strlen(line);
