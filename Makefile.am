@@ -28,6 +28,10 @@ libptui_a_SOURCES = \
 	src/analysis/filter_labels.c \
 	src/analysis/find.c \
 	src/analysis/findings.c \
+	src/analysis/flame.c \
+	src/analysis/flame_frames.h \
+	src/analysis/flame_layout.c \
+	src/analysis/flame_search.c \
 	src/analysis/glossary.c \
 	src/analysis/glossary_language.c \
 	src/analysis/glossary_memory.c \
@@ -180,6 +184,7 @@ libptui_a_SOURCES = \
 	src/report/callgrind.c \
 	src/report/disasm.c \
 	src/report/dot.c \
+	src/report/flame_svg.c \
 	src/report/folded.c \
 	src/report/graphviz.c \
 	src/report/json.c \
@@ -271,6 +276,11 @@ libptui_a_SOURCES = \
 	src/ui/explain.c \
 	src/ui/explain.h \
 	src/ui/explain_causes.c \
+	src/ui/flame_draw.c \
+	src/ui/flame_explain.c \
+	src/ui/flame_moves.c \
+	src/ui/flame_places.c \
+	src/ui/flame_view.h \
 	src/ui/help.c \
 	src/ui/layout.c \
 	src/ui/list.c \
@@ -278,6 +288,7 @@ libptui_a_SOURCES = \
 	src/ui/navigation.c \
 	src/ui/page.c \
 	src/ui/page.h \
+	src/ui/pane_flame.c \
 	src/ui/pane_labels.c \
 	src/ui/pane_notes.c \
 	src/ui/pane_source.c \
@@ -321,6 +332,7 @@ noinst_HEADERS = \
 	include/ptui/analysis/coverage.h \
 	include/ptui/analysis/export.h \
 	include/ptui/analysis/findings.h \
+	include/ptui/analysis/flame.h \
 	include/ptui/analysis/glossary.h \
 	include/ptui/analysis/graph.h \
 	include/ptui/analysis/labels.h \
@@ -375,6 +387,7 @@ noinst_HEADERS = \
 	include/ptui/profile/prune.h \
 	include/ptui/profile/routines.h \
 	include/ptui/profile/settle.h \
+	include/ptui/report/flame.h \
 	include/ptui/report/report.h \
 	include/ptui/source/file.h \
 	include/ptui/source/finder.h \
@@ -443,6 +456,7 @@ check_PROGRAMS = \
 	tests/engine_test \
 	tests/fileless_test \
 	tests/filters_test \
+	tests/flame_test \
 	tests/folded_test \
 	tests/glossary_test \
 	tests/goroutines_test \

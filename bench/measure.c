@@ -3,7 +3,8 @@
  *   measure command RUNS SCRIPT            the median time of a shell command
  *   measure screen RUNS SCRIPT             the median time until all three panes are drawn
  *   measure move COUNT SCRIPT              the 99th percentile from a cursor key to its frame
- *   measure keys RUNS SCRIPT KEYS TEXT     the median time from KEYS to a screen with TEXT */
+ *   measure keys RUNS SCRIPT KEYS TEXT     the median time from KEYS to a screen with TEXT
+ *   measure keys RUNS SCRIPT KEYS TEXT KEYS TEXT   the same for the second pair, after the first */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -117,8 +118,12 @@ int main(int count, char **arguments)
         }
         const double start = now();
         struct terminal *terminal = open_screen(script);
-        if (count == 6)
+        if (count == 8) {
             time_keys(&results, terminal, arguments[4], arguments[5]);
+            results.times.count--;
+        }
+        if (count >= 6)
+            time_keys(&results, terminal, arguments[count - 2], arguments[count - 1]);
         else
             vec_push(&results.times, now() - start);
         close_screen(&results, terminal);

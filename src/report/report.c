@@ -16,6 +16,8 @@ static const struct report_kind kinds[] = {
      callers_report, callers_report},
     {"folded", ARGUMENT_NONE, NULL, "a line for each stack, as flame graph tools read", folded_as_text,
      folded_as_json},
+    {"flame", ARGUMENT_OPTIONAL, "NAME", "a flame graph as SVG, of the program or around a function",
+     flame_report, NULL, "svg"},
     {"traces", ARGUMENT_NONE, NULL, "each sample, with its stack and labels", traces_as_text, traces_as_json},
     {"tags", ARGUMENT_NONE, NULL, "each label's values, with their shares", tags_as_text, tags_as_json,
      .warns = WARN_OF_TOTALS},

@@ -71,6 +71,7 @@ static void draw(struct loop *loop, int patience)
     ui_resize(loop->ui, height, width);
     settle(loop, patience);
     if (loop->running) {
+        loop->canvas.coloured = screen_is_coloured(loop->screen);
         ui_draw(loop->ui, &loop->canvas);
         screen_paint(loop->screen, &loop->canvas);
     }

@@ -102,6 +102,11 @@ void screen_size(int *height, int *width)
     *width = getmaxx(stdscr);
 }
 
+bool screen_is_coloured(const struct screen *screen)
+{
+    return screen->looks[STYLE_FRAME].pair != 0;
+}
+
 static void paint_cell(const struct screen *screen, const struct cell *cell, int row, int column)
 {
     struct look look = screen->looks[cell->style];

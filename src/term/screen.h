@@ -14,6 +14,7 @@ struct screen *screen_open(struct term_options options, struct error *error);
 
 int screen_input_descriptor(const struct screen *screen);
 void screen_size(int *height, int *width);
+bool screen_is_coloured(const struct screen *screen);
 
 /* Sends the terminal what has changed. */
 void screen_paint(const struct screen *screen, const struct canvas *canvas);

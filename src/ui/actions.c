@@ -31,6 +31,17 @@ static const struct binding tree[] = {
     {ACTION_UNFOLD, {'R'}, "unfold recursion call by call, or collapse it again", "unfold"},
 };
 
+static const struct binding flame[] = {
+    {ACTION_LEFT, {PRESS_LEFT, 'h'}, "the frame to the left", NULL},
+    {ACTION_RIGHT, {PRESS_RIGHT, 'l'}, "the frame to the right", NULL},
+    {ACTION_ENTER, {PRESS_ENTER}, "zoom into the frame; once there, open its source", "zoom"},
+    {ACTION_DIRECTION, {'c'}, "switch between callees and the inverted graph, by callers", "invert"},
+    {ACTION_SANDWICH, {'s'}, "sandwich: all callers of the function above all that it calls", "sandwich"},
+    {ACTION_FLIP, {'v'}, "put the root at the bottom or the top", "flip"},
+    {ACTION_UNFOLD, {'R'}, "unfold recursion call by call, or collapse it again", NULL},
+    {ACTION_EDIT, {'e'}, "open $VISUAL or $EDITOR at the function's hottest line", NULL},
+};
+
 static const struct binding labels[] = {
     {ACTION_ENTER, {PRESS_ENTER}, "keep only the samples with exactly this value", "filter"},
     {ACTION_MARK, {' '}, "mark a value; marking a second compares the two", "compare"},
@@ -41,7 +52,7 @@ static const struct binding notes[] = {
 };
 
 static const struct binding taking_out[] = {
-    {ACTION_SAVE, {'w'}, "save the profile as filtered, or the pane as text", "save"},
+    {ACTION_SAVE, {'w'}, "save the profile as filtered, the pane as text, or a flame graph", "save"},
     {ACTION_COPY, {'y'}, "copy the selected name, if the terminal allows it", NULL},
 };
 
@@ -49,6 +60,7 @@ static const struct binding panes[] = {
     {ACTION_SHOW_TOP, {'1'}, "top: what costs most", NULL},
     {ACTION_SHOW_SOURCE, {'2'}, "source: the cost of each line", NULL},
     {ACTION_SHOW_TREE, {'3'}, "tree: who calls whom", NULL},
+    {ACTION_SHOW_FLAME, {'4'}, "flame graph: every call path, as wide as its cost", "flame"},
     {ACTION_SHOW_LABELS, {'5'}, "labels: the cost of each tenant, route or size", NULL},
     {ACTION_SHOW_NOTES, {'6'}, "notes: what to know before trusting the figures", NULL},
     {ACTION_NEXT_PANE, {PRESS_TAB}, "next pane", NULL},
@@ -100,6 +112,7 @@ static const struct binding_group groups[] = {
     {"In top", PANE_TOP, top, COUNT_OF(top)},
     {"In source", PANE_SOURCE, source, COUNT_OF(source)},
     {"In the tree", PANE_TREE, tree, COUNT_OF(tree)},
+    {"In the flame graph", PANE_FLAME, flame, COUNT_OF(flame)},
     {"In labels", PANE_LABELS, labels, COUNT_OF(labels)},
     {"In notes", PANE_NOTES, notes, COUNT_OF(notes)},
     {"Taking things out", PANE_COUNT, taking_out, COUNT_OF(taking_out)},

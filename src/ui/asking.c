@@ -181,8 +181,9 @@ static void pick_selection(struct ui *ui, enum pick_kind kind)
     static const char *const effects[][2] = {[PICK_FOCUS] = {"Only stacks through ", " are left"},
                                              [PICK_IGNORE] = {"Stacks through ", " are gone"},
                                              [PICK_HIDE] = {"The flat of ", " now counts as its callers'"}};
-    if (ui->selected_node == NONE || ui->at.pane > PANE_TREE) {
-        ui_say(ui, "Select a row in top, source or the tree first.");
+    if (ui->selected_node == NONE || ui->at.pane > PANE_FLAME ||
+        (ui->at.pane == PANE_FLAME && !flame_pane_has_selection(ui))) {
+        ui_say(ui, "Select a row in top, source or the tree first, or a function in the flame graph.");
         return;
     }
     const struct node *node = analysis_node(ui->analysis, ui->selected_node);

@@ -1,5 +1,6 @@
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
+#include "ptui/base/utf8.h"
 #include "state.h"
 #include "widgets.h"
 
@@ -128,32 +129,54 @@ void chrome_draw_filters(const struct ui *ui, struct area line)
     buffer_free(&filters);
 }
 
-static int tab_width(enum pane_id id)
+static int tab_width(enum pane_id id, bool named)
 {
-    return (int)strlen(pane_of(id)->name) + (int)strlen(" 1  ");
+    return named ? (int)strlen(pane_of(id)->name) + (int)strlen(" 1  ") : (int)strlen(" 1 ");
 }
 
-enum pane_id chrome_tab_at(int column)
+/* The last tabs give up their names where the title needs the room. Returns the first that does. */
+static enum pane_id first_bare_tab(const struct ui *ui)
 {
+    struct buffer title = {0};
+    pane_of(ui->at.pane)->title(ui, &title);
+    int needed = utf8_width(buffer_text(&title)) + (int)strlen("-  ");
+    buffer_free(&title);
+    for (enum pane_id id = 0; id < PANE_COUNT; id++)
+        needed += tab_width(id, true);
+    enum pane_id bare = PANE_COUNT;
+    while (needed > ui->width && bare > PANE_LABELS) {
+        bare--;
+        needed -= tab_width(bare, true) - tab_width(bare, bare == ui->at.pane);
+    }
+    return bare;
+}
+
+enum pane_id chrome_tab_at(const struct ui *ui, int column)
+{
+    const enum pane_id bare = first_bare_tab(ui);
     enum pane_id id = 0;
-    while (id < PANE_COUNT && (column -= tab_width(id)) >= 0)
+    while (id < PANE_COUNT && (column -= tab_width(id, id < bare || id == ui->at.pane)) >= 0)
         id++;
     return id;
 }
 
-static void draw_tab(struct pen *pen, enum pane_id id, bool focused)
+static void draw_tab(struct pen *pen, enum pane_id id, bool focused, bool named)
 {
     /* The brackets tell the focus where there is neither colour nor bold. */
-    pen_format(pen, focused ? STYLE_TITLE : STYLE_DIM, focused ? "[%c %s]" : " %c %s ", pane_of(id)->key,
-               pane_of(id)->name);
+    if (focused || named)
+        pen_format(pen, focused ? STYLE_TITLE : STYLE_DIM, focused ? "[%c %s]" : " %c %s ", pane_of(id)->key,
+                   pane_of(id)->name);
+    else
+        pen_format(pen, STYLE_DIM, " %c ", pane_of(id)->key);
 }
 
 static void draw_title(const struct ui *ui, enum pane_id id, struct area line, bool tabbed)
 {
     struct pen pen = area_pen(line, 0);
+    const enum pane_id bare = tabbed ? first_bare_tab(ui) : PANE_COUNT;
     for (enum pane_id tab = 0; tab < PANE_COUNT; tab++)
         if (tabbed || tab == id)
-            draw_tab(&pen, tab, tab == ui->at.pane);
+            draw_tab(&pen, tab, tab == ui->at.pane, tab < bare);
     struct buffer title = {0};
     pane_of(id)->title(ui, &title);
     if (ui->pane_jobs[id])
@@ -226,7 +249,10 @@ static bool is_hint_of_use(const struct ui *ui, enum action action)
     if (action == ACTION_SEARCH)
         return pane_of(ui->at.pane)->search;
     if (action == ACTION_FOCUS)
-        return ui->at.pane <= PANE_TREE;
+        return ui->at.pane <= PANE_FLAME;
+    if (action == ACTION_SHOW_FLAME) /* where no tab shows it */
+        return ui->at.pane != PANE_FLAME &&
+               !layout_plan(ui, (struct area){.height = ui->height, .width = ui->width}).tabbed;
     return action != ACTION_METRIC || analysis_summary(ui->analysis)->subject->metrics.count > 1;
 }
 

@@ -7,6 +7,7 @@ enum {
     TOGETHER_HEIGHT = 30,
     TOGETHER_WIDTH = 130,
     UPPER_PERCENT = 58,
+    UPPER_PERCENT_OVER_FLAME = 27,
     TOP_PERCENT = 46,
     WIDEST_TOP = 110,
 };
@@ -33,11 +34,12 @@ struct layout layout_plan(const struct ui *ui, struct area screen)
         place_pane(&layout, ui->at.pane, screen);
         return layout;
     }
-    struct area upper = area_take_top(&screen, screen.height * UPPER_PERCENT / 100);
+    const int upper_percent = ui->at.pane == PANE_FLAME ? UPPER_PERCENT_OVER_FLAME : UPPER_PERCENT;
+    struct area upper = area_take_top(&screen, screen.height * upper_percent / 100);
     const int top_width = screen.width * TOP_PERCENT / 100;
     place_pane(&layout, PANE_TOP, area_take_left(&upper, top_width < WIDEST_TOP ? top_width : WIDEST_TOP));
     layout.divider = area_take_left(&upper, 1);
     place_pane(&layout, PANE_SOURCE, upper);
-    place_pane(&layout, ui->at.pane == PANE_LABELS ? PANE_LABELS : PANE_TREE, screen);
+    place_pane(&layout, ui->at.pane > PANE_TREE ? ui->at.pane : PANE_TREE, screen);
     return layout;
 }

@@ -13,7 +13,8 @@ struct save_job {
     struct analysis *analysis;
     const char *path;
     char *text; /* NULL to save the profile */
-    bool cut, ok;
+    bool is_svg, cut, ok;
+    struct flame_picture picture;
     struct error error;
 };
 
@@ -25,7 +26,9 @@ static void run_job(struct job *plain)
         return;
     if (job->text)
         fputs(job->text, output.stream);
-    if (job->text ||
+    if (job->is_svg)
+        flame_write_svg(output.stream, job->analysis, job->picture);
+    if (job->text || job->is_svg ||
         workspace_write_profile(job->base.ui->workspace, job->analysis, output.stream, &job->error))
         job->ok = output_commit(&output, &job->error);
     else
@@ -41,7 +44,11 @@ static void apply_job(struct ui_job *base)
         ui_warn(base->ui, "Saved the pane's first %s rows to %s. A report such as ptui --top has them all.",
                 unit_grouped(MOST_TEXT_ROWS).text, job->path);
     else
-        ui_say(base->ui, "Saved %s to %s.", job->text ? "the pane" : "the profile, as filtered,", job->path);
+        ui_say(base->ui, "Saved %s to %s.",
+               job->text     ? "the pane"
+               : job->is_svg ? "the flame graph"
+                             : "the profile, as filtered,",
+               job->path);
 }
 
 static void release_job(struct ui_job *base)
@@ -88,6 +95,8 @@ static void save(struct ui *ui)
     job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
     job->analysis = analysis_retain(ui->analysis);
     job->path = ui->save_path;
+    job->is_svg = text_ends(job->path, ".svg");
+    job->picture = flame_pane_picture(ui);
     if (text_ends(job->path, ".txt"))
         render_pane(ui, job);
     ui_submit(ui, &ui->save_job, &job->base);
@@ -128,9 +137,10 @@ static void accept_name(struct ui *ui, const char *text)
 static void describe_name(struct ui *ui, const char *text)
 {
     ui_say(ui, "%s",
-           text_ends(text, ".txt")
-               ? "Saves this pane as text."
-               : "Saves the profile as filtered, say as part.pb.gz. A name in .txt saves this pane as text.");
+           text_ends(text, ".txt")   ? "Saves this pane as text."
+           : text_ends(text, ".svg") ? "Saves the flame graph, for a browser."
+                                     : "Saves the profile as filtered, say as part.pb.gz. A name in .txt "
+                                       "saves this pane as text, and one in .svg a flame graph.");
 }
 
 void ui_begin_saving(struct ui *ui)

@@ -4,6 +4,7 @@
 
 #include "list.h"
 #include "prompt.h"
+#include "ptui/report/flame.h"
 #include "ptui/workspace/notes.h"
 
 /* A pane is its own state plus these operations. Only `search` may be NULL. */
@@ -26,7 +27,7 @@ struct pane {
     void (*search)(struct ui *ui, enum search_step step);
 };
 
-extern const struct pane top_pane, source_pane, tree_pane, labels_pane, notes_pane;
+extern const struct pane top_pane, source_pane, tree_pane, flame_pane, labels_pane, notes_pane;
 
 void top_pane_sort(struct ui *ui, struct top_sort sort);
 
@@ -40,6 +41,25 @@ bool source_pane_instruction(const struct ui *ui, struct buffer *out);
 void source_pane_reload(struct ui *ui);
 void notes_pane_reload(struct ui *ui);
 
+/* Whether the flame pane's cursor is on one function, and not on [all] or on several thin frames. */
+bool flame_pane_has_selection(const struct ui *ui);
+
+/* Returns the flame graph to save: the pane's, unzoomed, if that has the focus. */
+struct flame_picture flame_pane_picture(const struct ui *ui);
+
+/* A frame of the flame pane, or a run of thin ones. A zeroed mark is the root. */
+struct flame_mark {
+    uint32_t trail, run;
+    bool among_callers; /* of a sandwich */
+};
+
+struct flame_position {
+    bool inverted, sandwich;
+    struct place centre; /* of the sandwich */
+    struct flame_mark zoom, cursor;
+    struct place selected; /* when the cursor was set; the cursor follows any other selection */
+};
+
 /* Where the user is, by name, so that it survives a new query. Its text is in ui->strings. */
 struct position {
     enum pane_id pane;
@@ -51,6 +71,7 @@ struct position {
     struct place tree_root;
     bool whole_program, callers;
     uint64_t tree_key; /* the tree pane's cursor; 0 for its root */
+    struct flame_position flame;
 };
 
 /* Work for the ui. `slot` holds it while it is the latest of its kind. */
@@ -88,6 +109,7 @@ struct ui {
     struct top_state *top;
     struct source_state *source;
     struct tree_state *tree;
+    struct flame_state *flame;
     struct labels_state *labels;
     struct notes_state *notes_view;
     struct ui_job *pane_jobs[PANE_COUNT];
@@ -177,7 +199,7 @@ bool ui_ask(struct ui *ui, enum action action);
 struct layout layout_plan(const struct ui *ui, struct area screen);
 
 /* Returns the pane whose tab is at `column`, or PANE_COUNT. */
-enum pane_id chrome_tab_at(int column);
+enum pane_id chrome_tab_at(const struct ui *ui, int column);
 
 void chrome_draw_header(const struct ui *ui, struct area line);
 bool chrome_has_filters(const struct ui *ui);

@@ -7,11 +7,9 @@ enum { WHEEL_ROWS = 3, MOST_WAITING = 1024 };
 
 const struct pane *pane_of(enum pane_id id)
 {
-    static const struct pane *const panes[PANE_COUNT] = {[PANE_TOP] = &top_pane,
-                                                         [PANE_SOURCE] = &source_pane,
-                                                         [PANE_TREE] = &tree_pane,
-                                                         [PANE_LABELS] = &labels_pane,
-                                                         [PANE_NOTES] = &notes_pane};
+    static const struct pane *const panes[PANE_COUNT] = {
+        [PANE_TOP] = &top_pane,     [PANE_SOURCE] = &source_pane, [PANE_TREE] = &tree_pane,
+        [PANE_FLAME] = &flame_pane, [PANE_LABELS] = &labels_pane, [PANE_NOTES] = &notes_pane};
     return panes[id];
 }
 
@@ -110,14 +108,14 @@ struct ui *ui_create(struct workspace *workspace, const struct ui_options *optio
 static void cycle_panes(struct ui *ui, bool forwards)
 {
     /* The panes that follow the selection; the others have their own keys. */
-    enum { CYCLE = PANE_TREE + 1 };
+    enum { CYCLE = PANE_FLAME + 1 };
     const unsigned pane = ui->at.pane;
     ui->at.pane = pane >= CYCLE ? PANE_TOP : (enum pane_id)((pane + (forwards ? 1 : CYCLE - 1)) % CYCLE);
 }
 
 static void copy_name(struct ui *ui)
 {
-    if (ui->selected_node == NONE)
+    if (ui->selected_node == NONE || (ui->at.pane == PANE_FLAME && !flame_pane_has_selection(ui)))
         return;
     /* Without controls, as it may be pasted into a shell. */
     struct buffer name = {0}, text = {0};
@@ -172,7 +170,7 @@ static void handle_mouse(struct ui *ui, struct event event)
     for (enum pane_id id = 0; id < PANE_COUNT && !ui->helping; id++) {
         const struct area body = layout.bodies[id];
         if (event.key == MOUSE_CLICK && area_contains(layout.titles[id], event.row, event.column)) {
-            const enum pane_id tab = layout.tabbed ? chrome_tab_at(event.column) : id;
+            const enum pane_id tab = layout.tabbed ? chrome_tab_at(ui, event.column) : id;
             ui->at.pane = tab == PANE_COUNT ? id : tab;
         } else if (area_contains(body, event.row, event.column)) {
             ui->at.pane = id;

@@ -4,7 +4,7 @@
 
 #include "ptui/ui/ui.h"
 
-enum pane_id { PANE_TOP, PANE_SOURCE, PANE_TREE, PANE_LABELS, PANE_NOTES, PANE_COUNT };
+enum pane_id { PANE_TOP, PANE_SOURCE, PANE_TREE, PANE_FLAME, PANE_LABELS, PANE_NOTES, PANE_COUNT };
 
 enum action {
     ACTION_NONE,
@@ -26,6 +26,7 @@ enum action {
     ACTION_SHOW_TOP,
     ACTION_SHOW_SOURCE,
     ACTION_SHOW_TREE,
+    ACTION_SHOW_FLAME,
     ACTION_SHOW_LABELS,
     ACTION_SHOW_NOTES,
     ACTION_NEXT_PANE,
@@ -65,6 +66,10 @@ enum action {
     ACTION_WHOLE,
     ACTION_CALLER_GRAPH,
     ACTION_UNFOLD,
+    ACTION_LEFT,
+    ACTION_RIGHT,
+    ACTION_SANDWICH,
+    ACTION_FLIP,
 };
 
 struct binding {

@@ -25,6 +25,12 @@ enum style {
     STYLE_STRING,
     STYLE_NUMBER,
     STYLE_COMMENT,
+    STYLE_FRAME, /* two shades for each tone of a flame graph */
+    STYLE_FRAME_LAST = STYLE_FRAME + 31,
+    STYLE_FRAME_ABOVE, /* the zoom */
+    STYLE_FRAME_MATCH,
+    STYLE_FRAME_HOLDS_MATCH, /* somewhere among its thin frames */
+    STYLE_FRAME_CURSOR,
     STYLE_COUNT,
 };
 
@@ -38,7 +44,8 @@ struct cell {
 
 struct canvas {
     int height, width;
-    bool ascii; /* other characters get stand-ins */
+    bool ascii;    /* other characters get stand-ins */
+    bool coloured; /* styles can fill a cell, so shapes need no outline */
     struct cell *cells;
     int caret_row, caret_column; /* the row is negative while there is no caret */
 };

@@ -1,0 +1,17 @@
+/* A flame graph as one SVG file that needs nothing else. */
+#ifndef PTUI_REPORT_FLAME_H
+#define PTUI_REPORT_FLAME_H
+
+#include <stdio.h>
+
+#include "ptui/analysis/tree.h"
+
+struct flame_picture {
+    struct tree_shape shape; /* a root other than [all] gives a sandwich: its callers and its callees */
+    bool root_at_top;
+    int64_t depth; /* negative for no limit */
+};
+
+void flame_write_svg(FILE *out, struct analysis *analysis, struct flame_picture picture);
+
+#endif

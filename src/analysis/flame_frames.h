@@ -1,0 +1,48 @@
+/* The insides of a flame.
+ *
+ * Every sample's path is traced once and kept. A frame owns a range of `order`, and splitting it sorts that
+ * range by the paths' next node. */
+#ifndef PTUI_SRC_ANALYSIS_FLAME_FRAMES_H
+#define PTUI_SRC_ANALYSIS_FLAME_FRAMES_H
+
+#include "paths.h"
+#include "ptui/analysis/flame.h"
+
+struct flame_sample {
+    const uint32_t *path;
+    struct sum weight;
+    uint32_t length;
+    uint8_t side;
+    bool root_is_leaf;
+};
+
+struct flame_frame {
+    uint32_t node, depth, parent;
+    uint32_t first_child, child_count; /* the former is NONE until it is split */
+    uint32_t start, count;             /* in `order` */
+    uint64_t size;
+    struct tally tally;
+};
+
+struct flame {
+    struct analysis *analysis;
+    struct tree_shape shape;
+    uint32_t *paths[TASK_MAX_PARTS];
+    VEC(struct flame_sample) samples;
+
+    VEC(struct flame_frame) frames;
+    uint32_t *order;
+    uint32_t *spare_order, *next_nodes, *child_of_node; /* for splitting */
+};
+
+/* Gives the frame its children, unless it has them. This may move the frames. */
+void flame_split(struct flame *flame, uint32_t index);
+
+/* Returns one past the span's last place in `order`. */
+static inline uint32_t flame_span_end(const struct flame *flame, struct flame_span span)
+{
+    const struct flame_frame *last = &flame->frames.items[span.frame + span.run - (span.run > 0)];
+    return last->start + last->count;
+}
+
+#endif

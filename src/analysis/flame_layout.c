@@ -1,0 +1,183 @@
+/* From frames to boxes: their columns and their tones. */
+#include <math.h>
+
+#include "flame_frames.h"
+#include "ptui/base/hash.h"
+
+/* A run that is zoomed into and still too thin is cut into so many, so that zooming always gets further. */
+enum { RUN_PIECES = 8 };
+
+struct remainder {
+    double fraction;
+    uint32_t box; /* NONE for the parent's own part, which stays blank */
+};
+
+struct planner {
+    struct flame *flame;
+    double width, whole;
+    flame_boxes boxes;
+    VEC(struct remainder) remainders;
+};
+
+static double exact_width(const struct planner *planner, uint64_t size)
+{
+    return (double)size * planner->width / planner->whole;
+}
+
+static struct flame_box box_for(const struct flame *flame, struct flame_span span, uint32_t parent)
+{
+    const struct flame_frame *frames = flame->frames.items + span.frame;
+    struct flame_box box = {span, frames->node, frames->depth, parent};
+    struct tally tally = {0};
+    for (uint32_t i = 0; i < (span.run ? span.run : 1); i++) {
+        box.size += frames[i].size;
+        for (size_t side = 0; side < SIDES; side++) {
+            sum_add(&tally.flat[side], frames[i].tally.flat[side]);
+            sum_add(&tally.cum[side], frames[i].tally.cum[side]);
+        }
+    }
+    box.figures = figures_of(flame->analysis, &tally);
+    return box;
+}
+
+static int compare_remainders(const void *first, const void *second, void *context)
+{
+    const struct remainder *a = first, *b = second;
+    (void)context;
+    return a->fraction != b->fraction ? ORDER(b->fraction, a->fraction) : ORDER(a->box, b->box);
+}
+
+/* Gives the boxes from `first` on their whole columns. What is left of the parent's goes to a run that has
+ * none, and then to the largest remainders. */
+static void share_columns(struct planner *planner, uint32_t first, uint64_t size)
+{
+    struct flame_box *boxes = planner->boxes.items;
+    const struct flame_box *parent = &boxes[boxes[first].parent];
+    int spare = parent->width, left = parent->left;
+    planner->remainders.count = 0;
+    for (uint32_t i = first; i < planner->boxes.count; i++) {
+        const double exact = exact_width(planner, boxes[i].size);
+        boxes[i].width = exact < spare ? (int)exact : spare;
+        spare -= boxes[i].width;
+        size -= boxes[i].size;
+        vec_push(&planner->remainders, (struct remainder){boxes[i].width ? exact - boxes[i].width : 1, i});
+    }
+    const double own = exact_width(planner, size);
+    const bool run_needs_one = !vec_last(&planner->boxes).width && spare > 0;
+    spare = spare - (int)own > run_needs_one ? spare - (int)own : run_needs_one;
+    vec_push(&planner->remainders, (struct remainder){own - floor(own), NONE});
+    vec_sort(&planner->remainders, compare_remainders, NULL);
+    for (size_t i = 0; i < planner->remainders.count && i < (size_t)spare; i++)
+        if (planner->remainders.items[i].box != NONE)
+            boxes[planner->remainders.items[i].box].width++;
+    for (uint32_t i = first; i < planner->boxes.count; i++) {
+        boxes[i].left = left;
+        left += boxes[i].width;
+    }
+}
+
+static void add_siblings(struct planner *planner, uint32_t parent, struct flame_span siblings, uint64_t size)
+{
+    const struct flame *flame = planner->flame;
+    const uint32_t first = (uint32_t)planner->boxes.count, end = siblings.frame + siblings.run;
+    uint32_t frame = siblings.frame;
+    for (; frame < end && exact_width(planner, flame->frames.items[frame].size) >= 1; frame++)
+        vec_push(&planner->boxes, box_for(flame, (struct flame_span){frame, 0}, parent));
+    const bool is_stuck = frame == siblings.frame && planner->boxes.items[parent].above_zoom;
+    const uint32_t most = is_stuck ? siblings.run / RUN_PIECES + 1 : siblings.run;
+    for (; frame < end; frame += most)
+        vec_push(&planner->boxes,
+                 box_for(flame, (struct flame_span){frame, end - frame < most ? end - frame : most}, parent));
+    if (planner->boxes.count > first)
+        share_columns(planner, first, size);
+}
+
+/* Adds the frames from the root to `last`, each at the full width. */
+static void add_way(struct planner *planner, uint32_t last, bool last_is_above)
+{
+    const struct flame *flame = planner->flame;
+    const uint32_t count = flame->frames.items[last].depth + 1;
+    vec_reserve(&planner->boxes, count);
+    planner->boxes.count = count;
+    for (uint32_t frame = last, depth = count; depth-- > 0; frame = flame_parent(flame, frame)) {
+        struct flame_box *box = &planner->boxes.items[depth];
+        *box = box_for(flame, (struct flame_span){frame, 0}, depth ? depth - 1 : NONE);
+        box->width = (int)planner->width;
+        box->above_zoom = frame != last || last_is_above;
+    }
+}
+
+flame_boxes flame_lay_out(struct flame *flame, struct flame_span zoom, int width)
+{
+    const uint32_t parent = flame_parent(flame, zoom.frame);
+    const struct flame_frame *above = &flame->frames.items[parent == NONE ? FLAME_ROOT : parent];
+    const uint32_t siblings = parent == NONE ? 0 : above->first_child + above->child_count - zoom.frame;
+    zoom.run = zoom.run < siblings ? zoom.run : siblings;
+    const uint64_t whole = box_for(flame, zoom, NONE).size;
+    struct planner planner = {.flame = flame, .width = width, .whole = whole ? (double)whole : 1};
+    if (!flame->frames.items[FLAME_ROOT].size || width < 1)
+        return planner.boxes;
+    add_way(&planner, zoom.run ? parent : zoom.frame, zoom.run > 0);
+    uint32_t next = (uint32_t)planner.boxes.count - !zoom.run;
+    if (zoom.run)
+        add_siblings(&planner, next - 1, zoom, whole);
+    for (; next < planner.boxes.count; next++) {
+        const struct flame_span span = planner.boxes.items[next].span;
+        if (span.run)
+            continue;
+        flame_split(flame, span.frame);
+        const struct flame_frame *frame = &flame->frames.items[span.frame];
+        add_siblings(&planner, next, (struct flame_span){frame->first_child, frame->child_count},
+                     frame->size);
+    }
+    vec_free(&planner.remainders);
+    return planner.boxes;
+}
+
+uint32_t flame_box_of(const struct flame *flame, const flame_boxes *boxes, uint32_t frame)
+{
+    const struct flame_frame *wanted = &flame->frames.items[frame];
+    for (size_t i = boxes->count; i-- > 0;) {
+        const struct flame_box *box = &boxes->items[i];
+        if (box->depth <= wanted->depth && flame->frames.items[box->span.frame].start <= wanted->start &&
+            wanted->start < flame_span_end(flame, box->span))
+            return box->span.run || box->span.frame == frame ? (uint32_t)i : NONE;
+    }
+    return NONE;
+}
+
+static enum flame_tone tone_of_change(const struct summary *summary, const struct figures *figures)
+{
+    if (!figures->cum)
+        return TONE_NEUTRAL;
+    const double change = figures->before.cum ? fabs(share_of(figures->cum, figures->before.cum)) : 1;
+    const bool is_noise = summary->judges_noise && !figures->cum_significant;
+    const unsigned strength = is_noise || change < 0.1 ? 0 : change < 0.5 ? 1 : 2;
+    return (enum flame_tone)((figures->cum > 0 ? TONE_GROWN : TONE_SHRUNK) + strength);
+}
+
+enum flame_tone flame_tone(const struct analysis *analysis, const struct flame_box *box)
+{
+    const struct node *node = &analysis->nodes.items[box->node];
+    if (analysis->summary.comparing)
+        return tone_of_change(&analysis->summary, &box->figures);
+    if (box->figures.cum < 0)
+        return TONE_SHRUNK + 1;
+    if (node->synthetic || box->span.run)
+        return TONE_NEUTRAL;
+    const struct routine *routine = &analysis->routines.items[node->routine];
+    if (routine->owner == OWNER_RUNTIME)
+        return TONE_RUNTIME;
+    const char *package = routine->package ? routine->package : "";
+    const uint64_t hue = hash_bytes(package, strlen(package), 0) % (TONE_LIBRARY - TONE_OWN);
+    return (enum flame_tone)((routine->owner == OWNER_USER ? TONE_OWN : TONE_LIBRARY) + hue);
+}
+
+const char *flame_width_caveat(const struct analysis *analysis)
+{
+    const struct summary *summary = &analysis->summary;
+    return summary->comparing       ? "width is before + after"
+           : summary->has_negatives ? "width is gains + losses"
+           : summary->query.mean    ? "width is the sum, not the mean"
+                                    : NULL;
+}
