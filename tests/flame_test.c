@@ -180,6 +180,28 @@ TEST(thin_frames_can_be_reached_and_deep_stacks_scroll)
     driver_close(driver);
 }
 
+TEST(random_keys_and_sizes_never_lose_the_graph)
+{
+    static const char *const keys[] = {"h", "j", "j", "k", "l", "l", "G", "g", "\n", "\n",     ESC,
+                                       "c", "s", "v", "R", "M", "T", "o", "m", "f",  "/a\n",   "n",
+                                       "i", "x", "u", "U", "N", "z", "d", "y", "1j", "/un\x1b"};
+    static const char *const profiles[] = {"examples/pipeline/cpu.pb.gz", "examples/deep/cpu.pb.gz",
+                                           "-diff_base examples/gc/cpu.pb.gz examples/mutual/cpu.pb.gz"};
+    uint64_t seed = 11;
+    for (size_t i = 0; i < COUNT_OF(profiles); i++) {
+        struct driver *driver = driver_open(profiles[i], 80, 24);
+        for (int step = 0; step < 1000; step++) {
+            if (step % 20 == 0)
+                ui_resize(driver->ui, 6 + (int)random_below(&seed, 50), 30 + (int)random_below(&seed, 150));
+            driver_type(driver, "4");
+            driver_type(driver, keys[random_below(&seed, COUNT_OF(keys))]);
+        }
+        ui_resize(driver->ui, 24, 80);
+        assert_contains(driver_type(driver, "4Uc"), "▶");
+        driver_close(driver);
+    }
+}
+
 TEST(a_comparison_keeps_what_vanished)
 {
     sketch_write("old.pb", "main kept = 50\nmain dropped = 100\n");
@@ -221,6 +243,7 @@ int main(void)
         cmocka_unit_test(screens),
         cmocka_unit_test(zoom_and_selection_survive_queries_and_carry_to_other_panes),
         cmocka_unit_test(thin_frames_can_be_reached_and_deep_stacks_scroll),
+        cmocka_unit_test(random_keys_and_sizes_never_lose_the_graph),
         cmocka_unit_test(a_comparison_keeps_what_vanished),
         cmocka_unit_test(the_editor_opens_and_the_graph_is_saved),
         cmocka_unit_test(the_svg_is_valid_whatever_the_names_and_follows_the_query),

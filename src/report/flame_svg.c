@@ -67,6 +67,8 @@ static void write_name(const struct painter *painter, const struct flame_box *bo
 {
     const int columns = (int)((box->width - PADDING - 1) / letter_width);
     const char *name = analysis_node(painter->analysis, box->node)->label;
+    if (utf8_width(name) > columns && *name == '(' && strstr(name, ")."))
+        name = strstr(name, ").") + 2;
     char count[64];
     if (box->span.run > 1) {
         snprintf(count, sizeof count, "%s thin frames", unit_grouped(box->span.run).text);
