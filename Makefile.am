@@ -39,6 +39,7 @@ libptui_a_SOURCES = \
 	src/analysis/glossary_table.h \
 	src/analysis/graph.c \
 	src/analysis/labels.c \
+	src/analysis/ledger.c \
 	src/analysis/lexicon.c \
 	src/analysis/lexicon.h \
 	src/analysis/listing.c \
@@ -70,6 +71,7 @@ libptui_a_SOURCES = \
 	src/analysis/tree.c \
 	src/analysis/tree_search.c \
 	src/analysis/tree_walk.c \
+	src/analysis/trend.c \
 	src/analysis/truncation.c \
 	src/analysis/waits.c \
 	src/base/arena.c \
@@ -89,6 +91,8 @@ libptui_a_SOURCES = \
 	src/base/units.c \
 	src/base/utf8.c \
 	src/cli/help.c \
+	src/cli/live_options.c \
+	src/cli/live_options.h \
 	src/cli/options.c \
 	src/cli/printing.c \
 	src/cli/printing.h \
@@ -285,6 +289,9 @@ libptui_a_SOURCES = \
 	src/ui/layout.c \
 	src/ui/list.c \
 	src/ui/list.h \
+	src/ui/live.c \
+	src/ui/live.h \
+	src/ui/live_draw.c \
 	src/ui/navigation.c \
 	src/ui/page.c \
 	src/ui/page.h \
@@ -317,7 +324,9 @@ libptui_a_SOURCES = \
 	src/workspace/assembly_spots.c \
 	src/workspace/binary_notes.c \
 	src/workspace/block_source.c \
+	src/workspace/capture.c \
 	src/workspace/doubts.c \
+	src/workspace/feed.c \
 	src/workspace/notes.c \
 	src/workspace/noting.h \
 	src/workspace/outline.c \
@@ -336,6 +345,7 @@ noinst_HEADERS = \
 	include/ptui/analysis/glossary.h \
 	include/ptui/analysis/graph.h \
 	include/ptui/analysis/labels.h \
+	include/ptui/analysis/ledger.h \
 	include/ptui/analysis/listing.h \
 	include/ptui/analysis/metric.h \
 	include/ptui/analysis/names.h \
@@ -346,6 +356,7 @@ noinst_HEADERS = \
 	include/ptui/analysis/stacks.h \
 	include/ptui/analysis/top.h \
 	include/ptui/analysis/tree.h \
+	include/ptui/analysis/trend.h \
 	include/ptui/base/arena.h \
 	include/ptui/base/buffer.h \
 	include/ptui/base/demangle.h \
@@ -404,6 +415,8 @@ noinst_HEADERS = \
 	include/ptui/workspace/annotation.h \
 	include/ptui/workspace/assembly.h \
 	include/ptui/workspace/block_source.h \
+	include/ptui/workspace/capture.h \
+	include/ptui/workspace/feed.h \
 	include/ptui/workspace/notes.h \
 	include/ptui/workspace/outline.h \
 	include/ptui/workspace/worker.h \
@@ -462,6 +475,7 @@ check_PROGRAMS = \
 	tests/goroutines_test \
 	tests/json_formats_test \
 	tests/legacy_test \
+	tests/live_test \
 	tests/native_test \
 	tests/notes_test \
 	tests/origins_test \
@@ -486,7 +500,7 @@ endif
 
 # Benchmarks
 
-EXTRA_PROGRAMS = bench/genprofile bench/measure
+EXTRA_PROGRAMS = bench/genprofile bench/measure bench/refresh
 bench_genprofile_LDADD =
 
 bench_measure_SOURCES = bench/measure.c tests/support/terminal.c

@@ -44,6 +44,12 @@ struct analysis *analysis_retain(struct analysis *analysis)
     return analysis;
 }
 
+void analysis_hold(struct analysis *analysis, void *owner, void (*release)(void *owner))
+{
+    analysis->owner = owner;
+    analysis->release_owner = release;
+}
+
 void analysis_release(struct analysis *analysis)
 {
     if (!analysis || --analysis->holders > 0)
@@ -68,6 +74,8 @@ void analysis_release(struct analysis *analysis)
     vec_free(&analysis->nodes);
     vec_free(&analysis->routines);
     intern_free(&analysis->strings);
+    if (analysis->owner)
+        analysis->release_owner(analysis->owner);
     free(analysis);
 }
 

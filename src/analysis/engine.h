@@ -67,6 +67,8 @@ struct side {
 
 struct analysis {
     atomic_int holders;
+    void *owner; /* of the profiles; or NULL */
+    void (*release_owner)(void *owner);
     struct summary summary;
     struct side sides[SIDES];
     size_t side_count;

@@ -61,6 +61,10 @@ static bool apply_number(const struct option *option, double *field, const char 
 bool option_apply(const struct option *option, void *settings, const char *value, struct error *error)
 {
     void *field = (char *)settings + option->offset;
+    if (option->type == OPTION_OPTIONAL) {
+        *(const char **)field = value ? value : "";
+        return true;
+    }
     if (!option_needs_value(option))
         return apply_switch(option, field, value, error);
     if (!value)

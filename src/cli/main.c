@@ -17,6 +17,12 @@ static bool show_screen(const struct command *command, struct workspace *workspa
     const struct ui_options options = {command->query, command->report.sort, command->report.unfold};
     struct ui *ui = ui_create(workspace, &options, error);
     const bool ok = ui && term_run(ui, (struct term_options){command->mouse, locale_is_utf8()}, error);
+    /* A reading may be stuck where it cannot be cancelled, and the usual exit would pull libraries from under
+     * it. */
+    if (ok && ui_is_reading(ui)) {
+        fflush(NULL);
+        _exit(STATUS_DONE);
+    }
     ui_free(ui);
     return ok;
 }
@@ -41,8 +47,10 @@ static bool run(struct command *command, struct error *error)
         return error_usage(error, "name a profile, as in: ptui cpu.pb.gz (ptui --help says more)");
     if (!command->workspace.sources.count)
         vec_push(&command->workspace.sources, "-");
-    struct workspace *workspace = workspace_create();
     const bool on_screen = !command->report.kind && !command->output && isatty(STDOUT_FILENO);
+    if (command->workspace.live_milliseconds && !on_screen)
+        return error_usage(error, "--live needs the screen, but standard output is not a terminal");
+    struct workspace *workspace = workspace_create();
     const bool ok = load_with_progress(workspace, &command->workspace, error) &&
                     (on_screen ? show_screen : print_report)(command, workspace, error);
     workspace_free(workspace);

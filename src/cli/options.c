@@ -1,5 +1,6 @@
 #include "ptui/cli/options.h"
 
+#include "live_options.h"
 #include "ptui/base/text.h"
 #include "retired.h"
 
@@ -9,6 +10,10 @@ static const struct option options[] = {
     {"base", OPTION_LIST, FIELD(workspace.bases), "FILE", "compare with this earlier profile"},
     {"diff_base", OPTION_LIST, FIELD(workspace.diff_bases), "FILE",
      "the same; --proto then keeps the two apart"},
+    {"live", OPTION_OPTIONAL, FIELD(live), "INTERVAL",
+     "keep fetching (every 5s), or reload files that change"},
+    {"live_view", OPTION_TEXT, FIELD(live_view), "VIEW",
+     "latest (the default), sum, or change since the first"},
     {"output", OPTION_TEXT, FIELD(output), "FILE", "write the report there"},
     {"add_comment", OPTION_LIST, FIELD(workspace.comments), "TEXT", "add a comment to the profile"},
     {"compact_labels", OPTION_SWITCH, FIELD(ignored)},
@@ -136,7 +141,7 @@ bool command_parse(struct command *command, int count, char *const *arguments, s
         command->report.kind = report_kind_at(0);
     if (command->report.json && !command->report.kind->json)
         return error_usage(error, "--%s has no JSON form", command->report.kind->name);
-    return take_name_detail(command, error);
+    return take_name_detail(command, error) && take_live_options(command, error);
 }
 
 void command_free(struct command *command)

@@ -24,9 +24,16 @@ uint32_t profile_default_metric(const struct profile *profile)
     return preferred != NONE ? preferred : (uint32_t)profile->metrics.count - 1;
 }
 
+struct profile *profile_share(struct profile *profile)
+{
+    if (profile)
+        profile->sharers++;
+    return profile;
+}
+
 void profile_free(struct profile *profile)
 {
-    if (!profile)
+    if (!profile || profile->sharers-- > 0)
         return;
     for (size_t i = 0; i < profile->slips.count; i++)
         free(profile->slips.items[i].text);

@@ -68,6 +68,7 @@ static void draw(struct loop *loop, int patience)
 {
     int height = 0, width = 0;
     screen_size(&height, &width);
+    ui_tick(loop->ui, now_in_milliseconds());
     ui_resize(loop->ui, height, width);
     settle(loop, patience);
     if (loop->running) {
@@ -93,8 +94,11 @@ static bool read_keys(struct loop *loop)
 static bool wait_for_news(struct loop *loop, bool briefly)
 {
     struct pollfd sources[] = {{screen_input_descriptor(loop->screen), POLLIN, 0},
-                               {ui_descriptor(loop->ui), POLLIN, 0}};
-    if (ppoll(sources, COUNT_OF(sources), briefly ? &(struct timespec){0} : NULL, &loop->usual_signals) <= 0)
+                               {ui_descriptor(loop->ui), POLLIN, 0},
+                               {ui_reading_descriptor(loop->ui), POLLIN, 0}};
+    const int wait = briefly ? 0 : ui_next_tick(loop->ui);
+    const struct timespec timeout = {wait / 1000, wait % 1000 * 1000000L};
+    if (ppoll(sources, COUNT_OF(sources), wait < 0 ? NULL : &timeout, &loop->usual_signals) <= 0)
         return true;
     int available = 0;
     const bool at_end =
@@ -109,10 +113,11 @@ static void run(struct loop *loop)
     bool had_keys = true;
     for (bool drawn = true; loop->running && wait_for_news(loop, had_keys || drawn) && !ending_signal;) {
         const bool was_brief = had_keys || drawn;
+        ui_tick(loop->ui, now_in_milliseconds());
         had_keys = read_keys(loop);
         drawn = had_keys || !was_brief;
         if (drawn)
-            draw(loop, had_keys ? PATIENCE_MILLISECONDS : 0);
+            draw(loop, had_keys || ui_next_tick(loop->ui) >= 0 ? PATIENCE_MILLISECONDS : 0);
     }
 }
 

@@ -56,6 +56,12 @@ static const struct binding taking_out[] = {
     {ACTION_COPY, {'y'}, "copy the selected name, if the terminal allows it", NULL},
 };
 
+static const struct binding live[] = {
+    {ACTION_RELOAD, {'r'}, "reload the file, or fetch the URL again", NULL},
+    {ACTION_PAUSE, {'p'}, "with --live: pause or resume", NULL},
+    {ACTION_LIVE_VIEW, {'V'}, "with --live: latest capture, sum so far, or change since the first", NULL},
+};
+
 static const struct binding panes[] = {
     {ACTION_SHOW_TOP, {'1'}, "top: what costs most", NULL},
     {ACTION_SHOW_SOURCE, {'2'}, "source: the cost of each line", NULL},
@@ -116,6 +122,7 @@ static const struct binding_group groups[] = {
     {"In labels", PANE_LABELS, labels, COUNT_OF(labels)},
     {"In notes", PANE_NOTES, notes, COUNT_OF(notes)},
     {"Taking things out", PANE_COUNT, taking_out, COUNT_OF(taking_out)},
+    {"Staying up to date", PANE_COUNT, live, COUNT_OF(live)},
 };
 
 const struct binding_group *binding_group_at(size_t index)

@@ -1,6 +1,7 @@
 /* Changing the query, and taking changes back. */
 #include <stdio.h>
 
+#include "live.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/merge.h"
 #include "state.h"
@@ -47,8 +48,9 @@ void ui_adopt(struct ui *ui, struct analysis *analysis, const struct notes *note
 static void run_query(struct job *plain)
 {
     struct query_job *job = (struct query_job *)plain;
-    const struct workspace *workspace = job->base.ui->workspace;
-    job->analysis = analysis_run(workspace->subject, workspace->base, &job->query, &plain->task, &job->error);
+    const struct ui *ui = job->base.ui;
+    job->analysis =
+        capture_analyse(ui->workspace->capture, ui->live->view, &job->query, &plain->task, &job->error);
     if (job->analysis)
         job->notes = notes_gather(job->analysis, &plain->task);
 }
@@ -62,6 +64,7 @@ static void apply_query(struct ui_job *base)
     }
     if (job->undoable)
         vec_push(&base->ui->undo, ui_query(base->ui));
+    base->ui->query_number++;
     ui_adopt(base->ui, job->analysis, &job->notes);
     job->analysis = NULL;
 }

@@ -84,8 +84,14 @@ static void apply_job(struct ui_job *base)
 {
     struct assembly_job *job = (struct assembly_job *)base;
     struct assembly_state *state = &base->ui->source->code;
+    const bool stays = source_keeps_place(base->ui, &state->shown, &job->scope.place) && state->assembly &&
+                       state->assembly->analysis != job->analysis && !state->needs_framing;
+    if (stays && source_is_at_hottest(base->ui))
+        assembly_record_position(base->ui);
     SWAP(struct assembly *, state->assembly, job->assembly);
     state->list.count = state->assembly->rows.count;
+    if (stays && assembly_cursor_row(state))
+        return;
     state->list.cursor = 0;
     state->needs_framing = true;
 }

@@ -5,10 +5,16 @@
 #include "ptui/workspace/assembly.h"
 #include "state.h"
 
+struct shown_scope {
+    struct place place;
+    uint64_t query_number;
+};
+
 struct assembly_state {
     struct assembly *assembly;
     struct list list; /* of its rows */
     bool needs_framing;
+    struct shown_scope shown;
     int rows_above; /* as last drawn, for the mouse */
 
     /* What the last job was asked for. */

@@ -1,3 +1,4 @@
+#include "live.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/base/utf8.h"
@@ -60,6 +61,7 @@ static void describe_profile(struct buffer *out, const struct ui *ui, int detail
 void chrome_draw_header(const struct ui *ui, struct area line)
 {
     struct buffer left = {0}, right = {0};
+    live_describe_state(&right, ui);
     if (ui->query_job || ui->save_job || ui->pane_jobs[PANE_TOP])
         buffer_add(&right, " working… ");
     else if (ui->note_count)

@@ -1,4 +1,4 @@
-#include "state.h"
+#include "live.h"
 
 enum {
     SMALLEST_HEIGHT = 6,
@@ -27,6 +27,7 @@ struct layout layout_plan(const struct ui *ui, struct area screen)
     layout.tabbed =
         ui->zoomed || ui->at.pane == PANE_NOTES || height < TOGETHER_HEIGHT || screen.width < TOGETHER_WIDTH;
     layout.header = area_take_top(&screen, 1);
+    layout.status = area_take_top(&screen, live_status_height(ui, screen));
     layout.filters = area_take_top(&screen, chrome_has_filters(ui));
     layout.hints = area_take_bottom(&screen, 1);
     layout.explanation = area_take_bottom(&screen, height < TWO_LINE_HEIGHT ? 1 : 2);

@@ -39,6 +39,18 @@ struct place source_scope(struct ui *ui)
     return scope;
 }
 
+bool source_keeps_place(const struct ui *ui, struct shown_scope *shown, const struct place *scope)
+{
+    const bool same = shown->query_number == ui->query_number && place_equal(&shown->place, scope);
+    *shown = (struct shown_scope){*scope, ui->query_number};
+    return same;
+}
+
+bool source_is_at_hottest(const struct ui *ui)
+{
+    return !ui->at.source_file && !granularity_has_lines(ui_query(ui).granularity);
+}
+
 static void refresh(struct ui *ui)
 {
     struct source_state *state = ui->source;

@@ -1,6 +1,6 @@
 #include "explain.h"
+#include "live.h"
 #include "ptui/base/text.h"
-#include "state.h"
 #include "top_columns.h"
 
 struct top_state {
@@ -12,6 +12,7 @@ struct top_state {
     const struct analysis *asked; /* by the last job */
     struct list list;
     struct top_columns columns; /* as last drawn */
+    struct place unchosen;      /* was selected only for being first */
 };
 
 struct top_job {
@@ -126,6 +127,17 @@ static void select_cursor(struct ui *ui)
     ui->selected_node = node; /* two rows can have one place */
 }
 
+/* In live mode, a selection that the user never made must not scroll the first rows out of sight. */
+static bool is_adrift(const struct ui *ui, size_t row)
+{
+    const struct top_state *state = ui->top;
+    struct list list = state->list;
+    list.cursor = row;
+    list_frame(&list, list.height);
+    return ui->live->interval && ui->at.pane == PANE_TOP && list.height && list.first > 0 &&
+           place_equal(&state->unchosen, &ui->at.selected);
+}
+
 static void follow_selection(struct ui *ui)
 {
     struct top_state *state = ui->top;
@@ -140,12 +152,18 @@ static void follow_selection(struct ui *ui)
     size_t row = 0;
     while (row < state->list.count && node_at(state, row) != ui->selected_node)
         row++;
+    if (is_adrift(ui, row)) {
+        ui->at.selected = (struct place){0};
+        row = 0;
+    }
     list_jump(&state->list, row < state->list.count ? row : 0);
     /* A selection that has no row now is kept for when it has one again. */
-    if (ui->at.selected.package)
+    if (ui->at.selected.package) {
         ui->selected_node = node_at(state, state->list.cursor);
-    else
+    } else {
         select_cursor(ui);
+        state->unchosen = ui->at.selected;
+    }
 }
 
 static void refresh(struct ui *ui)
@@ -197,14 +215,20 @@ static void draw(struct ui *ui, struct area area)
     }
     if (!state->list.count)
         return;
-    state->columns = top_choose_columns(source_of(state), area.width);
+    const int trend_width = live_trend_width(ui, area.width);
+    state->columns = top_choose_columns(source_of(state), area.width - trend_width);
+
     struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
     top_draw_headings(&heading, &state->columns, source_of(state));
+    live_draw_trend_heading(&heading, ui, trend_width);
+    top_draw_name_heading(&heading, source_of(state));
     list_frame(&state->list, area.height);
     for (int row = 0; row < area.height && state->list.first + (size_t)row < state->list.count; row++) {
         const size_t index = state->list.first + (size_t)row;
         struct pen pen = begin_row(area, row, index == state->list.cursor);
         top_draw_figures(&pen, &state->columns, source_of(state), &state->top.rows.items[index]);
+        live_draw_trend(&pen, ui, state->analysis, node_at(state, index), state->sort.key == TOP_CUM,
+                        trend_width);
         draw_label(&pen, ui, node_at(state, index));
         if (index == state->list.cursor)
             end_cursor_row(area, row, ui->at.pane == PANE_TOP);
@@ -257,6 +281,7 @@ static void act(struct ui *ui, enum action action)
     struct top_sort sort = state->sort;
     if (state->analysis != ui->analysis)
         return;
+    state->unchosen = (struct place){0};
     if (list_move(&state->list, action)) {
         select_cursor(ui);
     } else if (action == ACTION_SORT) {

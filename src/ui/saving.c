@@ -1,6 +1,7 @@
 /* The w key: the profile as filtered, or the pane as text. */
 #include <unistd.h>
 
+#include "live.h"
 #include "ptui/base/output.h"
 #include "ptui/base/text.h"
 #include "ptui/base/utf8.h"
@@ -69,6 +70,7 @@ static void render_pane(struct ui *ui, struct save_job *job)
     struct area area = canvas_reset(
         &canvas, job->cut ? MOST_TEXT_ROWS : (int)list->count + ui->height + SPARE_ROWS, TEXT_WIDTH);
     chrome_draw_header(ui, area_take_top(&area, 1));
+    live_draw_status(ui, area_take_top(&area, live_status_height(ui, area)));
     chrome_draw_filters(ui, area_take_top(&area, 1));
     list->first = 0;
     list->shift = 0;

@@ -42,10 +42,20 @@ static void apply_job(struct ui_job *base)
 {
     struct source_job *job = (struct source_job *)base;
     struct source_state *state = base->ui->source;
+    const struct annotation *old = state->annotation, *fresh = job->annotation;
+    const bool stays = source_keeps_place(base->ui, &state->shown, &job->scope) && old && old->block &&
+                       fresh->block && old->analysis != fresh->analysis &&
+                       text_equal(old->block->routine->file, fresh->block->routine->file);
+    if (stays && source_is_at_hottest(base->ui))
+        source_record_position(base->ui);
     SWAP(struct annotation *, state->annotation, job->annotation);
     const struct source_lookup *lookup = &state->annotation->source.lookup;
     state->list.count = state->annotation->lines.count +
                         (lookup->file || !lookup->places.count ? 0 : lookup->places.count + 1);
+    if (stays && source_cursor_line(state)) {
+        state->call = state->call <= cursor_call_count(state) ? state->call : 0;
+        return;
+    }
     state->list.cursor = state->annotation->hottest;
     state->call = 0;
     state->needs_framing = true;

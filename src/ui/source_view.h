@@ -10,6 +10,7 @@ struct source_state {
     struct list list; /* of its lines; without the file, then of the places that were tried */
     size_t call;      /* of the cursor's line; 0 on the line itself, else counted from 1 */
     bool needs_framing;
+    struct shown_scope shown;
 
     /* What the last job was asked for. */
     const struct analysis *asked;
@@ -28,6 +29,13 @@ struct source_state {
 
 /* Returns the selection without its line and address. */
 struct place source_scope(struct ui *ui);
+
+/* Notes that a view now shows `scope`. Returns whether only the capture has changed, so that it should
+ * stay as it is. */
+bool source_keeps_place(const struct ui *ui, struct shown_scope *shown, const struct place *scope);
+
+/* Whether nothing but the figures decides where the cursor is. */
+bool source_is_at_hottest(const struct ui *ui);
 
 /* Goes to the hottest place of `callee`. Esc comes back to the position that was last recorded. */
 void source_enter_routine(struct ui *ui, const struct routine *callee);

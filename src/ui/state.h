@@ -84,7 +84,7 @@ struct ui_job {
 };
 
 struct layout {
-    struct area header, filters, divider, explanation, hints;
+    struct area header, status, filters, divider, explanation, hints;
     struct area titles[PANE_COUNT], bodies[PANE_COUNT]; /* of no height for a pane that is hidden */
     bool tabbed, too_small;
 };
@@ -96,6 +96,8 @@ struct ui {
     struct ui_options options;
 
     struct analysis *analysis;
+    uint64_t query_number; /* counts the changes of the query; a new capture is none */
+    struct live *live;
     size_t note_count, warning_count;
     struct ui_job *query_job, *save_job;
     VEC(struct query) undo;

@@ -121,26 +121,34 @@ struct top_columns top_choose_columns(struct top_source source, int width)
     return columns;
 }
 
+static const char *sort_mark(struct top_source source)
+{
+    return source.sort.reversed == same_column(source.sort, name_sort(source)) ? "▾" : "▴";
+}
+
 void top_draw_headings(struct pen *pen, const struct top_columns *columns, struct top_source source)
 {
-    const bool by_name = same_column(source.sort, name_sort(source));
-    const char *mark = source.sort.reversed == by_name ? "▾" : "▴";
     struct buffer heading = {0};
     for (size_t i = 0; i < columns->count; i++) {
         const struct top_column *column = &columns->items[i];
         const bool sorted = same_column(column->sort, source.sort) && column->form == FORM_VALUE;
         buffer_cut(&heading, 0);
-        buffer_format(&heading, "%s%s", column->heading, sorted ? mark : "");
+        buffer_format(&heading, "%s%s", column->heading, sorted ? sort_mark(source) : "");
         pen_right(pen, sorted ? STYLE_STRONG : STYLE_DIM, column->width, heading.bytes);
     }
+    buffer_free(&heading);
+}
+
+void top_draw_name_heading(struct pen *pen, struct top_source source)
+{
+    const bool by_name = same_column(source.sort, name_sort(source));
     const struct summary *summary = analysis_summary(source.analysis);
     const char *role = source.spread                     ? ""
                        : summary->meaning == MEANS_MUTEX ? ", in the holder's stack"
                        : summary->meaning == MEANS_BLOCK ? ", in the waiter's stack"
                                                          : "";
     pen_format(pen, by_name ? STYLE_STRONG : STYLE_DIM, "  %s%s%s",
-               granularity_noun(summary->query.granularity), role, by_name ? mark : "");
-    buffer_free(&heading);
+               granularity_noun(summary->query.granularity), role, by_name ? sort_mark(source) : "");
 }
 
 static void draw_spread_value(struct pen *pen, const struct top_column *column, struct top_source source,

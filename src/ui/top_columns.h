@@ -32,6 +32,7 @@ struct top_columns {
 struct top_columns top_choose_columns(struct top_source source, int width);
 
 void top_draw_headings(struct pen *pen, const struct top_columns *columns, struct top_source source);
+void top_draw_name_heading(struct pen *pen, struct top_source source);
 void top_draw_figures(struct pen *pen, const struct top_columns *columns, struct top_source source,
                       const struct top_row *row);
 

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "live.h"
 #include "ptui/base/utf8.h"
-#include "state.h"
 
 enum { WHEEL_ROWS = 3, MOST_WAITING = 1024 };
 
@@ -77,6 +77,7 @@ static void refresh(struct ui *ui)
     for (enum pane_id id = 0; id < PANE_COUNT; id++)
         if (id == PANE_TOP || id == ui->at.pane || layout.bodies[id].height)
             pane_of(id)->refresh(ui);
+    live_refresh(ui);
 }
 
 struct ui *ui_create(struct workspace *workspace, const struct ui_options *options, struct error *error)
@@ -93,7 +94,9 @@ struct ui *ui_create(struct workspace *workspace, const struct ui_options *optio
         ui_say(ui, "The default metric, %s, is empty, so this is %s. Press m for the others.",
                profile_metric_type(profile, usual), profile_metric_type(profile, other));
     }
-    struct analysis *analysis = analysis_run(profile, workspace->base, &ui->options.query, NULL, error);
+    struct analysis *analysis = live_create(ui, error) ? capture_analyse(workspace->capture, ui->live->view,
+                                                                         &ui->options.query, NULL, error)
+                                                       : NULL;
     if (!analysis) {
         ui_free(ui);
         return NULL;
@@ -160,7 +163,8 @@ static void act(struct ui *ui, enum action action)
 {
     if (ui->helping)
         help_act(ui, action);
-    else if (action != ACTION_NONE && !act_on_screen(ui, action) && !ui_ask(ui, action))
+    else if (action != ACTION_NONE && !act_on_screen(ui, action) && !ui_ask(ui, action) &&
+             !live_act(ui, action))
         pane_of(ui->at.pane)->act(ui, action);
 }
 
@@ -202,7 +206,8 @@ static bool must_wait(const struct ui *ui, struct event event)
         return true;
     if (ui->prompt.kind || action_for_key(ui->at.pane, event.key) == ACTION_QUIT)
         return false;
-    return ui->query_job || ui->pane_jobs[PANE_TOP] || ui->pane_jobs[ui->at.pane];
+    return ui->query_job || ui->live->wanted_view != ui->live->view || ui->pane_jobs[PANE_TOP] ||
+           ui->pane_jobs[ui->at.pane];
 }
 
 static void handle_waiting(struct ui *ui)
@@ -226,9 +231,12 @@ void ui_handle(struct ui *ui, struct event event)
 
 bool ui_update(struct ui *ui, int milliseconds)
 {
-    if (worker_collect(ui->workspace->worker, milliseconds))
+    const bool collected = worker_collect(ui->workspace->worker, milliseconds);
+    if (live_update(ui) || collected)
         refresh(ui);
     handle_waiting(ui);
+    if (live_update(ui)) /* for what those keys asked */
+        refresh(ui);
     return !worker_idle(ui->workspace->worker);
 }
 
@@ -260,6 +268,7 @@ void ui_draw(struct ui *ui, struct canvas *canvas)
         help_draw(ui, screen);
         return;
     }
+    live_draw_status(ui, layout.status);
     chrome_draw_filters(ui, layout.filters);
     chrome_draw_titles(ui, &layout);
     for (enum pane_id id = 0; id < PANE_COUNT; id++)
@@ -294,6 +303,7 @@ void ui_free(struct ui *ui)
     worker_cancel_all(ui->workspace->worker);
     for (enum pane_id id = 0; id < PANE_COUNT; id++)
         pane_of(id)->destroy(ui);
+    live_free(ui);
     vec_free(&ui->waiting);
     buffer_free(&ui->message);
     prompt_free(&ui->prompt);

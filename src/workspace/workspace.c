@@ -11,6 +11,7 @@
 #include "ptui/profile/naming.h"
 #include "ptui/profile/prune.h"
 #include "ptui/profile/settle.h"
+#include "ptui/workspace/feed.h"
 #include "sources.h"
 
 struct workspace *workspace_create(void)
@@ -82,8 +83,9 @@ static void take_finer_counts(struct profile *subject, const struct profile *bas
     }
 }
 
-bool workspace_load(struct workspace *workspace, const struct workspace_options *options, struct task *task,
-                    struct error *error)
+/* Whatever was read stays in the workspace, even on failure. */
+static bool read_sources(struct workspace *workspace, const struct workspace_options *options,
+                         struct task *task, struct error *error)
 {
     const char *const *sources = options->sources.items;
     const char *binary =
@@ -124,6 +126,47 @@ bool workspace_load(struct workspace *workspace, const struct workspace_options 
     return true;
 }
 
+bool workspace_load(struct workspace *workspace, const struct workspace_options *options, struct task *task,
+                    struct error *error)
+{
+    const char *unrepeatable = options->live_milliseconds ? feed_unrepeatable_source(options) : NULL;
+    if (unrepeatable)
+        return error_usage(error, "--live needs a file or a URL: %s cannot be read twice", unrepeatable);
+    workspace->options = *options;
+    workspace->only_files = feed_only_watches(options);
+    workspace->stamp = feed_stamp(options);
+    const bool ok = read_sources(workspace, options, task, error);
+    workspace->capture = capture_create(workspace->subject, workspace->base, workspace->binaries);
+    return ok;
+}
+
+struct capture *workspace_read(const struct workspace_options *options, struct profile *base,
+                               struct task *task, struct error *error)
+{
+    struct workspace scratch = {0};
+    bool ok = read_sources(&scratch, options, task, error);
+    source_finder_free(scratch.finder);
+    if (ok && base) {
+        scratch.base = profile_share(base);
+        ok = sources_check_comparable(scratch.subject, base, error);
+        take_finer_counts(scratch.subject, base);
+    }
+    struct capture *capture = capture_create(scratch.subject, scratch.base, scratch.binaries);
+    if (ok)
+        return capture;
+    capture_release(capture);
+    return NULL;
+}
+
+void workspace_show(struct workspace *workspace, struct capture *capture)
+{
+    capture_release(workspace->capture);
+    workspace->capture = capture;
+    workspace->subject = capture->subject;
+    workspace->base = capture->base;
+    workspace->binaries = capture->binaries;
+}
+
 struct profile *workspace_export(const struct workspace *workspace, const struct analysis *analysis,
                                  struct error *error)
 {
@@ -147,8 +190,6 @@ void workspace_free(struct workspace *workspace)
         return;
     worker_free(workspace->worker);
     source_finder_free(workspace->finder);
-    binaries_free(workspace->binaries);
-    profile_free(workspace->base);
-    profile_free(workspace->subject);
+    capture_release(workspace->capture);
     free(workspace);
 }

@@ -85,6 +85,9 @@ struct analysis;
 struct analysis *analysis_run(const struct profile *subject, const struct profile *base,
                               const struct query *query, const struct task *task, struct error *error);
 
+/* Keeps the owner of a new analysis's profiles until the analysis is freed, and then releases it. */
+void analysis_hold(struct analysis *analysis, void *owner, void (*release)(void *owner));
+
 /* Adds a holder. The last analysis_release frees it. */
 struct analysis *analysis_retain(struct analysis *analysis);
 void analysis_release(struct analysis *analysis);

@@ -11,6 +11,7 @@ enum option_type {
     OPTION_SWITCH,    /* bool */
     OPTION_CHOICE,    /* an enum, set to `choice` */
     OPTION_SHORTHAND, /* const char *, set to the option's own name */
+    OPTION_OPTIONAL,  /* const char *; "" if the value is left out */
     OPTION_TEXT,      /* const char *; NULL for an empty value */
     OPTION_PATTERN,   /* the same, checked as a regex */
     OPTION_LIST,      /* text_vec, added to */

@@ -95,7 +95,8 @@ struct cuts {
 };
 
 struct profile {
-    char *name; /* of its source, for messages */
+    char *name;               /* of its source, for messages */
+    _Atomic uint32_t sharers; /* holders beyond the first */
     struct intern strings;
 
     VEC(struct metric) metrics;
@@ -161,6 +162,9 @@ uint32_t profile_find_metric(const struct profile *profile, const char *type);
 
 /* Returns the metric that the profile prefers, else its last. */
 uint32_t profile_default_metric(const struct profile *profile);
+
+/* Adds a holder, who must call profile_free too. NULL passes. */
+struct profile *profile_share(struct profile *profile);
 
 void profile_free(struct profile *profile);
 

@@ -64,6 +64,18 @@ bool ui_update(struct ui *ui, int milliseconds);
 /* Readable when ui_update has something to take in. */
 int ui_descriptor(const struct ui *ui);
 
+/* Tells the time, in milliseconds of a steady clock. In live mode this starts a reading when one is due. */
+void ui_tick(struct ui *ui, int64_t now);
+
+/* Returns the milliseconds after which ui_tick and a new frame are needed; -1 for never. */
+int ui_next_tick(const struct ui *ui);
+
+/* Whether the sources are being read again. ui_update never waits for that. */
+bool ui_is_reading(const struct ui *ui);
+
+/* Readable when such a reading has ended; negative before the first. */
+int ui_reading_descriptor(const struct ui *ui);
+
 /* Sets the size that layout and paging go by, and starts the work for panes that this reveals. */
 void ui_resize(struct ui *ui, int height, int width);
 

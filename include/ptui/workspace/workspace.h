@@ -7,6 +7,7 @@
 #include "ptui/analysis/analysis.h"
 #include "ptui/source/finder.h"
 #include "ptui/symbols/symbolize.h"
+#include "ptui/workspace/capture.h"
 #include "ptui/workspace/worker.h"
 
 struct workspace_options {
@@ -18,9 +19,15 @@ struct workspace_options {
     const char *symbolize; /* modes between colons, or NULL */
     bool all_frames;       /* ignore the profile's drop_frames */
     bool intel_syntax;
+    int64_t live_milliseconds; /* between captures; 0 outside live mode */
+    enum live_view live_view;
 };
 
 struct workspace {
+    struct workspace_options options; /* what they point to must outlive the workspace */
+    bool only_files;
+    uint64_t stamp;                 /* of the files, just before they were first read */
+    struct capture *capture;        /* owns the profiles and the binaries below */
     struct profile *subject, *base; /* `base` is NULL unless comparing */
     struct source_finder *finder;   /* only jobs may use it while any is running */
     struct binaries *binaries;      /* likewise */
@@ -35,6 +42,13 @@ struct workspace *workspace_create(void);
 /* Reads the sources and prepares them. Progress goes to `task`, which may be NULL. */
 bool workspace_load(struct workspace *workspace, const struct workspace_options *options, struct task *task,
                     struct error *error);
+
+/* Reads the sources once more, touching no workspace. `base`, unless NULL, is shared as the base. */
+struct capture *workspace_read(const struct workspace_options *options, struct profile *base,
+                               struct task *task, struct error *error);
+
+/* Takes over the capture, in place of the last. The worker must be idle. */
+void workspace_show(struct workspace *workspace, struct capture *capture);
 
 /* Returns the profile as the analysis sees it, for the caller to free. */
 struct profile *workspace_export(const struct workspace *workspace, const struct analysis *analysis,

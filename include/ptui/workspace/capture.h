@@ -1,0 +1,38 @@
+/* One reading of the sources, with what the readings before it add. It is constant once shared, and lives
+ * as long as any analysis of it. */
+#ifndef PTUI_WORKSPACE_CAPTURE_H
+#define PTUI_WORKSPACE_CAPTURE_H
+
+#include "ptui/analysis/ledger.h"
+#include "ptui/analysis/trend.h"
+#include "ptui/symbols/symbolize.h"
+
+enum live_view { VIEW_LATEST, VIEW_SUM, VIEW_CHANGE, VIEW_COUNT };
+
+struct capture {
+    _Atomic uint32_t holders;
+    struct profile *subject, *base; /* `base` is the user's, or NULL */
+    struct binaries *binaries;      /* its own, as the program may have been rebuilt since the last */
+
+    /* Only in live mode. */
+    struct profile *sum, *first;
+    struct recent_captures recent;
+    struct ledger_state ledger;
+};
+
+/* Takes over all three. */
+NEVER_NULL struct capture *capture_create(struct profile *subject, struct profile *base,
+                                          struct binaries *binaries);
+
+/* Enters the capture in the ledger, and fills in its live parts. `previous` may be NULL. */
+bool capture_follow(struct capture *capture, const struct capture *previous, struct ledger *ledger,
+                    struct error *error);
+
+/* As analysis_run. The result holds the capture. */
+struct analysis *capture_analyse(struct capture *capture, enum live_view view, const struct query *query,
+                                 const struct task *task, struct error *error);
+
+struct capture *capture_retain(struct capture *capture);
+void capture_release(struct capture *capture);
+
+#endif

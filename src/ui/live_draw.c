@@ -1,0 +1,167 @@
+/* What live mode adds to the screen. */
+#include "live.h"
+#include "ptui/base/text.h"
+#include "ptui/base/utf8.h"
+#include "widgets.h"
+
+enum {
+    NARROWEST_TOP = 60,
+    WIDE_TOP = 100,
+    SHORT_TREND = 8,
+    TREND_GAP = 2,
+    ROOMY_HEIGHT = 16,
+    MOST_FAILURE_ROWS = 3
+};
+
+static struct numeral age_of(const struct live *live, int64_t moment)
+{
+    const long long seconds = (live->now - moment) / 1000;
+    struct numeral age;
+    if (seconds < 60)
+        snprintf(age.text, sizeof age.text, "%llds", seconds);
+    else if (seconds < 3600)
+        snprintf(age.text, sizeof age.text, "%lldm%02llds", seconds / 60, seconds % 60);
+    else
+        snprintf(age.text, sizeof age.text, "%lldh%02lldm", seconds / 3600, seconds / 60 % 60);
+    return age;
+}
+
+void live_describe_state(struct buffer *out, const struct ui *ui)
+{
+    const struct live *live = ui->live;
+    if (live->interval)
+        buffer_format(out, " %s%s · %s old ", live->failure.length ? "! " : "",
+                      live->paused ? "paused" : "live", age_of(live, live->shown_at).text);
+    else if (live->is_asked)
+        buffer_format(out, " reloading… %s ", age_of(live, live->started_at).text);
+}
+
+static void describe_sum(struct buffer *out, enum accrual accrual, struct ledger_state ledger)
+{
+    if (accrual == ACCRUAL_CUMULATIVE)
+        buffer_format(out, "Sum: what was added since the first capture%s",
+                      ledger.captures == 1 ? ", so nothing yet" : "");
+    else if (accrual == ACCRUAL_LEVEL)
+        buffer_add(out, "No sum: this is a level, so the latest capture is shown");
+    else if (ledger.overlaps)
+        buffer_add(out, "No sum: the captures overlap in time, so the latest is shown");
+    else
+        buffer_format(out, "Sum of %s capture%s%s", unit_grouped((int64_t)ledger.captures).text,
+                      text_plural(ledger.captures),
+                      accrual == ACCRUAL_UNKNOWN ? ": right only if each covers its own time" : "");
+}
+
+static void describe_view(struct buffer *out, const struct ui *ui)
+{
+    static const char *const latest[] = {[ACCRUAL_INTERVAL] = "Latest capture alone",
+                                         [ACCRUAL_UNKNOWN] = "Latest capture alone",
+                                         [ACCRUAL_CUMULATIVE] =
+                                             "Latest capture: totals since the program started",
+                                         [ACCRUAL_LEVEL] = "Latest capture: the level at that moment"};
+    const struct live *live = ui->live;
+    const struct capture *capture = ui->workspace->capture;
+    const enum accrual accrual = metric_accrual(capture->subject, analysis_summary(ui->analysis)->metric);
+    if (live->view == VIEW_LATEST)
+        buffer_add(out, latest[accrual]);
+    else if (live->view == VIEW_SUM)
+        describe_sum(out, accrual, capture->ledger);
+    else if (capture->ledger.captures == 1)
+        buffer_add(out, "Change since the first capture, which is the only one so far");
+    else
+        buffer_format(out, "Change %s the first capture%s",
+                      accrual == ACCRUAL_INTERVAL ? "of the latest from" : "since",
+                      capture->ledger.restarts ? " after the restart" : "");
+    if (capture->ledger.restarts)
+        buffer_format(out, " · restarted %s ago", age_of(live, live->restarted_at).text);
+    if (live->is_unsettled && !live->paused)
+        buffer_add(out, " · file changing");
+}
+
+static void describe_failure(struct buffer *out, const struct live *live)
+{
+    buffer_format(out, "Kept the profile of %s ago. %s", age_of(live, live->shown_at).text,
+                  live->failure.bytes);
+}
+
+int live_status_height(const struct ui *ui, struct area screen)
+{
+    const struct live *live = ui->live;
+    if (!live->failure.length || screen.height < ROOMY_HEIGHT)
+        return live->interval > 0;
+    /* With room for a longer age and for wrapping, so that the panes do not move as the clock runs. */
+    const int columns = utf8_width(live->failure.bytes) + (int)strlen("Kept the profile of 00m00s ago. ");
+    const int rows = 1 + columns / (screen.width - 10);
+    return 1 + (rows < MOST_FAILURE_ROWS ? rows : MOST_FAILURE_ROWS);
+}
+
+void live_draw_status(const struct ui *ui, struct area area)
+{
+    static const char *const next[VIEW_COUNT] = {"sum", "change", "latest"};
+    const struct live *live = ui->live;
+    struct buffer text = {0};
+    area_take_left(&area, 1);
+    if (area.height > (live->failure.length > 0)) {
+        struct pen pen = area_pen(area_take_top(&area, 1), 0);
+        describe_view(&text, ui);
+        pen_write(&pen, STYLE_STRONG, text.bytes);
+        buffer_cut(&text, 0);
+        buffer_format(&text, "  V %s  p %s ", next[live->view], live->paused ? "resume" : "pause");
+        if (pen_measure(&pen, text.bytes) <= pen_room(&pen))
+            pen_right(&pen, STYLE_DIM, pen_room(&pen), text.bytes);
+    }
+    if (area.height && live->failure.length) {
+        buffer_cut(&text, 0);
+        describe_failure(&text, live);
+        draw_paragraph(&area, STYLE_WARNING, text.bytes);
+    }
+    buffer_free(&text);
+}
+
+void live_announce_view(struct ui *ui)
+{
+    static const char *const sums[] = {
+        [ACCRUAL_UNKNOWN] =
+            "The profile does not say what it counts. Levels, such as memory in use, do not add up.",
+        [ACCRUAL_INTERVAL] =
+            "Captures of separate stretches of time add up, and the sum is steadier than one.",
+        [ACCRUAL_CUMULATIVE] =
+            "Each capture counts from the program's start, so only the increases are added up.",
+        [ACCRUAL_LEVEL] =
+            "Adding up levels would count the same things again and again. Press V for the change."};
+    const enum accrual accrual =
+        metric_accrual(ui->workspace->subject, analysis_summary(ui->analysis)->metric);
+    if (ui->live->view == VIEW_SUM)
+        ui_say(ui, "%s", sums[accrual]);
+    else if (ui->live->view == VIEW_CHANGE && accrual == ACCRUAL_LEVEL)
+        ui_say(ui, "The largest change comes first. A row that keeps growing is likely a leak.");
+}
+
+int live_trend_width(const struct ui *ui, int width)
+{
+    if (!ui->live->interval || width < NARROWEST_TOP)
+        return 0;
+    return TREND_GAP + (width < WIDE_TOP ? SHORT_TREND : TREND_POINTS);
+}
+
+void live_draw_trend_heading(struct pen *pen, const struct ui *ui, int width)
+{
+    if (width)
+        pen_right(pen, STYLE_DIM, width, ui->live->trend.of_increases ? "increase" : "history");
+}
+
+void live_draw_trend(struct pen *pen, const struct ui *ui, const struct analysis *analysis, uint32_t node,
+                     bool of_cum, int width)
+{
+    static const uint32_t blocks[] = U" ▁▂▃▄▅▆▇█", marks[] = U" _.,-=+*#";
+    const struct trend *trend = &ui->live->trend;
+    if (!width)
+        return;
+    const size_t room = (size_t)width - TREND_GAP,
+                 known = ui->live->trend_analysis == analysis ? trend->points : 0;
+    const size_t shown = known < room ? known : room;
+    pen_repeat(pen, STYLE_PLAIN, ' ', width - (int)shown);
+    for (size_t i = known - shown; i < known; i++)
+        pen_put(pen, STYLE_KEY,
+                (pen->canvas->ascii ? marks
+                                    : blocks)[(of_cum ? trend->rows[node].cum : trend->rows[node].flat)[i]]);
+}

@@ -1,0 +1,82 @@
+#include "ptui/workspace/capture.h"
+
+/* Large captures get a shorter history: their stacks and values together stay under this. */
+enum { MOST_RECENT_BYTES = 64 << 20 };
+
+struct capture *capture_create(struct profile *subject, struct profile *base, struct binaries *binaries)
+{
+    struct capture *capture = memory_zeroed(1, sizeof *capture);
+    *capture = (struct capture){.holders = 1, .subject = subject, .base = base, .binaries = binaries};
+    return capture;
+}
+
+static size_t bulk_of(const struct profile *profile)
+{
+    return profile->stacks.count * sizeof(uint32_t) + profile->values.count * sizeof(int64_t);
+}
+
+static void inherit_recent(struct capture *capture, const struct capture *previous)
+{
+    const struct recent_captures *earlier = &previous->recent;
+    const bool starts_anew = capture->ledger.captures == 1;
+    const bool is_repeat = capture->ledger.captures == previous->ledger.captures;
+    const size_t end = starts_anew ? 0 : earlier->count - is_repeat;
+    size_t start = end, bulk = bulk_of(capture->subject);
+    while (start && end - start + 1 < TREND_POINTS &&
+           ((bulk += bulk_of(earlier->profiles[start - 1])) <= MOST_RECENT_BYTES || start == end))
+        start--;
+    while (start < end)
+        capture->recent.profiles[capture->recent.count++] = profile_share(earlier->profiles[start++]);
+    capture->recent.last_number = earlier->last_number + (starts_anew || !is_repeat);
+}
+
+bool capture_follow(struct capture *capture, const struct capture *previous, struct ledger *ledger,
+                    struct error *error)
+{
+    if (!ledger_add(ledger, capture->subject, error))
+        return false;
+    capture->ledger = ledger_state(ledger);
+    if (previous)
+        inherit_recent(capture, previous);
+    capture->recent.profiles[capture->recent.count++] = profile_share(capture->subject);
+    capture->sum = ledger_sum(ledger, capture->subject, error);
+    capture->first = capture->sum ? ledger_first(ledger, capture->subject, error) : NULL;
+    return capture->first != NULL;
+}
+
+static void release_owner(void *capture)
+{
+    capture_release(capture);
+}
+
+struct analysis *capture_analyse(struct capture *capture, enum live_view view, const struct query *query,
+                                 const struct task *task, struct error *error)
+{
+    const struct profile *const bases[VIEW_COUNT] = {
+        [VIEW_LATEST] = capture->base, [VIEW_CHANGE] = capture->first};
+    struct analysis *analysis =
+        analysis_run(view == VIEW_SUM ? capture->sum : capture->subject, bases[view], query, task, error);
+    if (analysis)
+        analysis_hold(analysis, capture_retain(capture), release_owner);
+    return analysis;
+}
+
+struct capture *capture_retain(struct capture *capture)
+{
+    capture->holders++;
+    return capture;
+}
+
+void capture_release(struct capture *capture)
+{
+    if (!capture || --capture->holders > 0)
+        return;
+    for (size_t i = 0; i < capture->recent.count; i++)
+        profile_free(capture->recent.profiles[i]);
+    binaries_free(capture->binaries);
+    profile_free(capture->first);
+    profile_free(capture->sum);
+    profile_free(capture->base);
+    profile_free(capture->subject);
+    free(capture);
+}

@@ -1,0 +1,342 @@
+/* Live mode and r. The clock is the test's own, so nothing here waits for time to pass. */
+#include <poll.h>
+#include <sys/stat.h>
+
+#include "ptui/analysis/ledger.h"
+#include "ptui/base/text.h"
+#include "support/driver.h"
+#include "support/sketch.h"
+
+#define HEAP "types alloc_space/bytes inuse_space/bytes\n"
+
+static const char *finish_reading(struct driver *driver)
+{
+    for (driver_type(driver, ""); ui_is_reading(driver->ui); driver_type(driver, ""))
+        poll(&(struct pollfd){.fd = ui_reading_descriptor(driver->ui), .events = POLLIN}, 1, -1);
+    return driver_type(driver, "");
+}
+
+static const char *tick(struct driver *driver, int64_t milliseconds)
+{
+    ui_tick(driver->ui, milliseconds);
+    return finish_reading(driver);
+}
+
+static const char *reload(struct driver *driver)
+{
+    driver_type(driver, "r");
+    return finish_reading(driver);
+}
+
+static const char *reload_with(struct driver *driver, const char *sketch)
+{
+    sketch_write("live.pb", sketch);
+    return reload(driver);
+}
+
+static struct driver *open_with(const char *arguments, const char *sketch)
+{
+    sketch_write("live.pb", sketch);
+    struct driver *driver = driver_open(arguments, 80, 24);
+    tick(driver, 0);
+    return driver;
+}
+
+/* Returns a line of the screen with each run of spaces as one, valid until the driver's next call. */
+static const char *line_at(struct driver *driver, int row)
+{
+    driver_type(driver, "");
+    buffer_cut(&driver->screen, 0);
+    canvas_row_text(&driver->canvas, row, &driver->screen);
+    size_t kept = 0;
+    for (const char *at = buffer_text(&driver->screen); *at; at++)
+        if (*at != ' ' || at[1] != ' ')
+            driver->screen.bytes[kept++] = *at;
+    buffer_cut(&driver->screen, kept);
+    return buffer_text(&driver->screen);
+}
+
+enum { FIRST_ROW = 4 }; /* below the header, the live line, the tabs and the headings */
+
+TEST(r_reloads_once_and_keeps_the_selection_the_filters_and_their_undoing)
+{
+    struct driver *driver = open_with("live.pb", "main a = 30\nmain b = 20\nmain c = 10");
+    driver_type(driver, "ij");
+    assert_contains(driver_cursor_row(driver), "  c");
+    const char *screen = reload_with(driver, "main a = 30\nmain b = 20\nmain c = 70");
+    assert_contains(screen, "ignore a");
+    assert_lacks(screen, "live ·");
+    assert_contains(driver_cursor_row(driver), "70ns");
+    assert_contains(driver_type(driver, "u"), "30ns");
+    assert_int_equal(ui_next_tick(driver->ui), -1);
+    assert_contains(driver_type(driver, "p"), "ptui --live");
+    output_of("rm live.pb");
+    screen = reload(driver);
+    assert_contains(screen, "Reloading failed");
+    assert_contains(screen, "70ns");
+    driver_close(driver);
+}
+
+TEST(a_pipe_is_never_read_twice)
+{
+    struct driver *driver = open_with("live.pb", "main = 1");
+    output_of("rm live.pb; mkfifo live.pb");
+    assert_contains(reload(driver), "cannot be read twice");
+    output_of("rm live.pb");
+    driver_close(driver);
+    struct workspace *workspace = workspace_create();
+    struct workspace_options options = {.live_milliseconds = 1000};
+    struct error error;
+    vec_push(&options.sources, "-");
+    assert_false(workspace_load(workspace, &options, NULL, &error));
+    assert_contains(error.message, "standard input cannot be read twice");
+    vec_free(&options.sources);
+    workspace_free(workspace);
+}
+
+TEST(live_is_for_the_screen_and_checks_its_values)
+{
+    static const char *const cases[][2] = {{"--live --top", "a report is written once"},
+                                           {"--live --json", "a report is written once"},
+                                           {"--live=1m30s", "not a terminal"},
+                                           {"--live=soon", "such as 10s"},
+                                           {"--live=0", "such as 10s"},
+                                           {"--live=-5s", "such as 10s"},
+                                           {"--live --live_view=all", "latest, sum or change"},
+                                           {"--live_view=sum", "needs --live"}};
+    sketch_write("live.pb", "main = 1");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const struct outcome outcome = shell("ptui %s live.pb", cases[i][0]);
+        assert_int_equal(outcome.status, 2);
+        assert_contains(outcome.err, cases[i][1]);
+    }
+}
+
+TEST(a_file_is_read_once_it_has_changed_and_come_to_rest)
+{
+    write_text("live.folded", "main;old 5\n");
+    struct driver *driver = driver_open("--live=1s live.folded", 80, 24);
+    tick(driver, 0);
+    assert_contains(tick(driver, 3000), "live · 3s old");
+    write_text("live.folded", "main;half 1\n");
+    assert_lacks(tick(driver, 4000), "half");
+    write_text("live.folded", "main;half 1\nmain;whole 2\n");
+    assert_contains(tick(driver, 4200), "file changing");
+    assert_contains(tick(driver, 4400), "whole");
+    assert_contains(line_at(driver, 0), "live · 0s old");
+    output_of("echo 'main;renamed 4' >next; mv next live.folded");
+    tick(driver, 6000);
+    assert_contains(tick(driver, 6200), "renamed");
+    assert_contains(driver_type(driver, "V"), "Sum of 3 captures");
+    assert_contains(line_at(driver, 0), " 12 ");
+    driver_close(driver);
+}
+
+TEST(a_failure_keeps_the_last_profile_and_says_how_old_it_is_and_why)
+{
+    struct driver *driver = open_with("--live live.pb", "main good = 5");
+    output_of("gzip <live.pb >whole; head -c 30 whole >live.pb");
+    tick(driver, 64000);
+    const char *screen = tick(driver, 65000);
+    assert_contains(screen, "Kept the profile of 1m05s ago. live.pb: ");
+    assert_contains(screen, "good");
+    output_of("cp whole live.pb");
+    tick(driver, 66000);
+    assert_lacks(tick(driver, 67000), "Kept");
+    driver_close(driver);
+}
+
+TEST(a_pause_reads_nothing_and_holds_back_what_was_under_way)
+{
+    struct driver *driver = open_with("--live=1s live.pb", "main one = 5");
+    sketch_write("live.pb", "main second = 5");
+    tick(driver, 1000);
+    ui_tick(driver->ui, 2000);
+    ui_handle(driver->ui, (struct event){.key = 'p'});
+    assert_lacks(finish_reading(driver), "second");
+    ui_tick(driver->ui, 9000);
+    assert_false(ui_is_reading(driver->ui));
+    assert_int_equal(ui_next_tick(driver->ui), 1000);
+    assert_contains(line_at(driver, 0), "paused · 9s old");
+    assert_contains(driver_type(driver, "p"), "second");
+    assert_contains(line_at(driver, 0), "live · 7s old");
+    driver_type(driver, "p");
+    assert_contains(reload_with(driver, "main third = 5"), "third");
+    driver_close(driver);
+}
+
+TEST(cpu_captures_add_up_once_each_and_w_saves_the_sum)
+{
+    struct driver *driver = open_with("--live --live_view=sum live.pb", "duration 100\nmain a = 10");
+    reload_with(driver, "duration 100\nmain a = 20\nmain b = 5");
+    assert_contains(reload(driver), "Sum of 2 captures");
+    assert_contains(line_at(driver, 0), "35ns in 200ns");
+    driver_type(driver, "wsum.pb.gz\n");
+    assert_string_equal(output_of("ptui --folded sum.pb.gz"), "main;a 30\nmain;b 5\n");
+    driver_type(driver, "V");
+    assert_contains(line_at(driver, 0), "10ns → 25ns");
+    driver_close(driver);
+}
+
+TEST(cumulative_counts_give_their_increase_and_levels_are_not_added)
+{
+    struct driver *driver = open_with("--live --live_view=sum live.pb", HEAP "main a = 100 40");
+    assert_contains(reload_with(driver, HEAP "main a = 130 50"), "No sum: this is a level");
+    assert_contains(line_at(driver, 0), "in use · 50 B");
+    assert_contains(driver_type(driver, "m"), "added since the first capture");
+    assert_contains(line_at(driver, 0), "allocated · 30 B");
+    assert_contains(reload_with(driver, HEAP "main a = 7 3"), "has restarted");
+    reload_with(driver, HEAP "main a = 9 4");
+    assert_contains(line_at(driver, 0), "allocated · 39 B");
+    assert_contains(driver_type(driver, "V"), "after the restart");
+    assert_contains(line_at(driver, 0), "7 B → 9 B");
+    /* A restart that has already overtaken the old total. */
+    reload_with(driver, HEAP "main a = 1 1\nmain b = 500 1");
+    assert_contains(line_at(driver, 0), "501 B → 501 B");
+    assert_contains(reload_with(driver, "main cpu_bound = 5"), "other metrics than the last");
+    driver_close(driver);
+}
+
+static int64_t total_after_adding(struct ledger *ledger, const char *sketch, int64_t start, uint32_t *stacks)
+{
+    struct error error;
+    struct profile *capture = sketch_load(sketch);
+    capture->time_nanos = start;
+    require(ledger_add(ledger, capture, &error));
+    struct profile *sum = ledger_sum(ledger, capture, &error);
+    require(sum);
+    const int64_t total = sum->metrics.items[0].total;
+    if (stacks)
+        *stacks = profile_sample_count(sum);
+    profile_free(sum);
+    profile_free(capture);
+    return total;
+}
+
+TEST(each_source_of_a_fleet_fails_joins_and_restarts_alone)
+{
+    struct ledger *ledger = ledger_create(true, LEDGER_MOST_STACKS);
+    assert_int_equal(total_after_adding(ledger, HEAP "f = 100 1 # source=a\nf = 200 1 # source=b", 0, NULL),
+                     0);
+    assert_int_equal(total_after_adding(ledger, HEAP "f = 101 1 # source=a", 0, NULL), 1);
+    assert_int_equal(total_after_adding(ledger, HEAP "f = 210 1 # source=b\nf = 900 1 # source=c", 0, NULL),
+                     11);
+    assert_int_equal(ledger_state(ledger).restarts, 0);
+    assert_int_equal(total_after_adding(ledger, HEAP "f = 5 1 # source=a\nf = 310 1 # source=b", 0, NULL),
+                     116);
+    assert_int_equal(ledger_state(ledger).restarts, 1);
+    ledger_free(ledger);
+}
+
+TEST(differences_add_up_unless_they_cover_the_same_time)
+{
+    struct ledger *ledger = ledger_create(false, LEDGER_MOST_STACKS);
+    total_after_adding(ledger, HEAP "duration 100\nf = 50 0", 1000, NULL);
+    assert_int_equal(total_after_adding(ledger, HEAP "duration 100\nf = 20 0", 1100, NULL), 70);
+    assert_int_equal(total_after_adding(ledger, HEAP "duration 100\nf = 20 0", 1200, NULL), 90);
+    assert_int_equal(total_after_adding(ledger, HEAP "duration 100\nf = 25 0", 1210, NULL), 25);
+    assert_true(ledger_state(ledger).overlaps);
+    ledger_free(ledger);
+}
+
+TEST(the_sum_stays_small_and_exact_when_every_capture_has_new_stacks)
+{
+    enum { MOST = 20, CAPTURES = 200 };
+    struct ledger *ledger = ledger_create(false, MOST);
+    struct buffer sketch = {0};
+    for (int i = 1; i <= CAPTURES; i++) {
+        uint32_t stacks = 0;
+        buffer_cut(&sketch, 0);
+        buffer_format(&sketch, "main hot = 10\nmain rare%d = 1", i);
+        assert_int_equal(total_after_adding(ledger, sketch.bytes, 0, &stacks), 11 * i);
+        assert_true(stacks <= MOST + 3);
+    }
+    buffer_free(&sketch);
+    ledger_free(ledger);
+}
+
+TEST(sparklines_follow_the_metric_and_have_an_ascii_form)
+{
+    struct driver *driver = open_with("--live live.pb", HEAP "main a = 0 10");
+    reload_with(driver, HEAP "main a = 80 20");
+    reload_with(driver, HEAP "main a = 120 40");
+    reload_with(driver, HEAP "main a = 130 80");
+    assert_contains(line_at(driver, FIRST_ROW), " ▁▂▄█ a");
+    driver_type(driver, "m");
+    assert_contains(line_at(driver, FIRST_ROW - 1), "increase");
+    assert_contains(line_at(driver, FIRST_ROW), " █▄▁ a");
+    driver->canvas.ascii = true;
+    assert_contains(line_at(driver, FIRST_ROW), " #-_ a");
+    driver_close(driver);
+}
+
+/* Forty functions of equal weight, and a first line of `walk` that takes the lead as `round` grows. */
+static void write_round(int round)
+{
+    struct buffer sketch = {0};
+    buffer_format(&sketch, "main walk@long.c:5 = %d\nmain walk@long.c:150 = 500\n", 400 + 200 * round);
+    for (int i = 0; i < 40; i++)
+        buffer_format(&sketch, "main middle leaf%02d = %d\n", i, 100 - i + round);
+    sketch_write("live.pb", sketch.bytes);
+    buffer_free(&sketch);
+}
+
+/* Returns the screen's letters, which leaves out figures, bars and sparklines. */
+static char *wording_of(struct driver *driver)
+{
+    struct buffer letters = {0};
+    for (int row = 2; row < driver->canvas.height - 3; row++) {
+        const char *line = line_at(driver, row);
+        for (const char *at = line; (at = strstr(at, "leaf")); at++)
+            buffer_format(&letters, "%d:%.6s ", row, at);
+        if (strstr(line, "walk") || strstr(line, "middle"))
+            buffer_format(&letters, "%d:%s ", row, strstr(line, "walk") ? "walk" : "middle");
+        if (strstr(line, "step("))
+            buffer_format(&letters, "%d:%s ", row, strstr(line, "step("));
+        if (strstr(line, "▶") || strstr(line, "zoomed"))
+            buffer_format(&letters, "%d:mark ", row);
+    }
+    return buffer_take(&letters);
+}
+
+TEST(every_pane_stays_where_it_was)
+{
+    static const char *const ways[] = {"Gkkkkkkkkkkkkkkkkkkkk", "2", "2kkkkkkkkkkkkkkkkkkkkkk",
+                                       "3Ajljl\x04\x04\x04", "4gjjj\n"};
+    output_of("seq -f 'step(%%g);' 200 >long.c");
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        write_round(0);
+        struct driver *driver = driver_open("--live live.pb", 80, 24);
+        driver_type(driver, ways[i]);
+        char *before = wording_of(driver);
+        write_round(1);
+        reload(driver);
+        char *after = wording_of(driver);
+        if (!strstr(before, "leaf") && !strstr(before, "walk") && !strstr(before, "step("))
+            fail_because(__FILE__, __LINE__, "nothing to compare after", ways[i], driver_type(driver, ""));
+        assert_string_equal(before, after);
+        free(before);
+        free(after);
+        driver_close(driver);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(r_reloads_once_and_keeps_the_selection_the_filters_and_their_undoing),
+        cmocka_unit_test(a_pipe_is_never_read_twice),
+        cmocka_unit_test(live_is_for_the_screen_and_checks_its_values),
+        cmocka_unit_test(a_file_is_read_once_it_has_changed_and_come_to_rest),
+        cmocka_unit_test(a_failure_keeps_the_last_profile_and_says_how_old_it_is_and_why),
+        cmocka_unit_test(a_pause_reads_nothing_and_holds_back_what_was_under_way),
+        cmocka_unit_test(cpu_captures_add_up_once_each_and_w_saves_the_sum),
+        cmocka_unit_test(cumulative_counts_give_their_increase_and_levels_are_not_added),
+        cmocka_unit_test(each_source_of_a_fleet_fails_joins_and_restarts_alone),
+        cmocka_unit_test(differences_add_up_unless_they_cover_the_same_time),
+        cmocka_unit_test(the_sum_stays_small_and_exact_when_every_capture_has_new_stacks),
+        cmocka_unit_test(sparklines_follow_the_metric_and_have_an_ascii_form),
+        cmocka_unit_test(every_pane_stays_where_it_was),
+    };
+    return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
+}
