@@ -90,7 +90,11 @@ libptui_a_SOURCES = \
 	src/base/text.c \
 	src/base/units.c \
 	src/base/utf8.c \
+	src/cli/gathering.c \
+	src/cli/gathering.h \
 	src/cli/help.c \
+	src/cli/lists.c \
+	src/cli/lists.h \
 	src/cli/live_options.c \
 	src/cli/live_options.h \
 	src/cli/options.c \
@@ -327,10 +331,15 @@ libptui_a_SOURCES = \
 	src/workspace/capture.c \
 	src/workspace/doubts.c \
 	src/workspace/feed.c \
+	src/workspace/fleet.c \
+	src/workspace/fleet.h \
+	src/workspace/fleet_account.c \
 	src/workspace/notes.c \
 	src/workspace/noting.h \
 	src/workspace/outline.c \
 	src/workspace/overview.c \
+	src/workspace/source_labels.c \
+	src/workspace/source_labels.h \
 	src/workspace/sources.c \
 	src/workspace/sources.h \
 	src/workspace/worker.c \
@@ -419,6 +428,7 @@ noinst_HEADERS = \
 	include/ptui/workspace/feed.h \
 	include/ptui/workspace/notes.h \
 	include/ptui/workspace/outline.h \
+	include/ptui/workspace/source_kind.h \
 	include/ptui/workspace/worker.h \
 	include/ptui/workspace/workspace.h
 
@@ -470,6 +480,7 @@ check_PROGRAMS = \
 	tests/fileless_test \
 	tests/filters_test \
 	tests/flame_test \
+	tests/fleet_test \
 	tests/folded_test \
 	tests/glossary_test \
 	tests/goroutines_test \

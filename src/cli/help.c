@@ -23,7 +23,8 @@ void command_print_help(FILE *out)
 {
     fputs("Usage: ptui [options] [binary] profile...\n\n"
           "Explores a pprof profile in the terminal; press ? there for the keys.\n"
-          "A profile is a file, or - for standard input. Several are added up.\n\n"
+          "A profile is a file, or - for standard input. Several are added up;\n"
+          "@FILE stands for those that the file lists.\n\n"
           "Reports, in place of the screen:\n",
           out);
     for (size_t i = 0; report_kind_at(i); i++) {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "config.h"
+#include "gathering.h"
 #include "printing.h"
 #include "ptui/base/text.h"
 #include "ptui/cli/progress.h"
@@ -43,11 +44,13 @@ static bool run(struct command *command, struct error *error)
         puts(PACKAGE_STRING);
         return true;
     }
+    if (!gather_sources(command, error))
+        return false;
     if (!command->workspace.sources.count && !has_piped_input())
         return error_usage(error, "name a profile, as in: ptui cpu.pb.gz (ptui --help says more)");
     if (!command->workspace.sources.count)
         vec_push(&command->workspace.sources, "-");
-    const bool on_screen = !command->report.kind && !command->output && isatty(STDOUT_FILENO);
+    const bool on_screen = command_shows_screen(command);
     if (command->workspace.live_milliseconds && !on_screen)
         return error_usage(error, "--live needs the screen, but standard output is not a terminal");
     struct workspace *workspace = workspace_create();

@@ -1,6 +1,8 @@
 #include "ptui/cli/options.h"
 
 #include "live_options.h"
+#include <unistd.h>
+
 #include "ptui/base/text.h"
 #include "retired.h"
 
@@ -33,6 +35,8 @@ static const struct option options[] = {
      .help = "keep the frames that the profile asks to drop"},
     {"intel_syntax", OPTION_SWITCH, FIELD(workspace.intel_syntax),
      .help = "write x86 assembly in Intel's syntax, not AT&T's"},
+    {"source_label", OPTION_SWITCH, FIELD(workspace.source_label),
+     .help = "label each sample of a sum with its file or host"},
     {"mouse", OPTION_SWITCH, FIELD(mouse), .help = "--mouse=false leaves the mouse to the terminal"},
     {"help", OPTION_SWITCH, FIELD(help), .help = "print this text"},
     {"h", OPTION_SWITCH, FIELD(help)},
@@ -94,6 +98,7 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
     if (!option)
         return error_usage(error, "unknown option %.*s; ptui --help lists them", (int)strcspn(argument, "="),
                            argument);
+    parser->command->chose_source_label |= text_equal(option->name, "source_label");
     if (option_needs_value(option))
         take_value(parser);
     return own ? option_apply(option, parser->command, parser->value, error)
@@ -144,8 +149,14 @@ bool command_parse(struct command *command, int count, char *const *arguments, s
     return take_name_detail(command, error) && take_live_options(command, error);
 }
 
+bool command_shows_screen(const struct command *command)
+{
+    return !command->report.kind && !command->output && isatty(STDOUT_FILENO);
+}
+
 void command_free(struct command *command)
 {
+    arena_free(&command->texts);
     vec_free(&command->workspace.sources);
     vec_free(&command->workspace.bases);
     vec_free(&command->workspace.diff_bases);

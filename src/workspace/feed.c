@@ -26,8 +26,8 @@ struct feed {
 static bool is_stream(const char *source)
 {
     struct stat status;
-    return text_equal(source, "-") || (stat(source + (*source == '@'), &status) == 0 &&
-                                       !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+    return text_equal(source, "-") ||
+           (stat(source, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
 static bool are_files(const text_vec *sources)
@@ -129,8 +129,7 @@ struct feed *feed_create(struct workspace *workspace, struct error *error)
     }
     if (!options->live_milliseconds)
         return feed;
-    const bool is_fleet =
-        options->sources.count > 1 || (options->sources.count && *options->sources.items[0] == '@');
+    const bool is_fleet = options->sources.count > 1;
     feed->ledger = ledger_create(is_fleet, LEDGER_MOST_STACKS);
     feed->previous = capture_retain(workspace->capture);
     if (capture_follow(workspace->capture, NULL, feed->ledger, error))

@@ -1,16 +1,18 @@
 #include "sources.h"
 
+#include "fleet.h"
 #include "ptui/base/text.h"
-#include "ptui/formats/load.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/merge.h"
+#include "source_labels.h"
 
 /* Mutex and block profiles have the same types, but their sum means nothing: each has its own pile. */
 enum pile { PILE_USUAL, PILE_MUTEX, PILE_BLOCK, PILE_COUNT };
 
 /* A run of the sources, summed by one thread. */
 struct batch {
-    const char *const *sources;
+    struct member *members;
+    const char *const *labels; /* by member, or NULL */
     size_t count;
     struct load_binaries binaries;
     struct task *task;
@@ -49,10 +51,15 @@ static void sum_batch(void *argument)
     struct batch *batch = argument;
     batch->ok = true;
     for (size_t i = 0; i < batch->count && batch->ok; i++) {
-        struct profile *profile =
-            load_profile_with(batch->sources[i], batch->binaries, batch->task, &batch->error);
-        batch->ok =
-            add_to_pile(&batch->piles[profile ? pile_of(profile) : PILE_USUAL], profile, &batch->error);
+        struct member *member = &batch->members[i];
+        struct profile *profile = fleet_read(member, batch->binaries, batch->task, &batch->error);
+        if (member->failure || member->is_repeat)
+            continue;
+        const enum pile pile = profile ? pile_of(profile) : PILE_USUAL;
+        member->is_block = pile == PILE_BLOCK;
+        if (profile && batch->labels)
+            source_labels_add(profile, batch->labels[i]);
+        batch->ok = add_to_pile(&batch->piles[pile], profile, &batch->error);
     }
 }
 
@@ -81,7 +88,6 @@ static struct profile *widen(struct profile *profile, enum pile pile)
     free(profile->values.items);
     profile->values.items = values;
     profile->values.count = profile->values.capacity = samples * 2 * count;
-    profile->duration_nanos = pile == PILE_BLOCK ? 0 : profile->duration_nanos; /* they cover the same time */
     return profile;
 }
 
@@ -104,25 +110,17 @@ static bool join_piles(struct merger **piles, struct error *error)
     return ok;
 }
 
-static void name_sum(struct profile *sum, const char *first, size_t count)
+/* The piles are poured in the order of the sources, so the sum does not depend on which arrived first. */
+static struct profile *sum_members(struct member *members, const char *const *labels, size_t count,
+                                   struct load_binaries binaries, struct task *task, struct error *error)
 {
-    struct buffer name = {0};
-    buffer_format(&name, "%s + %zu more", load_source_name(first), count - 1);
-    free(sum->name);
-    sum->name = buffer_take(&name);
-}
-
-struct profile *sources_load(const char *const *sources, size_t count, struct load_binaries binaries,
-                             struct task *task, struct error *error)
-{
-    if (count == 1)
-        return load_profile_with(sources[0], binaries, task, error);
-    binaries.naming = NULL; /* it serves one thread at a time */
     const size_t cores = task_parts_for(SIZE_MAX), parts = count / 2 < cores ? count / 2 : cores;
     struct batch batches[TASK_MAX_PARTS] = {{0}};
-    for (size_t i = 0; i < parts; i++)
-        batches[i] = (struct batch){sources + count * i / parts, count * (i + 1) / parts - count * i / parts,
-                                    binaries, task};
+    for (size_t i = 0; i < parts; i++) {
+        const size_t first = count * i / parts;
+        batches[i] = (struct batch){members + first, labels ? labels + first : NULL,
+                                    count * (i + 1) / parts - first, binaries, task};
+    }
     task_run_parts(sum_batch, batches, parts, sizeof *batches);
 
     struct merger *piles[PILE_COUNT] = {NULL};
@@ -136,14 +134,34 @@ struct profile *sources_load(const char *const *sources, size_t count, struct lo
         }
     }
     struct profile *sum = NULL;
-    if (ok && join_piles(piles, error)) {
+    if (ok && fleet_check(members, count, task, error) && join_piles(piles, error)) {
         sum = merger_finish(piles[PILE_USUAL], error);
         piles[PILE_USUAL] = NULL;
     }
     for (enum pile pile = 0; pile < PILE_COUNT; pile++)
         merger_abandon(piles[pile]);
-    if (sum)
-        name_sum(sum, sources[0], count);
+    return sum;
+}
+
+struct profile *sources_load(const char *const *sources, size_t count, bool labelled,
+                             struct load_binaries binaries, struct task *task, struct error *error)
+{
+    if (count == 1)
+        return load_profile_with(sources[0], binaries, task, error);
+    binaries.naming = NULL; /* it serves one thread at a time */
+    struct arena texts = {0};
+    const char **labels = source_labels_choose(sources, count, &texts);
+    struct member *members = fleet_create(sources, labels, count);
+    struct profile *sum = fleet_fetch(members, count, binaries, task, error)
+                              ? sum_members(members, labelled ? labels : NULL, count, binaries, task, error)
+                              : NULL;
+    if (sum) {
+        source_labels_settle(sum);
+        fleet_describe(members, count, sum);
+    }
+    fleet_free(members, count);
+    free(labels);
+    arena_free(&texts);
     return sum;
 }
 

@@ -6,9 +6,10 @@
 #include "ptui/base/task.h"
 #include "ptui/formats/load.h"
 
-/* Returns the sum of `count` sources, or a lone one as it is. */
-struct profile *sources_load(const char *const *sources, size_t count, struct load_binaries binaries,
-                             struct task *task, struct error *error);
+/* Returns the sum of `count` sources, or a lone one as it is. URLs that fail get a slip, unless all sources
+ * do. `labelled` gives each sample of a sum the label "source". */
+struct profile *sources_load(const char *const *sources, size_t count, bool labelled,
+                             struct load_binaries binaries, struct task *task, struct error *error);
 
 /* Fails, with the reason, unless it makes sense to subtract `base` from `subject`. */
 bool sources_check_comparable(const struct profile *subject, const struct profile *base, struct error *error);

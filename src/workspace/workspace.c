@@ -102,8 +102,8 @@ static bool read_sources(struct workspace *workspace, const struct workspace_opt
     workspace->intel_syntax = options->intel_syntax;
     workspace->binaries = binaries_create(&symbolizing);
     const struct load_binaries binaries = {symbolizing, workspace->binaries};
-    workspace->subject =
-        sources_load(sources, options->sources.count - (binary != NULL), binaries, task, error);
+    workspace->subject = sources_load(sources, options->sources.count - (binary != NULL),
+                                      options->source_label, binaries, task, error);
     if (!workspace->subject)
         return false;
     set_build_id(workspace->subject, options->build_id);
@@ -111,7 +111,8 @@ static bool read_sources(struct workspace *workspace, const struct workspace_opt
         return false;
     if (bases->count) {
         binaries_look_beside(workspace->binaries, bases->items[0]);
-        workspace->base = sources_load(bases->items, bases->count, binaries, task, error);
+        workspace->base =
+            sources_load(bases->items, bases->count, options->source_label, binaries, task, error);
         if (!workspace->base ||
             !prepare(workspace->base, workspace->binaries, options, keep_names, task, error) ||
             !sources_check_comparable(workspace->subject, workspace->base, error))

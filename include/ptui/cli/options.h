@@ -14,11 +14,15 @@ struct command {
     const char *live, *live_view; /* as typed; or NULL */
     bool mouse, ignored;
     bool help, version;
+    bool chose_source_label; /* outright, rather than by default */
+    struct arena texts;      /* the sources that lists name */
     const char *ignored_text;
 };
 
 /* The command points into `arguments`. It must be freed even if parsing fails. */
 bool command_parse(struct command *command, int count, char *const *arguments, struct error *error);
+
+bool command_shows_screen(const struct command *command);
 
 void command_free(struct command *command);
 

@@ -14,6 +14,7 @@ struct workspace_options {
     text_vec sources;
     text_vec bases, diff_bases; /* only one kind may be given */
     text_vec comments;
+    bool source_label; /* the samples of a sum say where they came from */
     const char *source_path, *trim_path;
     const char *binary_path, *build_id;
     const char *symbolize; /* modes between colons, or NULL */

@@ -1,0 +1,126 @@
+#include "fleet.h"
+
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "ptui/base/text.h"
+#include "ptui/workspace/source_kind.h"
+
+/* A fetch holds a socket, a file, and the pipes of libcurl and its resolver. */
+enum { MOST_AT_ONCE = 256, FILES_PER_FETCH = 8, OTHER_FILES = 64, STACK_SIZE = 1 << 20 };
+
+struct queue {
+    struct member *members;
+    size_t count;
+    _Atomic size_t next;
+    struct load_binaries binaries;
+    struct task *task;
+};
+
+struct member *fleet_create(const char *const *sources, const char *const *labels, size_t count)
+{
+    struct member *members = memory_zeroed(count, sizeof *members);
+    struct intern seen = {0};
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t fresh = intern_count(&seen);
+        members[i] = (struct member){sources[i], labels[i], fleet_is_url(sources[i])};
+        members[i].is_repeat = members[i].is_url && intern_add_text(&seen, sources[i]) != fresh;
+    }
+    intern_free(&seen);
+    return members;
+}
+
+/* Keeps the cause without the name that it starts with, so that hosts which failed alike can be grouped. */
+static void record_failure(struct member *member, const struct error *error)
+{
+    const char *name_end = error->message + strcspn(error->message, " ");
+    const bool is_named = name_end > error->message && text_starts(name_end - 1, ": ");
+    member->failure = memory_copy_text(is_named ? name_end + 1 : error->message);
+}
+
+static void *fetch_from(void *argument)
+{
+    struct queue *queue = argument;
+    for (size_t i; (i = queue->next++) < queue->count && !task_cancelled(queue->task);) {
+        struct member *member = &queue->members[i];
+        struct error error;
+        if (!member->is_url || member->is_repeat)
+            continue;
+        member->fetched = load_profile_with(member->source, queue->binaries, queue->task, &error);
+        if (!member->fetched)
+            record_failure(member, &error);
+    }
+    return NULL;
+}
+
+/* Returns how many fetches can be open at once, having raised the limit on files as far as they need. */
+static size_t make_room(size_t wanted)
+{
+    const rlim_t needed = OTHER_FILES + wanted * FILES_PER_FETCH;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= needed)
+        return wanted;
+    const struct rlimit raised = {needed < limit.rlim_max ? needed : limit.rlim_max, limit.rlim_max};
+    const rlim_t files = setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+    return files > OTHER_FILES + FILES_PER_FETCH ? (files - OTHER_FILES) / FILES_PER_FETCH : 1;
+}
+
+static void run_queue(struct queue *queue, size_t width)
+{
+    pthread_t threads[MOST_AT_ONCE];
+    pthread_attr_t attributes;
+    size_t started = 0;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    while (started + 1 < width && pthread_create(&threads[started], &attributes, fetch_from, queue) == 0)
+        started++;
+    pthread_attr_destroy(&attributes);
+    fetch_from(queue);
+    while (started)
+        pthread_join(threads[--started], NULL);
+}
+
+bool fleet_fetch(struct member *members, size_t count, struct load_binaries binaries, struct task *task,
+                 struct error *error)
+{
+    size_t urls = 0;
+    for (size_t i = 0; i < count; i++)
+        urls += members[i].is_url;
+    for (size_t i = 0; urls && i < count; i++) {
+        if (members[i].is_url || text_equal(members[i].source, "-") || access(members[i].source, R_OK) == 0)
+            continue;
+        struct profile *profile = load_profile_with(members[i].source, binaries, task, error);
+        if (!profile)
+            return false;
+        profile_free(profile);
+    }
+    if (urls)
+        run_queue(&(struct queue){members, count, 0, binaries, task},
+                  make_room(urls < MOST_AT_ONCE ? urls : MOST_AT_ONCE));
+    return !task_cancelled(task) || error_set(error, "reading was cancelled");
+}
+
+struct profile *fleet_read(struct member *member, struct load_binaries binaries, struct task *task,
+                           struct error *error)
+{
+    struct profile *profile =
+        member->is_url ? member->fetched : load_profile_with(member->source, binaries, task, error);
+    member->fetched = NULL;
+    if (!profile)
+        return NULL;
+    member->name = memory_copy_text(profile->name);
+    member->time_nanos = profile->time_nanos;
+    member->duration_nanos = profile->duration_nanos;
+    return profile;
+}
+
+void fleet_free(struct member *members, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        profile_free(members[i].fetched);
+        free(members[i].failure);
+        free(members[i].name);
+    }
+    free(members);
+}
