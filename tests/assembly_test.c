@@ -290,6 +290,21 @@ TEST(without_the_binary_the_message_says_so)
     driver_close(driver);
 }
 
+TEST(a_reload_leaves_the_cursor_on_its_instruction)
+{
+    build_app();
+    const uint64_t divide = find("churn", "div"), multiply = find("churn", "imul");
+    record("p.pb.gz", "app", {900, {divide}}, {100, {multiply}});
+    struct driver *driver = driver_open("--noinlines p.pb.gz", 80, 24);
+    driver_type(driver, "a");
+    record("p.pb.gz", "app", {30, {divide}}, {700, {multiply}});
+    driver_type(driver, "r");
+    driver_finish_reading(driver);
+    assert_contains(driver_cursor_row(driver), "div");
+    assert_contains(driver_cursor_row(driver), "30ms");
+    driver_close(driver);
+}
+
 TEST(the_pane_carries_the_cursor_and_follows_jumps_and_calls)
 {
     build_app();
@@ -382,6 +397,7 @@ int main(void)
         cmocka_unit_test(stripped_code_is_listed_from_its_samples),
         cmocka_unit_test(only_one_build_is_compared),
         cmocka_unit_test(without_the_binary_the_message_says_so),
+        cmocka_unit_test(a_reload_leaves_the_cursor_on_its_instruction),
         cmocka_unit_test(the_pane_carries_the_cursor_and_follows_jumps_and_calls),
         cmocka_unit_test(the_pane_needs_no_source_file),
         cmocka_unit_test(a_go_profile_has_the_costs_that_pprof_gives),

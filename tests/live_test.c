@@ -1,7 +1,4 @@
 /* Live mode and r. The clock is the test's own, so nothing here waits for time to pass. */
-#include <poll.h>
-#include <sys/stat.h>
-
 #include "ptui/analysis/ledger.h"
 #include "ptui/base/text.h"
 #include "support/driver.h"
@@ -9,23 +6,16 @@
 
 #define HEAP "types alloc_space/bytes inuse_space/bytes\n"
 
-static const char *finish_reading(struct driver *driver)
-{
-    for (driver_type(driver, ""); ui_is_reading(driver->ui); driver_type(driver, ""))
-        poll(&(struct pollfd){.fd = ui_reading_descriptor(driver->ui), .events = POLLIN}, 1, -1);
-    return driver_type(driver, "");
-}
-
 static const char *tick(struct driver *driver, int64_t milliseconds)
 {
     ui_tick(driver->ui, milliseconds);
-    return finish_reading(driver);
+    return driver_finish_reading(driver);
 }
 
 static const char *reload(struct driver *driver)
 {
     driver_type(driver, "r");
-    return finish_reading(driver);
+    return driver_finish_reading(driver);
 }
 
 static const char *reload_with(struct driver *driver, const char *sketch)
@@ -153,7 +143,7 @@ TEST(a_pause_reads_nothing_and_holds_back_what_was_under_way)
     tick(driver, 1000);
     ui_tick(driver->ui, 2000);
     ui_handle(driver->ui, (struct event){.key = 'p'});
-    assert_lacks(finish_reading(driver), "second");
+    assert_lacks(driver_finish_reading(driver), "second");
     ui_tick(driver->ui, 9000);
     assert_false(ui_is_reading(driver->ui));
     assert_int_equal(ui_next_tick(driver->ui), 1000);

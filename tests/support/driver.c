@@ -1,5 +1,7 @@
 #include "driver.h"
 
+#include <poll.h>
+
 #include "ptui/base/text.h"
 
 struct driver *driver_open(const char *arguments, int width, int height)
@@ -52,6 +54,13 @@ const char *driver_type(struct driver *driver, const char *keys)
 const char *driver_send(struct driver *driver, struct event event)
 {
     ui_handle(driver->ui, event);
+    return settle(driver);
+}
+
+const char *driver_finish_reading(struct driver *driver)
+{
+    for (settle(driver); ui_is_reading(driver->ui); settle(driver))
+        poll(&(struct pollfd){.fd = ui_reading_descriptor(driver->ui), .events = POLLIN}, 1, -1);
     return settle(driver);
 }
 

@@ -25,6 +25,9 @@ const char *driver_type(struct driver *driver, const char *keys);
 
 const char *driver_send(struct driver *driver, struct event event);
 
+/* Waits until the sources have been read again, if that is under way, and returns the screen. */
+const char *driver_finish_reading(struct driver *driver);
+
 /* Returns the row that has the focused cursor, valid until the next call. */
 const char *driver_cursor_row(struct driver *driver);
 
