@@ -311,6 +311,36 @@ TEST(every_pane_stays_where_it_was)
     }
 }
 
+TEST(keys_may_come_at_any_moment_of_a_refresh)
+{
+    static const char keys[] = "123456jjkkllh \n\x1b*AcsSmoMfixuUaVVprr";
+    struct driver *driver = open_with("--live=100ms live.pb", HEAP "main = 1 1");
+    struct buffer sketch = {0};
+    uint64_t seed = 8;
+    for (int64_t round = 1; round <= 300; round++) {
+        buffer_cut(&sketch, 0);
+        buffer_add(&sketch, random_below(&seed, 20) ? HEAP : "types objects/count inuse_space/bytes\n");
+        for (uint32_t i = random_below(&seed, 6); i > 0; i--)
+            buffer_format(&sketch, "main f%u@a.c:%u g%u = %u %u # route=r%u\n", random_below(&seed, 5), i,
+                          random_below(&seed, 9), random_below(&seed, 99), random_below(&seed, 99), i % 2);
+        sketch_write("live.pb", sketch.bytes);
+        for (int64_t step = 0; step < 6; step++) {
+            ui_tick(driver->ui, round * 600 + step * 100);
+            ui_handle(driver->ui, (struct event){.key = keys[random_below(&seed, sizeof keys - 1)]});
+            ui_update(driver->ui, 0);
+            ui_draw(driver->ui, &driver->canvas);
+        }
+        driver_type(driver, "");
+        if (round % 50 == 0)
+            ui_resize(driver->ui, round % 100 ? 45 : 24, round % 100 ? 160 : 80);
+    }
+    driver_type(driver, "U1");
+    driver_finish_reading(driver);
+    assert_contains(reload_with(driver, HEAP "last = 4096 4096"), "4.0 KiB");
+    buffer_free(&sketch);
+    driver_close(driver);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -327,6 +357,7 @@ int main(void)
         cmocka_unit_test(the_sum_stays_small_and_exact_when_every_capture_has_new_stacks),
         cmocka_unit_test(sparklines_follow_the_metric_and_have_an_ascii_form),
         cmocka_unit_test(every_pane_stays_where_it_was),
+        cmocka_unit_test(keys_may_come_at_any_moment_of_a_refresh),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }

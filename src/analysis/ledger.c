@@ -65,10 +65,13 @@ struct ledger *ledger_create(bool by_source, size_t most_stacks)
 static void clear(struct ledger *ledger)
 {
     profile_free(ledger->rows);
+    ledger->rows = NULL;
     intern_free(&ledger->sources);
     vec_free(&ledger->programs);
     vec_free(&ledger->program_of);
-    *ledger = (struct ledger){.by_source = ledger->by_source, .most_stacks = ledger->most_stacks};
+    ledger->has_folded = false;
+    ledger->first = ledger->latest = ledger->sum = (struct span){0};
+    ledger->state = (struct ledger_state){0};
 }
 
 static int64_t *cells(const struct ledger *ledger, size_t row, enum block block)
@@ -282,8 +285,9 @@ bool ledger_add(struct ledger *ledger, const struct profile *capture, struct err
         clear(ledger);
     const size_t count = ledger->metric_count = capture->metrics.count;
     struct profile view = borrow_stacks(capture, BLOCKS * count);
-    for (size_t i = 0; i < capture->values.count; i++)
-        view.values.items[(i / count * BLOCKS + INCOMING) * count + i % count] = capture->values.items[i];
+    for (size_t row = 0; row < profile_sample_count(capture); row++)
+        memcpy(view.values.items + (row * BLOCKS + INCOMING) * count, capture->values.items + row * count,
+               count * sizeof(int64_t));
     struct profile *rows = merge_view(&view, ledger->rows, error);
     profile_free(ledger->rows);
     ledger->rows = rows;

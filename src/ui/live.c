@@ -151,10 +151,10 @@ static struct capture *wanted_capture(const struct ui *ui)
     return live->next && (!live->paused || live->is_asked) ? live->next : ui->workspace->capture;
 }
 
-static void show_next(struct ui *ui)
+static void show_next(struct ui *ui, struct ledger_state before)
 {
     struct live *live = ui->live;
-    const struct ledger_state before = ui->workspace->capture->ledger, after = live->next->ledger;
+    const struct ledger_state after = live->next->ledger;
     const bool is_answer = live->is_asked && !feed_is_busy(live->feed);
     workspace_show(ui->workspace, live->next);
     live->next = NULL;
@@ -190,12 +190,13 @@ static bool adopt_ready(struct ui *ui)
 {
     struct live *live = ui->live;
     struct candidate_view *ready = &live->ready;
+    const struct ledger_state shown = ui->workspace->capture->ledger;
     const bool is_current = ready->view == live->wanted_view && ready->query_number == ui->query_number &&
                             ready->capture == wanted_capture(ui);
     const bool adopts = is_current && ready->analysis, changes_view = ready->view != live->view;
     if (adopts) {
-        if (ready->capture == live->next)
-            show_next(ui);
+        if (live->next && ready->capture == live->next)
+            show_next(ui, shown);
         live->view = ready->view;
         ui_adopt(ui, ready->analysis, &ready->notes);
         ready->analysis = NULL;
