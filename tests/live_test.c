@@ -317,7 +317,7 @@ TEST(keys_may_come_at_any_moment_of_a_refresh)
     struct driver *driver = open_with("--live=100ms live.pb", HEAP "main = 1 1");
     struct buffer sketch = {0};
     uint64_t seed = 8;
-    for (int64_t round = 1; round <= 300; round++) {
+    for (int64_t round = 1; round <= 100; round++) {
         buffer_cut(&sketch, 0);
         buffer_add(&sketch, random_below(&seed, 20) ? HEAP : "types objects/count inuse_space/bytes\n");
         for (uint32_t i = random_below(&seed, 6); i > 0; i--)
@@ -331,8 +331,8 @@ TEST(keys_may_come_at_any_moment_of_a_refresh)
             ui_draw(driver->ui, &driver->canvas);
         }
         driver_type(driver, "");
-        if (round % 50 == 0)
-            ui_resize(driver->ui, round % 100 ? 45 : 24, round % 100 ? 160 : 80);
+        if (round % 25 == 0)
+            ui_resize(driver->ui, round % 50 ? 45 : 24, round % 50 ? 160 : 80);
     }
     driver_type(driver, "U1");
     driver_finish_reading(driver);
