@@ -1,7 +1,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -DNCURSES_WIDECHAR=1 -I$(srcdir)/include -isystem generated \
 	$(NCURSES_CFLAGS) $(PROTOBUF_C_CFLAGS) $(ZLIB_CFLAGS) $(LIBELF_CFLAGS) $(PCRE2_CFLAGS) \
 	$(LIBDW_CFLAGS) $(ZSTD_CFLAGS) $(YAJL_CFLAGS) $(LZ4_CFLAGS) $(CAPSTONE_CFLAGS) \
-	$(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
+	$(CURL_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
 ARFLAGS = cr
 PTUI_LIBS = libptui.a libschema.a $(NCURSES_LIBS) $(PROTOBUF_C_LIBS) $(ZLIB_LIBS) $(LIBELF_LIBS) $(PCRE2_LIBS) \
@@ -106,8 +106,14 @@ libptui_a_SOURCES = \
 	src/formats/bpftrace.c \
 	src/formats/call_tree.c \
 	src/formats/call_tree.h \
+	src/formats/capture.c \
+	src/formats/capture.h \
+	src/formats/capture_names.c \
+	src/formats/capture_save.c \
 	src/formats/codec.h \
 	src/formats/codecs.c \
+	src/formats/curl_loader.c \
+	src/formats/curl_loader.h \
 	src/formats/dtrace.c \
 	src/formats/fields.c \
 	src/formats/folded.c \
@@ -117,6 +123,10 @@ libptui_a_SOURCES = \
 	src/formats/goroutine_line.c \
 	src/formats/goroutine_line.h \
 	src/formats/goroutines.c \
+	src/formats/http.c \
+	src/formats/http_errors.c \
+	src/formats/http_secrets.c \
+	src/formats/http_transfer.h \
 	src/formats/json_input.c \
 	src/formats/json_input.h \
 	src/formats/json_profile.c \
@@ -172,8 +182,10 @@ libptui_a_SOURCES = \
 	src/formats/stream.c \
 	src/formats/stream_ahead.c \
 	src/formats/stream_file.c \
+	src/formats/stream_memory.c \
 	src/formats/stream_unpack.c \
 	src/formats/stream_utf16.c \
+	src/formats/url.c \
 	src/formats/v8.h \
 	src/formats/v8_build.c \
 	src/formats/v8_parse.c \
@@ -387,6 +399,7 @@ noinst_HEADERS = \
 	include/ptui/cli/progress.h \
 	include/ptui/formats/fields.h \
 	include/ptui/formats/foreign.h \
+	include/ptui/formats/http.h \
 	include/ptui/formats/json_profile.h \
 	include/ptui/formats/legacy.h \
 	include/ptui/formats/lines.h \
@@ -396,6 +409,7 @@ noinst_HEADERS = \
 	include/ptui/formats/pprof.h \
 	include/ptui/formats/stack_texts.h \
 	include/ptui/formats/stream.h \
+	include/ptui/formats/url.h \
 	include/ptui/formats/wire.h \
 	include/ptui/profile/builder.h \
 	include/ptui/profile/cuts.h \
@@ -462,6 +476,8 @@ libsupport_a_SOURCES = \
 	tests/support/oracle.h \
 	tests/support/perf.c \
 	tests/support/perf.h \
+	tests/support/server.c \
+	tests/support/server.h \
 	tests/support/shell.c \
 	tests/support/shell.h \
 	tests/support/sketch.c \

@@ -32,6 +32,7 @@ PTUI_NEED([YAJL], [yajl >= 2], [libyajl-dev], [yajl-devel])
 PTUI_NEED([LIBELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
 PTUI_NEED([LIBDW], [libdw], [libdw-dev], [elfutils-devel])
 PTUI_NEED([CAPSTONE], [capstone], [libcapstone-dev], [capstone-devel])
+PTUI_NEED([CURL], [libcurl >= 7.66], [libcurl4-openssl-dev], [libcurl-devel])
 PTUI_NEED([PCRE2], [libpcre2-8 >= 10.34], [libpcre2-dev], [pcre2-devel])
 
 AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [break])
@@ -52,7 +53,7 @@ AM_CONDITIONAL([CAN_TEST], [test -z "$missing"])
 dnl ncursesw asks for an older X/Open than _GNU_SOURCE, which the code needs, already gives.
 NCURSES_CFLAGS=`echo " $NCURSES_CFLAGS" | sed 's/ -D_XOPEN_SOURCE=[[0-9]]*//; s/ -D_DEFAULT_SOURCE//'`
 
-dnl Capstone is not linked, but loaded on first use.
+dnl Capstone and libcurl are not linked, but loaded on first use.
 AC_SEARCH_LIBS([dlopen], [dl])
 
 dnl Capstone's headers are not written for the warnings below.

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <time.h>
 
 enum { STEPS_PER_THREAD = 250000 };
 
@@ -11,6 +12,13 @@ struct thread {
     pthread_t id;
     bool started;
 };
+
+int64_t task_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
 
 size_t task_parts_for(size_t steps)
 {

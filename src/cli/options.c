@@ -3,6 +3,9 @@
 #include "live_options.h"
 #include <unistd.h>
 
+#include <time.h>
+#include <unistd.h>
+
 #include "ptui/base/text.h"
 #include "retired.h"
 
@@ -37,6 +40,15 @@ static const struct option options[] = {
      .help = "write x86 assembly in Intel's syntax, not AT&T's"},
     {"source_label", OPTION_SWITCH, FIELD(workspace.source_label),
      .help = "label each sample of a sum with its file or host"},
+    {"seconds", OPTION_COUNT, FIELD(workspace.http.seconds), "N", "have a service record for N seconds"},
+    {"timeout", OPTION_NUMBER, FIELD(workspace.http.timeout), "N", "give up on a URL after N seconds"},
+    {"header", OPTION_LIST, FIELD(workspace.http.headers), "TEXT",
+     "send 'Name: value', or the lines of @FILE"},
+    {"tls_ca", OPTION_TEXT, FIELD(workspace.http.tls_ca), "FILE",
+     "trust these certificates, not the system's"},
+    {"tls_cert", OPTION_TEXT, FIELD(workspace.http.tls_cert), "FILE", "show the server this certificate"},
+    {"tls_key", OPTION_TEXT, FIELD(workspace.http.tls_key), "FILE", "the key of that certificate"},
+    {"unix_socket", OPTION_TEXT, FIELD(workspace.http.unix_socket), "PATH", "reach URLs through this socket"},
     {"mouse", OPTION_SWITCH, FIELD(mouse), .help = "--mouse=false leaves the mouse to the terminal"},
     {"help", OPTION_SWITCH, FIELD(help), .help = "print this text"},
     {"h", OPTION_SWITCH, FIELD(help)},
@@ -128,6 +140,15 @@ static bool take_name_detail(struct command *command, struct error *error)
     return ok;
 }
 
+static void name_run(struct http_options *http)
+{
+    const time_t now = time(NULL);
+    struct tm utc;
+    const size_t length =
+        strftime(http->run_name, sizeof http->run_name, "run-%Y%m%d-%H%M%S", gmtime_r(&now, &utc));
+    snprintf(http->run_name + length, sizeof http->run_name - length, "-%d", (int)getpid());
+}
+
 bool command_parse(struct command *command, int count, char *const *arguments, struct error *error)
 {
     *command = (struct command){.query = query_default(), .report.depth = -1, .mouse = true};
@@ -141,6 +162,7 @@ bool command_parse(struct command *command, int count, char *const *arguments, s
         else if (!parse_option(&parser, argument, error))
             return false;
     }
+    name_run(&command->workspace.http);
     command->workspace.trim_path = command->query.trim_path;
     if (command->report.json && !command->report.kind)
         command->report.kind = report_kind_at(0);
@@ -161,4 +183,5 @@ void command_free(struct command *command)
     vec_free(&command->workspace.bases);
     vec_free(&command->workspace.diff_bases);
     vec_free(&command->workspace.comments);
+    vec_free(&command->workspace.http.headers);
 }

@@ -6,6 +6,7 @@
 
 #include "ptui/base/path.h"
 #include "ptui/base/utf8.h"
+#include "ptui/formats/load.h"
 
 enum { QUIET_MILLISECONDS = 300, REDRAW_MILLISECONDS = 100, WORDS_WIDTH = 56 };
 
@@ -45,7 +46,8 @@ static void draw(const struct task *task, int *width)
     const int64_t read = (int64_t)task->bytes_read, expected = (int64_t)task->bytes_expected;
     struct buffer line = {0};
     buffer_format(&line, "ptui: reading %.*s: %s", columns > WORDS_WIDTH ? columns - WORDS_WIDTH : 0,
-                  source ? path_base(source) : "", unit_for_people(read, unit_parse("bytes")).text);
+                  source ? path_base(load_shown_name(source).text) : "",
+                  unit_for_people(read, unit_parse("bytes")).text);
     if (expected)
         buffer_format(&line, " (%s)", percent_for_people(share_of(read, expected)).text);
     buffer_add(&line, ", Ctrl-C stops");

@@ -4,7 +4,6 @@
 
 #define USE_SCREEN "ptui has no web interface: leave it out for the screen, or draw the call graph with --svg"
 #define USE_FILE "ptui starts no viewer: write a file with --svg, --png or --pdf and --output, and open that"
-#define USE_CURL "ptui reads files and pipes: fetch the profile with curl, and pipe it to ptui -"
 
 static const struct {
     const char *name, *advice;
@@ -19,11 +18,6 @@ static const struct {
     {"kcachegrind", "write a file with --callgrind --output=FILE, and open that"},
     {"call_tree", "use --callees, or the tree pane"},
     {"topproto", "use --top --json"},
-    {"seconds", USE_CURL},
-    {"timeout", USE_CURL},
-    {"tls_cert", USE_CURL},
-    {"tls_key", USE_CURL},
-    {"tls_ca", USE_CURL},
 };
 
 const char *retired_option_advice(const char *typed, size_t length)

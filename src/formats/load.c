@@ -1,5 +1,9 @@
 #include "ptui/formats/load.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
+#include "capture.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/foreign.h"
 #include "ptui/formats/json_profile.h"
@@ -8,6 +12,7 @@
 #include "ptui/formats/perf_script.h"
 #include "ptui/formats/pprof.h"
 #include "ptui/formats/stack_texts.h"
+#include "ptui/formats/url.h"
 #include "ptui/profile/builder.h"
 
 /* Twice happens, when a server compresses its reply. A gzip file can also contain itself. */
@@ -49,7 +54,21 @@ static const struct text_format folded_format = {NULL, folded_read};
 
 const char *load_source_name(const char *source)
 {
-    return text_equal(source, "-") ? "standard input" : source;
+    return text_equal(source, "-") ? "standard input" : url_is_source(source) ? "a URL" : source;
+}
+
+struct source_name load_shown_name(const char *source)
+{
+    struct buffer shown = {0};
+    /* A URL that lacks both its scheme and its port is taken for a file, but may still hold a token. */
+    if (url_is_source(source) || (url_split(source).query.length && access(source, F_OK) != 0))
+        url_shown(&shown, source);
+    else
+        buffer_add(&shown, load_source_name(source));
+    struct source_name name;
+    snprintf(name.text, sizeof name.text, "%s", buffer_text(&shown));
+    buffer_free(&shown);
+    return name;
 }
 
 static bool starts_with(struct stream *stream, const char *signature)
@@ -136,12 +155,9 @@ static void read_on_to_checksum(struct stream *stream)
         stream_skip(stream, stream_fill(stream, 1));
 }
 
-static bool read_source(const char *source, struct load_binaries binaries, struct profile *profile,
+static bool read_stream(struct stream *stream, struct load_binaries binaries, struct profile *profile,
                         struct task *task, struct error *error)
 {
-    struct stream *stream = stream_open_file(source, task, error);
-    if (!stream)
-        return false;
     const size_t head_size = stream_fill(stream, HEAD_SIZE);
     const char *damage =
         foreign_text_damage(stream_bytes(stream), head_size < HEAD_SIZE ? head_size : HEAD_SIZE);
@@ -172,7 +188,36 @@ static bool read_source(const char *source, struct load_binaries binaries, struc
         if (packings[layer].had_trailer)
             profile_add_slip(profile, "format", "%s has other bytes after its %s data. They were skipped.",
                              profile->name, packings[layer].name);
+    return ok && profile_finish(profile, error);
+}
+
+static bool read_url(const char *source, struct load_binaries binaries, struct profile *profile,
+                     struct task *task, struct error *error)
+{
+    struct capture capture = {0};
+    const bool ok = capture_take(&capture, source, &binaries.http, profile, task, error) &&
+                    read_stream(stream_from_memory(capture.bytes.bytes, capture.bytes.length), binaries,
+                                profile, task, error);
+    if (ok && !binaries.http.no_symbols)
+        capture_ask_names(&capture, binaries, profile, task);
+    if (!ok && capture.path.length)
+        error_format(error, false, "%s (the reply is saved as %s)", error->message, capture.path.bytes);
+    capture_free(&capture);
     return ok;
+}
+
+static struct profile *give_up(struct profile *profile, struct error *error)
+{
+    error_format(error, error->is_usage, "%s: %s", profile->name, error->message);
+    profile_free(profile);
+    return NULL;
+}
+
+struct profile *load_profile_from(struct stream *stream, const char *name, struct load_binaries binaries,
+                                  struct task *task, struct error *error)
+{
+    struct profile *profile = profile_create(name);
+    return read_stream(stream, binaries, profile, task, error) ? profile : give_up(profile, error);
 }
 
 struct profile *load_profile(const char *source, struct task *task, struct error *error)
@@ -183,13 +228,15 @@ struct profile *load_profile(const char *source, struct task *task, struct error
 struct profile *load_profile_with(const char *source, struct load_binaries binaries, struct task *task,
                                   struct error *error)
 {
-    binaries.options.beside = text_equal(source, "-") ? NULL : source;
-    struct profile *profile = profile_create(load_source_name(source));
+    const bool is_url = url_is_source(source);
+    binaries.options.beside = is_url || text_equal(source, "-") ? NULL : source;
+    struct profile *profile = profile_create(load_shown_name(source).text);
     if (task)
-        task->reading = load_source_name(source);
-    if (read_source(source, binaries, profile, task, error) && profile_finish(profile, error))
-        return profile;
-    error_format(error, false, "%s: %s", profile->name, error->message);
-    profile_free(profile);
-    return NULL;
+        task->reading = source;
+    if (is_url)
+        return read_url(source, binaries, profile, task, error) ? profile : give_up(profile, error);
+    if (task)
+        task->recorded_at = 0;
+    struct stream *stream = stream_open_file(source, task, error);
+    return stream && read_stream(stream, binaries, profile, task, error) ? profile : give_up(profile, error);
 }

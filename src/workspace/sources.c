@@ -148,6 +148,7 @@ struct profile *sources_load(const char *const *sources, size_t count, bool labe
 {
     if (count == 1)
         return load_profile_with(sources[0], binaries, task, error);
+    binaries.http.is_one_of_many = true;
     binaries.naming = NULL; /* it serves one thread at a time */
     struct arena texts = {0};
     const char **labels = source_labels_choose(sources, count, &texts);

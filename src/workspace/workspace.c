@@ -5,6 +5,7 @@
 #include "ptui/analysis/export.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/pprof.h"
+#include "ptui/formats/url.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/cuts.h"
 #include "ptui/profile/merge.h"
@@ -22,7 +23,7 @@ struct workspace *workspace_create(void)
 }
 
 static bool parse_symbolize(const char *modes, struct symbolize_options *options, bool *keep_names,
-                            struct error *error)
+                            struct http_options *http, struct error *error)
 {
     struct buffer mode = {0};
     bool ok = true;
@@ -31,16 +32,25 @@ static bool parse_symbolize(const char *modes, struct symbolize_options *options
         options->force |= text_equal(mode.bytes, "force");
         if (text_is_one_of(mode.bytes, "local fastlocal remote")) {
             options->none = text_equal(mode.bytes, "remote");
+            http->no_symbols = !options->none;
             options->symbols_only = text_equal(mode.bytes, "fastlocal");
         }
         ok = text_is_one_of(mode.bytes, "none no local fastlocal remote force") ||
              text_starts(mode.bytes, "demangle=") ||
-             error_usage(error, "symbolize has no mode \"%s\"; it has none, local, fastlocal and force",
+             error_usage(error,
+                         "symbolize has no mode \"%s\"; it has none, local, fastlocal, remote and force",
                          mode.bytes);
     }
     options->none |= *keep_names;
+    http->no_symbols |= *keep_names;
     buffer_free(&mode);
     return ok;
+}
+
+/* Returns the source if it has a directory, in which binaries and source files may lie; else NULL. */
+static const char *as_file(const char *source)
+{
+    return text_equal(source, "-") || url_is_source(source) ? NULL : source;
 }
 
 static void set_build_id(struct profile *profile, const char *build_id)
@@ -91,17 +101,17 @@ static bool read_sources(struct workspace *workspace, const struct workspace_opt
     const char *binary =
         options->sources.count > 1 && binary_form_of(sources[0]) != BINARY_NOT_A_PROGRAM ? *sources++ : NULL;
     const text_vec *bases = options->bases.count ? &options->bases : &options->diff_bases;
-    struct symbolize_options symbolizing = {binary, options->binary_path,
-                                            text_equal(sources[0], "-") ? NULL : sources[0]};
+    struct symbolize_options symbolizing = {binary, options->binary_path, as_file(sources[0])};
+    struct http_options http = options->http;
     bool keep_names = false;
-    if (!parse_symbolize(options->symbolize, &symbolizing, &keep_names, error))
+    if (!parse_symbolize(options->symbolize, &symbolizing, &keep_names, &http, error))
         return false;
     if (options->bases.count && options->diff_bases.count)
         return error_usage(error, "give --base or --diff_base, not both");
     workspace->marks_base = !options->bases.count;
     workspace->intel_syntax = options->intel_syntax;
     workspace->binaries = binaries_create(&symbolizing);
-    const struct load_binaries binaries = {symbolizing, workspace->binaries};
+    const struct load_binaries binaries = {symbolizing, workspace->binaries, http};
     workspace->subject = sources_load(sources, options->sources.count - (binary != NULL),
                                       options->source_label, binaries, task, error);
     if (!workspace->subject)
@@ -110,7 +120,8 @@ static bool read_sources(struct workspace *workspace, const struct workspace_opt
     if (!prepare(workspace->subject, workspace->binaries, options, keep_names, task, error))
         return false;
     if (bases->count) {
-        binaries_look_beside(workspace->binaries, bases->items[0]);
+        if (as_file(bases->items[0]))
+            binaries_look_beside(workspace->binaries, bases->items[0]);
         workspace->base =
             sources_load(bases->items, bases->count, options->source_label, binaries, task, error);
         if (!workspace->base ||
@@ -122,8 +133,7 @@ static bool read_sources(struct workspace *workspace, const struct workspace_opt
     for (size_t i = 0; i < options->comments.count; i++)
         vec_push(&workspace->subject->comments,
                  profile_intern(workspace->subject, options->comments.items[i]));
-    workspace->finder = source_finder_create(options->source_path, options->trim_path,
-                                             text_equal(sources[0], "-") ? NULL : sources[0]);
+    workspace->finder = source_finder_create(options->source_path, options->trim_path, as_file(sources[0]));
     return true;
 }
 

@@ -13,13 +13,17 @@ enum { TASK_MAX_PARTS = 8 };
 struct task {
     atomic_bool cancelled;
     _Atomic uint64_t bytes_read, bytes_expected; /* of the input being loaded; 0 expected if unknown */
-    _Atomic(const char *) reading;
+    _Atomic(const char *) reading;               /* a source as given: show it through load_source_name */
+    _Atomic int64_t recorded_at; /* by task_clock, when a service should end its recording; else 0 */
 };
 
 static inline bool task_cancelled(const struct task *task)
 {
     return task && atomic_load_explicit(&task->cancelled, memory_order_relaxed);
 }
+
+/* Returns milliseconds since some moment in the past. */
+int64_t task_clock(void);
 
 /* Returns how many threads are worth starting for `steps` steps of a few nanoseconds. */
 size_t task_parts_for(size_t steps);

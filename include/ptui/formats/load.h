@@ -4,11 +4,20 @@
 
 #include "ptui/base/error.h"
 #include "ptui/base/task.h"
+#include "ptui/formats/http.h"
+#include "ptui/formats/stream.h"
 #include "ptui/profile/profile.h"
 #include "ptui/symbols/symbolize.h"
 
-/* Returns what messages call a source: its path, or "standard input" for "-". */
+/* Returns what messages call a file: its path, or "standard input" for "-". A URL is only "a URL". */
 const char *load_source_name(const char *source);
+
+struct source_name {
+    char text[1024];
+};
+
+/* The same for any source: a URL is shown without its secrets. */
+struct source_name load_shown_name(const char *source);
 
 /* Reads the profile at `source`. NULL, with an error that names it and the cause, on failure. */
 struct profile *load_profile(const char *source, struct task *task, struct error *error);
@@ -17,10 +26,15 @@ struct profile *load_profile(const char *source, struct task *task, struct error
 struct load_binaries {
     struct symbolize_options options; /* where those are that unwinding needs */
     struct binaries *naming;          /* will name the profile, and is idle until then; or NULL */
+    struct http_options http;         /* for a source that is a URL */
 };
 
-/* The same, for a source that may be a recording. */
+/* The same, for a source that may be a recording or a URL. */
 struct profile *load_profile_with(const char *source, struct load_binaries binaries, struct task *task,
                                   struct error *error);
+
+/* The same, for bytes that are at hand. It closes the stream. */
+struct profile *load_profile_from(struct stream *stream, const char *name, struct load_binaries binaries,
+                                  struct task *task, struct error *error);
 
 #endif

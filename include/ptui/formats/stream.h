@@ -35,6 +35,9 @@ NEVER_NULL struct stream *stream_create(struct stream_source source);
 /* Opens a file, or standard input for "-". Progress goes to `task`. */
 struct stream *stream_open_file(const char *path, struct task *task, struct error *error);
 
+/* The bytes must outlive the stream. */
+NEVER_NULL struct stream *stream_from_memory(const void *bytes, size_t size);
+
 struct packing {
     const char *name; /* "gzip", say */
     bool had_trailer; /* other bytes followed the compressed ones; known once the stream is closed */

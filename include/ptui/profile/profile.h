@@ -60,6 +60,9 @@ struct label {
     uint32_t key, text, unit; /* text; a label whose `text` is 0 is numeric */
 };
 
+/* The id of the slip that is no fault: it says where a capture was saved. */
+#define SLIP_SAVED "saved"
+
 /* Something that loading found wrong and worked around. */
 struct slip {
     const char *id; /* a constant */

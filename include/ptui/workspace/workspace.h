@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "ptui/analysis/analysis.h"
+#include "ptui/formats/http.h"
 #include "ptui/source/finder.h"
 #include "ptui/symbols/symbolize.h"
 #include "ptui/workspace/capture.h"
@@ -20,6 +21,7 @@ struct workspace_options {
     const char *symbolize; /* modes between colons, or NULL */
     bool all_frames;       /* ignore the profile's drop_frames */
     bool intel_syntax;
+    struct http_options http;
     int64_t live_milliseconds; /* between captures; 0 outside live mode */
     enum live_view live_view;
 };
