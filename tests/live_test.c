@@ -2,6 +2,7 @@
 #include "ptui/analysis/ledger.h"
 #include "ptui/base/text.h"
 #include "support/driver.h"
+#include "support/server.h"
 #include "support/sketch.h"
 
 #define HEAP "types alloc_space/bytes inuse_space/bytes\n"
@@ -341,6 +342,80 @@ TEST(keys_may_come_at_any_moment_of_a_refresh)
     driver_close(driver);
 }
 
+static struct driver *open_service(const struct service *service, const char *options, const char *kind)
+{
+    struct buffer arguments = {0};
+    buffer_format(&arguments, "%s %s/debug/pprof/%s", options, service->address, kind);
+    struct driver *driver = driver_open(arguments.bytes, 80, 24);
+    buffer_free(&arguments);
+    return driver;
+}
+
+TEST(a_real_leak_rises_to_the_top_and_a_restart_is_survived)
+{
+    struct service service = {0};
+    service_start(&service);
+    service_ask(&service, "leak");
+    struct driver *driver = open_service(&service, "--live=5s --live_view=change", "heap?gc=1");
+    tick(driver, 0);
+    for (int64_t round = 1; round <= 3; round++) {
+        service_ask(&service, "leak");
+        tick(driver, round * 5000);
+    }
+    assert_contains(line_at(driver, FIRST_ROW), "+24.0 MiB");
+    assert_contains(line_at(driver, FIRST_ROW), "▂▄▆█ main.leak");
+    assert_string_equal(output_of("find captures -type f | wc -l"), "1\n");
+
+    service_stop(&service);
+    const char *screen = tick(driver, 20000);
+    assert_contains(screen, "Kept the profile of 5s ago");
+    assert_contains(screen, "refused");
+    assert_contains(screen, "+24.0 MiB");
+
+    service_start(&service);
+    assert_contains(tick(driver, 25000), "has restarted");
+    service_ask(&service, "leak");
+    assert_lacks(tick(driver, 30000), "Kept");
+    assert_contains(line_at(driver, FIRST_ROW), "+8.0 MiB");
+    assert_contains(line_at(driver, FIRST_ROW), "main.leak");
+    driver_close(driver);
+    service_stop(&service);
+}
+
+struct script {
+    struct buffer profile;
+    atomic_int requests;
+};
+
+static void answer_once(struct exchange *exchange)
+{
+    struct script *script = exchange->context;
+    if (script->requests++)
+        exchange_stall(exchange);
+    else
+        exchange_reply(exchange, 200, "", script->profile.bytes, script->profile.length);
+}
+
+TEST(a_cpu_capture_lasts_an_interval_and_keys_do_not_wait_for_it)
+{
+    struct script script = {0};
+    struct buffer arguments = {0};
+    sketch_write("live.pb", "duration 100\nmain a = 30\nmain b = 20");
+    require(read_whole("live.pb", &script.profile));
+    struct server *server = server_start(answer_once, &script);
+    buffer_format(&arguments, "--live=40s %s/debug/pprof/profile", server_address(server));
+    struct driver *driver = driver_open(arguments.bytes, 80, 24);
+    assert_contains(server_requests(server), "profile?seconds=40 ");
+    ui_tick(driver->ui, 0);
+    assert_contains(driver_type(driver, "i"), "ignore a");
+    assert_contains(driver_type(driver, "r"), "under way");
+    assert_true(ui_is_reading(driver->ui));
+    driver_close(driver);
+    server_stop(server);
+    buffer_free(&arguments);
+    buffer_free(&script.profile);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -358,6 +433,8 @@ int main(void)
         cmocka_unit_test(sparklines_follow_the_metric_and_have_an_ascii_form),
         cmocka_unit_test(every_pane_stays_where_it_was),
         cmocka_unit_test(keys_may_come_at_any_moment_of_a_refresh),
+        cmocka_unit_test(a_real_leak_rises_to_the_top_and_a_restart_is_survived),
+        cmocka_unit_test(a_cpu_capture_lasts_an_interval_and_keys_do_not_wait_for_it),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }

@@ -130,6 +130,7 @@ struct feed *feed_create(struct workspace *workspace, struct error *error)
     if (!options->live_milliseconds)
         return feed;
     const bool is_fleet = options->sources.count > 1;
+    options->http.unsaved = true;
     feed->ledger = ledger_create(is_fleet, LEDGER_MOST_STACKS);
     feed->previous = capture_retain(workspace->capture);
     if (capture_follow(workspace->capture, NULL, feed->ledger, error))

@@ -53,6 +53,26 @@ static const char *as_file(const char *source)
     return text_equal(source, "-") || url_is_source(source) ? NULL : source;
 }
 
+/* Whether the source is a CPU profile's URL that leaves the length of the capture open. */
+static bool is_untimed_cpu(const char *source)
+{
+    static const char ending[] = "/profile";
+    const struct url url = url_split(source);
+    const size_t length = (size_t)url.path.length;
+    return url_is_source(source) && !url_seconds(source) &&
+           (length <= 1 ||
+            (length >= strlen(ending) && text_starts(url.path.start + length - strlen(ending), ending)));
+}
+
+/* Other kinds get no seconds, which would turn their captures into differences. */
+static int64_t live_seconds(const char *const *sources, size_t count, int64_t interval)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!is_untimed_cpu(sources[i]))
+            return 0;
+    return (interval + 999) / 1000;
+}
+
 static void set_build_id(struct profile *profile, const char *build_id)
 {
     if (build_id && profile->mappings.count)
@@ -103,6 +123,9 @@ static bool read_sources(struct workspace *workspace, const struct workspace_opt
     const text_vec *bases = options->bases.count ? &options->bases : &options->diff_bases;
     struct symbolize_options symbolizing = {binary, options->binary_path, as_file(sources[0])};
     struct http_options http = options->http;
+    if (http.seconds <= 0)
+        http.seconds =
+            live_seconds(sources, options->sources.count - (binary != NULL), options->live_milliseconds);
     bool keep_names = false;
     if (!parse_symbolize(options->symbolize, &symbolizing, &keep_names, &http, error))
         return false;
