@@ -82,6 +82,7 @@ libptui_a_SOURCES = \
 	src/base/idmap.c \
 	src/base/intern.c \
 	src/base/memory.c \
+	src/base/moment.c \
 	src/base/option.c \
 	src/base/output.c \
 	src/base/path.c \
@@ -174,6 +175,10 @@ libptui_a_SOURCES = \
 	src/formats/pprof_link.c \
 	src/formats/pprof_reader.h \
 	src/formats/pprof_write.c \
+	src/formats/pyroscope.c \
+	src/formats/pyroscope_call.c \
+	src/formats/pyroscope_catalog.c \
+	src/formats/pyroscope_parts.h \
 	src/formats/speedscope.h \
 	src/formats/speedscope_build.c \
 	src/formats/speedscope_parse.c \
@@ -202,6 +207,7 @@ libptui_a_SOURCES = \
 	src/profile/routines.c \
 	src/profile/settle.c \
 	src/report/callgrind.c \
+	src/report/catalog.c \
 	src/report/disasm.c \
 	src/report/dot.c \
 	src/report/flame_svg.c \
@@ -386,6 +392,7 @@ noinst_HEADERS = \
 	include/ptui/base/idmap.h \
 	include/ptui/base/intern.h \
 	include/ptui/base/memory.h \
+	include/ptui/base/moment.h \
 	include/ptui/base/option.h \
 	include/ptui/base/output.h \
 	include/ptui/base/path.h \
@@ -407,6 +414,7 @@ noinst_HEADERS = \
 	include/ptui/formats/perf_data.h \
 	include/ptui/formats/perf_script.h \
 	include/ptui/formats/pprof.h \
+	include/ptui/formats/pyroscope.h \
 	include/ptui/formats/stack_texts.h \
 	include/ptui/formats/stream.h \
 	include/ptui/formats/url.h \
@@ -421,6 +429,7 @@ noinst_HEADERS = \
 	include/ptui/profile/prune.h \
 	include/ptui/profile/routines.h \
 	include/ptui/profile/settle.h \
+	include/ptui/report/catalog.h \
 	include/ptui/report/flame.h \
 	include/ptui/report/report.h \
 	include/ptui/source/file.h \
@@ -442,7 +451,6 @@ noinst_HEADERS = \
 	include/ptui/workspace/feed.h \
 	include/ptui/workspace/notes.h \
 	include/ptui/workspace/outline.h \
-	include/ptui/workspace/source_kind.h \
 	include/ptui/workspace/worker.h \
 	include/ptui/workspace/workspace.h
 
@@ -510,6 +518,7 @@ check_PROGRAMS = \
 	tests/perf_script_test \
 	tests/perf_test \
 	tests/pprof_test \
+	tests/pyroscope_test \
 	tests/reading_test \
 	tests/reports_test \
 	tests/screen_test \
@@ -527,8 +536,9 @@ endif
 
 # Benchmarks
 
-EXTRA_PROGRAMS = bench/genprofile bench/measure bench/refresh
+EXTRA_PROGRAMS = bench/slowserver bench/genprofile bench/measure bench/refresh
 bench_genprofile_LDADD =
+bench_slowserver_LDADD = libptui.a
 
 bench_measure_SOURCES = bench/measure.c tests/support/terminal.c
 bench_measure_LDADD = libptui.a $(VTERM_LIBS) -lutil

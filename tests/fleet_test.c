@@ -1,9 +1,54 @@
 /* Many sources at once: lists, the label that tells them apart, and URLs that fail. */
+#include <pthread.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "ptui/base/text.h"
+#include "support/server.h"
 #include "support/shell.h"
 #include "support/sketch.h"
+
+enum { CROWD = 200 };
+
+static struct server *server;
+static int port;
+
+/* No reply goes out until the whole crowd has asked, which only works if they ask side by side. */
+static bool wait_for_crowd(void)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static pthread_cond_t complete = PTHREAD_COND_INITIALIZER;
+    static int waiting;
+    const struct timespec limit = {time(NULL) + 50, 0};
+    pthread_mutex_lock(&lock);
+    if (++waiting == CROWD)
+        pthread_cond_broadcast(&complete);
+    while (waiting < CROWD && pthread_cond_timedwait(&complete, &lock, &limit) == 0)
+        continue;
+    const bool all_came = waiting >= CROWD;
+    pthread_mutex_unlock(&lock);
+    return all_came;
+}
+
+static int answer(const char *target, struct buffer *reply)
+{
+    if (text_starts(target, "/crowd") && !wait_for_crowd())
+        return 503;
+    if (text_starts(target, "/busy")) {
+        buffer_add(reply, "profiling already in use");
+        return 500;
+    }
+    read_whole(text_starts(target, "/junk") ? "junk" : text_starts(target, "/odd") ? "b.pb" : "a.pb", reply);
+    return 200;
+}
+
+static void serve(struct exchange *exchange)
+{
+    struct buffer reply = {0};
+    const int status = answer(exchange->target, &reply);
+    exchange_reply(exchange, status, "Content-Type: text/plain\r\n", buffer_text(&reply), reply.length);
+    buffer_free(&reply);
+}
 
 static int setup(void **state)
 {
@@ -11,12 +56,22 @@ static int setup(void **state)
         return -1;
     sketch_write("a.pb", "duration 30\nmain work = 10");
     sketch_write("b.pb", "duration 30\nmain work = 10\nmain spin = 70");
+    write_text("junk", "\x01\x02 no profile");
+    server = server_start(serve, NULL);
+    port = (int)strtol(strchr(server_address(server), ':') + 1, NULL, 10);
     return 0;
+}
+
+static int teardown(void **state)
+{
+    server_stop(server);
+    return scratch_teardown(state);
 }
 
 static const char *figure(const char *field, const char *arguments)
 {
-    return output_of("ptui --json --relative_percentages %s | jq -j .%s", arguments, field);
+    return output_of("u=http://127.0.0.1:%d; ptui --json --relative_percentages %s | jq -j .%s", port,
+                     arguments, field);
 }
 
 TEST(files_are_told_apart_by_the_shortest_name)
@@ -77,6 +132,47 @@ TEST(time_that_overlaps_counts_once)
     write_timed("late", 500);
     assert_string_equal(figure("duration_nanos", "beside late early"), "65");
     assert_string_equal(figure("duration_nanos", "a.pb b.pb"), "60");
+    assert_string_equal(figure("duration_nanos", "$u/one $u/two $u/odd"), "30");
+}
+
+TEST(two_hundred_urls_are_asked_at_once)
+{
+    assert_string_equal(
+        output_of("ulimit -Sn 256; seq -f http://127.0.0.1:%d/crowd%%g %d | ptui --json @- | jq .total", port,
+                  CROWD),
+        "2000\n");
+}
+
+TEST(the_order_is_that_of_the_sources)
+{
+    assert_string_equal(
+        output_of("u=127.0.0.1:%d; ptui --traces $u/c $u/a $u/b $u/a | sed -n 's|.*source:.*/||p'", port),
+        "c\na\nb\n");
+}
+
+TEST(credentials_stay_out_of_labels_and_notes)
+{
+    const char *text = output_of("u=http://ann:secret@127.0.0.1:%d; ptui --tags $u/x?key=secret1 "
+                                 "$u/x?key=secret2 $u/busy?key=secret 2>&1",
+                                 port);
+    assert_lacks(text, "secret");
+    assert_contains(text, "/x\n");
+    assert_contains(text, "/x (2)\n");
+}
+
+TEST(failing_urls_are_listed_and_the_rest_shown)
+{
+    struct outcome outcome = shell("u=127.0.0.1:%d; ptui --json $u/busy $u/odd $u/junk a.pb", port);
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.out, "\"total\":90");
+    assert_contains(outcome.err, "2 of 4 sources failed");
+    assert_contains(outcome.err, "profiling already in use");
+    assert_contains(outcome.err, "/junk: ");
+    outcome = shell("u=127.0.0.1:%d; ptui $u/busy $u/junk", port);
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "every source failed");
+    assert_int_equal(shell("ptui 127.0.0.1:%d/odd junk", port).status, 1);
+    assert_int_equal(shell("ptui 127.0.0.1:%d/odd absent.pb", port).status, 1);
 }
 
 int main(void)
@@ -87,6 +183,10 @@ int main(void)
         cmocka_unit_test(a_label_called_source_is_kept),
         cmocka_unit_test(lists_name_sources),
         cmocka_unit_test(time_that_overlaps_counts_once),
+        cmocka_unit_test(two_hundred_urls_are_asked_at_once),
+        cmocka_unit_test(the_order_is_that_of_the_sources),
+        cmocka_unit_test(credentials_stay_out_of_labels_and_notes),
+        cmocka_unit_test(failing_urls_are_listed_and_the_rest_shown),
     };
-    return cmocka_run_group_tests(tests, setup, scratch_teardown);
+    return cmocka_run_group_tests(tests, setup, teardown);
 }

@@ -4,7 +4,12 @@
 
 #include "ptui/cli/options.h"
 
-/* Expands @lists and decides whether sources get their label. */
+/* Expands @lists, checks Pyroscope's options and decides whether sources get their label. */
 bool gather_sources(struct command *command, struct error *error);
+
+/* Whether the command asks what a Pyroscope server has, or does not say what it wants of it. */
+bool wants_catalog(const struct command *command);
+
+bool print_catalog(const struct command *command, struct error *error);
 
 #endif

@@ -46,6 +46,8 @@ static bool run(struct command *command, struct error *error)
     }
     if (!gather_sources(command, error))
         return false;
+    if (wants_catalog(command))
+        return print_catalog(command, error);
     if (!command->workspace.sources.count && !has_piped_input())
         return error_usage(error, "name a profile, as in: ptui cpu.pb.gz (ptui --help says more)");
     if (!command->workspace.sources.count)

@@ -49,6 +49,23 @@ static const struct option options[] = {
     {"tls_cert", OPTION_TEXT, FIELD(workspace.http.tls_cert), "FILE", "show the server this certificate"},
     {"tls_key", OPTION_TEXT, FIELD(workspace.http.tls_key), "FILE", "the key of that certificate"},
     {"unix_socket", OPTION_TEXT, FIELD(workspace.http.unix_socket), "PATH", "reach URLs through this socket"},
+    {"pyroscope", OPTION_TEXT, FIELD(workspace.pyroscope.url), "URL",
+     "get the profile from this Grafana Pyroscope"},
+    {"tenant", OPTION_TEXT, FIELD(workspace.pyroscope.tenant), "ID", "as this tenant"},
+    {"catalog", OPTION_SWITCH, FIELD(catalog), .help = "list its profile types and services"},
+    {"profile_type", OPTION_TEXT, FIELD(workspace.pyroscope.type), "TYPE",
+     "which type: cpu, heap, or a whole id"},
+    {"selector", OPTION_TEXT, FIELD(workspace.pyroscope.subject.selector), "LABELS",
+     "a service's name, or {region=\"eu\"}"},
+    {"from", OPTION_TEXT, FIELD(workspace.pyroscope.subject.from), "TIME",
+     "-1h (the default), RFC 3339 or Unix time"},
+    {"until", OPTION_TEXT, FIELD(workspace.pyroscope.subject.until), "TIME",
+     "the same, or now (the default)"},
+    {"base_selector", OPTION_TEXT, FIELD(workspace.pyroscope.base.selector), "LABELS",
+     "compare with these labels"},
+    {"base_from", OPTION_TEXT, FIELD(workspace.pyroscope.base.from), "TIME",
+     "compare with a range that starts then"},
+    {"base_until", OPTION_TEXT, FIELD(workspace.pyroscope.base.until), "TIME", "or that ends then"},
     {"mouse", OPTION_SWITCH, FIELD(mouse), .help = "--mouse=false leaves the mouse to the terminal"},
     {"help", OPTION_SWITCH, FIELD(help), .help = "print this text"},
     {"h", OPTION_SWITCH, FIELD(help)},
@@ -164,6 +181,7 @@ bool command_parse(struct command *command, int count, char *const *arguments, s
     }
     name_run(&command->workspace.http);
     command->workspace.trim_path = command->query.trim_path;
+    command->chose_report = command->report.kind != NULL;
     if (command->report.json && !command->report.kind)
         command->report.kind = report_kind_at(0);
     if (command->report.json && !command->report.kind->json)

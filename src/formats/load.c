@@ -191,26 +191,58 @@ static bool read_stream(struct stream *stream, struct load_binaries binaries, st
     return ok && profile_finish(profile, error);
 }
 
-static bool read_url(const char *source, struct load_binaries binaries, struct profile *profile,
-                     struct task *task, struct error *error)
-{
-    struct capture capture = {0};
-    const bool ok = capture_take(&capture, source, &binaries.http, profile, task, error) &&
-                    read_stream(stream_from_memory(capture.bytes.bytes, capture.bytes.length), binaries,
-                                profile, task, error);
-    if (ok && !binaries.http.no_symbols)
-        capture_ask_names(&capture, binaries, profile, task);
-    if (!ok && capture.path.length)
-        error_format(error, false, "%s (the reply is saved as %s)", error->message, capture.path.bytes);
-    capture_free(&capture);
-    return ok;
-}
-
 static struct profile *give_up(struct profile *profile, struct error *error)
 {
     error_format(error, error->is_usage, "%s: %s", profile->name, error->message);
     profile_free(profile);
     return NULL;
+}
+
+struct download {
+    struct capture capture;
+    struct profile *profile; /* empty but for its name and slips */
+};
+
+struct download *download_take(const char *url, const struct http_options *options, struct task *task,
+                               struct error *error)
+{
+    struct download *download = memory_zeroed(1, sizeof *download);
+    download->profile = profile_create(load_shown_name(url).text);
+    if (task)
+        task->reading = url;
+    if (capture_take(&download->capture, url, options, download->profile, task, error))
+        return download;
+    download->profile = give_up(download->profile, error);
+    download_free(download);
+    return NULL;
+}
+
+struct profile *download_read(struct download *download, struct load_binaries binaries, struct task *task,
+                              struct error *error)
+{
+    if (!download)
+        return NULL;
+    const struct capture *capture = &download->capture;
+    struct profile *profile = download->profile;
+    download->profile = NULL;
+    binaries.options.beside = NULL;
+    const bool ok = read_stream(stream_from_memory(capture->bytes.bytes, capture->bytes.length), binaries,
+                                profile, task, error);
+    if (ok && !binaries.http.no_symbols)
+        capture_ask_names(capture, binaries, profile, task);
+    if (!ok && capture->path.length)
+        error_format(error, false, "%s (the reply is saved as %s)", error->message, capture->path.bytes);
+    download_free(download);
+    return ok ? profile : give_up(profile, error);
+}
+
+void download_free(struct download *download)
+{
+    if (!download)
+        return;
+    capture_free(&download->capture);
+    profile_free(download->profile);
+    free(download);
 }
 
 struct profile *load_profile_from(struct stream *stream, const char *name, struct load_binaries binaries,
@@ -228,13 +260,12 @@ struct profile *load_profile(const char *source, struct task *task, struct error
 struct profile *load_profile_with(const char *source, struct load_binaries binaries, struct task *task,
                                   struct error *error)
 {
-    const bool is_url = url_is_source(source);
-    binaries.options.beside = is_url || text_equal(source, "-") ? NULL : source;
+    if (url_is_source(source))
+        return download_read(download_take(source, &binaries.http, task, error), binaries, task, error);
+    binaries.options.beside = text_equal(source, "-") ? NULL : source;
     struct profile *profile = profile_create(load_shown_name(source).text);
     if (task)
         task->reading = source;
-    if (is_url)
-        return read_url(source, binaries, profile, task, error) ? profile : give_up(profile, error);
     if (task)
         task->recorded_at = 0;
     struct stream *stream = stream_open_file(source, task, error);

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "ptui/base/text.h"
-#include "ptui/workspace/source_kind.h"
+#include "ptui/formats/url.h"
 
 /* A fetch holds a socket, a file, and the pipes of libcurl and its resolver. */
 enum { MOST_AT_ONCE = 256, FILES_PER_FETCH = 8, OTHER_FILES = 64, STACK_SIZE = 1 << 20 };
@@ -24,7 +24,7 @@ struct member *fleet_create(const char *const *sources, const char *const *label
     struct intern seen = {0};
     for (size_t i = 0; i < count; i++) {
         const uint32_t fresh = intern_count(&seen);
-        members[i] = (struct member){sources[i], labels[i], fleet_is_url(sources[i])};
+        members[i] = (struct member){sources[i], labels[i], url_is_source(sources[i])};
         members[i].is_repeat = members[i].is_url && intern_add_text(&seen, sources[i]) != fresh;
     }
     intern_free(&seen);
@@ -47,7 +47,7 @@ static void *fetch_from(void *argument)
         struct error error;
         if (!member->is_url || member->is_repeat)
             continue;
-        member->fetched = load_profile_with(member->source, queue->binaries, queue->task, &error);
+        member->fetched = download_take(member->source, &queue->binaries.http, queue->task, &error);
         if (!member->fetched)
             record_failure(member, &error);
     }
@@ -104,8 +104,10 @@ bool fleet_fetch(struct member *members, size_t count, struct load_binaries bina
 struct profile *fleet_read(struct member *member, struct load_binaries binaries, struct task *task,
                            struct error *error)
 {
-    struct profile *profile =
-        member->is_url ? member->fetched : load_profile_with(member->source, binaries, task, error);
+    struct profile *profile = member->is_url ? download_read(member->fetched, binaries, task, error)
+                                             : load_profile_with(member->source, binaries, task, error);
+    if (member->fetched && !profile)
+        record_failure(member, error);
     member->fetched = NULL;
     if (!profile)
         return NULL;
@@ -118,7 +120,7 @@ struct profile *fleet_read(struct member *member, struct load_binaries binaries,
 void fleet_free(struct member *members, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        profile_free(members[i].fetched);
+        download_free(members[i].fetched);
         free(members[i].failure);
         free(members[i].name);
     }

@@ -7,10 +7,10 @@
 struct member {
     const char *source, *label;
     bool is_url, is_block;
-    bool is_repeat;          /* of an earlier URL: a service records one CPU profile at a time */
-    struct profile *fetched; /* of a URL, between fleet_fetch and fleet_read */
-    char *failure;           /* of a URL */
-    char *name;              /* of its profile, once that is read */
+    bool is_repeat;           /* of an earlier URL: a service records one CPU profile at a time */
+    struct download *fetched; /* of a URL, between fleet_fetch and fleet_read */
+    char *failure;            /* of a URL */
+    char *name;               /* of its profile, once that is read */
     int64_t time_nanos, duration_nanos;
 };
 

@@ -3,8 +3,8 @@
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/load.h"
+#include "ptui/formats/url.h"
 #include "ptui/profile/builder.h"
-#include "ptui/workspace/source_kind.h"
 
 static const char unsettled_key[] = "ptui::source";
 
@@ -17,7 +17,7 @@ static size_t shared_directories(const char *const *sources, size_t count)
     const char *first = NULL;
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
-        if (fleet_is_url(sources[i]))
+        if (url_is_source(sources[i]))
             continue;
         if (!first)
             length = strlen(first = sources[i]);
@@ -30,21 +30,19 @@ static size_t shared_directories(const char *const *sources, size_t count)
 /* Neither the user and password nor the query, which may hold a token, is ever part of it. */
 static void describe_url(struct buffer *out, const char *url, enum form form)
 {
-    const char *scheme_end = strstr(url, "://");
-    const char *host = scheme_end && scheme_end < url + strcspn(url, "/?#") ? scheme_end + 3 : url;
-    const char *at = memrchr(host, '@', strcspn(host, "/?#"));
-    host = at ? at + 1 : host;
-    buffer_add_bytes(out, host, strcspn(host, form == FORM_HOST_OR_BASE ? "/?#" : "?#"));
+    const struct url parts = url_split(url);
+    buffer_format(out, "%.*s%.*s", parts.host.length, parts.host.start,
+                  form == FORM_HOST_OR_BASE ? 0 : parts.path.length, parts.path.start);
 }
 
 static void describe(struct buffer *out, const char *source, enum form form, size_t shared)
 {
     buffer_cut(out, 0);
-    if (fleet_is_url(source))
+    if (url_is_source(source))
         describe_url(out, source, form);
     else
-        buffer_add(out, form == FORM_HOST_OR_BASE ? path_base(load_source_name(source))
-                                                  : load_source_name(source) + shared);
+        buffer_add(out, form == FORM_HOST_OR_BASE ? path_base(load_shown_name(source).text)
+                                                  : load_shown_name(source).text + shared);
 }
 
 /* Returns false, unless they are numbered, if two sources get one value. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ptui/analysis/export.h"
+#include "ptui/base/moment.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/pprof.h"
 #include "ptui/formats/url.h"
@@ -135,18 +136,22 @@ static bool read_sources(struct workspace *workspace, const struct workspace_opt
     workspace->intel_syntax = options->intel_syntax;
     workspace->binaries = binaries_create(&symbolizing);
     const struct load_binaries binaries = {symbolizing, workspace->binaries, http};
-    workspace->subject = sources_load(sources, options->sources.count - (binary != NULL),
-                                      options->source_label, binaries, task, error);
+    const struct pyroscope server = {&options->pyroscope, &http, moment_now(), task};
+    workspace->subject = options->pyroscope.url
+                             ? pyroscope_load(&server, false, error)
+                             : sources_load(sources, options->sources.count - (binary != NULL),
+                                            options->source_label, binaries, task, error);
     if (!workspace->subject)
         return false;
     set_build_id(workspace->subject, options->build_id);
     if (!prepare(workspace->subject, workspace->binaries, options, keep_names, task, error))
         return false;
-    if (bases->count) {
-        if (as_file(bases->items[0]))
+    if (bases->count || pyroscope_compares(&options->pyroscope)) {
+        if (bases->count && as_file(bases->items[0]))
             binaries_look_beside(workspace->binaries, bases->items[0]);
-        workspace->base =
-            sources_load(bases->items, bases->count, options->source_label, binaries, task, error);
+        workspace->base = !bases->count ? pyroscope_load(&server, true, error)
+                                        : sources_load(bases->items, bases->count, options->source_label,
+                                                       binaries, task, error);
         if (!workspace->base ||
             !prepare(workspace->base, workspace->binaries, options, keep_names, task, error) ||
             !sources_check_comparable(workspace->subject, workspace->base, error))

@@ -13,9 +13,9 @@ struct command {
     const char *output;           /* NULL for standard output */
     const char *live, *live_view; /* as typed; or NULL */
     bool mouse, ignored;
-    bool help, version;
-    bool chose_source_label; /* outright, rather than by default */
-    struct arena texts;      /* the sources that lists name */
+    bool help, version, catalog;
+    bool chose_report, chose_source_label; /* outright, rather than by default */
+    struct arena texts;                    /* the sources that lists name */
     const char *ignored_text;
 };
 

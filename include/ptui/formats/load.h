@@ -37,4 +37,14 @@ struct profile *load_profile_with(const char *source, struct load_binaries binar
 struct profile *load_profile_from(struct stream *stream, const char *name, struct load_binaries binaries,
                                   struct task *task, struct error *error);
 
+/* A URL in two steps, so that many can be fetched at once and yet be decoded a few at a time. */
+struct download *download_take(const char *url, const struct http_options *options, struct task *task,
+                               struct error *error);
+
+/* Frees the download. NULL gives NULL, and leaves the error alone. */
+struct profile *download_read(struct download *download, struct load_binaries binaries, struct task *task,
+                              struct error *error);
+
+void download_free(struct download *download);
+
 #endif

@@ -6,6 +6,7 @@
 
 #include "ptui/analysis/analysis.h"
 #include "ptui/formats/http.h"
+#include "ptui/formats/pyroscope.h"
 #include "ptui/source/finder.h"
 #include "ptui/symbols/symbolize.h"
 #include "ptui/workspace/capture.h"
@@ -15,7 +16,8 @@ struct workspace_options {
     text_vec sources;
     text_vec bases, diff_bases; /* only one kind may be given */
     text_vec comments;
-    bool source_label; /* the samples of a sum say where they came from */
+    struct pyroscope_options pyroscope; /* if it has a URL, that is the only source */
+    bool source_label;                  /* the samples of a sum say where they came from */
     const char *source_path, *trim_path;
     const char *binary_path, *build_id;
     const char *symbolize; /* modes between colons, or NULL */
