@@ -98,6 +98,8 @@ libptui_a_SOURCES = \
 	src/cli/lists.h \
 	src/cli/live_options.c \
 	src/cli/live_options.h \
+	src/cli/offer.c \
+	src/cli/offer.h \
 	src/cli/options.c \
 	src/cli/printing.c \
 	src/cli/printing.h \
@@ -508,6 +510,7 @@ check_PROGRAMS = \
 	tests/folded_test \
 	tests/glossary_test \
 	tests/goroutines_test \
+	tests/http_test \
 	tests/json_formats_test \
 	tests/legacy_test \
 	tests/live_test \

@@ -6,6 +6,7 @@
 
 #include "config.h"
 #include "gathering.h"
+#include "offer.h"
 #include "printing.h"
 #include "ptui/base/text.h"
 #include "ptui/cli/progress.h"
@@ -56,9 +57,13 @@ static bool run(struct command *command, struct error *error)
     if (command->workspace.live_milliseconds && !on_screen)
         return error_usage(error, "--live needs the screen, but standard output is not a terminal");
     struct workspace *workspace = workspace_create();
-    const bool ok = load_with_progress(workspace, &command->workspace, error) &&
-                    (on_screen ? show_screen : print_report)(command, workspace, error);
+    struct buffer chosen = {0};
+    bool ok = (!on_screen || offer_profiles(&command->workspace, &chosen, error)) &&
+              load_with_progress(workspace, &command->workspace, error);
+    print_where_saved(command, workspace);
+    ok = ok && (on_screen ? show_screen : print_report)(command, workspace, error);
     workspace_free(workspace);
+    buffer_free(&chosen);
     return ok;
 }
 

@@ -15,6 +15,18 @@ void print_to_user(const char *prefix, const char *text)
     fputc('\n', stderr);
 }
 
+void print_where_saved(const struct command *command, const struct workspace *workspace)
+{
+    const bool prints_no_notes = command->report.kind && command->report.kind->warns == WARN_OF_NOTHING;
+    const struct profile *const profiles[] = {workspace->subject, workspace->base};
+    for (size_t side = 0; side < COUNT_OF(profiles); side++)
+        for (size_t i = 0; profiles[side] && i < profiles[side]->slips.count; i++) {
+            const struct slip *slip = &profiles[side]->slips.items[i];
+            if (text_equal(slip->id, SLIP_SAVED) || (prints_no_notes && text_equal(slip->id, SLIP_UNSAVED)))
+                print_to_user("ptui: ", slip->text);
+        }
+}
+
 bool locale_is_utf8(void)
 {
     return text_equal(nl_langinfo(CODESET), "UTF-8");

@@ -6,6 +6,9 @@
 
 bool print_report(const struct command *command, struct workspace *workspace, struct error *error);
 
+/* Says on standard error where captures were saved, so that it outlasts the screen. */
+void print_where_saved(const struct command *command, const struct workspace *workspace);
+
 /* Writes a line to standard error, with `text` made safe. */
 void print_to_user(const char *prefix, const char *text);
 

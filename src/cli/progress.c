@@ -36,21 +36,33 @@ static void note_interrupt(int signal_number)
     interrupted = signal_number;
 }
 
+static void describe(struct buffer *line, const struct task *task, int name_width)
+{
+    const char *source = task->reading;
+    const struct source_name name = load_shown_name(source ? source : "");
+    const int64_t read = (int64_t)task->bytes_read, expected = (int64_t)task->bytes_expected;
+    const int64_t recorded_at = task->recorded_at, left = (recorded_at - task_clock() + 999) / 1000;
+    if (recorded_at && left > 0)
+        buffer_format(line, "ptui: %.*s: recording, %d s left", name_width + 10, name.text, (int)left);
+    else if (recorded_at && !read)
+        buffer_format(line, "ptui: %.*s: waiting for the reply", name_width + 10, name.text);
+    else
+        buffer_format(line, "ptui: reading %.*s: %s", name_width,
+                      recorded_at ? name.text : path_base(name.text),
+                      unit_for_people(read, unit_parse("bytes")).text);
+    if (expected)
+        buffer_format(line, " (%s)", percent_for_people(share_of(read, expected)).text);
+    buffer_add(line, ", Ctrl-C stops");
+}
+
 /* The name is cut so that the line cannot wrap, which would defeat the carriage return. */
 static void draw(const struct task *task, int *width)
 {
     struct winsize size = {.ws_col = 80};
     (void)ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
     const int columns = size.ws_col ? size.ws_col - 1 : 79;
-    const char *source = task->reading;
-    const int64_t read = (int64_t)task->bytes_read, expected = (int64_t)task->bytes_expected;
     struct buffer line = {0};
-    buffer_format(&line, "ptui: reading %.*s: %s", columns > WORDS_WIDTH ? columns - WORDS_WIDTH : 0,
-                  source ? path_base(load_shown_name(source).text) : "",
-                  unit_for_people(read, unit_parse("bytes")).text);
-    if (expected)
-        buffer_format(&line, " (%s)", percent_for_people(share_of(read, expected)).text);
-    buffer_add(&line, ", Ctrl-C stops");
+    describe(&line, task, columns > WORDS_WIDTH ? columns - WORDS_WIDTH : 0);
     buffer_cut(&line, (size_t)columns);
     fputc('\r', stderr);
     utf8_print(stderr, line.bytes);
@@ -74,7 +86,7 @@ bool load_with_progress(struct workspace *workspace, const struct workspace_opti
     for (int wait = QUIET_MILLISECONDS; !interrupted && !worker_collect(workspace->worker, wait);
          wait = REDRAW_MILLISECONDS) {
         /* Until data flows, draw once and leave the line alone: ssh may be prompting on it. */
-        if (!interrupted && (load.job.task.bytes_read || !waited_for_first_byte))
+        if (!interrupted && (load.job.task.bytes_read || load.job.task.recorded_at || !waited_for_first_byte))
             draw(&load.job.task, &width);
         waited_for_first_byte = true;
     }

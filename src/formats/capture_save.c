@@ -122,7 +122,7 @@ void capture_save(struct capture *capture, const struct http_options *options, s
         buffer_format(&directory, "%s%s", places[i][0], places[i][1]);
         const int cause = save_in(capture, &directory, options);
         if (cause)
-            profile_add_slip(profile, "unsaved",
+            profile_add_slip(profile, SLIP_UNSAVED,
                              "The capture could not be saved in %s: %s. Set PPROF_TMPDIR to a directory that "
                              "you can write to.",
                              directory.bytes, strerror(cause));

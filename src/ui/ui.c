@@ -88,6 +88,9 @@ struct ui *ui_create(struct workspace *workspace, const struct ui_options *optio
         pane_of(id)->create(ui);
 
     const struct profile *profile = workspace->subject;
+    for (size_t i = 0; i < profile->slips.count; i++)
+        if (strcmp(profile->slips.items[i].id, SLIP_SAVED) == 0)
+            ui_say(ui, "%s", profile->slips.items[i].text);
     const uint32_t usual = profile_default_metric(profile), other = metric_first_with_values(profile);
     if (!options->query.metric && !profile->metrics.items[usual].total && other != NONE) {
         ui->options.query.metric = ui_metric_name(ui, other);

@@ -26,7 +26,9 @@ static void note_slips(struct noting *noting, const struct profile *profile)
     for (size_t i = 0; profile && i < profile->slips.count; i++) {
         const struct slip *slip = &profile->slips.items[i];
         buffer_add(&noting->text, slip->text);
-        noting_add(noting, slip->id, NOTE_WARNING, "While reading");
+        const bool is_fault = strcmp(slip->id, SLIP_SAVED) != 0;
+        noting_add(noting, slip->id, is_fault ? NOTE_WARNING : NOTE_SUMMARY,
+                   is_fault ? "While reading" : "Capture");
     }
 }
 

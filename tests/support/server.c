@@ -194,7 +194,8 @@ void service_start(struct service *service)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input[0], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output[1], STDOUT_FILENO);
-    char *const arguments[] = {program, service->address, NULL};
+    char *arguments[COUNT_OF(service->certificates) + 3] = {program, service->address};
+    memcpy(arguments + 2, service->certificates, sizeof service->certificates);
     require(posix_spawn(&service->process, program, &actions, NULL, arguments, environ) == 0);
     posix_spawn_file_actions_destroy(&actions);
     close(input[0]);

@@ -43,7 +43,8 @@ void exchange_stall(const struct exchange *exchange);
 struct service {
     pid_t process;
     int input;
-    char address[32]; /* "127.0.0.1:PORT" */
+    char address[32];            /* "127.0.0.1:PORT" */
+    const char *certificates[3]; /* for TLS: the files of its own, of its key, and of its clients' */
 };
 
 /* Skips the test without Go. A zeroed service gets a new port; one that was stopped gets its old one. */

@@ -60,8 +60,9 @@ struct label {
     uint32_t key, text, unit; /* text; a label whose `text` is 0 is numeric */
 };
 
-/* The id of the slip that is no fault: it says where a capture was saved. */
+/* The ids of the slips that say where a capture was saved, which is no fault, and where it could not be. */
 #define SLIP_SAVED "saved"
+#define SLIP_UNSAVED "unsaved"
 
 /* Something that loading found wrong and worked around. */
 struct slip {
