@@ -39,6 +39,11 @@ AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [break])
 AC_CHECK_LIB([iberty], [cplus_demangle_v3_callback], [AC_SUBST([IBERTY_LIBS], [-liberty])], [missing="$missing
   libiberty: install libiberty-dev (Debian, Ubuntu) or binutils-devel (Fedora)"])
 
+AC_ARG_WITH([isal], [AS_HELP_STRING([--without-isal], [inflate with zlib, even if the faster ISA-L is there])])
+AS_IF([test "x$with_isal" != xno],
+      [PKG_CHECK_MODULES([ISAL], [libisal], [AC_DEFINE([HAVE_ISAL], [1], [Inflate with ISA-L.])],
+                         [AC_MSG_WARN([gzip is read faster with libisal-dev (Debian, Ubuntu) or isa-l-devel (Fedora)])])])
+
 AC_ARG_VAR([PROTOC_C], [the protobuf-c compiler])
 AC_CHECK_PROGS([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [missing="$missing

@@ -1,6 +1,7 @@
 /* Takes one measurement for bench/run, and prints "MILLISECONDS MEGABYTES".
  *
  *   measure command RUNS SCRIPT            the median time of a shell command
+ *   measure top RUNS SCRIPT                the median time until the first screen, with its count of notes
  *   measure screen RUNS SCRIPT             the median time until all three panes are drawn
  *   measure move COUNT SCRIPT              the 99th percentile from a cursor key to its frame
  *   measure keys RUNS SCRIPT KEYS TEXT     the median time from KEYS to a screen with TEXT
@@ -84,6 +85,15 @@ static void time_keys(struct results *results, struct terminal *terminal, const 
     vec_push(&results->times, now() - start);
 }
 
+static void time_top(struct results *results, const char *script)
+{
+    const double start = now();
+    struct terminal *terminal = terminal_open(script, WIDTH, HEIGHT);
+    insist(terminal_shows(terminal, " 1 of "), script);
+    vec_push(&results->times, now() - start);
+    close_screen(results, terminal);
+}
+
 static void time_moves(struct results *results, const char *script, int64_t count)
 {
     struct terminal *terminal = open_screen(script);
@@ -112,8 +122,8 @@ int main(int count, char **arguments)
     if (moving)
         time_moves(&results, script, runs);
     for (int64_t run = 0; run < runs && !moving; run++) {
-        if (text_equal(mode, "command")) {
-            time_command(&results, script);
+        if (text_is_one_of(mode, "command top")) {
+            (text_equal(mode, "top") ? time_top : time_command)(&results, script);
             continue;
         }
         const double start = now();

@@ -206,12 +206,34 @@ void top_fill(struct top *top, const struct analysis *analysis, candidate_list *
 
 struct figures figures_of(const struct analysis *analysis, const struct tally *tally);
 
+struct weight {
+    struct sum sum;
+    size_t side;
+};
+
+static inline struct weight sample_weight(const struct analysis *analysis, uint32_t sample)
+{
+    const size_t which =
+        analysis->side_count > 1 && sample >= analysis->sides[BEFORE].first_sample ? BEFORE : AFTER;
+    const struct side *side = &analysis->sides[which];
+    const uint32_t index = sample - side->first_sample;
+    struct sum sum = {profile_value(side->profile, index, side->metric), 0};
+    if (side->scale != 1)
+        (void)unit_scale(sum.value, side->scale, &sum.value); /* the total was seen to fit */
+    if (side->counter.metric != NONE)
+        sum.count = profile_value(side->profile, index, side->counter.metric);
+    if (side->counter.divisor > 1)
+        sum.count /= side->counter.divisor;
+    return (struct weight){side->negated ? (struct sum){-sum.value, -sum.count} : sum, which};
+}
+
 /* A pass over the samples that have a value, with each one's stack expanded into frames. */
 struct scan {
     const struct analysis *analysis;
     const struct task *task;
     uint32_t next, end;
-    uint8_t *wanted_locations[SIDES]; /* NULL for all */
+    bool *wanted; /* by sample; NULL for all */
+    bool owns_wanted;
     bool with_zeros, with_filtered, without_stacks;
     bool marks_cuts; /* with [truncated], even without --reattach */
 
@@ -234,6 +256,12 @@ void scan_begin(struct scan *scan, const struct analysis *analysis, const struct
 /* Lets the scan skip samples that have no frame for which `wanted` holds. It may still give some. */
 void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t side, uint32_t frame),
                  const void *context);
+
+/* Begins a scan of part `index` of `count` of the samples of `whole`, which must outlive it. */
+void scan_begin_part(struct scan *scan, const struct scan *whole, size_t index, size_t count);
+
+/* Returns into how many parts it pays to divide a scan. */
+size_t scan_part_count(const struct analysis *analysis);
 
 /* Moves to the next sample; false at the end, or when the task is cancelled. */
 bool scan_next(struct scan *scan);
@@ -268,6 +296,14 @@ static inline void counter_add(struct counter *counter, const struct scan *scan,
     if (counter->last_sample != scan->sample + 1)
         sum_add(&counter->tally.cum[scan->side_index], scan->weight);
     counter->last_sample = scan->sample + 1;
+}
+
+static inline void tally_add(struct tally *tally, const struct tally *other)
+{
+    for (size_t side = 0; side < SIDES; side++) {
+        sum_add(&tally->flat[side], other->flat[side]);
+        sum_add(&tally->cum[side], other->cum[side]);
+    }
 }
 
 #endif

@@ -1,63 +1,65 @@
 #include "flame_frames.h"
 
 /* Frames with more samples are split at once, which leaves little for any zoom to do. */
-enum { SPLIT_AHEAD = 4096, STEPS_PER_SAMPLE = 32 };
+enum { SPLIT_AHEAD = 4096 };
 
 struct part {
     const struct flame *flame;
-    const struct task *task;
-    uint32_t first, end;
+    struct scan scan;
+    uint32_t index;
     struct flame_sample *samples;
     size_t count;
-    index_vec paths;
+    void *paths;
 };
 
 static void trace_part(void *context)
 {
-    struct part *part = context;
+    struct part part = *(struct part *)context; /* a copy, so that threads share no cache line */
+    const bool is_short = part.flame->has_short_steps;
     struct path_tracer tracer;
-    struct scan scan;
-    index_vec paths = {0};
-    size_t count = 0;
-    path_tracer_init(&tracer, part->flame->analysis, part->flame->shape);
-    path_scan_begin(&tracer, &scan, part->task);
-    scan.next = part->first;
-    scan.end = part->end;
-    while (scan_next(&scan)) {
-        if (!path_trace(&tracer, &scan))
+    size_t steps = 0, capacity = 0;
+    path_tracer_init(&tracer, part.flame->analysis, part.flame->shape);
+    while (scan_next(&part.scan)) {
+        if (!path_trace(&tracer, &part.scan))
             continue;
-        vec_reserve(&paths, tracer.path.count);
-        memcpy(paths.items + paths.count, tracer.path.items, tracer.path.count * sizeof *paths.items);
-        paths.count += tracer.path.count;
-        part->samples[count++] = (struct flame_sample){NULL, scan.weight, (uint32_t)tracer.path.count,
-                                                       (uint8_t)scan.side_index, tracer.root_is_leaf};
+        const size_t length = tracer.path.count;
+        if (steps + length > UINT32_MAX)
+            memory_exhausted();
+        part.paths =
+            vec_grow(part.paths, &capacity, steps + length, is_short ? sizeof(uint16_t) : sizeof(uint32_t));
+        for (size_t i = 0; i < length && is_short; i++)
+            ((uint16_t *)part.paths)[steps + i] = (uint16_t)tracer.path.items[i];
+        if (!is_short)
+            memcpy((uint32_t *)part.paths + steps, tracer.path.items, length * sizeof(uint32_t));
+        part.samples[part.count++] = (struct flame_sample){
+            part.scan.sample, (uint32_t)steps, length & 0x7ffffff, part.index & 0xf, tracer.root_is_leaf};
+        steps += length;
     }
-    scan_end(&scan);
     path_tracer_free(&tracer);
-    part->paths = paths;
-    part->count = count;
+    *(struct part *)context = part;
 }
 
 static void trace_samples(struct flame *flame, const struct task *task)
 {
-    const uint64_t total = flame->analysis->sample_count;
-    const size_t count = task_parts_for(total * STEPS_PER_SAMPLE);
+    const size_t count = scan_part_count(flame->analysis);
     struct part parts[TASK_MAX_PARTS];
-    vec_reserve(&flame->samples, total + 1);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t first = (uint32_t)(total * i / count), end = (uint32_t)(total * (i + 1) / count);
-        parts[i] = (struct part){flame, task, first, end, flame->samples.items + first};
+    struct scan whole;
+    path_scan_begin(&(struct path_tracer){.analysis = flame->analysis, .shape = flame->shape}, &whole, task);
+    vec_reserve(&flame->samples, (size_t)flame->analysis->sample_count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        parts[i] = (struct part){.flame = flame, .index = i};
+        scan_begin_part(&parts[i].scan, &whole, i, count);
+        parts[i].samples = flame->samples.items + parts[i].scan.next;
     }
     task_run_parts(trace_part, parts, count, sizeof *parts);
     for (size_t i = 0; i < count; i++) {
-        const uint32_t *path = flame->paths[i] = parts[i].paths.items;
-        for (size_t at = 0; at < parts[i].count; at++) {
-            struct flame_sample sample = parts[i].samples[at];
-            sample.path = path;
-            path += sample.length;
-            flame->samples.items[flame->samples.count++] = sample;
-        }
+        flame->paths[i] = parts[i].paths;
+        memmove(flame->samples.items + flame->samples.count, parts[i].samples,
+                parts[i].count * sizeof *parts[i].samples);
+        flame->samples.count += parts[i].count;
+        scan_end(&parts[i].scan);
     }
+    scan_end(&whole);
 }
 
 static void count_sample(const struct flame *flame, struct flame_frame *frame,
@@ -66,11 +68,12 @@ static void count_sample(const struct flame *flame, struct flame_frame *frame,
     const bool is_flat = flame->shape.callers
                              ? sample->root_is_leaf && frame->node != flame->analysis->all_node
                              : frame->depth + 1 == sample->length;
+    const struct weight weight = sample_weight(flame->analysis, sample->sample);
     frame->count++;
-    frame->size += magnitude(sample->weight.value);
-    sum_add(&frame->tally.cum[sample->side], sample->weight);
+    frame->size += magnitude(weight.sum.value);
+    sum_add(&frame->tally.cum[weight.side], weight.sum);
     if (is_flat)
-        sum_add(&frame->tally.flat[sample->side], sample->weight);
+        sum_add(&frame->tally.flat[weight.side], weight.sum);
 }
 
 static int compare_frames(const void *first, const void *second, void *context)
@@ -80,17 +83,19 @@ static int compare_frames(const void *first, const void *second, void *context)
     return a->size != b->size ? ORDER(b->size, a->size) : strcmp(nodes[a->node].label, nodes[b->node].label);
 }
 
-static void add_children(struct flame *flame, uint32_t index)
+/* Returns the node that each of the frame's samples goes on to, or NONE. */
+static uint32_t *add_children(struct flame *flame, uint32_t index)
 {
     const struct flame_frame parent = flame->frames.items[index];
     const uint32_t depth = parent.depth + 1, end = parent.start + parent.count;
+    uint32_t *next_nodes = memory_resize(NULL, parent.count, sizeof *next_nodes);
     /* A loop of its own, so that its cache misses overlap. */
     for (uint32_t at = parent.start; at < end; at++) {
         const struct flame_sample *sample = &flame->samples.items[flame->order[at]];
-        flame->next_nodes[at] = depth < sample->length ? sample->path[depth] : NONE;
+        next_nodes[at - parent.start] = depth < sample->length ? flame_step(flame, sample, depth) : NONE;
     }
     for (uint32_t at = parent.start; at < end; at++) {
-        const uint32_t node = flame->next_nodes[at];
+        const uint32_t node = next_nodes[at - parent.start];
         if (node == NONE)
             continue;
         if (flame->child_of_node[node] == NONE) {
@@ -100,6 +105,7 @@ static void add_children(struct flame *flame, uint32_t index)
         count_sample(flame, &flame->frames.items[flame->child_of_node[node]],
                      &flame->samples.items[flame->order[at]]);
     }
+    return next_nodes;
 }
 
 void flame_split(struct flame *flame, uint32_t index)
@@ -107,7 +113,7 @@ void flame_split(struct flame *flame, uint32_t index)
     if (flame->frames.items[index].first_child != NONE)
         return;
     const uint32_t first = (uint32_t)flame->frames.count;
-    add_children(flame, index);
+    uint32_t *next_nodes = add_children(flame, index);
     struct flame_frame *parent = &flame->frames.items[index], *children = flame->frames.items + first;
     parent->first_child = first;
     parent->child_count = (uint32_t)flame->frames.count - first;
@@ -119,11 +125,12 @@ void flame_split(struct flame *flame, uint32_t index)
         places[children[i].node] = children[i].start = next;
         next += children[i].count;
     }
-    for (uint32_t at = parent->start; at < parent->start + parent->count; at++)
-        flame->spare_order[flame->next_nodes[at] == NONE ? next++ : places[flame->next_nodes[at]]++] =
-            flame->order[at];
-    memcpy(flame->order + parent->start, flame->spare_order + parent->start,
-           parent->count * sizeof *flame->order);
+    uint32_t *before = memory_resize(NULL, parent->count, sizeof *before);
+    memcpy(before, flame->order + parent->start, parent->count * sizeof *before);
+    for (uint32_t i = 0; i < parent->count; i++)
+        flame->order[next_nodes[i] == NONE ? next++ : places[next_nodes[i]]++] = before[i];
+    free(before);
+    free(next_nodes);
     for (uint32_t i = 0; i < parent->child_count; i++)
         places[children[i].node] = NONE;
 }
@@ -149,11 +156,11 @@ struct flame *flame_create(struct analysis *analysis, struct tree_shape shape, c
     struct flame *flame = memory_zeroed(1, sizeof *flame);
     flame->analysis = analysis_retain(analysis);
     flame->shape = shape;
+    flame->has_short_steps = analysis->nodes.count <= UINT16_MAX;
     trace_samples(flame, task);
     const size_t count = flame->samples.count;
     flame->order = memory_indexes(count + 1);
-    flame->spare_order = memory_indexes(count + 1);
-    flame->next_nodes = memory_indexes(count + 1);
+
     flame->child_of_node = memory_indexes(analysis->nodes.count);
     struct flame_frame root = {shape.root, 0, NONE, NONE};
     for (uint32_t sample = 0; sample < count; sample++) {
@@ -188,8 +195,7 @@ void flame_free(struct flame *flame)
     if (!flame)
         return;
     free(flame->child_of_node);
-    free(flame->next_nodes);
-    free(flame->spare_order);
+
     free(flame->order);
     vec_free(&flame->frames);
     vec_free(&flame->samples);

@@ -9,11 +9,9 @@
 #include "ptui/analysis/flame.h"
 
 struct flame_sample {
-    const uint32_t *path;
-    struct sum weight;
-    uint32_t length;
-    uint8_t side;
-    bool root_is_leaf;
+    uint32_t sample;
+    uint32_t start; /* in its part's paths */
+    uint32_t length : 27, part : 4, root_is_leaf : 1;
 };
 
 struct flame_frame {
@@ -27,13 +25,24 @@ struct flame_frame {
 struct flame {
     struct analysis *analysis;
     struct tree_shape shape;
-    uint32_t *paths[TASK_MAX_PARTS];
+    void *paths[TASK_MAX_PARTS];
+    bool has_short_steps; /* 16 bits hold any node, which halves the largest thing in memory after the stacks
+                           */
     VEC(struct flame_sample) samples;
 
     VEC(struct flame_frame) frames;
     uint32_t *order;
-    uint32_t *spare_order, *next_nodes, *child_of_node; /* for splitting */
+    uint32_t *child_of_node; /* for splitting */
 };
+
+/* Returns the node at `depth` of the sample's path. */
+static inline uint32_t flame_step(const struct flame *flame, const struct flame_sample *sample,
+                                  uint32_t depth)
+{
+    const void *paths = flame->paths[sample->part];
+    const size_t at = (size_t)sample->start + depth;
+    return flame->has_short_steps ? ((const uint16_t *)paths)[at] : ((const uint32_t *)paths)[at];
+}
 
 /* Gives the frame its children, unless it has them. This may move the frames. */
 void flame_split(struct flame *flame, uint32_t index);

@@ -17,19 +17,22 @@ struct find {
     uint32_t *seen_in; /* by node: NONE unless it is on the way, else the last sample that had it, plus one */
     const struct flame_sample *best;
     uint32_t best_depth, best_score;
+    uint64_t best_size;
 };
 
-static void consider(struct find *find, const struct flame_sample *sample, uint32_t stamp)
+static void consider(const struct flame *flame, struct find *find, const struct flame_sample *sample,
+                     uint32_t stamp)
 {
-    const bool is_larger =
-        !find->best || magnitude(sample->weight.value) > magnitude(find->best->weight.value);
+    const uint64_t size = magnitude(sample_weight(flame->analysis, sample->sample).sum.value);
+    const bool is_larger = !find->best || size > find->best_size;
     uint32_t score = 0;
     for (uint32_t depth = find->first_depth; depth < sample->length && (is_larger || find->seen_in);
          depth++) {
-        const uint32_t node = sample->path[depth];
+        const uint32_t node = flame_step(flame, sample, depth);
         if (node == find->node &&
             (score > find->best_score || (score == find->best_score && is_larger && find->best != sample))) {
             find->best = sample;
+            find->best_size = size;
             find->best_depth = depth;
             find->best_score = score;
         }
@@ -53,7 +56,7 @@ uint32_t flame_find(struct flame *flame, uint32_t within, uint32_t node, const i
         find.seen_in[has_aliases ? nodes[way->items[i]].alias : way->items[i]] = 0;
     /* In the order of memory where that can be had. */
     for (uint32_t at = top.start; at < top.start + top.count; at++)
-        consider(&find, &flame->samples.items[within == FLAME_ROOT ? at : flame->order[at]], at + 1);
+        consider(flame, &find, &flame->samples.items[within == FLAME_ROOT ? at : flame->order[at]], at + 1);
     free(find.seen_in);
     if (!find.best)
         return NONE;
@@ -61,7 +64,7 @@ uint32_t flame_find(struct flame *flame, uint32_t within, uint32_t node, const i
     for (uint32_t depth = top.depth + 1; depth <= find.best_depth; depth++) {
         flame_split(flame, frame);
         frame = flame->frames.items[frame].first_child;
-        while (flame_node(flame, frame) != find.best->path[depth])
+        while (flame_node(flame, frame) != flame_step(flame, find.best, depth))
             frame++;
     }
     return frame;
@@ -80,11 +83,12 @@ struct flame_matches flame_search(const struct flame *flame, const char *text,
     for (size_t i = 0; i < flame->samples.count && !task_cancelled(task); i++) {
         const struct flame_sample *sample = &flame->samples.items[i];
         uint32_t reach = sample->length;
-        while (reach > 0 && !matches.nodes[sample->path[reach - 1]])
+        while (reach > 0 && !matches.nodes[flame_step(flame, sample, reach - 1)])
             reach--;
         matches.reach[i] = reach;
         if (reach || (other && other->reach[i])) {
-            sum_add(&tally.cum[sample->side], sample->weight);
+            const struct weight weight = sample_weight(analysis, sample->sample);
+            sum_add(&tally.cum[weight.side], weight.sum);
             matches.any = true;
         }
     }

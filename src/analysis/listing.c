@@ -142,6 +142,14 @@ static uint32_t cause_routine(const struct scan *scan)
     return analysis->summary.query.mine ? analysis->purposes.items[scan_purpose(scan)].routine : NONE;
 }
 
+static struct counter *call_of(struct builder *builder, uint32_t line, uint32_t callee)
+{
+    const uint32_t call =
+        table_add(&builder->calls, line, (uintptr_t)builder->analysis->routines.items[callee].name,
+                  (struct entry){.parent = line, .routine = callee});
+    return &builder->calls.entries.items[call].counter;
+}
+
 static void add_stack(struct builder *builder, const struct scan *scan)
 {
     const uint32_t *line_of = builder->line_of[scan->side_index];
@@ -157,13 +165,79 @@ static void add_stack(struct builder *builder, const struct scan *scan)
             counter_add(&builder->whole, scan, i == 0);
         const uint32_t callee =
             i > 0 ? scan->side->routine_of.items[scan->frames[i - 1]] : cause_routine(scan);
-        if (callee != NONE) {
-            const uint32_t call =
-                table_add(&builder->calls, index, (uintptr_t)builder->analysis->routines.items[callee].name,
-                          (struct entry){.parent = index, .routine = callee});
-            counter_add(&builder->calls.entries.items[call].counter, scan, i == 0);
-        }
+        if (callee != NONE)
+            counter_add(call_of(builder, index, callee), scan, i == 0);
     }
+}
+
+/* One thread's share of the samples. It counts in copies of the blocks and lines, and has calls of its own.
+ */
+struct part {
+    struct builder builder;
+    struct scan scan;
+};
+
+static struct table copy_entries(const struct table *table)
+{
+    struct table copy = {0};
+    for (size_t i = 0; i < table->entries.count; i++)
+        vec_push(&copy.entries, table->entries.items[i]);
+    return copy;
+}
+
+static void free_tables(struct builder *builder)
+{
+    struct table *const tables[] = {&builder->blocks, &builder->lines, &builder->calls};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        intern_free(&tables[i]->keys);
+        vec_free(&tables[i]->entries);
+    }
+}
+
+static void count_part(void *argument)
+{
+    struct part part = *(struct part *)argument; /* a copy, so that threads share no cache line */
+    while (scan_next(&part.scan))
+        add_stack(&part.builder, &part.scan);
+    *(struct part *)argument = part;
+}
+
+static void gather(struct builder *builder, const struct builder *part)
+{
+    tally_add(&builder->whole.tally, &part->whole.tally);
+    for (size_t i = 0; i < part->blocks.entries.count; i++)
+        tally_add(&builder->blocks.entries.items[i].counter.tally,
+                  &part->blocks.entries.items[i].counter.tally);
+    for (size_t i = 0; i < part->lines.entries.count; i++)
+        tally_add(&builder->lines.entries.items[i].counter.tally,
+                  &part->lines.entries.items[i].counter.tally);
+    for (size_t i = 0; i < part->calls.entries.count; i++) {
+        const struct entry *call = &part->calls.entries.items[i];
+        tally_add(&call_of(builder, call->parent, call->routine)->tally, &call->counter.tally);
+    }
+}
+
+static void count_samples(struct builder *builder, const struct task *task)
+{
+    struct scan scan;
+    scan_begin(&scan, builder->analysis, task);
+    scan.marks_cuts = true;
+    scan_narrow(&scan, wants_frame, builder);
+    const size_t count = scan_part_count(builder->analysis);
+    struct part parts[TASK_MAX_PARTS];
+    for (size_t i = 0; i < count; i++) {
+        parts[i].builder = *builder;
+        parts[i].builder.blocks = copy_entries(&builder->blocks);
+        parts[i].builder.lines = copy_entries(&builder->lines);
+        scan_begin_part(&parts[i].scan, &scan, i, count);
+    }
+    task_run_parts(count_part, parts, count, sizeof *parts);
+    for (size_t i = 0; i < count; i++) {
+        gather(builder, &parts[i].builder);
+        free_tables(&parts[i].builder);
+        scan_end(&parts[i].scan);
+    }
+    scan_end(&scan);
 }
 
 struct ranked {
@@ -245,20 +319,9 @@ struct listing listing_build(const struct analysis *analysis, const struct listi
 {
     struct builder builder = {.analysis = analysis, .scope = scope};
     assign_lines(&builder);
-    struct scan scan;
-    scan_begin(&scan, analysis, task);
-    scan.marks_cuts = true;
-    scan_narrow(&scan, wants_frame, &builder);
-    while (scan_next(&scan))
-        add_stack(&builder, &scan);
-    scan_end(&scan);
-
+    count_samples(&builder, task);
     const struct listing listing = assemble(&builder);
-    struct table *const tables[] = {&builder.blocks, &builder.lines, &builder.calls};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        intern_free(&tables[i]->keys);
-        vec_free(&tables[i]->entries);
-    }
+    free_tables(&builder);
     for (size_t side = 0; side < SIDES; side++)
         free(builder.line_of[side]);
     return listing;

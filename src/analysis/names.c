@@ -58,16 +58,20 @@ void name_package(struct buffer *out, const char *name, const char *file)
 {
     static const char dotnet_namespace[] = "|ns:";
     const char *extension = strrchr(path_base(file), '.');
-    const bool maybe_go = !extension || text_is_one_of(extension, ".go .s");
-    const bool maybe_java = !extension || text_is_one_of(extension, ".java .kt .scala .groovy .clj");
-    const char *marked = strstr(name, dotnet_namespace), *backslash = strrchr(name, '\\');
+    const bool is_go = extension && (text_equal(extension, ".go") || text_equal(extension, ".s"));
+    const bool maybe_go = !extension || is_go;
+    const bool maybe_java =
+        !extension || (!is_go && text_is_one_of(extension, ".java .kt .scala .groovy .clj"));
+    const char *marked = strchr(name, '|') ? strstr(name, dotnet_namespace) : NULL,
+               *backslash = strrchr(name, '\\');
     size_t length = 0;
     if (marked) {
         name = marked + strlen(dotnet_namespace);
         length = strcspn(name, " ");
     } else if (backslash) {
         length = (size_t)(backslash - name);
-    } else if (strstr(name, "::") && !(extension && text_is_one_of(extension, ".php .jl"))) {
+    } else if (strchr(name, ':') && strstr(name, "::") &&
+               !(extension && text_is_one_of(extension, ".php .jl"))) {
         name += strspn(name, "<&*");
         length = strcspn(name, ":<( ");
         length = name[length] == ':' ? length : 0;

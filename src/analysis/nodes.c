@@ -114,6 +114,8 @@ void nodes_build(struct analysis *analysis)
 {
     struct builder builder = {.analysis = analysis};
     uint32_t *by_routine = memory_indexes(analysis->routines.count);
+    intern_reserve(&builder.identities, analysis->routines.count);
+    vec_reserve(&analysis->nodes, analysis->routines.count);
     analysis->all_node = node_for(&builder, 0, (struct spot){0});
     for (size_t side = 0; side < analysis->side_count; side++)
         build_side(&builder, &analysis->sides[side], by_routine);

@@ -8,7 +8,6 @@
 struct builder {
     struct analysis *analysis;
     const struct profile *profile;
-    const struct origins *origins;
     uint32_t *files;      /* by the profile's string: its tidied form, in the analysis's strings */
     uint32_t *named;      /* routines, by function */
     struct idmap unnamed; /* by function and mapping, since the binary gives the name */
@@ -89,7 +88,7 @@ static uint32_t add_recorded(struct builder *builder, const struct function *fun
         .binary = function->name ? NULL : keep(builder, binary),
         .start_line = function->start_line,
         .unnamed = !function->name,
-        .owner = origins_of_frame(builder->origins, (uint32_t)(frame - builder->profile->frames.items)).owner,
+
     };
     name_package(&builder->text, function->name ? routine.name : "", routine.file);
     routine.package =
@@ -191,34 +190,87 @@ static void flag_frames(const struct analysis *analysis, struct side *side)
     side->edits |= query->mine ? FRAME_HIDDEN : 0;
 }
 
-static void build_side(struct analysis *analysis, struct side *side, const struct origins *origins,
-                       const struct task *task)
+static void complete_side(struct builder *builder, struct side *side, const struct origins *origins,
+                          const struct task *task)
 {
     static const char *const own_names[OWN_FRAME_COUNT] = {
         [FRAME_NO_STACK] = "[no stack]", [FRAME_ALL_HIDDEN] = "[hidden]", [FRAME_TRUNCATED] = TRUNCATED_NAME};
+    struct analysis *analysis = builder->analysis;
+    if (side == &analysis->sides[AFTER])
+        analysis->summary.own_code = keep(builder, origins_describe(origins));
+    for (enum own_frame own = 0; own < OWN_FRAME_COUNT; own++)
+        side_add_frame(side, routine_add_own(analysis, own_names[own]));
+    add_tag_frames(builder, side);
+    if (analysis->summary.query.mine || meaning_is_waiting(analysis->summary.meaning))
+        roles_assign(analysis, side, origins);
+    if (analysis->summary.query.reattach && side->profile->cuts.samples)
+        truncation_infer(side, task);
+    flag_frames(analysis, side);
+}
+
+/* Naming the routines and finding whose they are take about as long, and need nothing of each other. */
+struct half {
+    struct builder *builder; /* NULL for the half that finds the origins */
+    struct side *side;
+    const char *own_code;
+    struct origins *origins;
+    struct error *error;
+};
+
+static void run_half(void *argument)
+{
+    struct half *half = argument;
+    const struct profile *profile = half->side->profile;
+    if (!half->builder) {
+        half->origins = origins_find(profile, half->own_code, half->error);
+        return;
+    }
+    struct analysis *analysis = half->builder->analysis;
+    intern_reserve(&analysis->strings, profile->functions.count);
+    vec_reserve(&analysis->routines, profile->functions.count + OWN_FRAME_COUNT);
+    vec_reserve(&half->side->routine_of, profile->frames.count + OWN_FRAME_COUNT);
+    for (uint32_t frame = 0; frame < profile->frames.count; frame++)
+        vec_push(&half->side->routine_of, routine_for(half->builder, &profile->frames.items[frame]));
+}
+
+static struct origins *name_frames(struct builder *builder, struct side *side, struct error *error)
+{
+    enum { STEPS_PER_FUNCTION = 200 };
+    struct analysis *analysis = builder->analysis;
+    size_t next = analysis->routines.count;
+    struct half halves[] = {{builder, side}, {NULL, side, analysis->summary.query.own_code, .error = error}};
+    const size_t together = task_parts_for(side->profile->functions.count * STEPS_PER_FUNCTION) > 1 ? 2 : 1;
+    for (size_t i = 0; i < COUNT_OF(halves); i += together)
+        task_run_parts(run_half, halves + i, together, sizeof *halves);
+    /* Routines are numbered in the order of their first frames. */
+    for (uint32_t frame = 0; halves[1].origins && frame < side->routine_of.count; frame++) {
+        if (side->routine_of.items[frame] != next)
+            continue;
+        struct routine *routine = &analysis->routines.items[next++];
+        routine->owner =
+            routine->synthetic ? routine->owner : origins_of_frame(halves[1].origins, frame).owner;
+    }
+    return halves[1].origins;
+}
+
+static bool build_side(struct analysis *analysis, struct side *side, const struct task *task,
+                       struct error *error)
+{
     const struct profile *profile = side->profile;
     struct builder builder = {.analysis = analysis,
                               .profile = profile,
-                              .origins = origins,
                               .files = memory_indexes(intern_count(&profile->strings)),
                               .named = memory_indexes(profile->functions.count)};
-    vec_reserve(&side->routine_of, profile->frames.count + OWN_FRAME_COUNT);
-    for (uint32_t frame = 0; frame < profile->frames.count; frame++)
-        vec_push(&side->routine_of, routine_for(&builder, &profile->frames.items[frame]));
-    for (enum own_frame own = 0; own < OWN_FRAME_COUNT; own++)
-        side_add_frame(side, routine_add_own(analysis, own_names[own]));
-    add_tag_frames(&builder, side);
-    if (analysis->summary.query.mine || meaning_is_waiting(analysis->summary.meaning))
-        roles_assign(analysis, side, origins);
-    if (analysis->summary.query.reattach && profile->cuts.samples)
-        truncation_infer(side, task);
-    flag_frames(analysis, side);
-
+    struct origins *origins = name_frames(&builder, side, error);
+    if (origins)
+        complete_side(&builder, side, origins, task);
+    origins_free(origins);
     intern_free(&builder.tags);
     idmap_free(&builder.unnamed);
     free(builder.named);
     free(builder.files);
     buffer_free(&builder.text);
+    return origins != NULL;
 }
 
 bool routine_names_file(const struct routine *routine)
@@ -232,14 +284,9 @@ bool routines_build(struct analysis *analysis, const struct task *task, struct e
     struct summary *summary = &analysis->summary;
     routine_add_own(analysis, "[all]");
     for (size_t side = 0; side < analysis->side_count; side++) {
-        struct origins *origins = origins_find(analysis->sides[side].profile, summary->query.own_code, error);
-        if (!origins)
-            return false;
-        if (side == AFTER)
-            summary->own_code = intern_keep(&analysis->strings, origins_describe(origins));
         analysis->first_base_routine = analysis->routines.count;
-        build_side(analysis, &analysis->sides[side], origins, task);
-        origins_free(origins);
+        if (!build_side(analysis, &analysis->sides[side], task, error))
+            return false;
     }
     bool has_own_code = false;
     for (size_t i = 0; i < analysis->routines.count; i++)

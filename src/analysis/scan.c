@@ -21,9 +21,63 @@ void scan_begin(struct scan *scan, const struct analysis *analysis, const struct
     scan->frames = memory_resize(NULL, deepest + SPARE_FRAMES, sizeof *scan->frames);
 }
 
+size_t scan_part_count(const struct analysis *analysis)
+{
+    size_t steps = 0;
+    for (size_t side = 0; side < analysis->side_count; side++)
+        steps += analysis->sides[side].profile->stacks.count;
+    return task_parts_for(steps);
+}
+
+void scan_begin_part(struct scan *scan, const struct scan *whole, size_t index, size_t count)
+{
+    scan_begin(scan, whole->analysis, whole->task);
+    uint32_t *frames = scan->frames;
+    const uint64_t samples = whole->end - whole->next;
+    *scan = *whole;
+    scan->frames = frames;
+    scan->owns_wanted = false;
+    scan->next = whole->next + (uint32_t)(samples * index / count);
+    scan->end = whole->next + (uint32_t)(samples * (index + 1) / count);
+}
+
+struct narrowing {
+    const struct side *side;
+    const struct task *task;
+    const uint8_t *locations;
+    bool *wanted;
+    uint32_t first, end;
+};
+
+static void narrow_part(void *argument)
+{
+    const struct narrowing part = *(const struct narrowing *)argument;
+    for (uint32_t sample = part.first; sample < part.end && !task_cancelled(part.task); sample++)
+        part.wanted[sample] = stack_passes_through(part.side->profile, sample, part.locations) ||
+                              (part.side->inference.run_of && side_is_cut(part.side, sample));
+}
+
+static void narrow_side(struct scan *scan, const struct side *side, const uint8_t *locations)
+{
+    const uint64_t samples = profile_sample_count(side->profile);
+    const size_t count = task_parts_for(side->profile->stacks.count);
+    struct narrowing parts[TASK_MAX_PARTS];
+    for (size_t i = 0; i < count; i++)
+        parts[i] = (struct narrowing){side,
+                                      scan->task,
+                                      locations,
+                                      scan->wanted + side->first_sample,
+                                      (uint32_t)(samples * i / count),
+                                      (uint32_t)(samples * (i + 1) / count)};
+    task_run_parts(narrow_part, parts, count, sizeof *parts);
+}
+
 void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t side, uint32_t frame),
                  const void *context)
 {
+    scan->wanted = memory_resize(NULL, scan->analysis->sample_count, sizeof *scan->wanted);
+    scan->owns_wanted = true;
+    memset(scan->wanted, true, scan->analysis->sample_count);
     for (size_t index = 0; index < scan->analysis->side_count; index++) {
         const struct side *side = &scan->analysis->sides[index];
         const struct profile *profile = side->profile;
@@ -32,20 +86,24 @@ void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t s
             wants_own_frame |= wanted(context, index, frame);
         if (wants_own_frame)
             continue;
-        scan->wanted_locations[index] = memory_zeroed(profile->locations.count, 1);
+        uint8_t *locations = memory_zeroed(profile->locations.count, 1);
         for (uint32_t frame = 0; frame < profile->frames.count; frame++)
             if (wanted(context, index, frame))
-                scan->wanted_locations[index][profile->frames.items[frame].location] = 1;
+                locations[profile->frames.items[frame].location] = 1;
+        narrow_side(scan, side, locations);
+        free(locations);
     }
 }
 
 bool stack_passes_through(const struct profile *profile, uint32_t sample, const uint8_t *locations)
 {
-    const uint32_t *stack = profile->stacks.items;
+    const uint32_t *at = profile->stacks.items + profile->stack_starts.items[sample];
+    const uint32_t *end = profile->stacks.items + profile->stack_starts.items[sample + 1];
     unsigned found = 0;
-    for (uint32_t at = profile->stack_starts.items[sample]; at < profile->stack_starts.items[sample + 1];
-         at++)
-        found |= locations[stack[at]];
+    for (; end - at >= 4; at += 4)
+        found |= locations[at[0]] | locations[at[1]] | locations[at[2]] | locations[at[3]];
+    for (; at < end; at++)
+        found |= locations[*at];
     return found;
 }
 
@@ -68,25 +126,14 @@ static size_t expand_locations(const struct profile *profile, uint32_t sample, u
 }
 
 /* Sets everything but the stack, and returns the sample's index in its own profile. */
-static uint32_t weigh(struct scan *scan, uint32_t sample)
+static inline uint32_t weigh(struct scan *scan, uint32_t sample)
 {
-    const struct analysis *analysis = scan->analysis;
+    const struct weight weight = sample_weight(scan->analysis, sample);
     scan->sample = sample;
-    scan->side_index =
-        analysis->side_count > 1 && sample >= analysis->sides[BEFORE].first_sample ? BEFORE : AFTER;
-    const struct side *side = scan->side = &analysis->sides[scan->side_index];
-    const uint32_t index = sample - side->first_sample;
-    scan->weight = (struct sum){profile_value(side->profile, index, side->metric), 0};
-    if (side->scale != 1)
-        (void)unit_scale(scan->weight.value, side->scale,
-                         &scan->weight.value); /* the total was seen to fit */
-    if (side->counter.metric != NONE)
-        scan->weight.count = profile_value(side->profile, index, side->counter.metric);
-    if (side->counter.divisor > 1)
-        scan->weight.count /= side->counter.divisor;
-    if (side->negated)
-        scan->weight = (struct sum){-scan->weight.value, -scan->weight.count};
-    return index;
+    scan->side_index = weight.side;
+    scan->side = &scan->analysis->sides[weight.side];
+    scan->weight = weight.sum;
+    return sample - scan->side->first_sample;
 }
 
 static void expand_with_tags(struct scan *scan, uint32_t index)
@@ -191,13 +238,12 @@ static void expand(struct scan *scan, uint32_t index)
 bool scan_next(struct scan *scan)
 {
     while (scan->next < scan->end && !task_cancelled(scan->task)) {
-        const uint32_t index = weigh(scan, scan->next++);
-        const uint8_t *wanted = scan->wanted_locations[scan->side_index],
-                      standing = scan->side->standing[index];
+        const uint32_t sample = scan->next++;
+        if (scan->wanted && !scan->wanted[sample])
+            continue;
+        const uint32_t index = weigh(scan, sample);
         if ((!scan->weight.value && !scan->with_zeros) ||
-            standing > (scan->with_filtered ? SAMPLE_FILTERED : SAMPLE_KEPT) ||
-            (wanted && !stack_passes_through(scan->side->profile, index, wanted) &&
-             !(scan->side->inference.run_of && side_is_cut(scan->side, index))))
+            scan->side->standing[index] > (scan->with_filtered ? SAMPLE_FILTERED : SAMPLE_KEPT))
             continue;
         if (!scan->without_stacks)
             expand(scan, index);
@@ -213,7 +259,7 @@ void scan_jump(struct scan *scan, uint32_t sample)
 
 void scan_end(struct scan *scan)
 {
-    for (size_t side = 0; side < SIDES; side++)
-        free(scan->wanted_locations[side]);
+    if (scan->owns_wanted)
+        free(scan->wanted);
     free(scan->frames);
 }

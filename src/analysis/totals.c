@@ -130,8 +130,7 @@ static void add_up_part(void *argument)
         sum_add(&total, (struct sum){(int64_t)magnitude(weight.value), weight.count});
         has_negatives |= weight.value < 0;
         __builtin_prefetch(&part->flats[entries[0] >> 1]);
-        for (size_t i = 0; i < depth; i++)
-            __builtin_prefetch(&passages[entries[i] >> 1]);
+
         uint32_t repeated = 0;
         for (size_t i = 0; i < depth; i++) {
             const uint32_t entry = entries[i];

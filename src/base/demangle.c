@@ -171,8 +171,8 @@ static void set_text(struct buffer *out, const char *text)
 bool demangle(const char *name, enum name_detail detail, struct buffer *out)
 {
     const char *start = name + (text_starts(name, "__Z") || text_starts(name, "__R")); /* as on macOS */
-    const size_t length = strcspn(start, "@");
-    bool known = (text_starts(start, "_Z") || text_starts(start, "_R")) && length <= LONGEST_MANGLED;
+    const size_t length = text_starts(start, "_Z") || text_starts(start, "_R") ? strcspn(start, "@") : 0;
+    bool known = length && length <= LONGEST_MANGLED;
     if (known) {
         struct buffer bare = {0};
         buffer_add_bytes(&bare, start, length);
@@ -199,7 +199,8 @@ bool demangle_signature(const char *signature, enum name_detail detail, struct b
 static bool is_cplusplus_signature(const char *name, const char *file)
 {
     const char *extension = strrchr(path_base(file), '.');
-    if (!strpbrk(name, "(<") || !(is_word_letter(*name) || text_starts(name, "(anonymous namespace)")))
+    if (text_equal(extension, ".go") || !strpbrk(name, "(<") ||
+        !(is_word_letter(*name) || text_starts(name, "(anonymous namespace)")))
         return false;
     if (extension && text_is_one_of(extension, ".cc .cpp .cxx .c++ .C .h .hh .hpp .hxx .tcc .inl .ipp .cu"))
         return true;

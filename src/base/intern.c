@@ -17,11 +17,13 @@ static uint32_t *find_slot(const struct intern *table, const void *bytes, size_t
     }
 }
 
-static void grow(struct intern *table)
+static void grow(struct intern *table, size_t entries)
 {
     if (!table->capacity)
         table->seed = hash_secret_seed(table);
     table->capacity = table->capacity ? table->capacity * 4 : 16;
+    while (table->capacity <= entries * 2)
+        table->capacity *= 2;
     free(table->slots);
     table->slots = memory_indexes(table->capacity);
     const size_t mask = table->capacity - 1;
@@ -33,10 +35,17 @@ static void grow(struct intern *table)
     }
 }
 
+void intern_reserve(struct intern *table, size_t extra)
+{
+    vec_reserve(&table->entries, extra);
+    if ((table->entries.count + extra) * 2 >= table->capacity)
+        grow(table, table->entries.count + extra);
+}
+
 uint32_t intern_add(struct intern *table, const void *bytes, size_t size)
 {
     if (table->entries.count * 2 >= table->capacity)
-        grow(table);
+        grow(table, table->entries.count);
     const uint32_t hash = (uint32_t)hash_bytes(bytes, size, table->seed);
     uint32_t *slot = find_slot(table, bytes, size, hash);
     if (*slot == NONE) {

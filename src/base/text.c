@@ -11,12 +11,10 @@ bool text_ends(const char *text, const char *suffix)
 
 bool text_among(const char *words, const char *word, size_t length)
 {
-    while (*words) {
-        const size_t candidate = strcspn(words, " ");
-        if (candidate == length && memcmp(words, word, length) == 0)
+    /* The library finds a letter much faster than a loop could pass each word. */
+    for (const char *at = words; length && *word && (at = strchr(at, *word)); at++)
+        if ((at == words || at[-1] == ' ') && strcspn(at, " ") == length && memcmp(at, word, length) == 0)
             return true;
-        words += candidate + (words[candidate] == ' ');
-    }
     return false;
 }
 

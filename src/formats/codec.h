@@ -28,4 +28,7 @@ struct codec {
 
 extern const struct codec codec_zlib, codec_zstd, codec_lz4;
 
+/* The fastest for gzip that ptui was built with: ISA-L, or else zlib. */
+extern const struct codec *const codec_gzip;
+
 #endif

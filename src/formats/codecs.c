@@ -8,7 +8,12 @@
 #include <zlib.h>
 
 #include "codec.h"
+#include "config.h"
 #include "ptui/base/memory.h"
+
+#ifdef HAVE_ISAL
+#include <isa-l/igzip_lib.h>
+#endif
 
 enum { GZIP_WRAPPER = 16, ZSTD_LARGEST_WINDOW_LOG = 30 };
 
@@ -56,6 +61,40 @@ static void destroy_zlib(void *state)
 }
 
 const struct codec codec_zlib = {"gzip", starts_gzip, create_zlib, step_zlib, destroy_zlib};
+
+#ifdef HAVE_ISAL
+static void *create_isal(void)
+{
+    struct inflate_state *inflater = memory_zeroed(1, sizeof *inflater);
+    isal_inflate_init(inflater);
+    inflater->crc_flag = ISAL_GZIP;
+    return inflater;
+}
+
+static void step_isal(void *state, struct codec_step *step)
+{
+    struct inflate_state *inflater = state;
+    memcpy(&inflater->next_in, &step->in, sizeof step->in); /* it only reads, but its field is not const */
+    inflater->avail_in = clamp_size(step->in_size);
+    inflater->next_out = step->out;
+    inflater->avail_out = clamp_size(step->out_size);
+    const int result = isal_inflate(inflater);
+    step->in_size = (size_t)(inflater->next_in - step->in);
+    step->out_size = (size_t)(inflater->next_out - step->out);
+    step->ended_frame = inflater->block_state == ISAL_BLOCK_FINISH;
+    if (result < 0) {
+        step->fault = result == ISAL_INCORRECT_CHECKSUM ? "incorrect data check" : "invalid block";
+    } else if (step->ended_frame) {
+        isal_inflate_reset(inflater);
+        inflater->crc_flag = ISAL_GZIP;
+    }
+}
+
+static const struct codec codec_isal = {"gzip", starts_gzip, create_isal, step_isal, free};
+const struct codec *const codec_gzip = &codec_isal;
+#else
+const struct codec *const codec_gzip = &codec_zlib;
+#endif
 
 /* Both zstd and LZ4 pass over such frames. pzstd starts with one. */
 static bool starts_skippable(const uint8_t *head, size_t size)

@@ -55,29 +55,56 @@ static int32_t line_number(int64_t line)
     return line < INT32_MIN || line > INT32_MAX ? 0 : (int32_t)line;
 }
 
-/* Most of a large profile's bytes pass through here. */
+static uint64_t load_word(const uint8_t *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return le64toh(word);
+}
+
+/* Returns a bit for each of `size` bytes, 64 at most, that is the last of a varint.
+ * The stream's padding allows the loads beyond them. */
+static uint64_t find_varint_ends(const uint8_t *bytes, size_t size)
+{
+    uint64_t ends = 0;
+    for (size_t at = 0; at < size; at += sizeof ends)
+        ends |= (~load_word(bytes + at) & 0x8080808080808080U) * 0x0002040810204081U >> 56 << at;
+    return size < 64 ? ends & ((UINT64_C(1) << size) - 1) : ends;
+}
+
+/* Most of a large profile's bytes pass through here. With the ends of the ids found first, no id has to wait
+ * for the length of the one before. */
 static bool decode_stack(struct pprof_reader *reader, struct wire ids)
 {
+    static const uint32_t masks[] = {0x7f, 0x7f7f, 0x7f7f7f, 0x7f7f7f7f};
     index_vec *stacks = &reader->profile->stacks;
     vec_reserve(stacks, wire_size(ids));
     uint32_t *out = stacks->items + stacks->count, highest = reader->highest_stack_code;
     while (ids.at < ids.end) {
-        /* Up to four bytes at once, with no branch on their number; the stream's padding allows the load. */
-        uint32_t word;
-        memcpy(&word, ids.at, sizeof word);
-        word = le32toh(word);
-        const uint32_t stops = ~word & 0x80808080U;
-        uint64_t id;
-        if (stops) {
-            word &= stops ^ (stops - 1);
-            id = (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000) | (word >> 3 & 0xfe00000);
-            ids.at += __builtin_ctz(stops) / 8 + 1;
-        } else if (!wire_varint(&ids, &id)) {
-            return false;
+        size_t start = 0;
+        for (uint64_t ends = find_varint_ends(ids.at, wire_size(ids) < 64 ? wire_size(ids) : 64); ends;
+             ends &= ends - 1) {
+            const size_t last = (size_t)__builtin_ctzll(ends);
+            if (last - start >= COUNT_OF(masks))
+                break;
+            uint32_t id = (uint32_t)load_word(ids.at + start) & masks[last - start];
+            id = (id & 0x007f007f) | (id & 0x7f007f00) >> 1;
+            id = (id & 0x3fff) | id >> 16 << 14;
+            if (!id)
+                break;
+            highest = id - 1 > highest ? id - 1 : highest;
+            *out++ = id - 1;
+            start = last + 1;
         }
-        const uint32_t code = pprof_code(reader, id);
-        highest = code > highest ? code : highest;
-        *out++ = code;
+        ids.at += start;
+        if (start)
+            continue;
+        uint64_t id;
+        if (!wire_varint(&ids, &id))
+            return false;
+        *out = pprof_code(reader, id);
+        highest = *out > highest ? *out : highest;
+        out++;
     }
     stacks->count = (size_t)(out - stacks->items);
     reader->highest_stack_code = highest;
@@ -189,14 +216,15 @@ static bool decode_location(struct pprof_reader *reader, struct wire location)
 
 static bool decode_function(struct pprof_reader *reader, struct wire body)
 {
-    Pprof__Function *message = pprof__function__unpack(NULL, wire_size(body), body.at);
-    if (!message)
+    enum { ID, NAME, SYSTEM_NAME, FILE_NAME, START_LINE, PARTS };
+    uint64_t parts[PARTS] = {0};
+    if (!wire_integers(body, parts, PARTS))
         return false;
-    vec_push(&reader->function_codes, pprof_code(reader, message->id));
+    vec_push(&reader->function_codes, pprof_code(reader, parts[ID]));
     vec_push(&reader->profile->functions,
-             (struct function){string_index(message->name), string_index(message->system_name),
-                               string_index(message->filename), line_number(message->start_line)});
-    pprof__function__free_unpacked(message, NULL);
+             (struct function){string_index((int64_t)parts[NAME]), string_index((int64_t)parts[SYSTEM_NAME]),
+                               string_index((int64_t)parts[FILE_NAME]),
+                               line_number((int64_t)parts[START_LINE])});
     return true;
 }
 

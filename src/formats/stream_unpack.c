@@ -3,6 +3,9 @@
 #include "codec.h"
 #include "ptui/formats/stream.h"
 
+/* ISA-L forgets a header that arrives in two pieces. */
+enum { FRAME_HEAD_SIZE = 8192 };
+
 struct unpacker {
     struct stream *input;
     const struct codec *codec;
@@ -17,7 +20,7 @@ static ssize_t read_unpacked(void *state, uint8_t *into, size_t size, struct err
     const struct codec *codec = unpacker->codec;
     struct stream *input = unpacker->input;
     for (;;) {
-        const size_t available = stream_fill(input, unpacker->between_frames ? CODEC_MAGIC_SIZE : 1);
+        const size_t available = stream_fill(input, unpacker->between_frames ? FRAME_HEAD_SIZE : 1);
         if (input->failed) {
             *error = input->error;
             return -1;
@@ -54,8 +57,8 @@ static void close_unpacker(void *state)
 
 struct stream *stream_unpack(struct stream *packed, struct packing *packing)
 {
-    static const struct codec *const codecs[] = {&codec_zlib, &codec_zstd, &codec_lz4};
-    const size_t size = stream_fill(packed, CODEC_MAGIC_SIZE);
+    const struct codec *const codecs[] = {codec_gzip, &codec_zstd, &codec_lz4};
+    const size_t size = stream_fill(packed, FRAME_HEAD_SIZE);
     const struct codec *codec = NULL;
     for (size_t i = 0; i < COUNT_OF(codecs) && !codec; i++)
         codec = codecs[i]->starts_frame(stream_bytes(packed), size) ? codecs[i] : NULL;

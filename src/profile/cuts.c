@@ -120,12 +120,15 @@ static bool starts_at_entry(const struct profile *profile, uint32_t sample)
 /* Reads only the root of each stack. */
 static void find_roots(struct survey *survey)
 {
+    enum { LOOK_AHEAD = 32 };
     const struct profile *profile = survey->profile;
     survey->roots = memory_resize(NULL, survey->routines.count, sizeof *survey->roots);
     for (uint32_t i = 0; i < survey->routines.count; i++)
         survey->roots[i] = (struct root){.shortest = NONE, .longest = NONE};
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         const uint32_t length = count_locations(profile, sample);
+        if (sample + LOOK_AHEAD < profile_sample_count(profile))
+            __builtin_prefetch(&profile->stacks.items[profile->stack_starts.items[sample + LOOK_AHEAD]]);
         if (!length)
             continue;
         struct root *root = &survey->roots[root_of(survey, sample)];

@@ -15,7 +15,7 @@ static bool names_a_gap(const char *name)
     for (; *name; name++) {
         if (!isalpha((unsigned char)*name))
             continue;
-        if (length == sizeof letters)
+        if (length == sizeof letters || (!length && !strchr("tsifTSIF", *name)))
             return false;
         letters[length++] = (char)tolower((unsigned char)*name);
     }
@@ -29,12 +29,18 @@ struct routines routines_number(const struct profile *profile)
         .is_marker = memory_zeroed(profile->functions.count + profile->frames.count, sizeof(bool)),
     };
     uint32_t *of_function = memory_indexes(profile->functions.count);
+    uint32_t *first_named = memory_indexes(intern_count(&profile->strings)); /* spares most names the table */
     struct idmap names = {0}, addresses = {0};
     for (size_t i = 0; i < profile->functions.count; i++) {
         const struct function *function = &profile->functions.items[i];
         if (!function->name)
             continue;
-        of_function[i] = idmap_add(&names, idmap_pair(function->name, function->file), routines.count);
+        const uint32_t first = first_named[function->name];
+        first_named[function->name] = first == NONE ? (uint32_t)i : first;
+        of_function[i] = first == NONE ? routines.count
+                         : profile->functions.items[first].file == function->file
+                             ? of_function[first]
+                             : idmap_add(&names, idmap_pair(function->name, function->file), routines.count);
         if (of_function[i] == routines.count)
             routines.is_marker[routines.count++] = names_a_gap(profile_text(profile, function->name));
     }
@@ -50,6 +56,7 @@ struct routines routines_number(const struct profile *profile)
     }
     idmap_free(&addresses);
     idmap_free(&names);
+    free(first_named);
     free(of_function);
     return routines;
 }

@@ -22,6 +22,9 @@ struct intern {
  * A record used as a key must have no padding. */
 uint32_t intern_add(struct intern *table, const void *bytes, size_t size);
 
+/* Makes room for `extra` more entries, which is faster than growing step by step. */
+void intern_reserve(struct intern *table, size_t extra);
+
 uint32_t intern_add_text(struct intern *table, const char *text);
 
 /* Returns the table's own copy of `text`, or NULL for NULL. */

@@ -28,6 +28,10 @@ static inline size_t wire_size(struct wire wire)
 
 static inline bool wire_varint(struct wire *wire, uint64_t *value)
 {
+    if (wire->at < wire->end && *wire->at < 0x80) {
+        *value = *wire->at++;
+        return true;
+    }
     *value = 0;
     for (unsigned shift = 0; shift < 7 * WIRE_LONGEST_VARINT && wire->at < wire->end; shift += 7) {
         const uint8_t byte = *wire->at++;
