@@ -1,9 +1,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -DNCURSES_WIDECHAR=1 -I$(srcdir)/include -isystem generated \
 	$(NCURSES_CFLAGS) $(PROTOBUF_C_CFLAGS) $(ZLIB_CFLAGS) $(LIBELF_CFLAGS) $(PCRE2_CFLAGS) \
-	$(LIBDW_CFLAGS) $(ZSTD_CFLAGS) $(YAJL_CFLAGS) $(LZ4_CFLAGS) $(CAPSTONE_CFLAGS) \
-	$(CURL_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
 	$(LIBDW_CFLAGS) $(ZSTD_CFLAGS) $(YAJL_CFLAGS) $(LZ4_CFLAGS) $(ISAL_CFLAGS) $(CAPSTONE_CFLAGS) \
-	$(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
+	$(CURL_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
 ARFLAGS = cr
 PTUI_LIBS = libptui.a libschema.a $(NCURSES_LIBS) $(PROTOBUF_C_LIBS) $(ZLIB_LIBS) $(LIBELF_LIBS) $(PCRE2_LIBS) \
@@ -505,6 +503,7 @@ check_PROGRAMS = \
 	tests/cuts_test \
 	tests/demangle_test \
 	tests/engine_test \
+	tests/fast_paths_test \
 	tests/fileless_test \
 	tests/filters_test \
 	tests/flame_test \

@@ -4,6 +4,7 @@
  *   measure top RUNS SCRIPT                the median time until the first screen, with its count of notes
  *   measure screen RUNS SCRIPT             the median time until all three panes are drawn
  *   measure move COUNT SCRIPT              the 99th percentile from a cursor key to its frame
+ *   measure idle SECONDS SCRIPT            the CPU time of a screen that is left alone
  *   measure keys RUNS SCRIPT KEYS TEXT     the median time from KEYS to a screen with TEXT
  *   measure keys RUNS SCRIPT KEYS TEXT KEYS TEXT   the same for the second pair, after the first */
 #include <stdio.h>
@@ -105,6 +106,24 @@ static void time_moves(struct results *results, const char *script, int64_t coun
     close_screen(results, terminal);
 }
 
+static double cpu_time(pid_t process)
+{
+    clockid_t clock = 0;
+    struct timespec time = {0};
+    insist(clock_getcpuclockid(process, &clock) == 0 && clock_gettime(clock, &time) == 0, "reading CPU time");
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+static void time_idling(struct results *results, const char *script, int64_t seconds)
+{
+    struct terminal *terminal = open_screen(script);
+    sleep(1);
+    const double before = cpu_time(terminal->child);
+    sleep((unsigned)seconds);
+    vec_push(&results->times, cpu_time(terminal->child) - before);
+    close_screen(results, terminal);
+}
+
 static int compare_times(const void *a, const void *b, void *context)
 {
     (void)context;
@@ -117,11 +136,13 @@ int main(int count, char **arguments)
     insist(count >= 4 && text_to_integer(arguments[2], &runs) && runs > 0,
            "see the usage in bench/measure.c");
     const char *mode = arguments[1], *script = arguments[3];
-    const bool moving = text_equal(mode, "move");
+    const bool moving = text_equal(mode, "move"), idling = text_equal(mode, "idle");
     struct results results = {0};
     if (moving)
         time_moves(&results, script, runs);
-    for (int64_t run = 0; run < runs && !moving; run++) {
+    if (idling)
+        time_idling(&results, script, runs);
+    for (int64_t run = 0; run < runs && !moving && !idling; run++) {
         if (text_is_one_of(mode, "command top")) {
             (text_equal(mode, "top") ? time_top : time_command)(&results, script);
             continue;

@@ -65,6 +65,16 @@ TEST(keys_arrive_in_either_of_their_spellings)
     assert_quits(terminal);
 }
 
+TEST(moving_the_cursor_sends_only_what_changed)
+{
+    struct terminal *terminal = open_explorer("exec ptui " MUTUAL);
+    press(terminal, "", "sample once");
+    const size_t whole_screen = terminal->received.length;
+    press(terminal, "j", "number spent");
+    assert_in_range(terminal->received.length - whole_screen, 1, whole_screen / 3);
+    assert_quits(terminal);
+}
+
 TEST(resizing_changes_the_layout_and_keeps_the_state)
 {
     struct terminal *terminal = open_explorer("LINES=24 COLUMNS=80 exec ptui " MUTUAL);
@@ -211,6 +221,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quitting_restores_the_terminal),
         cmocka_unit_test(keys_arrive_in_either_of_their_spellings),
+        cmocka_unit_test(moving_the_cursor_sends_only_what_changed),
         cmocka_unit_test(resizing_changes_the_layout_and_keeps_the_state),
         cmocka_unit_test(suspending_hands_the_terminal_back_and_resuming_repaints),
         cmocka_unit_test(the_editor_gets_the_terminal_and_the_path_as_one_argument),
