@@ -22,6 +22,24 @@ TEST(keys_filter_on_exactly_the_selection_and_can_be_undone)
     driver_close(driver);
 }
 
+TEST(keys_overtake_a_slow_query_and_escape_cancels_it)
+{
+    sketch_write("in.pb", "main run work = 50\nmain idle = 20");
+    struct driver *driver = driver_open("in.pb", 80, 24);
+    ui_handle(driver->ui, (struct event){.key = 'f'});
+    ui_tick(driver->ui, 1000);
+    const char *screen = driver_type(driver, "j" ESC);
+    assert_contains(screen, "Cancelled");
+    assert_lacks(screen, "left by");
+    assert_contains(driver_cursor_row(driver), "idle");
+    assert_contains(driver_type(driver, "f" ESC), "left by focus idle");
+    ui_handle(driver->ui, (struct event){.key = 'u'});
+    ui_tick(driver->ui, 2000);
+    assert_contains(driver_type(driver, ESC), "left by focus idle");
+    assert_lacks(driver_type(driver, "u"), "left by");
+    driver_close(driver);
+}
+
 TEST(the_command_line_completes_recalls_and_explains)
 {
     struct driver *driver = driver_open("examples/mutual/cpu.pb.gz", 80, 24);
@@ -101,6 +119,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_filter_on_exactly_the_selection_and_can_be_undone),
+        cmocka_unit_test(keys_overtake_a_slow_query_and_escape_cancels_it),
         cmocka_unit_test(the_command_line_completes_recalls_and_explains),
         cmocka_unit_test(a_label_filters_exactly_and_two_compare),
         cmocka_unit_test(a_comparison_shows_before_after_and_the_change_in_every_pane),

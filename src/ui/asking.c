@@ -85,6 +85,15 @@ static void submit(struct ui *ui, const struct query *query, bool undoable)
     ui_submit(ui, &ui->query_job, &job->base);
 }
 
+void ui_cancel_query(struct ui *ui)
+{
+    ui->undo.count += !((const struct query_job *)ui->query_job)->undoable; /* an undo gives its step back */
+    ui->query_job->job.task.cancelled = true;
+    ui->query_job = NULL;
+    ui->selects_first = false;
+    ui_say(ui, "Cancelled: the figures are as they were.");
+}
+
 struct query ui_query(const struct ui *ui)
 {
     return analysis_summary(ui->analysis)->query;

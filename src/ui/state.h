@@ -78,6 +78,7 @@ struct position {
 struct ui_job {
     struct job job;
     struct ui *ui;
+    int64_t submitted; /* by the clock of ui_tick */
     struct ui_job **slot;
     void (*apply)(struct ui_job *job);   /* if it ran to its end and is still the latest */
     void (*release)(struct ui_job *job); /* always; frees what the job still holds */
@@ -176,6 +177,7 @@ void ui_report_search(struct ui *ui, bool found);
 struct query ui_query(const struct ui *ui);
 
 /* Starts the work for a new query. If that succeeds, it can be undone. */
+void ui_cancel_query(struct ui *ui);
 void ui_set_query(struct ui *ui, const struct query *query);
 
 /* Adds a filter, whose text the ui keeps, and describes it as `verb` followed by `object`. */

@@ -3,7 +3,7 @@
 #include "live.h"
 #include "ptui/base/utf8.h"
 
-enum { WHEEL_ROWS = 3, MOST_WAITING = 1024 };
+enum { SLOW_MILLISECONDS = 100, WHEEL_ROWS = 3, MOST_WAITING = 1024 };
 
 const struct pane *pane_of(enum pane_id id)
 {
@@ -61,6 +61,7 @@ void ui_submit(struct ui *ui, struct ui_job **slot, struct ui_job *job)
     *slot = job;
     job->ui = ui;
     job->slot = slot;
+    job->submitted = ui->live->now;
     job->job.finish = finish_job;
     worker_submit(ui->workspace->worker, &job->job);
 }
@@ -225,8 +226,36 @@ static void handle_waiting(struct ui *ui)
     }
 }
 
+static bool is_slow(const struct ui *ui, const struct ui_job *job)
+{
+    return job && ui->live->now - job->submitted >= SLOW_MILLISECONDS;
+}
+
+/* A key that comes after the user has seen slow work is meant for the screen as it stands. */
+static bool overtakes(struct ui *ui, struct event event)
+{
+    const enum action action = action_for_key(ui->at.pane, event.key);
+    if (ui->waiting.count || ui->prompt.kind || ui->save_job || ui->request.kind != REQUEST_NONE)
+        return false;
+    if (is_slow(ui, ui->query_job) && !ui->helping && (action == ACTION_BACK || action == ACTION_UNDO)) {
+        ui_cancel_query(ui);
+        return true;
+    }
+    const struct ui_job *pane_job = ui->pane_jobs[ui->at.pane];
+    const bool moves = action >= ACTION_UP && action <= ACTION_SCROLL_RIGHT;
+    const bool looks_away = action >= ACTION_SHOW_TOP && action <= ACTION_HELP;
+    const bool is_due = ui->pane_jobs[PANE_TOP] ? false
+                        : moves                 ? is_slow(ui, ui->query_job) && !pane_job
+                                : looks_away && (is_slow(ui, ui->query_job) || is_slow(ui, pane_job));
+    if (is_due)
+        handle_now(ui, event);
+    return is_due;
+}
+
 void ui_handle(struct ui *ui, struct event event)
 {
+    if (overtakes(ui, event))
+        return;
     if (ui->waiting.count < MOST_WAITING)
         vec_push(&ui->waiting, event);
     handle_waiting(ui);
