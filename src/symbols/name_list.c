@@ -34,9 +34,14 @@ static uint32_t add_name(struct name_list *list, const char *name)
 
 static bool take_hex(char **at, uint64_t *value)
 {
-    char *start = *at + strspn(*at, " \t");
-    *value = strtoull(start, at, 16);
-    return isxdigit((unsigned char)*start) && (**at == ' ' || **at == '\t');
+    char *next = *at + strspn(*at, " \t");
+    next += next[0] == '0' && (next[1] == 'x' || next[1] == 'X') ? 2 : 0;
+    const char *start = next;
+    uint64_t sum = 0;
+    for (; isxdigit((unsigned char)*next) && !(sum >> 60); next++)
+        sum = sum << 4 | (uint64_t)((*next & 0xf) + (*next > '9' ? 9 : 0));
+    *value = sum, *at = next;
+    return next > start && (*next == ' ' || *next == '\t');
 }
 
 /* "7f3a10 4c name". Code that was compiled later replaces what stood there before. */
@@ -100,7 +105,17 @@ static int order_listed(const void *a, const void *b, void *context)
 
 static void end_each_at_the_next(struct name_list *list)
 {
-    vec_sort(&list->listed, order_listed, NULL);
+    /* The kernel's own symbols come in order of address, so only each one's aliases need sorting. */
+    struct listed *items = list->listed.items;
+    bool is_ascending = true;
+    for (size_t i = 1; i < list->listed.count; i++)
+        is_ascending &= items[i - 1].address <= items[i].address;
+    for (size_t start = 0, end = 0; start < list->listed.count; start = end) {
+        while (end < list->listed.count && (!is_ascending || items[end].address == items[start].address))
+            end++;
+        if (end - start > 1)
+            qsort_r(items + start, end - start, sizeof *items, order_listed, NULL);
+    }
     for (size_t i = 0; i < list->listed.count; i++) {
         const struct listed *listed = &list->listed.items[i];
         const uint64_t gap = i + 1 < list->listed.count ? listed[1].address - listed->address : UINT64_MAX;

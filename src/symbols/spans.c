@@ -1,5 +1,7 @@
 #include "spans.h"
 
+#include <stdbool.h>
+
 static int by_start(const void *a, const void *b, void *context)
 {
     (void)context;
@@ -27,8 +29,19 @@ static void heap_pop(span_vec *heap)
     }
 }
 
+static bool is_flat(const span_vec *spans)
+{
+    for (size_t i = 0; i < spans->count; i++)
+        if (spans->items[i].start >= spans->items[i].end ||
+            (i && spans->items[i].start < spans->items[i - 1].end))
+            return false;
+    return true;
+}
+
 void spans_flatten(span_vec *spans)
 {
+    if (is_flat(spans))
+        return;
     vec_sort(spans, by_start, NULL);
     span_vec flat = {0};
     span_vec begun = {0};
