@@ -541,6 +541,7 @@ endif
 # Benchmarks
 
 EXTRA_PROGRAMS = bench/slowserver bench/genprofile bench/measure bench/refresh
+BENCH_TOOLS = bench/genprofile$(EXEEXT) bench/measure$(EXEEXT) bench/refresh$(EXEEXT) bench/slowserver$(EXEEXT)
 bench_genprofile_LDADD =
 bench_slowserver_LDADD = libptui.a
 
@@ -548,15 +549,26 @@ bench_measure_SOURCES = bench/measure.c tests/support/terminal.c
 bench_measure_LDADD = libptui.a $(VTERM_LIBS) -lutil
 
 bench: $(BUILT_SOURCES)
-	$(MAKE) $(AM_MAKEFLAGS) ptui$(EXEEXT) $(EXTRA_PROGRAMS)
+	$(MAKE) $(AM_MAKEFLAGS) ptui$(EXEEXT) $(BENCH_TOOLS)
 	$(srcdir)/bench/run
 EXTRA_DIST += bench/run bench/wander.c
 
+# Fuzzing. fuzz/run builds the target in a directory of its own, with clang.
+
+EXTRA_PROGRAMS += fuzz/target
+fuzz_target_SOURCES = fuzz/binary.c fuzz/exercise.h fuzz/profile.c fuzz/target.c fuzz/text.c
+fuzz_target_LDADD = $(PTUI_LIBS)
+fuzz_target_LDFLAGS = -fsanitize=fuzzer
+
+fuzz:
+	$(srcdir)/fuzz/run
+EXTRA_DIST += fuzz/run fuzz/known-leaks fuzz/seeds
+
 clean-local:
-	rm -rf bench-data
+	rm -rf bench-data fuzz-build
 
 # Compiles the tests and the benchmarks without running them.
 everything: all
-	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS) $(EXTRA_PROGRAMS)
+	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS) $(BENCH_TOOLS) $(fuzz_target_OBJECTS)
 
-.PHONY: bench everything
+.PHONY: bench everything fuzz

@@ -1,0 +1,141 @@
+#include <yajl/yajl_parse.h>
+
+#include "exercise.h"
+#include "ptui/base/hash.h"
+#include "ptui/base/text.h"
+#include "ptui/base/utf8.h"
+#include "ptui/report/report.h"
+#include "ptui/ui/ui.h"
+
+enum { REPORTS = 3, KEYS = 10, MAX_REPORT_SIZE = 1 << 20 };
+
+static uint32_t roll(uint64_t *dice, size_t sides)
+{
+    *dice = hash_number(*dice + 1);
+    return (uint32_t)(*dice % sides);
+}
+
+static void insist(bool condition, const char *fault, const char *where)
+{
+    if (!condition) {
+        fprintf(stderr, "fuzz: %s in %s\n", fault, where);
+        abort();
+    }
+}
+
+/* A terminal obeys controls and direction overrides, and may choke on bytes that are not UTF-8. */
+static void check_harmless(const char *text, size_t size, const char *where)
+{
+    insist(strlen(text) == size, "a zero byte", where);
+    for (const char *at = text; *at;) {
+        const char *start = at;
+        const uint32_t letter = utf8_next(&at);
+        insist(at - start > 1 || (unsigned char)*start < 0x80, "invalid UTF-8", where);
+        insist((letter >= ' ' || letter == '\n' || letter == '\t') && (letter < 0x7f || letter > 0x9f),
+               "a control", where);
+        insist((letter < 0x202a || letter > 0x202e) && (letter < 0x2066 || letter > 0x2069),
+               "a direction override", where);
+    }
+}
+
+static void check_json(const char *text, size_t size, const char *where)
+{
+    yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
+    insist(yajl_parse(parser, (const unsigned char *)text, size) == yajl_status_ok &&
+               yajl_complete_parse(parser) == yajl_status_ok,
+           "invalid JSON", where);
+    yajl_free(parser);
+}
+
+static struct query random_query(uint64_t *dice)
+{
+    static const char *const metrics[] = {NULL, NULL, "0", "1"}, *const patterns[] = {NULL, NULL, NULL,
+                                                                                      "a|1"};
+    struct query query = query_default();
+    query.metric = metrics[roll(dice, COUNT_OF(metrics))];
+    query.granularity = roll(dice, 2) ? BY_FUNCTION : roll(dice, GRANULARITY_COUNT);
+    query.detail = roll(dice, DETAIL_COUNT);
+    query.filters.focus = patterns[roll(dice, COUNT_OF(patterns))];
+    query.filters.hide = patterns[roll(dice, COUNT_OF(patterns))];
+    query.mine = !roll(dice, 4);
+    query.reattach = !roll(dice, 3);
+    query.mean = !roll(dice, 8);
+    query.normalize = !roll(dice, 8);
+    return query;
+}
+
+static const struct report_kind *random_kind(uint64_t *dice)
+{
+    size_t count = 1;
+    while (report_kind_at(count) && !text_equal(report_kind_at(count)->name, "svg")) /* which runs Graphviz */
+        count++;
+    const struct report_kind *kind = report_kind_at(roll(dice, count));
+    return text_equal(kind->name, "disasm") ? report_kind_at(0)
+                                            : kind; /* which reads this machine's binaries */
+}
+
+static void write_report(struct workspace *workspace, struct analysis *analysis, uint64_t *dice)
+{
+    const struct report_kind *kind = random_kind(dice);
+    char *text = NULL;
+    size_t size = 0;
+    const struct report report = {
+        open_memstream(&text, &size),
+        workspace,
+        analysis,
+        {kind, kind->argument == ARGUMENT_REQUIRED ? "." : NULL, kind->json && roll(dice, 2), .depth = 40}};
+    struct error error;
+    const bool is_written = report_write(&report, &error);
+    fclose(report.out);
+    if (is_written && !text_equal(kind->name, "proto") && size < MAX_REPORT_SIZE) {
+        check_harmless(text, size, kind->name);
+        if (report.options.json)
+            check_json(text, size, kind->name);
+    }
+    free(text);
+}
+
+static void draw_panes(struct workspace *workspace, struct query query, uint64_t *dice)
+{
+    static const char keys[] = "112233445566\n\n\n\x1bjjjG*lcCRAsSvdomMTfixu] ";
+    struct error error;
+    struct ui *ui = ui_create(workspace, &(struct ui_options){.query = query}, &error);
+    if (!ui)
+        return;
+    struct canvas canvas = {0};
+    struct buffer row = {0};
+    ui_resize(ui, 1 + (int)roll(dice, 40), 1 + (int)roll(dice, 150));
+    for (int step = 0; step < KEYS; step++) {
+        while (ui_update(ui, -1))
+            continue;
+        ui_draw(ui, &canvas);
+        ui_handle(ui, (struct event){.key = keys[roll(dice, sizeof keys - 1)]});
+        buffer_cut(&row, 0);
+        canvas_row_text(&canvas, (int)roll(dice, (size_t)canvas.height), &row);
+        check_harmless(buffer_text(&row), row.length, "the screen");
+    }
+    buffer_free(&row);
+    canvas_free(&canvas);
+    ui_free(ui);
+}
+
+void exercise_profile(struct input input)
+{
+    /* No names from binaries: this machine's files are not under test. */
+    const char *sources[] = {input.path, input.path};
+    const uint32_t form = roll(&input.dice, 6);
+    const struct workspace_options options = {
+        .sources = {sources, form == 0 ? 2 : 1}, .diff_bases = {sources, form == 1}, .symbolize = "remote"};
+    struct workspace *workspace = workspace_create();
+    struct error error;
+    if (workspace_load(workspace, &options, NULL, &error)) {
+        const struct query query = random_query(&input.dice);
+        struct analysis *analysis = analysis_run(workspace->subject, workspace->base, &query, NULL, &error);
+        for (int i = 0; analysis && i < REPORTS; i++)
+            write_report(workspace, analysis, &input.dice);
+        analysis_release(analysis);
+        if (!roll(&input.dice, 3))
+            draw_panes(workspace, query, &input.dice);
+    }
+    workspace_free(workspace);
+}

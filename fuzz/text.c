@@ -1,0 +1,50 @@
+#include "ptui/base/text.h"
+#include "../src/symbols/name_list.h"
+#include "exercise.h"
+#include "ptui/analysis/names.h"
+#include "ptui/base/path.h"
+#include "ptui/cli/options.h"
+#include "ptui/source/file.h"
+#include "ptui/source/syntax.h"
+
+static void read_as_file(struct input input, const char *text)
+{
+    static const char *const languages[] = {"a.go",   "a.c", "a.rs", "a.py", "a.js",
+                                            "a.java", "a.s", "a.rb", "a.php"};
+    struct error error;
+    source_free(source_read(input.path, &error));
+    name_list_free(name_list_read(input.path, input.dice % 2 ? LIST_KALLSYMS : LIST_JIT_MAP));
+    uint8_t *tokens = memory_zeroed(strlen(text) + 1, 1);
+    syntax_colour(languages[input.dice / 2 % COUNT_OF(languages)], text, tokens);
+    free(tokens);
+}
+
+static void read_as_line(char *line)
+{
+    struct buffer out = {0};
+    for (enum name_detail detail = DETAIL_SHORT; detail < DETAIL_LINKER; detail++)
+        demangle_function(line, "a.cc", detail, &out);
+    name_package(&out, line, "");
+    name_identifier(&out, line);
+    path_clean(&out, line);
+    buffer_free(&out);
+
+    /* Only parsed: nothing is opened or fetched. */
+    char program[] = "ptui";
+    struct command command;
+    struct error error;
+    if (*line == '-' && !strchr(line, '@')) {
+        command_parse(&command, 2, (char *[]){program, line}, &error);
+        command_free(&command);
+    }
+}
+
+void exercise_text(struct input input)
+{
+    struct buffer text = {0};
+    buffer_add_bytes(&text, input.bytes, input.size);
+    read_as_file(input, buffer_text(&text));
+    for (char *rest = text.bytes; rest;)
+        read_as_line(strsep(&rest, "\n"));
+    buffer_free(&text);
+}
