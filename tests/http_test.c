@@ -64,8 +64,8 @@ TEST(each_profile_of_a_go_service_opens_as_its_kind)
 {
     static const char *const kinds[][4] = {
         {"leak", "/debug/pprof/heap", "Type: inuse_space", "main.leak"},
-        {"contend", "/debug/pprof/mutex", "held", "main.contend"},
-        {"block", "/debug/pprof/block", "wait", "main.block"},
+        {"contend", "/debug/pprof/mutex", "mutex: time", "main.contend"},
+        {"block", "/debug/pprof/block", "block: time", "main.block"},
         {"block", "/debug/pprof/goroutine", "Type: goroutine", "main.main"},
         {"burn", " --seconds=1", "Type: cpu", "main.burn"},
     };

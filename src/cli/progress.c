@@ -39,7 +39,11 @@ static void note_interrupt(int signal_number)
 static void describe(struct buffer *line, const struct task *task, int name_width)
 {
     const char *source = task->reading;
-    const struct source_name name = load_shown_name(source ? source : "");
+    struct source_name name = load_shown_name(source ? source : "");
+    static const char usual[] = "/debug/pprof"; /* which would leave no room for the rest */
+    char *cut = strstr(name.text, usual);
+    if (cut && task->recorded_at && strlen(name.text) > (size_t)name_width)
+        memmove(cut, cut + strlen(usual), strlen(cut) - strlen(usual) + 1);
     const int64_t read = (int64_t)task->bytes_read, expected = (int64_t)task->bytes_expected;
     const int64_t recorded_at = task->recorded_at, left = (recorded_at - task_clock() + 999) / 1000;
     if (recorded_at && left > 0)

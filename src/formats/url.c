@@ -1,6 +1,5 @@
 #include "ptui/formats/url.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -48,8 +47,7 @@ bool url_is_source(const char *source)
     const char *colon = source + strcspn(source, ":/");
     const bool has_password = *colon == ':' && strchr(colon, '@');
     struct stat status;
-    return (url.scheme.length || url.has_port || has_password) && lstat(source, &status) != 0 &&
-           errno != EACCES;
+    return (url.scheme.length || url.has_port || has_password) && lstat(source, &status) != 0;
 }
 
 bool url_is_bare(const char *source)
