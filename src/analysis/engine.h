@@ -211,10 +211,21 @@ struct weight {
     size_t side;
 };
 
+static inline size_t sample_side(const struct analysis *analysis, uint32_t sample)
+{
+    return analysis->side_count > 1 && sample >= analysis->sides[BEFORE].first_sample ? BEFORE : AFTER;
+}
+
+/* Returns where sample_weight will read, for prefetching. */
+static inline const int64_t *sample_values(const struct analysis *analysis, uint32_t sample)
+{
+    const struct side *side = &analysis->sides[sample_side(analysis, sample)];
+    return side->profile->values.items + (sample - side->first_sample) * side->profile->metrics.count;
+}
+
 static inline struct weight sample_weight(const struct analysis *analysis, uint32_t sample)
 {
-    const size_t which =
-        analysis->side_count > 1 && sample >= analysis->sides[BEFORE].first_sample ? BEFORE : AFTER;
+    const size_t which = sample_side(analysis, sample);
     const struct side *side = &analysis->sides[which];
     const uint32_t index = sample - side->first_sample;
     struct sum sum = {profile_value(side->profile, index, side->metric), 0};

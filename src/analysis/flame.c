@@ -1,7 +1,7 @@
 #include "flame_frames.h"
 
 /* Frames with more samples are split at once, which leaves little for any zoom to do. */
-enum { SPLIT_AHEAD = 4096 };
+enum { SPLIT_AHEAD = 4096, LOOK_AHEAD = 12 };
 
 struct part {
     const struct flame *flame;
@@ -95,6 +95,11 @@ static uint32_t *add_children(struct flame *flame, uint32_t index)
         next_nodes[at - parent.start] = depth < sample->length ? flame_step(flame, sample, depth) : NONE;
     }
     for (uint32_t at = parent.start; at < end; at++) {
+        if (at + 2 * LOOK_AHEAD < end) {
+            __builtin_prefetch(&flame->samples.items[flame->order[at + 2 * LOOK_AHEAD]]);
+            __builtin_prefetch(
+                sample_values(flame->analysis, flame->samples.items[flame->order[at + LOOK_AHEAD]].sample));
+        }
         const uint32_t node = next_nodes[at - parent.start];
         if (node == NONE)
             continue;

@@ -6,7 +6,7 @@
 enum { GO_CPU_SECONDS = 30, LONGEST_COUNTDOWN = 1 << 20 };
 
 /* Fills in the URL, and returns how long the service will record. */
-static int64_t plan(struct capture *capture, const char *source, const struct http_options *options)
+static int64_t plan(struct fetched *capture, const char *source, const struct http_options *options)
 {
     const struct url url = url_split(source);
     struct buffer path = {0};
@@ -22,7 +22,7 @@ static int64_t plan(struct capture *capture, const char *source, const struct ht
     return seconds < LONGEST_COUNTDOWN ? seconds : LONGEST_COUNTDOWN;
 }
 
-bool capture_take(struct capture *capture, const char *source, const struct http_options *options,
+bool capture_take(struct fetched *capture, const char *source, const struct http_options *options,
                   struct profile *profile, struct task *task, struct error *error)
 {
     const int64_t seconds = plan(capture, source, options);
@@ -47,7 +47,7 @@ bool capture_take(struct capture *capture, const char *source, const struct http
     return true;
 }
 
-void capture_free(struct capture *capture)
+void capture_free(struct fetched *capture)
 {
     buffer_free(&capture->url);
     buffer_free(&capture->bytes);

@@ -102,7 +102,7 @@ static void mark_named_mappings(struct profile *profile, const index_vec *wanted
         }
 }
 
-void capture_ask_names(const struct capture *capture, struct load_binaries binaries, struct profile *profile,
+void capture_ask_names(const struct fetched *capture, struct load_binaries binaries, struct profile *profile,
                        struct task *task)
 {
     index_vec wanted = find_wanted(profile, &binaries.options, task);

@@ -65,7 +65,7 @@ static bool write_all(int descriptor, const struct buffer *bytes)
 }
 
 /* Takes the first free number. Neither call replaces a file, and not every file system has both. */
-static bool put_in_place(struct capture *capture, const char *draft, const char *directory)
+static bool put_in_place(struct fetched *capture, const char *draft, const char *directory)
 {
     struct buffer *path = &capture->path;
     path_join(path, directory, "");
@@ -87,7 +87,7 @@ static bool put_in_place(struct capture *capture, const char *draft, const char 
 }
 
 /* Returns 0, or the cause of the failure. */
-static int save_in(struct capture *capture, struct buffer *directory, const struct http_options *options)
+static int save_in(struct fetched *capture, struct buffer *directory, const struct http_options *options)
 {
     if (options->is_one_of_many && *options->run_name)
         buffer_format(directory, "/%s", options->run_name);
@@ -108,7 +108,7 @@ static int save_in(struct capture *capture, struct buffer *directory, const stru
     return cause;
 }
 
-void capture_save(struct capture *capture, const struct http_options *options, struct profile *profile)
+void capture_save(struct fetched *capture, const struct http_options *options, struct profile *profile)
 {
     const char *temporary = getenv("TMPDIR");
     const char *const places[][2] = {{getenv("PPROF_TMPDIR"), ""},

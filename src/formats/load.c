@@ -199,7 +199,7 @@ static struct profile *give_up(struct profile *profile, struct error *error)
 }
 
 struct download {
-    struct capture capture;
+    struct fetched capture;
     struct profile *profile; /* empty but for its name and slips */
 };
 
@@ -222,7 +222,7 @@ struct profile *download_read(struct download *download, struct load_binaries bi
 {
     if (!download)
         return NULL;
-    const struct capture *capture = &download->capture;
+    const struct fetched *capture = &download->capture;
     struct profile *profile = download->profile;
     download->profile = NULL;
     binaries.options.beside = NULL;

@@ -188,7 +188,7 @@ static void describe(struct profile *profile, const char *type, const struct pyr
 
 static void save(const struct pyroscope *server, struct profile *profile)
 {
-    struct capture capture = {0};
+    struct fetched capture = {0};
     char *bytes = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&bytes, &size);

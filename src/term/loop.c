@@ -16,7 +16,7 @@ struct loop {
     struct screen *screen;
     struct canvas canvas;
     sigset_t usual_signals;
-    bool running;
+    bool running, is_behind;
 };
 
 static void note_ending(int signal_number)
@@ -52,9 +52,11 @@ static void serve_request(struct loop *loop, struct request request)
 /* Lets work and waiting keys run on, for at most `patience` milliseconds. */
 static void settle(struct loop *loop, int patience)
 {
-    const int64_t deadline = now_in_milliseconds() + patience;
+    /* Waiting spares a flicker only where work is quick. Behind work that is not, the key comes first. */
+    const int64_t deadline = now_in_milliseconds() + (loop->is_behind ? 0 : patience);
     for (int64_t left = 0; loop->running;) {
         const bool working = ui_update(loop->ui, (int)left);
+        loop->is_behind = working;
         const struct request request = ui_take_request(loop->ui);
         serve_request(loop, request);
         left = deadline - now_in_milliseconds();
