@@ -106,6 +106,7 @@ libptui_a_SOURCES = \
 	src/cli/progress.c \
 	src/cli/retired.c \
 	src/cli/retired.h \
+	src/cli/settings.c \
 	src/formats/bpftrace.c \
 	src/formats/call_tree.c \
 	src/formats/call_tree.h \
@@ -406,6 +407,7 @@ noinst_HEADERS = \
 	include/ptui/base/vec.h \
 	include/ptui/cli/options.h \
 	include/ptui/cli/progress.h \
+	include/ptui/cli/settings.h \
 	include/ptui/formats/fields.h \
 	include/ptui/formats/foreign.h \
 	include/ptui/formats/http.h \
@@ -526,6 +528,7 @@ check_PROGRAMS = \
 	tests/reading_test \
 	tests/reports_test \
 	tests/screen_test \
+	tests/settings_test \
 	tests/source_test \
 	tests/terminal_test \
 	tests/unwind_test \

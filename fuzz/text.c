@@ -3,7 +3,7 @@
 #include "exercise.h"
 #include "ptui/analysis/names.h"
 #include "ptui/base/path.h"
-#include "ptui/cli/options.h"
+#include "ptui/cli/settings.h"
 #include "ptui/source/file.h"
 #include "ptui/source/syntax.h"
 
@@ -44,6 +44,12 @@ void exercise_text(struct input input)
     struct buffer text = {0};
     buffer_add_bytes(&text, input.bytes, input.size);
     read_as_file(input, buffer_text(&text));
+    struct settings settings = {0};
+    struct error error;
+    char *copy = memory_copy_text(buffer_text(&text));
+    (void)settings_parse(&settings, copy, &error);
+    settings_free(&settings);
+    free(copy);
     for (char *rest = text.bytes; rest;)
         read_as_line(strsep(&rest, "\n"));
     buffer_free(&text);

@@ -10,15 +10,18 @@
 #include "printing.h"
 #include "ptui/base/text.h"
 #include "ptui/cli/progress.h"
-#include "ptui/term/term.h"
+#include "ptui/cli/settings.h"
 
 enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
-static bool show_screen(const struct command *command, struct workspace *workspace, struct error *error)
+static bool show_screen(const struct command *command, const struct settings *settings,
+                        struct workspace *workspace, struct error *error)
 {
-    const struct ui_options options = {command->query, command->report.sort, command->report.unfold};
+    const struct ui_options options = {command->query, command->report.sort, command->report.unfold,
+                                       settings->keys};
     struct ui *ui = ui_create(workspace, &options, error);
-    const bool ok = ui && term_run(ui, (struct term_options){command->mouse, locale_is_utf8()}, error);
+    const bool ok =
+        ui && term_run(ui, (struct term_options){command->mouse, locale_is_utf8(), settings->theme}, error);
     /* A reading may be stuck where it cannot be cancelled, and the usual exit would pull libraries from under
      * it. */
     if (ok && ui_is_reading(ui)) {
@@ -35,7 +38,7 @@ static bool has_piped_input(void)
     return fstat(STDIN_FILENO, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISREG(status.st_mode));
 }
 
-static bool run(struct command *command, struct error *error)
+static bool run(struct command *command, struct settings *settings, struct error *error)
 {
     if (command->help) {
         command_print_help(stdout);
@@ -45,7 +48,7 @@ static bool run(struct command *command, struct error *error)
         puts(PACKAGE_STRING);
         return true;
     }
-    if (!gather_sources(command, error))
+    if (!settings_load(settings, command, error) || !gather_sources(command, error))
         return false;
     if (wants_catalog(command))
         return print_catalog(command, error);
@@ -61,7 +64,8 @@ static bool run(struct command *command, struct error *error)
     bool ok = (!on_screen || offer_profiles(&command->workspace, &chosen, error)) &&
               load_with_progress(workspace, &command->workspace, error);
     print_where_saved(command, workspace);
-    ok = ok && (on_screen ? show_screen : print_report)(command, workspace, error);
+    ok = ok && (on_screen ? show_screen(command, settings, workspace, error)
+                          : print_report(command, workspace, error));
     workspace_free(workspace);
     buffer_free(&chosen);
     return ok;
@@ -71,12 +75,14 @@ int main(int count, char **arguments)
 {
     setlocale(LC_CTYPE, ""); /* and no other category, so that numbers keep their form */
     struct command command;
+    struct settings settings = {0};
     struct error error;
-    bool ok = command_parse(&command, count, arguments, &error) && run(&command, &error);
+    bool ok = command_parse(&command, count, arguments, &error) && run(&command, &settings, &error);
     if (ok && (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         ok = error_set(&error, "standard output: cannot be written: %s", strerror(errno));
     if (!ok)
         print_to_user("ptui: ", error.message);
     command_free(&command);
+    settings_free(&settings);
     return ok ? STATUS_DONE : error.is_usage ? STATUS_USAGE : STATUS_FAILED;
 }

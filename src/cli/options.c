@@ -67,6 +67,7 @@ static const struct option options[] = {
      "compare with a range that starts then"},
     {"base_until", OPTION_TEXT, FIELD(workspace.pyroscope.base.until), "TIME", "or that ends then"},
     {"mouse", OPTION_SWITCH, FIELD(mouse), .help = "--mouse=false leaves the mouse to the terminal"},
+    {"config", OPTION_TEXT, FIELD(config), "FILE", "read settings from there, or none"},
     {"help", OPTION_SWITCH, FIELD(help), .help = "print this text"},
     {"h", OPTION_SWITCH, FIELD(help)},
     {"version", OPTION_SWITCH, FIELD(version), .help = "print the version"},

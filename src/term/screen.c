@@ -87,7 +87,7 @@ struct screen *screen_open(struct term_options options, struct error *error)
         mouseinterval(0);
         mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     }
-    theme_init(screen->looks);
+    theme_init(screen->looks, options.theme);
     return screen;
 }
 

@@ -40,7 +40,7 @@ struct look {
     uint32_t attributes;
     short pair;
 };
-void theme_init(struct look looks[STYLE_COUNT]);
+void theme_init(struct look looks[STYLE_COUNT], enum theme theme);
 
 /* Saves what it takes to restore the terminal from a crash or when memory runs out, and arranges that. */
 void rescue_arm(int descriptor, const char *sequence);

@@ -64,13 +64,13 @@ static struct frame_look frame_look_of(int style)
                                A_NORMAL,    tones[tone].of_8 == COLOR_YELLOW ? A_BOLD : A_NORMAL};
 }
 
-static void init_frames(struct look looks[STYLE_COUNT], bool coloured)
+static void init_frames(struct look looks[STYLE_COUNT], bool coloured, bool is_rich)
 {
     for (int style = STYLE_FRAME; style < STYLE_COUNT; style++) {
         const struct frame_look look = frame_look_of(style);
         const short pair = (short)(style + 1);
-        if (coloured && (COLORS == 256 ? init_pair(pair, look.ink_of_256, look.of_256)
-                                       : init_pair(pair, look.ink_of_8, look.of_8)) == OK)
+        if (coloured && (is_rich ? init_pair(pair, look.ink_of_256, look.of_256)
+                                 : init_pair(pair, look.ink_of_8, look.of_8)) == OK)
             looks[style] = (struct look){look.with_colour, pair};
         else
             looks[style] = (struct look){look.without, 0};
@@ -83,13 +83,14 @@ static bool start_colours(void)
     return !(no_colour && *no_colour) && has_colors() && start_color() == OK && use_default_colors() == OK;
 }
 
-void theme_init(struct look looks[STYLE_COUNT])
+void theme_init(struct look looks[STYLE_COUNT], enum theme theme)
 {
-    const bool coloured = start_colours();
-    init_frames(looks, coloured && COLOR_PAIRS > STYLE_COUNT);
+    const bool coloured = theme != THEME_MONO && start_colours();
+    /* A direct-colour terminal would take the numbers above 7 for shades of blue. */
+    const bool is_rich = theme == THEME_RICH && COLORS == 256;
+    init_frames(looks, coloured && COLOR_PAIRS > STYLE_COUNT, is_rich);
     for (int style = 0; style < STYLE_FRAME; style++) {
-        /* A direct-colour terminal would take the numbers above 7 for shades of blue. */
-        const int colour = !coloured ? DEFAULT : COLORS == 256 ? styles[style].of_256 : styles[style].of_8;
+        const int colour = !coloured ? DEFAULT : is_rich ? styles[style].of_256 : styles[style].of_8;
         const short pair = (short)(style + 1);
         if (colour != DEFAULT && init_pair(pair, (short)colour, DEFAULT) == OK)
             looks[style] = (struct look){styles[style].with_colour, pair};

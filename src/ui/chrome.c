@@ -269,10 +269,22 @@ static const char *hint_of(const struct ui *ui, const struct binding *binding)
     return binding->action == ACTION_ASSEMBLY ? "source" : binding->hint;
 }
 
-static void draw_hint(struct pen *pen, const struct binding *binding, const char *hint)
+/* Returns the user's own key for what `usual` does, else `usual`, or 0 if that now does something else. */
+static int key_to_press(const struct ui *ui, int usual)
+{
+    int key = usual;
+    for (size_t i = 0; i < ui->options.keys.count; i++) {
+        if (ui->options.keys.items[i].meant == usual)
+            return ui->options.keys.items[i].pressed;
+        key = ui->options.keys.items[i].pressed == usual ? 0 : key;
+    }
+    return key;
+}
+
+static void draw_hint(struct pen *pen, int pressed, const char *hint)
 {
     struct buffer key = {0};
-    key_describe(&key, binding->keys[0]);
+    key_describe(&key, pressed);
     if (pen_measure(pen, key.bytes) + (int)strlen(hint) + 3 <= pen_room(pen)) {
         pen_format(pen, STYLE_KEY, " %s", key.bytes);
         pen_format(pen, STYLE_DIM, " %s ", hint);
@@ -287,8 +299,8 @@ static void draw_hints_of(const struct ui *ui, struct pen *pen, enum pane_id pan
         for (size_t i = 0; i < group->count && group->pane == pane; i++) {
             const struct binding *binding = &group->bindings[i];
             if (binding->hint && is_closing_hint(binding->action) == closing &&
-                is_hint_of_use(ui, binding->action))
-                draw_hint(pen, binding, hint_of(ui, binding));
+                is_hint_of_use(ui, binding->action) && key_to_press(ui, binding->keys[0]))
+                draw_hint(pen, key_to_press(ui, binding->keys[0]), hint_of(ui, binding));
         }
     }
 }

@@ -78,11 +78,29 @@ static void add_keys(struct page *page, const struct binding_group *group)
     buffer_free(&keys);
 }
 
+static void add_own_keys(struct page *page, const key_aliases *aliases)
+{
+    struct buffer pressed = {0}, meaning = {0};
+    if (aliases->count)
+        page_heading(page, "From your config file");
+    for (size_t i = 0; i < aliases->count; i++) {
+        buffer_cut(&pressed, 0);
+        buffer_cut(&meaning, 0);
+        key_describe(&pressed, aliases->items[i].pressed);
+        buffer_add(&meaning, "does what is listed below for ");
+        key_describe(&meaning, aliases->items[i].meant);
+        page_entry(page, STYLE_KEY, pressed.bytes, KEY_INDENT, meaning.bytes);
+    }
+    buffer_free(&meaning);
+    buffer_free(&pressed);
+}
+
 void help_draw(struct ui *ui, struct area area)
 {
     struct pen hints = area_pen(area_take_bottom(&area, 1), 0);
     struct page page = page_create(area.width);
     add_terms(&page, ui);
+    add_own_keys(&page, &ui->options.keys);
     /* The keys of the pane in use come first. */
     for (int own = 1; own >= 0; own--)
         for (size_t i = 0; binding_group_at(i); i++)

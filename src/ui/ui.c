@@ -190,6 +190,14 @@ static void handle_mouse(struct ui *ui, struct event event)
         act(ui, event.key == MOUSE_WHEEL_UP ? ACTION_UP : ACTION_DOWN);
 }
 
+static enum action action_of(const struct ui *ui, int key)
+{
+    for (size_t i = 0; i < ui->options.keys.count; i++)
+        if (ui->options.keys.items[i].pressed == key)
+            return action_for_key(ui->at.pane, ui->options.keys.items[i].meant);
+    return action_for_key(ui->at.pane, key);
+}
+
 static void handle_now(struct ui *ui, struct event event)
 {
     const bool is_mouse = event.key >= MOUSE_CLICK;
@@ -199,7 +207,7 @@ static void handle_now(struct ui *ui, struct event event)
     else if (!ui->prompt.kind && is_mouse)
         handle_mouse(ui, event);
     else if (!is_mouse)
-        act(ui, action_for_key(ui->at.pane, event.key));
+        act(ui, action_of(ui, event.key));
     refresh(ui);
 }
 
@@ -208,7 +216,7 @@ static bool must_wait(const struct ui *ui, struct event event)
 {
     if (ui->request.kind != REQUEST_NONE || ui->save_job)
         return true;
-    if (ui->prompt.kind || action_for_key(ui->at.pane, event.key) == ACTION_QUIT)
+    if (ui->prompt.kind || action_of(ui, event.key) == ACTION_QUIT)
         return false;
     return ui->query_job || ui->live->wanted_view != ui->live->view || ui->pane_jobs[PANE_TOP] ||
            ui->pane_jobs[ui->at.pane];
@@ -234,7 +242,7 @@ static bool is_slow(const struct ui *ui, const struct ui_job *job)
 /* A key that comes after the user has seen slow work is meant for the screen as it stands. */
 static bool overtakes(struct ui *ui, struct event event)
 {
-    const enum action action = action_for_key(ui->at.pane, event.key);
+    const enum action action = action_of(ui, event.key);
     if (ui->waiting.count || ui->prompt.kind || ui->save_job || ui->request.kind != REQUEST_NONE)
         return false;
     if (is_slow(ui, ui->query_job) && !ui->helping && (action == ACTION_BACK || action == ACTION_UNDO)) {

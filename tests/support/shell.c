@@ -112,6 +112,9 @@ int scratch_setup(__attribute__((unused)) void **state)
     buffer_format(&path, ":%s", getenv("PATH"));
     setenv("PATH", path.bytes, 1);
     setenv("SCRATCH", scratch.bytes, 1);
+    buffer_cut(&path, 0);
+    buffer_format(&path, "%s/config", scratch.bytes);
+    setenv("XDG_CONFIG_HOME", path.bytes, 1);
     setenv("LC_ALL", "C.UTF-8", 1);
     setenv("TZ", "UTC", 1);
     static const char *const unwanted[] = {"NO_COLOR", "VISUAL",          "EDITOR",

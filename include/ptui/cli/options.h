@@ -11,6 +11,7 @@ struct command {
     struct query query;
     struct report_options report; /* its kind is NULL if none was asked for */
     const char *output;           /* NULL for standard output */
+    const char *config;           /* NULL for the usual file */
     const char *live, *live_view; /* as typed; or NULL */
     bool mouse, ignored;
     bool help, version, catalog;

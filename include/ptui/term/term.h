@@ -4,8 +4,15 @@
 
 #include "ptui/ui/ui.h"
 
+enum theme {
+    THEME_RICH,  /* 256 colours, where the terminal has them */
+    THEME_BASIC, /* the terminal's own eight */
+    THEME_MONO,
+};
+
 struct term_options {
     bool mouse, utf8;
+    enum theme theme;
 };
 
 /* Runs the explorer until the user quits or the terminal is lost. Whatever ends it, the terminal is left

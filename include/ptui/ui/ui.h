@@ -44,10 +44,18 @@ struct request {
     int32_t line;
 };
 
+/* Outside prompts, the first key does what the second does by default. */
+struct key_alias {
+    int pressed, meant;
+};
+
+typedef VEC(struct key_alias) key_aliases;
+
 struct ui_options {
     struct query query;
     enum top_key sort;
     bool unfold;
+    key_aliases keys; /* must outlive the ui */
 };
 
 struct ui;
