@@ -470,7 +470,7 @@ generated/profile.pb-c.h: proto/profile.proto
 generated/profile.pb-c.c: generated/profile.pb-c.h
 	@touch $@
 
-EXTRA_DIST = README.md bootstrap proto/profile.proto docs examples tests/screens tests/programs tests/run
+EXTRA_DIST = README.md bootstrap proto/profile.proto docs examples tests/screens tests/programs tests/run tests/coverage
 
 # Tests
 
