@@ -18,7 +18,8 @@ void exercise_profile(struct input input);
 /* Names, disassembles and unwinds addresses in it. */
 void exercise_binary(struct input input);
 
-/* Gives it to each parser of short texts: options, settings, names, kallsyms, JIT maps and source files. */
+/* Gives it to each parser of short texts: options, settings, URLs, times, names,
+ * kallsyms, JIT maps and source files. */
 void exercise_text(struct input input);
 
 #endif

@@ -2,8 +2,10 @@
 #include "../src/symbols/name_list.h"
 #include "exercise.h"
 #include "ptui/analysis/names.h"
+#include "ptui/base/moment.h"
 #include "ptui/base/path.h"
 #include "ptui/cli/settings.h"
+#include "ptui/formats/url.h"
 #include "ptui/source/file.h"
 #include "ptui/source/syntax.h"
 
@@ -27,6 +29,11 @@ static void read_as_line(char *line)
     name_package(&out, line, "");
     name_identifier(&out, line);
     path_clean(&out, line);
+    url_shown(&out, line);
+    url_rewrite(&out, line, "/debug/pprof/", url_seconds(line));
+    int64_t moment = 0;
+    if (moment_parse(line, INT64_C(1700000000000), &moment))
+        (void)moment_text(moment);
     buffer_free(&out);
 
     /* Only parsed: nothing is opened or fetched. */

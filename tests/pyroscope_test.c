@@ -9,6 +9,7 @@
 #include "support/server.h"
 #include "support/shell.h"
 #include "support/sketch.h"
+#include "support/terminal.h"
 
 #define CPU "process_cpu:cpu:nanoseconds:cpu:nanoseconds"
 #define HEAP "memory:inuse_space:bytes:space:bytes"
@@ -239,6 +240,19 @@ TEST(the_whole_profile_is_asked_for)
     assert_int_equal(request.numbers[5], -1);
 }
 
+TEST(the_screen_opens_without_the_menu_of_a_service)
+{
+    struct buffer script = {0};
+    buffer_format(&script, "exec " PTUI RANGE "--profile_type=cpu --selector=shop", port);
+    struct terminal *terminal = terminal_open(script.bytes, 80, 24);
+    require(terminal_shows(terminal, "[1 Top]"));
+    assert_lacks(terminal->received.bytes, "asking for the profiles");
+    terminal_type(terminal, "rq");
+    assert_int_equal(terminal_wait(terminal), 0);
+    terminal_close(terminal);
+    buffer_free(&script);
+}
+
 TEST(the_result_is_saved)
 {
     output_of("mkdir saving && PPROF_TMPDIR=$PWD/saving " PTUI RANGE "--profile_type=cpu", port);
@@ -351,6 +365,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(times_are_read_in_each_form),
         cmocka_unit_test(the_whole_profile_is_asked_for),
+        cmocka_unit_test(the_screen_opens_without_the_menu_of_a_service),
         cmocka_unit_test(the_result_is_saved),
         cmocka_unit_test(a_ceiling_on_nodes_is_met_and_the_trimming_told),
         cmocka_unit_test(a_second_range_or_selector_is_the_base),

@@ -111,8 +111,8 @@ static bool choose(const char *page, const char **source, struct buffer *chosen,
 
 bool offer_profiles(struct workspace_options *options, struct buffer *chosen, struct error *error)
 {
-    if (options->sources.count != 1 || options->http.seconds > 0 || !isatty(STDIN_FILENO) ||
-        !isatty(STDERR_FILENO))
+    if (options->sources.count != 1 || options->pyroscope.url || options->http.seconds > 0 ||
+        !isatty(STDIN_FILENO) || !isatty(STDERR_FILENO))
         return true;
     const char **source = &options->sources.items[0];
     const struct url_part path = url_split(*source).path;
