@@ -2,7 +2,8 @@ AM_CPPFLAGS = -D_GNU_SOURCE -DNCURSES_WIDECHAR=1 -I$(srcdir)/include -isystem ge
 	$(NCURSES_CFLAGS) $(PROTOBUF_C_CFLAGS) $(ZLIB_CFLAGS) $(LIBELF_CFLAGS) $(PCRE2_CFLAGS) \
 	$(LIBDW_CFLAGS) $(ZSTD_CFLAGS) $(YAJL_CFLAGS) $(LZ4_CFLAGS) $(ISAL_CFLAGS) $(CAPSTONE_CFLAGS) \
 	$(CURL_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
-AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS) $(HARDENING_CFLAGS) $(SANITIZER_CFLAGS)
+AM_LDFLAGS = $(HARDENING_LDFLAGS)
 ARFLAGS = cr
 PTUI_LIBS = libptui.a libschema.a $(NCURSES_LIBS) $(PROTOBUF_C_LIBS) $(ZLIB_LIBS) $(LIBELF_LIBS) $(PCRE2_LIBS) \
 	$(LIBDW_LIBS) $(ZSTD_LIBS) $(YAJL_LIBS) $(LZ4_LIBS) $(ISAL_LIBS) $(IBERTY_LIBS)
@@ -11,6 +12,19 @@ bin_PROGRAMS = ptui
 ptui_SOURCES = src/cli/main.c
 ptui_LDADD = $(PTUI_LIBS)
 man_MANS = man/ptui.1
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+COMPLETIONS = generated/bash/ptui generated/zsh/_ptui generated/fish/ptui.fish
+if CAN_RUN
+bashcompletion_DATA = generated/bash/ptui
+zshcompletion_DATA = generated/zsh/_ptui
+fishcompletion_DATA = generated/fish/ptui.fish
+endif
+
+$(COMPLETIONS): ptui$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./ptui$(EXEEXT) --completion=`basename $(@D)` >$@.new && mv $@.new $@
 
 # Everything but main is a library, which the tests link too.
 noinst_LIBRARIES = libptui.a libschema.a
@@ -78,6 +92,7 @@ libptui_a_SOURCES = \
 	src/base/buffer.c \
 	src/base/demangle.c \
 	src/base/error.c \
+	src/base/extras.c \
 	src/base/hash.c \
 	src/base/idmap.c \
 	src/base/intern.c \
@@ -91,6 +106,8 @@ libptui_a_SOURCES = \
 	src/base/text.c \
 	src/base/units.c \
 	src/base/utf8.c \
+	src/cli/completion.c \
+	src/cli/completion.h \
 	src/cli/gathering.c \
 	src/cli/gathering.h \
 	src/cli/help.c \
@@ -116,8 +133,6 @@ libptui_a_SOURCES = \
 	src/formats/capture_save.c \
 	src/formats/codec.h \
 	src/formats/codecs.c \
-	src/formats/curl_loader.c \
-	src/formats/curl_loader.h \
 	src/formats/dtrace.c \
 	src/formats/fields.c \
 	src/formats/folded.c \
@@ -127,10 +142,6 @@ libptui_a_SOURCES = \
 	src/formats/goroutine_line.c \
 	src/formats/goroutine_line.h \
 	src/formats/goroutines.c \
-	src/formats/http.c \
-	src/formats/http_errors.c \
-	src/formats/http_secrets.c \
-	src/formats/http_transfer.h \
 	src/formats/json_input.c \
 	src/formats/json_input.h \
 	src/formats/json_profile.c \
@@ -245,10 +256,11 @@ libptui_a_SOURCES = \
 	src/symbols/binary_parts.h \
 	src/symbols/calls.c \
 	src/symbols/calls.h \
-	src/symbols/capstone_loader.c \
 	src/symbols/choice.c \
 	src/symbols/cursor.h \
 	src/symbols/debuginfod.c \
+	src/symbols/decoder.c \
+	src/symbols/decoder.h \
 	src/symbols/disassembler.c \
 	src/symbols/dwarf_file.c \
 	src/symbols/dwarf_file.h \
@@ -365,6 +377,12 @@ libptui_a_SOURCES = \
 	src/workspace/sources.h \
 	src/workspace/worker.c \
 	src/workspace/workspace.c
+if HAVE_CURL
+libptui_a_SOURCES += src/formats/curl/curl_loader.c src/formats/curl/curl_loader.h src/formats/curl/http.c \
+	src/formats/curl/http_errors.c src/formats/curl/http_secrets.c src/formats/curl/http_transfer.h
+else
+libptui_a_SOURCES += src/formats/curl/absent.c
+endif
 noinst_HEADERS = \
 	include/ptui/analysis/analysis.h \
 	include/ptui/analysis/causes.h \
@@ -391,6 +409,7 @@ noinst_HEADERS = \
 	include/ptui/base/buffer.h \
 	include/ptui/base/demangle.h \
 	include/ptui/base/error.h \
+	include/ptui/base/extras.h \
 	include/ptui/base/hash.h \
 	include/ptui/base/idmap.h \
 	include/ptui/base/intern.h \
@@ -460,9 +479,9 @@ noinst_HEADERS = \
 
 # Generated code is held to no warnings.
 nodist_libschema_a_SOURCES = generated/profile.pb-c.c generated/profile.pb-c.h
-libschema_a_CFLAGS = $(SANITIZER_CFLAGS)
+libschema_a_CFLAGS = $(HARDENING_CFLAGS) $(SANITIZER_CFLAGS)
 BUILT_SOURCES = generated/profile.pb-c.h
-CLEANFILES = $(nodist_libschema_a_SOURCES) $(EXTRA_PROGRAMS)
+CLEANFILES = $(COMPLETIONS) $(nodist_libschema_a_SOURCES) $(EXTRA_PROGRAMS)
 
 generated/profile.pb-c.h: proto/profile.proto
 	$(AM_V_GEN)$(MKDIR_P) generated && \
@@ -470,7 +489,7 @@ generated/profile.pb-c.h: proto/profile.proto
 generated/profile.pb-c.c: generated/profile.pb-c.h
 	@touch $@
 
-EXTRA_DIST = README.md bootstrap proto/profile.proto docs examples tests/screens tests/programs tests/run tests/coverage
+EXTRA_DIST = README.md bootstrap debian proto/profile.proto docs examples tests/screens tests/programs tests/run tests/coverage
 
 # Tests
 
@@ -502,6 +521,7 @@ check_PROGRAMS = \
 	tests/base_test \
 	tests/binary_test \
 	tests/comparing_test \
+	tests/completion_test \
 	tests/cuts_test \
 	tests/demangle_test \
 	tests/engine_test \
@@ -537,7 +557,7 @@ check_PROGRAMS = \
 TESTS = $(check_PROGRAMS)
 else
 check-local:
-	@echo 'The tests need cmocka and libvterm (libcmocka-dev, libvterm-dev): install them and configure again.' >&2
+	@echo 'The tests need cmocka, libvterm and the optional libraries: install what configure names, and run it again.' >&2
 	@exit 1
 endif
 

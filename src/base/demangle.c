@@ -3,17 +3,21 @@
 #include <ctype.h>
 #include <setjmp.h>
 
-#if __has_include(<libiberty/demangle.h>)
-#include <libiberty/demangle.h>
-#else
-#include <demangle.h>
-#endif
-
+#include "config.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 
 /* Back references let a short name expand exponentially, and libiberty parses on the stack. */
 enum { LONGEST_MANGLED = 8192, LONGEST_READABLE = 1 << 16 };
+
+enum scheme { SCHEME_RUST, SCHEME_CPLUSPLUS, SCHEME_CPLUSPLUS_FULL };
+
+#if HAVE_LIBIBERTY
+#if __has_include(<libiberty/demangle.h>)
+#include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
 
 struct expansion {
     struct buffer *out;
@@ -38,6 +42,21 @@ static bool expand(demangler *language, const char *mangled, int options, struct
         return false;
     return language(mangled, options, collect, &expansion) && out->length;
 }
+
+static bool expand_as(enum scheme scheme, const char *mangled, struct buffer *out)
+{
+    if (scheme == SCHEME_RUST)
+        return expand(rust_demangle_callback, mangled, 0, out);
+    const int parameters = scheme == SCHEME_CPLUSPLUS_FULL ? DMGL_PARAMS : 0;
+    return expand(cplus_demangle_v3_callback, mangled, DMGL_ANSI | DMGL_NO_RECURSE_LIMIT | parameters, out);
+}
+#else
+static bool expand_as(enum scheme scheme, const char *mangled, struct buffer *out)
+{
+    (void)scheme, (void)mangled, (void)out;
+    return false;
+}
+#endif
 
 static bool is_word_letter(char letter)
 {
@@ -145,15 +164,14 @@ static void shorten_rust(const char *name, struct buffer *out)
 static bool demangle_bare(const char *mangled, enum name_detail detail, struct buffer *out)
 {
     struct buffer whole = {0};
-    bool known = expand(rust_demangle_callback, mangled, 0, &whole);
+    bool known = expand_as(SCHEME_RUST, mangled, &whole);
     if (known && detail == DETAIL_SHORT && text_starts(mangled, "_R")) {
         shorten_rust(whole.bytes, out);
     } else {
         const bool is_cplusplus = !known && text_starts(mangled, "_Z");
         if (is_cplusplus)
             known =
-                expand(cplus_demangle_v3_callback, mangled,
-                       DMGL_ANSI | DMGL_NO_RECURSE_LIMIT | (detail == DETAIL_FULL ? DMGL_PARAMS : 0), &whole);
+                expand_as(detail == DETAIL_FULL ? SCHEME_CPLUSPLUS_FULL : SCHEME_CPLUSPLUS, mangled, &whole);
         if (known &&
             !(is_cplusplus && detail < DETAIL_FULL && shorten_cplusplus(whole.bytes, detail, false, out)))
             SWAP(struct buffer, *out, whole);
@@ -168,10 +186,20 @@ static void set_text(struct buffer *out, const char *text)
     buffer_add(out, text);
 }
 
+static const char *skip_macos_prefix(const char *name)
+{
+    return name + text_starts(name, "__");
+}
+
+bool demangle_applies(const char *name)
+{
+    return text_starts(skip_macos_prefix(name), "_Z") || text_starts(skip_macos_prefix(name), "_R");
+}
+
 bool demangle(const char *name, enum name_detail detail, struct buffer *out)
 {
-    const char *start = name + (text_starts(name, "__Z") || text_starts(name, "__R")); /* as on macOS */
-    const size_t length = text_starts(start, "_Z") || text_starts(start, "_R") ? strcspn(start, "@") : 0;
+    const char *start = skip_macos_prefix(name);
+    const size_t length = demangle_applies(name) ? strcspn(start, "@") : 0;
     bool known = length && length <= LONGEST_MANGLED;
     if (known) {
         struct buffer bare = {0};

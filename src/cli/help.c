@@ -1,5 +1,8 @@
 #include "ptui/cli/options.h"
 
+#include "config.h"
+#include "ptui/base/extras.h"
+
 enum { HELP_COLUMN = 24 };
 
 static void print_entry(FILE *out, const char *name, const char *value, bool optional, const char *help)
@@ -35,4 +38,13 @@ void command_print_help(FILE *out)
     print_table(out, "What to count:", query_options());
     print_table(out, "Other options:", command_options());
     fputs("\nOptions take one dash or two. See man ptui for how to read a profile.\n", out);
+}
+
+void command_print_version(FILE *out)
+{
+    fputs(PACKAGE_STRING "\nBuilt in:\n", out);
+    for (enum extra extra = 0; extra < EXTRA_COUNT; extra++) {
+        const struct extra_facts *facts = extra_facts(extra);
+        fprintf(out, "  %-10s %-4s %s\n", facts->name, facts->is_built_in ? "yes" : "no", facts->purpose);
+    }
 }

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "config.h"
+#include "completion.h"
 #include "gathering.h"
 #include "offer.h"
 #include "printing.h"
@@ -45,9 +45,11 @@ static bool run(struct command *command, struct settings *settings, struct error
         return true;
     }
     if (command->version) {
-        puts(PACKAGE_STRING);
+        command_print_version(stdout);
         return true;
     }
+    if (command->completion)
+        return completion_print(command->completion, stdout, error);
     if (!settings_load(settings, command, error) || !gather_sources(command, error))
         return false;
     if (wants_catalog(command))

@@ -68,9 +68,11 @@ static const struct option options[] = {
     {"base_until", OPTION_TEXT, FIELD(workspace.pyroscope.base.until), "TIME", "or that ends then"},
     {"mouse", OPTION_SWITCH, FIELD(mouse), .help = "--mouse=false leaves the mouse to the terminal"},
     {"config", OPTION_TEXT, FIELD(config), "FILE", "read settings from there, or none"},
+    {"completion", OPTION_TEXT, FIELD(completion), "SHELL",
+     "print the completion script for bash, zsh or fish"},
     {"help", OPTION_SWITCH, FIELD(help), .help = "print this text"},
     {"h", OPTION_SWITCH, FIELD(help)},
-    {"version", OPTION_SWITCH, FIELD(version), .help = "print the version"},
+    {"version", OPTION_SWITCH, FIELD(version), .help = "print the version, and what was built in"},
 };
 
 struct option_table command_options(void)

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "ptui/base/extras.h"
+
 enum { CODEC_MAGIC_SIZE = 4 };
 
 /* A step changes both sizes from the bytes that there are to those that it used. */
@@ -24,6 +26,7 @@ struct codec {
     void *(*create)(void);
     void (*step)(void *state, struct codec_step *step);
     void (*destroy)(void *state);
+    enum extra missing; /* the library that it lacks, if those three are NULL */
 };
 
 extern const struct codec codec_zlib, codec_zstd, codec_lz4;

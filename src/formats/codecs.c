@@ -1,8 +1,6 @@
 #include <limits.h>
-#include <lz4frame.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zstd.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -10,10 +8,6 @@
 #include "codec.h"
 #include "config.h"
 #include "ptui/base/memory.h"
-
-#ifdef HAVE_ISAL
-#include <isa-l/igzip_lib.h>
-#endif
 
 enum { GZIP_WRAPPER = 16, ZSTD_LARGEST_WINDOW_LOG = 30 };
 
@@ -62,7 +56,9 @@ static void destroy_zlib(void *state)
 
 const struct codec codec_zlib = {"gzip", starts_gzip, create_zlib, step_zlib, destroy_zlib};
 
-#ifdef HAVE_ISAL
+#if HAVE_ISAL
+#include <isa-l/igzip_lib.h>
+
 static void *create_isal(void)
 {
     struct inflate_state *inflater = memory_zeroed(1, sizeof *inflater);
@@ -108,6 +104,9 @@ static bool starts_zstd(const uint8_t *head, size_t size)
            (size >= CODEC_MAGIC_SIZE && memcmp(head, "\x28\xb5\x2f\xfd", CODEC_MAGIC_SIZE) == 0);
 }
 
+#if HAVE_ZSTD
+#include <zstd.h>
+
 static void *create_zstd(void)
 {
     ZSTD_DCtx *context = ZSTD_createDCtx();
@@ -134,12 +133,18 @@ static void destroy_zstd(void *state)
 }
 
 const struct codec codec_zstd = {"zstd", starts_zstd, create_zstd, step_zstd, destroy_zstd};
+#else
+const struct codec codec_zstd = {"zstd", starts_zstd, .missing = EXTRA_ZSTD};
+#endif
 
 static bool starts_lz4(const uint8_t *head, size_t size)
 {
     return starts_skippable(head, size) ||
            (size >= CODEC_MAGIC_SIZE && memcmp(head, "\x04\x22\x4d\x18", CODEC_MAGIC_SIZE) == 0);
 }
+
+#if HAVE_LZ4
+#include <lz4frame.h>
 
 static void *create_lz4(void)
 {
@@ -162,3 +167,6 @@ static void destroy_lz4(void *state)
 }
 
 const struct codec codec_lz4 = {"LZ4", starts_lz4, create_lz4, step_lz4, destroy_lz4};
+#else
+const struct codec codec_lz4 = {"LZ4", starts_lz4, .missing = EXTRA_LZ4};
+#endif

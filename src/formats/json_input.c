@@ -3,11 +3,15 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <yajl/yajl_parse.h>
 
+#include "config.h"
+#include "ptui/base/extras.h"
 #include "ptui/base/utf8.h"
 
 enum { PIECE_SIZE = 16 * 1024, EXACT_DIGITS = 18 };
+
+#if HAVE_YAJL
+#include <yajl/yajl_parse.h>
 
 static void count_lines(struct json_input *input, size_t end)
 {
@@ -171,6 +175,24 @@ static void parse_piece(struct json_input *input, size_t wanted)
         stream_skip(input->stream, input->scanned);
     }
 }
+#else
+void json_input_open(struct json_input *input, struct stream *stream, uint64_t line, struct error *error)
+{
+    *input = (struct json_input){.stream = stream, .line = line, .scanned_line = line, .error = error};
+}
+
+void json_input_close(struct json_input *input)
+{
+    (void)input;
+}
+
+static void parse_piece(struct json_input *input, size_t wanted)
+{
+    (void)wanted;
+    input->is_malformed = true;
+    extra_refuse(EXTRA_YAJL, "is JSON", input->error);
+}
+#endif
 
 enum token_type json_peek(struct json_input *input)
 {

@@ -4,6 +4,8 @@
 #include <linux/perf_event.h>
 #include <stdlib.h>
 
+#include "codec.h"
+
 enum { HEAD_SIZE = sizeof(struct perf_event_header), ROOM_SIZE = 256 * 1024 };
 
 static enum perf_next refuse(const struct perf_records *records, const char *cause, struct error *error)
@@ -48,15 +50,13 @@ static enum perf_next next_plain(struct perf_records *records, struct perf_recor
 static void start_unpacking(struct perf_records *records, struct perf_record record)
 {
     if (!records->zstd) {
-        records->zstd = ZSTD_createDStream();
-        if (!records->zstd)
-            memory_exhausted();
+        records->zstd = codec_zstd.create();
         records->room = memory_resize(NULL, ROOM_SIZE, 1);
         records->unpacked.at = records->room;
     }
     const uint64_t size = record.type == RECORD_COMPRESSED2 ? perf_u64(&record.body) : record.body.left;
-    records->packed =
-        (ZSTD_inBuffer){record.body.at, size < record.body.left ? (size_t)size : record.body.left, 0};
+    records->packed = (struct perf_fields){record.body.at,
+                                           size < record.body.left ? (size_t)size : record.body.left, false};
 }
 
 /* All compressed records are one zstd stream, and a record inside may span two of them. */
@@ -75,15 +75,18 @@ static enum perf_next next_unpacked(struct perf_records *records, struct perf_re
             records->unpacked = rest;
             return PERF_NEXT_RECORD;
         }
-        if (records->packed.pos == records->packed.size && !records->may_hold_more)
+        if (!records->packed.left && !records->may_hold_more)
             return PERF_NEXT_END;
         memmove(records->room, records->unpacked.at, records->unpacked.left);
-        ZSTD_outBuffer out = {records->room, ROOM_SIZE, records->unpacked.left};
-        const size_t result = ZSTD_decompressStream(records->zstd, &out, &records->packed);
-        if (ZSTD_isError(result))
+        const size_t kept = records->unpacked.left;
+        struct codec_step step = {records->packed.at, records->packed.left, records->room + kept,
+                                  ROOM_SIZE - kept};
+        codec_zstd.step(records->zstd, &step);
+        if (step.fault)
             return refuse(records, "its zstd data cannot be unpacked", error);
-        records->may_hold_more = out.pos == out.size;
-        records->unpacked = (struct perf_fields){records->room, out.pos, false};
+        perf_take(&records->packed, step.in_size, 1);
+        records->may_hold_more = kept + step.out_size == ROOM_SIZE;
+        records->unpacked = (struct perf_fields){records->room, kept + step.out_size, false};
     }
 }
 
@@ -99,12 +102,17 @@ enum perf_next perf_records_next(struct perf_records *records, struct perf_recor
             return next == PERF_NEXT_END && records->unpacked.left ? PERF_NEXT_CUT : next;
         if (record->type != RECORD_COMPRESSED && record->type != RECORD_COMPRESSED2)
             return next;
+        if (!codec_zstd.create) {
+            extra_refuse(codec_zstd.missing, "was recorded with perf record -z", error);
+            return PERF_NEXT_FAILED;
+        }
         start_unpacking(records, *record);
     }
 }
 
 void perf_records_free(struct perf_records *records)
 {
-    ZSTD_freeDStream(records->zstd);
+    if (records->zstd)
+        codec_zstd.destroy(records->zstd);
     free(records->room);
 }

@@ -2,8 +2,6 @@
 #ifndef PTUI_FORMATS_PERF_RECORDS_H
 #define PTUI_FORMATS_PERF_RECORDS_H
 
-#include <zstd.h>
-
 #include "perf_fields.h"
 #include "ptui/formats/stream.h"
 
@@ -36,8 +34,8 @@ struct perf_records {
     struct stream *stream;
     uint64_t end;      /* UINT64_MAX for that of the stream */
     uint64_t trailing; /* bytes that belong to the last record, though its size leaves them out */
-    ZSTD_DStream *zstd;
-    ZSTD_inBuffer packed;
+    void *zstd;
+    struct perf_fields packed;
     bool may_hold_more; /* zstd does, though `packed` is used up */
     uint8_t *room;
     struct perf_fields unpacked; /* in `room` */

@@ -1,5 +1,6 @@
 /* The Connect protocol's unary calls: a POST of one protobuf message, with errors in JSON. */
 #include "json_input.h"
+#include "ptui/base/extras.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/url.h"
 #include "pyroscope_parts.h"
@@ -37,6 +38,8 @@ bool pyroscope_refuse_reply(const char *method, struct error *error)
 /* Replaces the reply with the message of the Connect error in it, or else its code, or else nothing. */
 static void extract_message(struct buffer *reply)
 {
+    if (!extra_facts(EXTRA_YAJL)->is_built_in && *buffer_text(reply) == '{')
+        return; /* the JSON as it is says more than nothing */
     struct stream *stream = stream_from_memory(buffer_text(reply), reply->length);
     struct buffer message = {0};
     struct json_input input;

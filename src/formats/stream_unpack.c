@@ -19,6 +19,10 @@ static ssize_t read_unpacked(void *state, uint8_t *into, size_t size, struct err
     struct unpacker *unpacker = state;
     const struct codec *codec = unpacker->codec;
     struct stream *input = unpacker->input;
+    if (!unpacker->state) {
+        extra_refuse(codec->missing, "is compressed", error);
+        return -1;
+    }
     for (;;) {
         const size_t available = stream_fill(input, unpacker->between_frames ? FRAME_HEAD_SIZE : 1);
         if (input->failed) {
@@ -50,7 +54,8 @@ static ssize_t read_unpacked(void *state, uint8_t *into, size_t size, struct err
 static void close_unpacker(void *state)
 {
     struct unpacker *unpacker = state;
-    unpacker->codec->destroy(unpacker->state);
+    if (unpacker->state)
+        unpacker->codec->destroy(unpacker->state);
     stream_close(unpacker->input);
     free(unpacker);
 }
@@ -65,7 +70,7 @@ struct stream *stream_unpack(struct stream *packed, struct packing *packing)
     if (!codec)
         return NULL;
     struct unpacker *unpacker = memory_zeroed(1, sizeof *unpacker);
-    *unpacker = (struct unpacker){packed, codec, codec->create(), .packing = packing};
+    *unpacker = (struct unpacker){packed, codec, codec->create ? codec->create() : NULL, .packing = packing};
     *packing = (struct packing){.name = codec->name};
     const struct stream_source source = {read_unpacked, close_unpacker, unpacker,
                                          packed->source.never_stalls};

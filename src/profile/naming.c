@@ -1,11 +1,13 @@
 #include "ptui/profile/naming.h"
 
 #include "ptui/base/demangle.h"
+#include "ptui/base/extras.h"
 #include "ptui/profile/builder.h"
 
 void profile_shorten_names(struct profile *profile)
 {
     struct buffer name = {0};
+    bool has_mangled = false;
     for (size_t i = 0; i < profile->functions.count; i++) {
         struct function *function = &profile->functions.items[i];
         const char *file = profile_text(profile, function->file);
@@ -16,7 +18,14 @@ void profile_shorten_names(struct profile *profile)
                        : demangle(recorded, DETAIL_SHORT, &name)) {
             function->system_name = function->name;
             function->name = profile_intern(profile, name.bytes);
+        } else {
+            has_mangled |= demangle_applies(recorded);
         }
     }
     buffer_free(&name);
+    if (has_mangled && !extra_facts(EXTRA_LIBIBERTY)->is_built_in) {
+        struct error error;
+        extra_refuse(EXTRA_LIBIBERTY, "C++ and Rust names need demangling", &error);
+        profile_add_slip(profile, "mangled", "%s.", error.message);
+    }
 }

@@ -1,38 +1,21 @@
 #include "ptui/symbols/disassembler.h"
 
-#include <capstone.h>
 #include <ctype.h>
 #include <elf.h>
 
+#include "decoder.h"
 #include "ptui/base/text.h"
 #include "x86_length.h"
 
 enum { AARCH64_SIZE = 4 };
 
 struct disassembler {
-    csh handle;
-    cs_insn *decoded;
+    struct decoder *decoder;
+    struct decoded decoded; /* the latest */
     const struct binary *binary;
     bool is_x86;
     struct buffer text;
 };
-
-static bool start_capstone(struct disassembler *disassembler, bool intel_syntax, struct error *error)
-{
-    const bool is_x86 = disassembler->is_x86;
-    if (cs_open(is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? CS_MODE_64 : CS_MODE_LITTLE_ENDIAN,
-                &disassembler->handle) != CS_ERR_OK)
-        return error_set(error,
-                         "Assembly needs the library libcapstone.so.%d, built for %s. Install libcapstone%d "
-                         "(Debian, Ubuntu) or capstone (Fedora).",
-                         CS_API_MAJOR, binary_facts(disassembler->binary)->machine_name, CS_API_MAJOR);
-    if (is_x86 && !intel_syntax)
-        cs_option(disassembler->handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
-    disassembler->decoded = cs_malloc(disassembler->handle);
-    if (!disassembler->decoded)
-        memory_exhausted();
-    return true;
-}
 
 struct disassembler *disassembler_open(const struct binary *binary, bool intel_syntax, struct error *error)
 {
@@ -47,7 +30,9 @@ struct disassembler *disassembler_open(const struct binary *binary, bool intel_s
     struct disassembler *disassembler = memory_zeroed(1, sizeof *disassembler);
     disassembler->binary = binary;
     disassembler->is_x86 = facts->machine == EM_X86_64;
-    if (start_capstone(disassembler, intel_syntax, error))
+    const enum dialect x86 = intel_syntax ? DIALECT_X86_INTEL : DIALECT_X86_ATT;
+    disassembler->decoder = decoder_open(disassembler->is_x86 ? x86 : DIALECT_AARCH64, error);
+    if (disassembler->decoder)
         return disassembler;
     disassembler_close(disassembler);
     return NULL;
@@ -83,9 +68,9 @@ static void take_target(struct machine_instruction *instruction, char *operands)
 
 /* In some AVX-512 instructions Capstone 4 takes an index register for a vector, which only gathers and
  * scatters have. */
-static bool has_false_index(const cs_insn *decoded)
+static bool has_false_index(const struct decoded *decoded)
 {
-    const char *memory = strpbrk(decoded->op_str, "(["), *vector = memory ? strstr(memory, "mm") : NULL;
+    const char *memory = strpbrk(decoded->operands, "(["), *vector = memory ? strstr(memory, "mm") : NULL;
     return vector && vector < memory + strcspn(memory, ")]") && !strstr(decoded->mnemonic, "gather") &&
            !strstr(decoded->mnemonic, "scatter");
 }
@@ -94,21 +79,18 @@ static bool has_false_index(const cs_insn *decoded)
 static struct machine_instruction decode(struct disassembler *disassembler, uint64_t address,
                                          const uint8_t *code, size_t room)
 {
-    cs_insn *decoded = disassembler->decoded;
-    const uint8_t *next = code;
-    size_t left = room;
-    uint64_t next_address = address;
+    struct decoded *decoded = &disassembler->decoded;
+    *decoded = decoder_read(disassembler->decoder, code, room, address);
     const size_t certain = disassembler->is_x86  ? x86_vector_length(code, room)
                            : room < AARCH64_SIZE ? 0
                                                  : AARCH64_SIZE;
     struct machine_instruction instruction = {.address = address, .size = (uint32_t)certain};
-    if (cs_disasm_iter(disassembler->handle, &next, &left, &next_address, decoded) &&
-        (!certain || (decoded->size == certain && !has_false_index(decoded)))) {
+    if (decoded->size && (!certain || (decoded->size == certain && !has_false_index(decoded)))) {
         instruction.size = decoded->size;
         instruction.is_known = true;
         classify(&instruction, decoded->mnemonic, disassembler->is_x86);
         if (instruction.is_call || instruction.is_jump)
-            take_target(&instruction, decoded->op_str);
+            take_target(&instruction, decoded->operands);
     } else if (!certain && disassembler->is_x86) {
         instruction.size = (uint32_t)x86_escaped_length(code, room);
     }
@@ -123,9 +105,9 @@ static void describe(struct disassembler *disassembler, struct machine_instructi
     for (uint32_t i = 0; i < instruction->size && !instruction->is_known; i++)
         buffer_format(bytes, "%s0x%02x", i ? "," : "", code[i]);
     instruction->mnemonic =
-        instruction->is_known ? intern_keep(strings, disassembler->decoded->mnemonic) : ".byte";
+        instruction->is_known ? intern_keep(strings, disassembler->decoded.mnemonic) : ".byte";
     instruction->operands =
-        intern_keep(strings, instruction->is_known ? disassembler->decoded->op_str : buffer_text(bytes));
+        intern_keep(strings, instruction->is_known ? disassembler->decoded.operands : buffer_text(bytes));
 }
 
 machine_code disassemble(struct disassembler *disassembler, struct code_range range, struct intern *strings)
@@ -177,10 +159,7 @@ void disassembler_close(struct disassembler *disassembler)
 {
     if (!disassembler)
         return;
-    if (disassembler->decoded) {
-        cs_free(disassembler->decoded, 1);
-        cs_close(&disassembler->handle);
-    }
+    decoder_close(disassembler->decoder);
     buffer_free(&disassembler->text);
     free(disassembler);
 }

@@ -1,9 +1,9 @@
 /* In the binary that was profiled, every address is that of an instruction, and every caller's follows a
  * call. In another build few are. */
-#include <capstone.h>
 #include <elf.h>
 
 #include "calls.h"
+#include "decoder.h"
 #include "fit.h"
 
 /* These bound the work, whatever the size of the profile. */
@@ -15,8 +15,7 @@ enum answer { UNKNOWN, YES, NO };
 struct court {
     struct binary *binary;
     const struct binary_facts *facts;
-    csh capstone;
-    cs_insn *instruction; /* NULL unless instructions are decoded */
+    struct decoder *decoder; /* NULL unless instructions are decoded */
     size_t decoded;
     struct binary_symbol function; /* the latest that was decoded */
     bool *starts;                  /* by its bytes; NULL if it could not be decoded to its end */
@@ -49,8 +48,12 @@ static void decode_function(struct court *court, struct binary_symbol function)
     for (uint64_t at = 0; left && *code != X86_EVEX;) {
         court->starts[at] = true;
         court->starts[at + 1] = *code == X86_LOCK; /* code jumps over this prefix while it has one thread */
-        if (!cs_disasm_iter(court->capstone, &code, &left, &at, court->instruction))
+        const uint32_t size = decoder_read(court->decoder, code, left, at).size;
+        if (!size)
             break;
+        code += size;
+        at += size;
+        left -= size;
     }
     if (left) {
         free(court->starts);
@@ -63,7 +66,7 @@ static enum answer starts_instruction(struct court *court, uint64_t address)
     struct binary_symbol function;
     if (court->facts->machine == EM_AARCH64)
         return address % 4 == 1 || address % 4 == 2 ? NO : UNKNOWN;
-    if (!court->instruction || !binary_symbol_at(court->binary, address, &function))
+    if (!court->decoder || !binary_symbol_at(court->binary, address, &function))
         return UNKNOWN;
     if (function.start != court->function.start || function.size != court->function.size)
         decode_function(court, function);
@@ -121,19 +124,16 @@ static void hear_all(struct court *court, const struct witness *witnesses, size_
 {
     const uint64_t step = court->facts->machine == EM_AARCH64 ? 4 : 1;
     struct testimony leaves[2] = {{0}}, callers[2] = {{0}};
-    if (court->facts->machine == EM_X86_64 && !binary_is_kernel(court->binary) && /* which patches itself */
-        cs_open(CS_ARCH_X86, CS_MODE_64, &court->capstone) == CS_ERR_OK)
-        court->instruction = cs_malloc(court->capstone);
+    struct error ignored;
+    if (court->facts->machine == EM_X86_64 && !binary_is_kernel(court->binary)) /* which patches itself */
+        court->decoder = decoder_open(DIALECT_X86_INTEL, &ignored);
     for (size_t i = 0; i < count; i++)
         for (size_t moved = 0; moved < 2; moved++)
             hear(court, &witnesses[i], moved * step,
                  &(witnesses[i].roles & ROLE_CALLER ? callers : leaves)[moved]);
     add_better(sum, leaves);
     add_better(sum, callers);
-    if (court->instruction)
-        cs_free(court->instruction, 1);
-    if (court->capstone)
-        cs_close(&court->capstone);
+    decoder_close(court->decoder);
     free(court->starts);
 }
 

@@ -14,6 +14,9 @@ enum name_detail {
     DETAIL_COUNT
 };
 
+/* Whether `name` starts as a mangled one does. */
+bool demangle_applies(const char *name);
+
 /* Sets `out` to `name` at that detail, and says whether it was a mangled name. If not, `out` is a copy. */
 bool demangle(const char *name, enum name_detail detail, struct buffer *out);
 

@@ -13,6 +13,7 @@ struct command {
     const char *output;           /* NULL for standard output */
     const char *config;           /* NULL for the usual file */
     const char *live, *live_view; /* as typed; or NULL */
+    const char *completion;       /* the shell to write a script for; or NULL */
     bool mouse, ignored;
     bool help, version, catalog;
     bool chose_report, chose_source_label; /* outright, rather than by default */
@@ -31,5 +32,7 @@ void command_free(struct command *command);
 struct option_table command_options(void);
 
 void command_print_help(FILE *out);
+
+void command_print_version(FILE *out);
 
 #endif
