@@ -52,6 +52,7 @@ libptui_a_SOURCES = \
 	src/analysis/glossary_scheduler.c \
 	src/analysis/glossary_table.h \
 	src/analysis/graph.c \
+	src/analysis/highlights.c \
 	src/analysis/labels.c \
 	src/analysis/ledger.c \
 	src/analysis/lexicon.c \
@@ -158,6 +159,7 @@ libptui_a_SOURCES = \
 	src/formats/legacy_reader.c \
 	src/formats/legacy_reader.h \
 	src/formats/legacy_threads.c \
+	src/formats/limits.c \
 	src/formats/lines.c \
 	src/formats/load.c \
 	src/formats/perf_data.c \
@@ -432,6 +434,7 @@ noinst_HEADERS = \
 	include/ptui/formats/http.h \
 	include/ptui/formats/json_profile.h \
 	include/ptui/formats/legacy.h \
+	include/ptui/formats/limits.h \
 	include/ptui/formats/lines.h \
 	include/ptui/formats/load.h \
 	include/ptui/formats/perf_data.h \
@@ -536,6 +539,7 @@ check_PROGRAMS = \
 	tests/http_test \
 	tests/json_formats_test \
 	tests/legacy_test \
+	tests/limits_test \
 	tests/live_test \
 	tests/native_test \
 	tests/notes_test \

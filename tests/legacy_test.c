@@ -213,7 +213,7 @@ TEST(lines_are_whole_across_the_windows_edge)
               "yes ' 0x10' | head -n 100000 | tr -d '\\n'; echo; } | iconv -f UTF-8 -t UTF-16LE; } >long");
     assert_json("long", ".total", "40001");
     output_of("{ echo 'goroutine profile: total 1'; head -c %d /dev/zero | tr '\\0' 1; } | gzip -1 >endless",
-              (LINES_MAX_MIB << 20) + 1);
+              (LIMITS_STRING_MIB << 20) + 1);
     assert_refused("endless", "line 2 is longer than");
 }
 

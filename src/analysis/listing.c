@@ -39,7 +39,8 @@ static uint32_t table_add(struct table *table, uint64_t a, uint64_t b, struct en
 bool listing_scope_holds(const struct listing_scope *scope, const struct routine *routine)
 {
     if (scope->own_code)
-        return routine->owner == OWNER_USER && !routine->unnamed && !routine->from_label;
+        return routine->owner == OWNER_USER && !routine->unnamed && !routine->from_label &&
+               (!scope->shortlist || idmap_get(scope->shortlist, (uintptr_t)routine->name) != NONE);
     if (scope->names)
         return (!routine->unnamed || scope->unnamed) && !routine->synthetic &&
                regex_matches(scope->names, routine->name);

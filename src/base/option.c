@@ -1,5 +1,6 @@
 #include "ptui/base/option.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "ptui/base/regex.h"
@@ -58,6 +59,23 @@ static bool apply_number(const struct option *option, double *field, const char 
            error_usage(error, "%s needs a number that is not negative, not \"%s\"", option->name, value);
 }
 
+static bool apply_size(const struct option *option, uint64_t *field, const char *value, struct error *error)
+{
+    static const char prefixes[] = "kmgt";
+    char *end = NULL;
+    double size = strtod(value, &end);
+    const char *prefix = *end ? strchr(prefixes, tolower((unsigned char)*end)) : NULL;
+    if (prefix)
+        size = ldexp(size, 10 * (int)(prefix - prefixes + 1));
+    const char *rest = end + (prefix != NULL);
+    const bool has_unit = !*rest || strcasecmp(rest, "b") == 0 || (prefix && strcasecmp(rest, "ib") == 0);
+    if (!has_unit || !isfinite(size) || size < 1 || size > 0x1p50)
+        return error_usage(error, "%s needs a size from 1 to 1024T, such as 500M or 4G, not \"%s\"",
+                           option->name, value);
+    *field = (uint64_t)size;
+    return true;
+}
+
 bool option_apply(const struct option *option, void *settings, const char *value, struct error *error)
 {
     void *field = (char *)settings + option->offset;
@@ -77,6 +95,8 @@ bool option_apply(const struct option *option, void *settings, const char *value
     case OPTION_COUNT:
         return text_to_integer(value, field) ||
                error_usage(error, "%s needs a whole number, not \"%s\"", option->name, value);
+    case OPTION_SIZE:
+        return apply_size(option, field, value, error);
     case OPTION_NUMBER:
         return apply_number(option, field, value, error);
     default:

@@ -195,9 +195,10 @@ struct numeral unit_for_scripts(int64_t value, struct unit unit, const struct un
     if (text_is_one_of(result.text, "0 -0"))
         return numeral("0");
     result = numeral("%s%s", result.text, shown.symbol);
-    /* An unknown unit is the profile's own text, and must neither split a column nor reach the terminal. */
+    /* An unknown unit is the profile's own text, and must not split a column, end a quotation or reach the
+     * terminal. */
     for (char *at = result.text; *at; at++)
-        if ((unsigned char)*at <= ' ' || (unsigned char)*at > '~')
+        if ((unsigned char)*at <= ' ' || (unsigned char)*at > '~' || strchr("\"\\<>&", *at))
             *at = '_';
     return result;
 }

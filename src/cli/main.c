@@ -1,6 +1,5 @@
-#include <errno.h>
-
 #include <locale.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -75,13 +74,13 @@ static bool run(struct command *command, struct settings *settings, struct error
 
 int main(int count, char **arguments)
 {
-    setlocale(LC_CTYPE, ""); /* and no other category, so that numbers keep their form */
+    setlocale(LC_CTYPE, "");  /* and no other category, so that numbers keep their form */
+    signal(SIGXFSZ, SIG_IGN); /* so that a write past ulimit -f fails as one to a full disk does */
     struct command command;
     struct settings settings = {0};
     struct error error;
     bool ok = command_parse(&command, count, arguments, &error) && run(&command, &settings, &error);
-    if (ok && (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
-        ok = error_set(&error, "standard output: cannot be written: %s", strerror(errno));
+    ok = ok && flush_output(&error);
     if (!ok)
         print_to_user("ptui: ", error.message);
     command_free(&command);

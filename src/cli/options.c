@@ -40,6 +40,8 @@ static const struct option options[] = {
      .help = "write x86 assembly in Intel's syntax, not AT&T's"},
     {"source_label", OPTION_SWITCH, FIELD(workspace.source_label),
      .help = "label each sample of a sum with its file or host"},
+    {"max_size", OPTION_SIZE, FIELD(workspace.http.max_size), "SIZE",
+     "read a source of up to this size, unpacked (1G)"},
     {"seconds", OPTION_COUNT, FIELD(workspace.http.seconds), "N", "have a service record for N seconds"},
     {"timeout", OPTION_NUMBER, FIELD(workspace.http.timeout), "N", "give up on a URL after N seconds"},
     {"header", OPTION_LIST, FIELD(workspace.http.headers), "TEXT",

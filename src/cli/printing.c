@@ -1,5 +1,6 @@
 #include "printing.h"
 
+#include <errno.h>
 #include <langinfo.h>
 #include <unistd.h>
 
@@ -30,6 +31,14 @@ void print_where_saved(const struct command *command, const struct workspace *wo
 bool locale_is_utf8(void)
 {
     return text_equal(nl_langinfo(CODESET), "UTF-8");
+}
+
+bool flush_output(struct error *error)
+{
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
+        return error_set(error, "standard output: cannot be written: %s", strerror(errno));
+    clearerr(stdout);
+    return true;
 }
 
 static bool write_to_file(struct report *report, const char *path, struct error *error)
@@ -66,8 +75,8 @@ static bool write_report(struct report *report, const char *path, struct error *
         return write_to_new_file(report, error);
     report->options.ascii = isatty(STDOUT_FILENO) && !locale_is_utf8();
     const bool ok = report_write(report, error);
-    fflush(stdout); /* the notes come last, where they are seen */
-    return ok;
+    struct error ignored;
+    return flush_output(ok ? error : &ignored) && ok; /* the notes come last, where they are seen */
 }
 
 static void print_warnings(const struct report *report)

@@ -14,4 +14,7 @@ void print_to_user(const char *prefix, const char *text);
 
 bool locale_is_utf8(void);
 
+/* Fails if a write to standard output has, unless its reader left. Call it while errno is the write's. */
+bool flush_output(struct error *error);
+
 #endif

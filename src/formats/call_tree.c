@@ -90,12 +90,19 @@ uint32_t call_tree_location(struct call_tree *tree, uint32_t function, int32_t l
     return index;
 }
 
-bool call_tree_push_stack(struct call_tree *tree, uint32_t call, uint64_t input_size, struct error *error)
+uint64_t call_tree_most_frames(const struct stream *input)
+{
+    const uint64_t in_proportion = FREE_FRAMES + FRAMES_PER_BYTE * input->position;
+    const uint64_t fitting = limits_room(&input->limits) / sizeof(uint32_t);
+    return in_proportion < fitting ? in_proportion : fitting;
+}
+
+bool call_tree_push_stack(struct call_tree *tree, uint32_t call, uint64_t most_frames, struct error *error)
 {
     for (; call != NONE; call = tree->calls.items[call].parent)
         if (tree->calls.items[call].location != NONE)
             vec_push(&tree->profile->stacks, tree->calls.items[call].location);
-    if (tree->profile->stacks.count <= FREE_FRAMES + FRAMES_PER_BYTE * input_size)
+    if (tree->profile->stacks.count <= most_frames)
         return true;
     return error_set(error, "has calls nested so deeply that its stacks would fill the memory: record it "
                             "again with a limit on their depth");

@@ -4,6 +4,7 @@
 
 #include "ptui/base/buffer.h"
 #include "ptui/base/idmap.h"
+#include "ptui/formats/stream.h"
 #include "ptui/profile/builder.h"
 
 /* A function as a file gives it. Lines and columns count from 1, and are 0 if unknown. */
@@ -38,9 +39,11 @@ uint32_t call_tree_function(struct call_tree *tree, struct call_site site, bool 
 
 uint32_t call_tree_location(struct call_tree *tree, uint32_t function, int32_t line);
 
-/* Pushes the locations of `call`, which may be NONE, and of its callers. Stacks can take the square of a
- * tree's size, so this fails when they are out of all proportion to the `input_size` in bytes. */
-bool call_tree_push_stack(struct call_tree *tree, uint32_t call, uint64_t input_size, struct error *error);
+/* Stacks can take the square of a tree's size. Returns the frames that are in proportion to what was read. */
+uint64_t call_tree_most_frames(const struct stream *input);
+
+/* Pushes the locations of `call`, which may be NONE, and of its callers. Fails past `most_frames` in all. */
+bool call_tree_push_stack(struct call_tree *tree, uint32_t call, uint64_t most_frames, struct error *error);
 
 void call_tree_add_metric(struct call_tree *tree, const char *type, const char *unit);
 

@@ -106,6 +106,7 @@ static bool starts_zstd(const uint8_t *head, size_t size)
 
 #if HAVE_ZSTD
 #include <zstd.h>
+#include <zstd_errors.h>
 
 static void *create_zstd(void)
 {
@@ -121,6 +122,8 @@ static void step_zstd(void *state, struct codec_step *step)
     ZSTD_inBuffer in = {step->in, step->in_size};
     ZSTD_outBuffer out = {step->out, step->out_size};
     const size_t result = ZSTD_decompressStream(state, &out, &in);
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+        memory_exhausted();
     step->in_size = in.pos;
     step->out_size = out.pos;
     step->ended_frame = result == 0;

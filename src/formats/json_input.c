@@ -6,6 +6,7 @@
 
 #include "config.h"
 #include "ptui/base/extras.h"
+#include "ptui/base/units.h"
 #include "ptui/base/utf8.h"
 
 enum { PIECE_SIZE = 16 * 1024, EXACT_DIGITS = 18 };
@@ -152,13 +153,24 @@ static void explain_syntax(struct json_input *input, size_t size)
     yajl_free_error(input->parser, message);
 }
 
+/* What a reader may keep of a token, which can be two bytes in the file. */
+enum { BYTES_PER_TOKEN = 16 };
+
 static void parse_piece(struct json_input *input, size_t wanted)
 {
     const size_t available = stream_fill(input->stream, wanted),
                  size = available < wanted ? available : wanted;
     input->scanned = 0;
     input->is_malformed = true;
-    if (!size) {
+    if (wanted > (size_t)LIMITS_STRING_MIB << 20) {
+        error_format(input->error, false,
+                     "line %" PRIu64 " has a value longer than the %d MiB that ptui reads",
+                     input->scanned_line, LIMITS_STRING_MIB);
+    } else if (input->token_total > limits_room(&input->stream->limits) / BYTES_PER_TOKEN) {
+        error_format(input->error, false,
+                     "has more than %s JSON values: if you trust it, raise the limit with --max_size",
+                     unit_grouped((int64_t)(limits_room(&input->stream->limits) / BYTES_PER_TOKEN)).text);
+    } else if (!size) {
         error_format(input->error, false,
                      "is cut short: its JSON stops unfinished at line %" PRIu64
                      ". Copy it again, or let the profiler finish writing",
@@ -201,6 +213,7 @@ enum token_type json_peek(struct json_input *input)
         input->failed |= input->is_malformed;
         if (input->failed || input->ended)
             return TOKEN_CLOSE;
+        input->token_total += input->tokens.count;
         input->next = input->tokens.count = 0;
         buffer_cut(&input->texts, 0);
         parse_piece(input, wanted);

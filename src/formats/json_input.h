@@ -33,6 +33,7 @@ struct json_input {
     VEC(struct json_token) tokens; /* of the latest piece of the stream */
     struct buffer texts, key;
     size_t next, depth, scanned;
+    uint64_t token_total;  /* of the earlier pieces */
     uint64_t line;         /* of the token last looked at */
     uint64_t scanned_line; /* at `scanned` bytes into the piece */
     bool ended, failed;

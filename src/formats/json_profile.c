@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "call_tree.h"
 #include "ptui/base/text.h"
 #include "speedscope.h"
 #include "v8.h"
@@ -175,9 +176,9 @@ bool json_profile_read(struct lines *lines, struct profile *profile, struct erro
     bool ok =
         is_profile(&document) ? !input->failed && skip_rest(lines, error) : refuse_other(&document, error);
     if (ok && document.v8.is_evident)
-        ok = v8_build(&document.v8, lines->stream->position, error);
+        ok = v8_build(&document.v8, call_tree_most_frames(lines->stream), error);
     else if (ok)
-        ok = speedscope_build(&document.speedscope, lines->stream->position, error);
+        ok = speedscope_build(&document.speedscope, call_tree_most_frames(lines->stream), error);
     json_input_close(input);
     v8_free(&document.v8);
     speedscope_free(&document.speedscope);

@@ -19,7 +19,7 @@ static bool fail(struct stream *stream)
 static size_t measure_line(struct stream *stream)
 {
     size_t length = 0;
-    while (length <= (size_t)LINES_MAX_MIB << 20 && stream_fill(stream, length + 1) > length) {
+    while (length <= (size_t)LIMITS_STRING_MIB << 20 && stream_fill(stream, length + 1) > length) {
         /* The window's padding stops the search. */
         const char *start = (const char *)stream_bytes(stream);
         length = (size_t)(strchrnul(start + length, '\n') - start);
@@ -41,9 +41,9 @@ bool lines_next(struct lines *lines)
     if (!available || stream->failed)
         return false;
     char *text = (char *)stream->window + stream->start;
-    if (length > (size_t)LINES_MAX_MIB << 20) {
+    if (length > (size_t)LIMITS_STRING_MIB << 20) {
         error_format(&stream->error, false, "line %" PRIu64 " is longer than the %d MiB that ptui reads",
-                     lines->number + 1, LINES_MAX_MIB);
+                     lines->number + 1, LIMITS_STRING_MIB);
         return fail(stream);
     }
     if (length < available && !text[length]) {

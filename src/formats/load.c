@@ -121,6 +121,14 @@ static bool read_text(struct stream *stream, const struct text_format *format, u
     return true;
 }
 
+/* Limits start once the format is known, so that a large file of another kind is called what it is. */
+static bool admit(struct stream *stream, bool is_recording)
+{
+    struct limits limits = stream->limits;
+    limits.rule = is_recording ? SIZE_OF_RECORDING : SIZE_OF_PROFILE;
+    return stream_limit(stream, limits);
+}
+
 static bool read_content(struct stream *stream, bool was_utf16, struct load_binaries binaries,
                          const struct task *task, struct profile *profile, struct error *error)
 {
@@ -130,27 +138,29 @@ static bool read_content(struct stream *stream, bool was_utf16, struct load_bina
     const size_t size = stream_fill(stream, HEAD_SIZE);
     const uint8_t *head = stream_bytes(stream);
     if (!was_utf16 && perf_is_data(head, size))
-        return perf_read_data(stream, binaries, task, profile, error);
+        return admit(stream, true) && perf_read_data(stream, binaries, task, profile, error);
     for (size_t i = 0; !was_utf16 && i < COUNT_OF(binary_formats); i++)
         if (binary_formats[i].recognises(head, size))
-            return binary_formats[i].read(stream, profile, error);
+            return admit(stream, false) && binary_formats[i].read(stream, profile, error);
     if (ends_lines_with_returns(head, size))
         return error_set(error,
                          "has lines that end in a carriage return alone: pipe it through tr '\\r' '\\n'");
     uint64_t first_line = 0;
     const struct text_format *format = find_text_format(head, size, &first_line);
     if (format)
-        return read_text(stream, format, first_line, profile, error);
+        return admit(stream, format->read == perf_script_read) &&
+               read_text(stream, format, first_line, profile, error);
     if (was_utf16 && foreign_text_length(head, size) < size)
         return error_set(error, "was damaged by being saved as UTF-16 text, as a PowerShell redirect does: "
                                 "fetch it again with curl -o");
-    return foreign_check(head, size, error) && pprof_read(stream, profile, error);
+    return foreign_check(head, size, error) && admit(stream, false) && pprof_read(stream, profile, error);
 }
 
 /* Damaged compressed data decodes as nonsense long before its checksum shows the real cause. */
 static void read_on_to_checksum(struct stream *stream)
 {
     const uint64_t limit = stream->position + CHECKSUM_SEARCH;
+    stream->limits.rule = SIZE_FREE;
     while (stream->source.never_stalls && stream->position < limit && stream_fill(stream, 1))
         stream_skip(stream, stream_fill(stream, 1));
 }
@@ -164,11 +174,17 @@ static bool read_stream(struct stream *stream, struct load_binaries binaries, st
     struct packing packings[MAX_LAYERS];
     size_t layers = 0;
     for (struct stream *unpacked;
-         layers < MAX_LAYERS && (unpacked = stream_unpack(stream, &packings[layers])); layers++)
+         layers < MAX_LAYERS && (unpacked = stream_unpack(stream, &packings[layers])); layers++) {
         stream = unpacked;
+        /* For a layer that holds another, which may go on for ever and yield nothing. */
+        stream->limits = (struct limits){SIZE_OF_PROFILE, binaries.http.max_size, true};
+        stream->limits.max_size = limits_room(&stream->limits);
+    }
     const bool is_utf16 = starts_with(stream, "\xff\xfe") || starts_with(stream, "\xfe\xff");
     if (is_utf16)
         stream = stream_from_utf16(stream);
+    const struct limits limits = {SIZE_FREE, binaries.http.max_size, layers > 0, profile};
+    stream->limits = limits;
     const bool ok = read_content(stream, is_utf16, binaries, task, profile, error) && !stream->failed;
     if (!ok && layers)
         read_on_to_checksum(stream);
@@ -188,7 +204,7 @@ static bool read_stream(struct stream *stream, struct load_binaries binaries, st
         if (packings[layer].had_trailer)
             profile_add_slip(profile, "format", "%s has other bytes after its %s data. They were skipped.",
                              profile->name, packings[layer].name);
-    return ok && profile_finish(profile, error);
+    return ok && limits_check_whole(&limits, error) && profile_finish(profile, error);
 }
 
 static struct profile *give_up(struct profile *profile, struct error *error)

@@ -129,6 +129,13 @@ static bool replay_in_order(struct reader *reader, struct perf_record record, st
     return !perf_order_is_full(&reader->order) || end_round(reader, false, error);
 }
 
+/* Stops at a count that is still safe to add to the others. */
+static void count_lost(uint64_t *count, uint64_t more)
+{
+    const uint64_t most = INT64_MAX / 2;
+    *count = more > most - *count ? most : *count + more;
+}
+
 static bool take_record(struct reader *reader, struct perf_record record, struct error *error)
 {
     switch (record.type) {
@@ -140,10 +147,10 @@ static bool take_record(struct reader *reader, struct perf_record record, struct
         return replay_in_order(reader, record, error);
     case PERF_RECORD_LOST:
         perf_u64(&record.body);
-        reader->lost_records += perf_u64(&record.body);
+        count_lost(&reader->lost_records, perf_u64(&record.body));
         return true;
     case PERF_RECORD_LOST_SAMPLES:
-        reader->lost_samples += record.misc & MISC_LOST_TO_FILTER ? 0 : perf_u64(&record.body);
+        count_lost(&reader->lost_samples, record.misc & MISC_LOST_TO_FILTER ? 0 : perf_u64(&record.body));
         return true;
     case RECORD_FINISHED_ROUND:
         return end_round(reader, false, error);

@@ -84,6 +84,9 @@ static enum perf_next next_unpacked(struct perf_records *records, struct perf_re
         codec_zstd.step(records->zstd, &step);
         if (step.fault)
             return refuse(records, "its zstd data cannot be unpacked", error);
+        records->stream->unpacked_within += step.out_size;
+        if (!stream_check_limits(records->stream))
+            return refuse(records, records->stream->error.message, error);
         perf_take(&records->packed, step.in_size, 1);
         records->may_hold_more = kept + step.out_size == ROOM_SIZE;
         records->unpacked = (struct perf_fields){records->room, kept + step.out_size, false};

@@ -4,6 +4,7 @@
 
 #include "pprof_reader.h"
 #include "profile.pb-c.h"
+#include "ptui/base/units.h"
 #include "ptui/base/utf8.h"
 #include "ptui/formats/pprof.h"
 #include "ptui/formats/wire.h"
@@ -34,7 +35,8 @@ enum location_field {
     LOCATION_IS_FOLDED
 };
 
-enum { LONGEST_FIELD = 1 << 30 };
+/* A length past the second is taken for damage, without reading on to see. */
+enum { LONGEST_FIELD = LIMITS_STRING_MIB << 20, ABSURD_FIELD = 1 << 30 };
 
 uint32_t pprof_odd_code(struct pprof_reader *reader, uint64_t id)
 {
@@ -378,14 +380,23 @@ static bool decode_all(struct pprof_reader *reader, struct stream *stream)
         struct wire_field field;
         if (!wire_header(&wire, &field))
             return stop_at_bad_field(reader, stream, wire.at == wire.end && stream->ended);
-        if (wire_body_size(&field) > LONGEST_FIELD)
+        if (wire_body_size(&field) > ABSURD_FIELD)
             return stop_at_bad_field(reader, stream, false);
         const size_t header = available - wire_size(wire), size = header + (size_t)wire_body_size(&field);
+        if (size > header + LONGEST_FIELD && stream_fill(stream, LONGEST_FIELD) >= LONGEST_FIELD)
+            return error_set(reader->error,
+                             "has a record at byte %" PRIu64
+                             " that is longer than the %d MiB that ptui reads",
+                             stream->position, LIMITS_STRING_MIB);
         if (stream_fill(stream, size) < size)
             return stop_at_bad_field(reader, stream, true);
         field.body = (struct wire){stream_bytes(stream) + header, stream_bytes(stream) + size};
         if (!decode_field(reader, &field))
             return stop_at_bad_field(reader, stream, false);
+        if (reader->strings.count > LIMITS_SAMPLES)
+            return error_set(reader->error,
+                             "has more than the %s strings that ptui reads: record a shorter profile",
+                             unit_grouped(LIMITS_SAMPLES).text);
         stream_skip(stream, size);
     }
     return true;

@@ -125,10 +125,13 @@ static bool check_has_samples(const struct profile *profile, const struct pyrosc
                      profile->name, moment_text(query->start).text, moment_text(query->end).text);
 }
 
-static bool decode(const struct buffer *reply, struct profile *profile, struct error *error)
+static bool decode(const struct buffer *reply, uint64_t max_size, struct profile *profile,
+                   struct error *error)
 {
     struct stream *stream = stream_from_memory(buffer_text(reply), reply->length);
-    const bool ok = pprof_read(stream, profile, error) && profile_finish(profile, error);
+    stream->limits = (struct limits){SIZE_OF_PROFILE, max_size, false, profile};
+    const bool ok = pprof_read(stream, profile, error) && limits_check_whole(&stream->limits, error) &&
+                    profile_finish(profile, error);
     stream_close(stream);
     return ok || error_set(error, "its reply %s", error->message);
 }
@@ -214,7 +217,8 @@ struct profile *pyroscope_load(const struct pyroscope *server, bool base, struct
               ask_for_most(server, type.bytes, &query, &reply, error);
     buffer_format(&name, "%s%s", server->options->type, query.selector.bytes);
     struct profile *profile = profile_create(name.bytes);
-    ok = ok && check_has_samples(profile, &query, &reply, error) && decode(&reply, profile, error);
+    ok = ok && check_has_samples(profile, &query, &reply, error) &&
+         decode(&reply, server->http->max_size, profile, error);
     if (ok) {
         describe(profile, type.bytes, &query);
         if (!server->http->unsaved)

@@ -18,7 +18,7 @@ struct building {
     struct call_tree tree;
     struct column columns[QUANTITY_COUNT];
     bool counts_samples; /* in metric 0 */
-    uint64_t input_size;
+    uint64_t most_frames;
     struct error *error;
 };
 
@@ -150,7 +150,7 @@ static bool add_thread(struct building *building, size_t index)
         column->given += value;
         for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
             vec_push(&profile->values, metric == column->metric ? value : metric ? 0 : samples);
-        if (!call_tree_push_stack(&building->tree, at, building->input_size, building->error))
+        if (!call_tree_push_stack(&building->tree, at, building->most_frames, building->error))
             return false;
         profile_end_sample(profile, labels);
     }
@@ -162,7 +162,7 @@ static bool add_thread(struct building *building, size_t index)
     return true;
 }
 
-bool speedscope_build(const struct speedscope *file, uint64_t input_size, struct error *error)
+bool speedscope_build(const struct speedscope *file, uint64_t most_frames, struct error *error)
 {
     if (!file->has_profiles)
         return error_set(error, "is a speedscope file without \"profiles\": export it again");
@@ -172,7 +172,7 @@ bool speedscope_build(const struct speedscope *file, uint64_t input_size, struct
                          ", which is missing",
                          file->neediest_line, file->frames_needed - 1);
     struct building building = {
-        .file = file, .tree = {.profile = file->profile}, .input_size = input_size, .error = error};
+        .file = file, .tree = {.profile = file->profile}, .most_frames = most_frames, .error = error};
     add_metrics(&building);
     add_calls(&building);
     bool ok = true;

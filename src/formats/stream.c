@@ -14,6 +14,29 @@ struct stream *stream_create(struct stream_source source)
     return stream;
 }
 
+static bool check_usage(struct stream *stream, uint64_t read)
+{
+    const struct usage usage = {read, stream->end - stream->start, stream->unpacked_within};
+    if (!stream->failed && !limits_check(&stream->limits, usage, &stream->error))
+        stream->failed = stream->ended = true;
+    return !stream->failed;
+}
+
+bool stream_check_limits(struct stream *stream)
+{
+    return check_usage(stream, stream->position + (stream->end - stream->start));
+}
+
+bool stream_limit(struct stream *stream, struct limits limits)
+{
+    stream->limits = limits;
+    const uint64_t beyond = limits.max_size ? limits.max_size : LIMITS_USUAL_SIZE;
+    uint8_t byte;
+    if (stream->source.read_at && stream->source.read_at(stream->source.state, &byte, 1, beyond))
+        return check_usage(stream, beyond + 1);
+    return stream_check_limits(stream);
+}
+
 size_t stream_refill(struct stream *stream, size_t wanted)
 {
     if (stream->ended)
@@ -31,6 +54,7 @@ size_t stream_refill(struct stream *stream, size_t wanted)
         stream->failed = got < 0;
         stream->ended = got <= 0;
         stream->end += got > 0 ? (size_t)got : 0;
+        stream_check_limits(stream);
     }
     memset(stream->window + stream->end, 0, STREAM_PADDING);
     return stream->end;

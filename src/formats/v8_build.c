@@ -11,7 +11,7 @@ struct building {
     struct v8 *v8;
     struct idmap by_id;
     struct call_tree tree;
-    uint64_t input_size;
+    uint64_t most_frames;
     struct error *error;
     int64_t samples, nanos; /* in all */
 };
@@ -245,7 +245,8 @@ static bool add_sample(struct building *building, uint32_t index, int32_t line, 
     vec_push(&profile->values, amount);
     if (profile->metrics.count > 1)
         vec_push(&profile->values, nanos);
-    const bool ok = call_tree_push_stack(&building->tree, call.parent, building->input_size, building->error);
+    const bool ok =
+        call_tree_push_stack(&building->tree, call.parent, building->most_frames, building->error);
     profile_end_sample(profile, 0);
     return ok;
 }
@@ -322,10 +323,10 @@ static void note_idle_time(const struct building *building)
                          percent_for_people(share).text, v8->profile->name);
 }
 
-bool v8_build(struct v8 *v8, uint64_t input_size, struct error *error)
+bool v8_build(struct v8 *v8, uint64_t most_frames, struct error *error)
 {
     struct building building = {
-        .v8 = v8, .tree = {.profile = v8->profile}, .input_size = input_size, .error = error};
+        .v8 = v8, .tree = {.profile = v8->profile}, .most_frames = most_frames, .error = error};
     const bool ok = index_nodes(&building) && link_nodes(&building) && check_for_cycles(&building) &&
                     (v8->is_heap || (count_samples(&building) && find_times(&building))) &&
                     add_nodes(&building);

@@ -78,21 +78,29 @@ static uint64_t longest_span(const index_vec *starts)
     return longest;
 }
 
-static uint64_t measure_deepest(const struct profile *profile)
+/* Both count inlined frames, and may be bounds if those are well within the limits. */
+struct depths {
+    uint64_t deepest, total;
+};
+
+static struct depths measure_depths(const struct profile *profile)
 {
     /* A bound is enough, and saves a pass over every stack. */
-    const uint64_t bound = longest_span(&profile->stack_starts) * longest_span(&profile->frame_starts);
-    if (bound <= PROFILE_MAX_DEPTH / 16)
+    const uint64_t widest = longest_span(&profile->frame_starts);
+    const struct depths bound = {longest_span(&profile->stack_starts) * widest,
+                                 profile->stacks.count * widest};
+    if (bound.deepest <= PROFILE_MAX_DEPTH / 16 && bound.total <= PROFILE_MAX_FRAMES)
         return bound;
     const uint32_t *starts = profile->stack_starts.items, *frames = profile->frame_starts.items;
-    uint64_t deepest = 0;
+    struct depths depths = {0};
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         uint64_t depth = 0;
         for (uint32_t at = starts[sample]; at < starts[sample + 1]; at++)
             depth += frames[profile->stacks.items[at] + 1] - frames[profile->stacks.items[at]];
-        deepest = depth > deepest ? depth : deepest;
+        depths.deepest = depth > depths.deepest ? depth : depths.deepest;
+        depths.total += depth;
     }
-    return deepest;
+    return depths;
 }
 
 bool profile_finish(struct profile *profile, struct error *error)
@@ -100,10 +108,13 @@ bool profile_finish(struct profile *profile, struct error *error)
     if (profile->stacks.count >= NONE || profile->label_sets.count > INT32_MAX ||
         profile->frames.count > INT32_MAX / 4 || profile->labels.count >= NONE)
         return error_set(error, "has more samples or frames than ptui can index");
-    const uint64_t deepest = measure_deepest(profile);
-    if (deepest > PROFILE_MAX_DEPTH)
+    const struct depths depths = measure_depths(profile);
+    if (depths.deepest > PROFILE_MAX_DEPTH)
         return error_set(error, "has a stack of more than %d frames", PROFILE_MAX_DEPTH);
-    profile->deepest = (size_t)deepest;
+    if (depths.total > PROFILE_MAX_FRAMES)
+        return error_set(error, "has more than %s frames in its stacks, counting inlined calls",
+                         unit_grouped(PROFILE_MAX_FRAMES).text);
+    profile->deepest = (size_t)depths.deepest;
     add_up_metrics(profile);
     return true;
 }

@@ -96,15 +96,15 @@ static void merge_header(struct copier *copier)
         sum->time_nanos = from->time_nanos;
     sum->doc_url = sum->doc_url ? sum->doc_url : copier_text(copier, from->doc_url);
     sum->is_from_elsewhere |= from->is_from_elsewhere;
-    const size_t earlier = sum->comments.count;
+    struct idmap earlier = {0};
+    for (size_t i = 0; i < sum->comments.count; i++)
+        idmap_set(&earlier, sum->comments.items[i], 0);
     for (size_t i = 0; i < from->comments.count; i++) {
         const uint32_t comment = copier_text(copier, from->comments.items[i]);
-        size_t at = 0;
-        while (at < earlier && sum->comments.items[at] != comment)
-            at++;
-        if (at == earlier)
+        if (idmap_get(&earlier, comment) == NONE)
             vec_push(&sum->comments, comment);
     }
+    idmap_free(&earlier);
     sum->cuts.remedy = sum->cuts.remedy ? sum->cuts.remedy : from->cuts.remedy;
     for (size_t i = 0; i < from->slips.count; i++)
         profile_add_slip(sum, from->slips.items[i].id, "%s", from->slips.items[i].text);

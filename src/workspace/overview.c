@@ -223,7 +223,7 @@ void overview_note(struct noting *noting, const struct findings *findings, struc
     if (!own)
         return;
     struct noting about_own = {noting->notes, own, analysis_summary(own)};
-    struct listing listing = listing_build(own, &(struct listing_scope){.own_code = true}, task);
+    struct listing listing = listing_build_highlights(own, task);
     note_own_line(&about_own, &listing);
     if (is_plain)
         note_hot_path(&about_own, own, task);

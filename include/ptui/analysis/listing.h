@@ -3,16 +3,18 @@
 #define PTUI_ANALYSIS_LISTING_H
 
 #include "ptui/analysis/analysis.h"
+#include "ptui/base/idmap.h"
 #include "ptui/base/regex.h"
 
 /* Which functions to list: those that match `names` or, if that is NULL, those of `place`. */
 struct listing_scope {
     struct regex *names;
-    struct place place; /* its name; lacking that its file; lacking that its package */
-    bool one_file;      /* with a name, only the function of that name in the place's file */
-    bool unnamed;       /* `names` may match code without a name too, by its binary in brackets */
-    bool own_code;      /* instead, every function of the user's */
-    bool neighbours;    /* also the other functions of the same files */
+    struct place place;            /* its name; lacking that its file; lacking that its package */
+    bool one_file;                 /* with a name, only the function of that name in the place's file */
+    bool unnamed;                  /* `names` may match code without a name too, by its binary in brackets */
+    bool own_code;                 /* instead, every function of the user's */
+    bool neighbours;               /* also the other functions of the same files */
+    const struct idmap *shortlist; /* if given, only names with these addresses are of `own_code` */
 };
 
 bool listing_scope_holds(const struct listing_scope *scope, const struct routine *routine);
@@ -49,6 +51,10 @@ struct listing {
 /* The result points into `analysis`. It is incomplete if the task was cancelled. */
 struct listing listing_build(const struct analysis *analysis, const struct listing_scope *scope,
                              const struct task *task);
+
+/* Lists enough of the user's code to hold its heaviest functions and the line with the most flat.
+ * The analysis must be by function. */
+struct listing listing_build_highlights(const struct analysis *analysis, const struct task *task);
 
 /* Whether the block's lines add up to more than its cum, as when recursion puts two in one stack. */
 static inline bool listed_block_overlaps(const struct listed_block *block)

@@ -17,6 +17,7 @@ enum option_type {
     OPTION_LIST,      /* text_vec, added to */
     OPTION_COUNT,     /* int64_t */
     OPTION_NUMBER,    /* double, not negative */
+    OPTION_SIZE,      /* uint64_t, in bytes; typed as 500M or 4GiB */
 };
 
 struct option {

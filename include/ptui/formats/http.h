@@ -11,8 +11,9 @@ struct http_options {
     text_vec headers; /* each "Name: value", or "@FILE" with one on each line */
     const char *tls_cert, *tls_key, *tls_ca;
     const char *unix_socket;
-    int64_t seconds; /* to record for, if positive */
-    double timeout;  /* in seconds, if positive */
+    int64_t seconds;   /* to record for, if positive */
+    double timeout;    /* in seconds, if positive */
+    uint64_t max_size; /* of a reply, and of any source once unpacked; see limits.h */
 
     /* For loading a profile; http_fetch ignores these. */
     bool unsaved;    /* keep no copy of the capture */

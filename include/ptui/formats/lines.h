@@ -5,8 +5,6 @@
 #include "ptui/formats/stream.h"
 #include "ptui/profile/profile.h"
 
-enum { LINES_MAX_MIB = 64 };
-
 /* Zeroed but for `stream`, it is ready. */
 struct lines {
     struct stream *stream;
@@ -19,7 +17,7 @@ struct lines {
 };
 
 /* Moves to the next line, whose text lasts until the next call. False at the end, and when the stream
- * fails: a line of more than LINES_MAX_MIB, or with a zero byte, makes it fail. */
+ * fails: a line of more than LIMITS_STRING_MIB, or with a zero byte, makes it fail. */
 bool lines_next(struct lines *lines);
 
 /* Makes lines_next give the current line once more. */

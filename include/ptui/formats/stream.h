@@ -6,6 +6,7 @@
 
 #include "ptui/base/error.h"
 #include "ptui/base/task.h"
+#include "ptui/formats/limits.h"
 
 /* So many bytes past the available ones may be read. They are zero. */
 enum { STREAM_PADDING = 16 };
@@ -26,6 +27,8 @@ struct stream {
     uint8_t *window;
     size_t start, end, capacity;
     uint64_t position;
+    struct limits limits;
+    uint64_t unpacked_within; /* the bytes that its reader has decompressed */
     bool ended, failed;
     struct error error; /* once failed: the cause, without the file's name */
 };
@@ -52,6 +55,12 @@ struct stream *stream_from_utf16(struct stream *input);
 
 /* Returns a source that runs `source` on a thread of its own, a little ahead of the reader. */
 struct stream_source stream_read_ahead(struct stream_source source);
+
+/* Fails the stream if it is past its limits. Each refill does this. */
+bool stream_check_limits(struct stream *stream);
+
+/* Sets the limits. A plain file that is too long fails at once, unread. */
+bool stream_limit(struct stream *stream, struct limits limits);
 
 size_t stream_refill(struct stream *stream, size_t wanted);
 

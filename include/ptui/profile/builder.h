@@ -5,7 +5,7 @@
 #include "ptui/base/error.h"
 #include "ptui/profile/profile.h"
 
-enum { PROFILE_MAX_DEPTH = 1 << 24 };
+enum { PROFILE_MAX_DEPTH = 1 << 24, PROFILE_MAX_FRAMES = 2000000000 };
 
 NEVER_NULL struct profile *profile_create(const char *name);
 

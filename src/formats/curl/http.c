@@ -70,8 +70,7 @@ static size_t receive(const char *bytes, size_t size, size_t count, void *contex
     struct buffer *body = &transfer->reply->body;
     long status = 0;
     transfer->curl->easy_getinfo(receiver->handle, CURLINFO_RESPONSE_CODE, &status);
-    transfer->is_too_long =
-        body->length > (status == 200 ? (size_t)HTTP_MAX_MEBIBYTES << 20 : MAX_ERROR_BODY);
+    transfer->is_too_long = body->length > (status == 200 ? transfer_max_size(transfer) : MAX_ERROR_BODY);
     if (transfer->is_too_long)
         return 0;
     buffer_add_bytes(body, bytes, size * count);

@@ -3,6 +3,7 @@
 
 #include "http_transfer.h"
 #include "ptui/base/text.h"
+#include "ptui/base/units.h"
 #include "ptui/formats/foreign.h"
 
 enum { MAX_QUOTE = 300 };
@@ -73,9 +74,9 @@ bool transfer_explain_code(const struct transfer *transfer, CURLcode code, struc
         return error_set(error, "fetching was cancelled");
     if (transfer->is_too_long)
         return error_set(error,
-                         "sent over %d MiB and had not ended: check the URL; if the profile is that large, "
-                         "save it with curl -o",
-                         HTTP_MAX_MEBIBYTES);
+                         "sent over %s and had not ended: check the URL; if the profile is that large, "
+                         "raise the limit with --max_size",
+                         unit_for_people((int64_t)transfer_max_size(transfer), unit_parse("bytes")).text);
     if (transfer->tunnel_status >= 300)
         return error_set(error, "the proxy answered %ld: check https_proxy, or name the host in no_proxy",
                          transfer->tunnel_status);

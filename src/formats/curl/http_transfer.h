@@ -28,6 +28,12 @@ struct transfer {
     char detail[CURL_ERROR_SIZE];
 };
 
+/* A reply is held whole, and many may be at once, so its usual limit is lower than a file's. */
+static inline uint64_t transfer_max_size(const struct transfer *transfer)
+{
+    return transfer->options->max_size ? transfer->options->max_size : (uint64_t)HTTP_MAX_MEBIBYTES << 20;
+}
+
 /* Reads and checks the user's headers and the request's. */
 bool transfer_gather_headers(struct transfer *transfer, struct error *error);
 
