@@ -133,6 +133,20 @@ TEST(awkward_shapes_pass_through_every_report)
                         "300000\n");
 }
 
+TEST(awkward_shapes_pass_through_every_pane)
+{
+    static const char *const shapes[] = {"functions 5000", "stack 5000", "labels 5000", "name 1000000"};
+    static const char *const keys[] = {"2G", "3G", "4G", "5G", "6G"};
+    need_awkward();
+    for (size_t shape = 0; shape < COUNT_OF(shapes); shape++) {
+        output_of("./awkward %s >shape.pb", shapes[shape]);
+        struct driver *driver = driver_open("shape.pb", 100, 30);
+        for (size_t i = 0; i < COUNT_OF(keys); i++)
+            assert_contains(driver_type(driver, keys[i]), "shape.pb");
+        driver_close(driver);
+    }
+}
+
 TEST(the_notes_find_the_hottest_line_among_many_functions)
 {
     /* Each of the others has more in all, but less on any one line. */
@@ -311,6 +325,25 @@ TEST(text_stays_text_on_the_screen)
     driver_close(driver);
 }
 
+static void answer_nastily(struct exchange *exchange)
+{
+    static const char body[] = "no" NASTY;
+    exchange_reply(exchange, (int)strtol(exchange->target + 1, NULL, 10), "", body, strlen(body));
+}
+
+TEST(text_stays_text_in_what_a_server_says)
+{
+    static const int statuses[] = {200, 400, 500};
+    struct server *server = server_start(answer_nastily, NULL);
+    for (size_t i = 0; i < COUNT_OF(statuses); i++) {
+        const struct outcome outcome =
+            shell("no_proxy='*' PPROF_TMPDIR=captures ptui --top %s/%d", server_address(server), statuses[i]);
+        assert_int_equal(outcome.status, 1);
+        assert_all_harmless(outcome);
+    }
+    server_stop(server);
+}
+
 TEST(paths_that_would_block_are_not_opened)
 {
     output_of("mkfifo pipe.go");
@@ -330,6 +363,7 @@ int main(void)
         cmocka_unit_test(a_plain_file_past_the_usual_limit_is_refused_unread),
         cmocka_unit_test(bombs_and_absurd_counts_are_refused_in_bounded_memory),
         cmocka_unit_test(awkward_shapes_pass_through_every_report),
+        cmocka_unit_test(awkward_shapes_pass_through_every_pane),
         cmocka_unit_test(the_notes_find_the_hottest_line_among_many_functions),
         cmocka_unit_test(sums_past_64_bits_are_reported),
         cmocka_unit_test(a_full_disk_is_reported_and_leaves_no_part_of_a_file),
@@ -337,6 +371,7 @@ int main(void)
         cmocka_unit_test(running_out_of_memory_says_so_and_restores_the_terminal),
         cmocka_unit_test(text_stays_text_in_every_report),
         cmocka_unit_test(text_stays_text_on_the_screen),
+        cmocka_unit_test(text_stays_text_in_what_a_server_says),
         cmocka_unit_test(paths_that_would_block_are_not_opened),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);

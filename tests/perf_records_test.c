@@ -327,6 +327,8 @@ TEST(a_record_may_span_compressed_ones)
             add_head(ROUND, 0, 0);
         }
         assert_string_equal(show(), "/a+4 =20000,200000\n");
+        assert_contains(shell("ptui --top --max_size=1K written.data").err,
+                        "written.data: unpacks to more than 16");
     }
 }
 
