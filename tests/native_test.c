@@ -131,9 +131,10 @@ static void assert_frames_match(const char *arguments, const char *name, const c
     write_text("addresses", buffer_text(&addresses));
     write_text("ours", buffer_text(&ours));
     /* Go's symbol table adds .abi0 to the names of assembly functions. llvm-symbolizer gives PLT stubs and
-     * start-up code, where a sample falls now and then, to the nearest symbol without a size. */
+     * start-up code, where a sample falls now and then, to the nearest symbol without a size.
+     * Its --basenames leaves whole a name that the compiler recorded as an absolute path. */
     output_of("llvm-symbolizer --obj=%s --no-demangle --basenames <addresses |"
-              " sed 's/:[0-9]*$//; s/.*:0$/:0/; s/[.]abi0$//' |"
+              " sed 's,^/.*/,,; s/:[0-9]*$//; s/.*:0$/:0/; s/[.]abi0$//' |"
               " sed -E 's/^(_init|_fini|frame_dummy|__do_global_dtors_aux|(de)?register_tm_clones)$/?\?/' | "
               "diff - ours >&2",
               reference);
