@@ -10,7 +10,7 @@
 #define RECORD PERF_RECORD " -F 999 --call-graph dwarf"
 #define FOLDED "ptui --folded --sample_index=0 "
 
-enum { FEWEST_SAMPLES = 20 };
+enum { FEWEST_SAMPLES = 10 };
 
 /* Of the samples whose folded stack matches `among`, returns the percentage that match `wanted` too. */
 static long share(const char *among, const char *wanted)

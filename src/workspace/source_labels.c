@@ -55,7 +55,7 @@ static bool try_form(const char *const *sources, size_t count, enum form form, c
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const uint32_t id = intern_add_text(&distinct, sources[i]);
-        if (id == intern_count(&taken)) {
+        if (id >= taken.entries.count || !taken.entries.items) {
             describe(&value, sources[i], form, shared);
             ok = form == FORM_NUMBERED || intern_find_text(&taken, buffer_text(&value)) == NONE;
             while (intern_find_text(&taken, buffer_text(&value)) != NONE)

@@ -228,7 +228,7 @@ int main(int count, char **arguments)
                   {"recursion", recursion}, {"labels", labels},     {"keys", keys},
                   {"mappings", mappings},   {"comments", comments}, {"name", name},
                   {"namesakes", namesakes}, {"inlining", inlining}, {"samples", samples}};
-    static const char *const texts[] = {"", "events", "count", "request", "main.go", "main.main"};
+    static const char *const texts[] = {"", "events", "count", "request", "awkward.go", "main.main"};
     for (size_t shape = 0; count == 3 && shape < sizeof shapes / sizeof *shapes; shape++) {
         if (strcmp(arguments[1], shapes[shape].name) != 0)
             continue;

@@ -16,6 +16,8 @@ APART static unsigned outer(void)
 
 APART static int compare(const void *left, const void *right)
 {
+    for (volatile int delay = 0; delay < 2; delay++) /* or too few samples would fall here */
+        continue;
     return *(const int *)left - *(const int *)right;
 }
 
