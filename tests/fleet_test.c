@@ -58,7 +58,7 @@ static int setup(void **state)
     sketch_write("b.pb", "duration 30\nmain work = 10\nmain spin = 70");
     write_text("junk", "\x01\x02 no profile");
     server = server_start(serve, NULL);
-    port = (int)strtol(strchr(server_address(server), ':') + 1, NULL, 10);
+    port = server_port(server);
     return 0;
 }
 

@@ -176,7 +176,7 @@ static int setup(void **state)
     sketch_write("old.pb", "main work = 100000000000");
     sketch_write("heap.pb", "types inuse_space/bytes\nmain keep = 4096");
     server = server_start(serve, NULL);
-    port = (int)strtol(strchr(server_address(server), ':') + 1, NULL, 10);
+    port = server_port(server);
     return 0;
 }
 

@@ -183,15 +183,16 @@ static struct passage *make_passages(const struct analysis *analysis)
 static void add_up_side(struct analysis *analysis, size_t side, const struct task *task)
 {
     const struct profile *profile = analysis->sides[side].profile;
-    const uint64_t first = analysis->sides[side].first_sample, samples = profile_sample_count(profile);
+    struct scan whole;
+    scan_begin(&whole, analysis, task);
+    whole.next = analysis->sides[side].first_sample;
+    whole.end = whole.next + profile_sample_count(profile);
     const size_t count = task_parts_for(profile->stacks.count), nodes = analysis->nodes.count;
     const bool needs_counts = analysis->summary.comparing || analysis->summary.query.mean;
     struct part parts[TASK_MAX_PARTS] = {0};
     struct entries entries = make_entries(analysis, &analysis->sides[side]);
     for (size_t i = 0; i < count; i++) {
-        scan_begin(&parts[i].scan, analysis, task);
-        parts[i].scan.next = (uint32_t)(first + samples * i / count);
-        parts[i].scan.end = (uint32_t)(first + samples * (i + 1) / count);
+        scan_begin_part(&parts[i].scan, &whole, i, count);
         parts[i].entries = &entries;
         parts[i].passages = make_passages(analysis);
         parts[i].cum_counts = needs_counts ? memory_zeroed(nodes, sizeof(int64_t)) : NULL;
@@ -205,6 +206,7 @@ static void add_up_side(struct analysis *analysis, size_t side, const struct tas
         free(parts[i].passages);
         scan_end(&parts[i].scan);
     }
+    scan_end(&whole);
     vec_free(&entries.overflow);
     free(entries.by_location);
     free(entries.by_frame);

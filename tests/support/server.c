@@ -130,6 +130,11 @@ const char *server_address(const struct server *server)
     return server->address;
 }
 
+int server_port(const struct server *server)
+{
+    return (int)strtol(strchr(server_address(server), ':') + 1, NULL, 10);
+}
+
 const char *server_requests(struct server *server)
 {
     buffer_cut(&server->copy, 0);

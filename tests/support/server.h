@@ -22,6 +22,7 @@ struct server *server_start_unix(const char *path, server_handler *handler, void
 
 /* Returns "127.0.0.1:PORT". */
 const char *server_address(const struct server *server);
+int server_port(const struct server *server);
 
 /* Returns the heads and bodies of all requests so far, valid until the next call. */
 const char *server_requests(struct server *server);
