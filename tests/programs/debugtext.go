@@ -13,6 +13,8 @@ import (
 	"time"
 )
 
+const mutexFraction = 3
+
 var kept [][]byte
 
 //go:noinline
@@ -55,6 +57,19 @@ func contend() {
 	<-done
 }
 
+// The text does not say whether Go has multiplied by the fraction; only a count that is no multiple shows
+// that it has not.
+func countsAreMultiples() bool {
+	records := make([]runtime.BlockProfileRecord, 100)
+	count, _ := runtime.MutexProfile(records)
+	for _, record := range records[:count] {
+		if record.Count%mutexFraction != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 func write(name, suffix string, debug int) {
 	var text bytes.Buffer
 	pprof.Lookup(name).WriteTo(&text, debug)
@@ -66,9 +81,9 @@ func write(name, suffix string, debug int) {
 func main() {
 	runtime.MemProfileRate = 4096
 	runtime.SetBlockProfileRate(1)
-	runtime.SetMutexProfileFraction(3)
+	runtime.SetMutexProfileFraction(mutexFraction)
 	keep(8)
-	for i := 0; i < 60; i++ {
+	for i := 0; i < 60 || (i < 200 && countsAreMultiples()); i++ {
 		contend()
 	}
 	runtime.SetBlockProfileRate(0)
