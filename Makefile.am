@@ -195,6 +195,7 @@ libptui_a_SOURCES = \
 	src/formats/pyroscope_call.c \
 	src/formats/pyroscope_catalog.c \
 	src/formats/pyroscope_parts.h \
+	src/formats/service_index.c \
 	src/formats/speedscope.h \
 	src/formats/speedscope_build.c \
 	src/formats/speedscope_parse.c \
@@ -441,6 +442,7 @@ noinst_HEADERS = \
 	include/ptui/formats/perf_script.h \
 	include/ptui/formats/pprof.h \
 	include/ptui/formats/pyroscope.h \
+	include/ptui/formats/service_index.h \
 	include/ptui/formats/stack_texts.h \
 	include/ptui/formats/stream.h \
 	include/ptui/formats/url.h \
@@ -583,13 +585,14 @@ EXTRA_DIST += bench/run bench/wander.c
 # Fuzzing. fuzz/run builds the target in a directory of its own, with clang.
 
 EXTRA_PROGRAMS += fuzz/target
-fuzz_target_SOURCES = fuzz/binary.c fuzz/exercise.h fuzz/profile.c fuzz/target.c fuzz/text.c
+fuzz_target_SOURCES = fuzz/binary.c fuzz/checks.c fuzz/exercise.h fuzz/profile.c fuzz/replies.c fuzz/target.c \
+	fuzz/text.c
 fuzz_target_LDADD = $(PTUI_LIBS)
 fuzz_target_LDFLAGS = -fsanitize=fuzzer
 
 fuzz:
 	$(srcdir)/fuzz/run
-EXTRA_DIST += fuzz/run fuzz/known-leaks fuzz/seeds
+EXTRA_DIST += fuzz/run fuzz/go_table.s fuzz/known-leaks fuzz/seeds
 
 clean-local:
 	rm -rf bench-data fuzz-build

@@ -1,9 +1,6 @@
-#include <yajl/yajl_parse.h>
-
 #include "exercise.h"
 #include "ptui/base/hash.h"
 #include "ptui/base/text.h"
-#include "ptui/base/utf8.h"
 #include "ptui/report/report.h"
 #include "ptui/ui/ui.h"
 
@@ -13,38 +10,6 @@ static uint32_t roll(uint64_t *dice, size_t sides)
 {
     *dice = hash_number(*dice + 1);
     return (uint32_t)(*dice % sides);
-}
-
-static void insist(bool condition, const char *fault, const char *where)
-{
-    if (!condition) {
-        fprintf(stderr, "fuzz: %s in %s\n", fault, where);
-        abort();
-    }
-}
-
-/* A terminal obeys controls and direction overrides, and may choke on bytes that are not UTF-8. */
-static void check_harmless(const char *text, size_t size, const char *where)
-{
-    insist(strlen(text) == size, "a zero byte", where);
-    for (const char *at = text; *at;) {
-        const char *start = at;
-        const uint32_t letter = utf8_next(&at);
-        insist(at - start > 1 || (unsigned char)*start < 0x80, "invalid UTF-8", where);
-        insist((letter >= ' ' || letter == '\n' || letter == '\t') && (letter < 0x7f || letter > 0x9f),
-               "a control", where);
-        insist((letter < 0x202a || letter > 0x202e) && (letter < 0x2066 || letter > 0x2069),
-               "a direction override", where);
-    }
-}
-
-static void check_json(const char *text, size_t size, const char *where)
-{
-    yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
-    insist(yajl_parse(parser, (const unsigned char *)text, size) == yajl_status_ok &&
-               yajl_complete_parse(parser) == yajl_status_ok,
-           "invalid JSON", where);
-    yajl_free(parser);
 }
 
 static struct query random_query(uint64_t *dice)
@@ -87,11 +52,8 @@ static void write_report(struct workspace *workspace, struct analysis *analysis,
     struct error error;
     const bool is_written = report_write(&report, &error);
     fclose(report.out);
-    if (is_written && !text_equal(kind->name, "proto") && size < MAX_REPORT_SIZE) {
-        check_harmless(text, size, kind->name);
-        if (report.options.json)
-            check_json(text, size, kind->name);
-    }
+    if (is_written && !text_equal(kind->name, "proto") && size < MAX_REPORT_SIZE)
+        check_output(text, size, report.options.json, kind->name);
     free(text);
 }
 
@@ -119,6 +81,22 @@ static void draw_panes(struct workspace *workspace, struct query query, uint64_t
     ui_free(ui);
 }
 
+void exercise_sources(const struct workspace_options *options, uint64_t dice)
+{
+    struct workspace *workspace = workspace_create();
+    struct error error;
+    if (workspace_load(workspace, options, NULL, &error)) {
+        const struct query query = random_query(&dice);
+        struct analysis *analysis = analysis_run(workspace->subject, workspace->base, &query, NULL, &error);
+        for (int i = 0; analysis && i < REPORTS; i++)
+            write_report(workspace, analysis, &dice);
+        analysis_release(analysis);
+        if (!roll(&dice, 3))
+            draw_panes(workspace, query, &dice);
+    }
+    workspace_free(workspace);
+}
+
 void exercise_profile(struct input input)
 {
     /* No names from binaries: this machine's files are not under test. */
@@ -126,16 +104,5 @@ void exercise_profile(struct input input)
     const uint32_t form = roll(&input.dice, 6);
     const struct workspace_options options = {
         .sources = {sources, form == 0 ? 2 : 1}, .diff_bases = {sources, form == 1}, .symbolize = "remote"};
-    struct workspace *workspace = workspace_create();
-    struct error error;
-    if (workspace_load(workspace, &options, NULL, &error)) {
-        const struct query query = random_query(&input.dice);
-        struct analysis *analysis = analysis_run(workspace->subject, workspace->base, &query, NULL, &error);
-        for (int i = 0; analysis && i < REPORTS; i++)
-            write_report(workspace, analysis, &input.dice);
-        analysis_release(analysis);
-        if (!roll(&input.dice, 3))
-            draw_panes(workspace, query, &input.dice);
-    }
-    workspace_free(workspace);
+    exercise_sources(&options, input.dice);
 }

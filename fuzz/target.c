@@ -21,9 +21,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         abort();
     const char *target = getenv("PTUI_FUZZ");
     const struct input input = {path, bytes, size, hash_bytes(bytes, size, 0)};
-    (text_equal(target, "binary") ? exercise_binary
-     : text_equal(target, "text") ? exercise_text
-                                  : exercise_profile)(input);
+    if (text_equal(target, "binary"))
+        exercise_binary(input);
+    else if (text_equal(target, "replies"))
+        exercise_replies(input);
+    else if (text_equal(target, "text"))
+        exercise_text(input);
+    else
+        exercise_profile(input);
     close(descriptor);
     return 0;
 }

@@ -1,4 +1,5 @@
 #include "ptui/base/text.h"
+#include "../src/cli/lists.h"
 #include "../src/symbols/name_list.h"
 #include "exercise.h"
 #include "ptui/analysis/names.h"
@@ -19,6 +20,19 @@ static void read_as_file(struct input input, const char *text)
     uint8_t *tokens = memory_zeroed(strlen(text) + 1, 1);
     syntax_colour(languages[input.dice / 2 % COUNT_OF(languages)], text, tokens);
     free(tokens);
+}
+
+static void read_as_list(struct input input)
+{
+    char name[64];
+    snprintf(name, sizeof name, "@%s", input.path);
+    text_vec sources = {0};
+    struct arena texts = {0};
+    struct error error;
+    vec_push(&sources, name);
+    (void)lists_expand(&sources, &texts, &error);
+    vec_free(&sources);
+    arena_free(&texts);
 }
 
 static void read_as_line(char *line)
@@ -51,6 +65,7 @@ void exercise_text(struct input input)
     struct buffer text = {0};
     buffer_add_bytes(&text, input.bytes, input.size);
     read_as_file(input, buffer_text(&text));
+    read_as_list(input);
     struct settings settings = {0};
     struct error error;
     char *copy = memory_copy_text(buffer_text(&text));

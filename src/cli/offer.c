@@ -1,16 +1,12 @@
 #include "offer.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "printing.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/load.h"
+#include "ptui/formats/service_index.h"
 #include "ptui/formats/url.h"
-
-#define INDEX_PATH "/debug/pprof/"
-
-enum { MAX_CHOICES = 40, MAX_NAME = 60 };
 
 static const struct choice {
     const char *name, *meaning;
@@ -26,23 +22,6 @@ static const struct choice {
 };
 
 typedef VEC(struct choice) choice_vec;
-
-static void gather_links(struct intern *names, const char *page)
-{
-    struct buffer name = {0};
-    for (const char *at = page; intern_count(names) < MAX_CHOICES && (at = strstr(at, "href="));) {
-        at += strlen("href=");
-        at += strspn(at, "'\"");
-        const size_t length =
-            strspn(at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-/");
-        buffer_cut(&name, 0);
-        buffer_add_bytes(&name, at, length);
-        if (length && length <= MAX_NAME && at[length] && strchr("?'\">", at[length]) && !strchr("./", *at) &&
-            !strstr(name.bytes, "..") && !text_is_one_of(name.bytes, "cmdline symbol trace"))
-            intern_add_text(names, name.bytes);
-    }
-    buffer_free(&name);
-}
 
 /* Empty if the page is not Go's list. */
 static choice_vec order_choices(const struct intern *names)
@@ -75,8 +54,10 @@ static const char *ask(const choice_vec *choices)
         fputs("Which one? Type a number or a name, or q to quit [1]: ", stderr);
         /* A terminal gives one line for each read, so keys that are typed ahead stay for the screen. */
         char answer[256] = "";
-        if (read(STDIN_FILENO, answer, sizeof answer - 1) <= 0)
-            return fputc('\n', stderr), NULL;
+        if (read(STDIN_FILENO, answer, sizeof answer - 1) <= 0) {
+            fputc('\n', stderr);
+            return NULL;
+        }
         answer[strcspn(answer, " \r\n")] = '\0';
         if (text_equal(answer, "q"))
             return NULL;
@@ -92,15 +73,16 @@ static const char *ask(const choice_vec *choices)
 static bool choose(const char *page, const char **source, struct buffer *chosen, struct error *error)
 {
     struct intern names = {0};
-    gather_links(&names, page);
+    service_index_read(page, &names);
     choice_vec choices = order_choices(&names);
     const char *name = choices.count ? ask(&choices) : "profile";
     if (!choices.count)
         fputs("It lists none, so ptui asks for a CPU profile.\n", stderr);
     if (name) {
-        char path[sizeof INDEX_PATH + MAX_NAME];
-        snprintf(path, sizeof path, INDEX_PATH "%s", name);
-        url_rewrite(chosen, *source, path, 0);
+        struct buffer path = {0};
+        buffer_format(&path, SERVICE_INDEX_PATH "%s", name);
+        url_rewrite(chosen, *source, path.bytes, 0);
+        buffer_free(&path);
         *source = chosen->bytes;
     }
     const bool ok = name || error_set(error, "no profile was chosen");
@@ -121,7 +103,7 @@ bool offer_profiles(struct workspace_options *options, struct buffer *chosen, st
         return true;
     print_to_user("ptui: asking for the profiles of ", load_shown_name(*source).text);
     struct buffer index = {0};
-    url_rewrite(&index, *source, INDEX_PATH, -1);
+    url_rewrite(&index, *source, SERVICE_INDEX_PATH, -1);
     struct http_reply reply;
     const bool is_listed =
         http_fetch(&(struct http_request){index.bytes}, &options->http, &reply, NULL, error);
