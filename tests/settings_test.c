@@ -18,6 +18,17 @@ TEST(directories_come_after_those_of_the_command_line)
     assert_contains(output_of("ptui --files --config=none in.pb"), "  /build/lib/work.c");
 }
 
+TEST(quotes_and_comments_are_no_part_of_a_value)
+{
+    static const char *const lines[] = {"trim_path = \"/build#1\" # quoted", "trim_path = '/build#1'",
+                                        "trim_path = /build#1\t# a comment"};
+    sketch_write("in.pb", "work@/build#1/lib/work.c:1 = 5");
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        write_text("own", lines[i]);
+        assert_contains(output_of("ptui --config=own --files in.pb"), "  lib/work.c");
+    }
+}
+
 TEST(a_fault_names_the_file_and_the_line)
 {
     static const char *const faults[][2] = {{"colour = red", "\"colour\" is no setting"},
@@ -59,6 +70,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(directories_come_after_those_of_the_command_line),
+        cmocka_unit_test(quotes_and_comments_are_no_part_of_a_value),
         cmocka_unit_test(a_fault_names_the_file_and_the_line),
         cmocka_unit_test(keys_theme_and_mouse_reach_the_screen),
     };

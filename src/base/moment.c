@@ -27,7 +27,7 @@ static double take_fraction(const char **text)
     return fraction + 1e-9; /* so that truncating gives the digits that were typed */
 }
 
-static bool parse_span(const char *text, int64_t *span)
+bool moment_parse_span(const char *text, int64_t *span)
 {
     static const struct {
         const char *name;
@@ -106,7 +106,7 @@ static bool parse_any(const char *text, int64_t now, int64_t *moment)
     if (text_equal(text, "now"))
         return true;
     if (*text == '-' || text_starts(text, "now-")) {
-        const bool ok = parse_span(strchr(text, '-') + 1, &span);
+        const bool ok = moment_parse_span(strchr(text, '-') + 1, &span);
         *moment = now - span;
         return ok;
     }

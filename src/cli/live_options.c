@@ -1,7 +1,6 @@
 #include "live_options.h"
 
-#include <ctype.h>
-#include <math.h>
+#include "ptui/base/moment.h"
 
 #include "ptui/base/text.h"
 #include "ptui/workspace/feed.h"
@@ -14,23 +13,15 @@ enum {
 };
 
 /* Returns the milliseconds in "10", "500ms" or "1m30s"; 0 for anything else. */
-static double parse_interval(const char *text)
+static int64_t parse_interval(const char *text)
 {
-    double total = 0;
-    for (const char *at = text; *at;) {
-        char *end = NULL;
-        const double number = strtod(at, &end);
-        const double size = text_starts(end, "ms")                 ? 1
-                            : *end == 's' || (!*end && at == text) ? 1e3
-                            : *end == 'm'                          ? 60e3
-                            : *end == 'h'                          ? 3600e3
-                                                                   : 0;
-        if (!isdigit((unsigned char)*at) || size == 0)
-            return 0;
-        total += number * size;
-        at = end + (size == 1 ? 2 : *end != '\0');
-    }
-    return total;
+    const bool is_bare = !text[strspn(text, "0123456789.")];
+    struct buffer span = {0};
+    buffer_format(&span, "%s%s", text, is_bare ? "s" : "");
+    int64_t milliseconds = 0;
+    const bool ok = moment_parse_span(span.bytes, &milliseconds);
+    buffer_free(&span);
+    return ok ? milliseconds : 0;
 }
 
 static bool take_view(struct command *command, struct error *error)
@@ -51,12 +42,12 @@ bool take_live_options(struct command *command, struct error *error)
     if (command->report.kind || command->output)
         return error_usage(error,
                            "--live is for the screen, and a report is written once: leave out one of them");
-    const double usual = feed_only_watches(&command->workspace) ? FILE_INTERVAL : FETCH_INTERVAL;
-    const double interval =
+    const int64_t usual = feed_only_watches(&command->workspace) ? FILE_INTERVAL : FETCH_INTERVAL;
+    const int64_t interval =
         !*command->live || text_equal(command->live, "true") ? usual : parse_interval(command->live);
     if (interval < SHORTEST_INTERVAL || interval > LONGEST_INTERVAL)
         return error_usage(error, "live needs an interval from 100ms to 24h, such as 10s, not \"%s\"",
                            command->live);
-    command->workspace.live_milliseconds = llround(interval);
+    command->workspace.live_milliseconds = interval;
     return take_view(command, error);
 }

@@ -21,8 +21,7 @@ static bool show_screen(const struct command *command, const struct settings *se
     struct ui *ui = ui_create(workspace, &options, error);
     const bool ok =
         ui && term_run(ui, (struct term_options){command->mouse, locale_is_utf8(), settings->theme}, error);
-    /* A reading may be stuck where it cannot be cancelled, and the usual exit would pull libraries from under
-     * it. */
+    /* A reading may be stuck beyond cancelling, and the usual exit would pull libraries from under it. */
     if (ok && ui_is_reading(ui)) {
         fflush(NULL);
         _exit(STATUS_DONE);

@@ -1,10 +1,9 @@
 #include "ptui/cli/options.h"
 
-#include "live_options.h"
-#include <unistd.h>
-
 #include <time.h>
 #include <unistd.h>
+
+#include "live_options.h"
 
 #include "ptui/base/text.h"
 #include "retired.h"

@@ -56,14 +56,17 @@ static bool write_to_file(struct report *report, const char *path, struct error 
 /* As pprof does, for what a terminal cannot show. */
 static bool write_to_new_file(struct report *report, struct error *error)
 {
-    char path[64];
-    int number = 0;
-    do
-        snprintf(path, sizeof path, "profile%03d.%s", ++number, report->options.kind->extension);
-    while (access(path, F_OK) == 0);
-    const bool ok = write_to_file(report, path, error);
+    struct output output;
+    if (!output_open_new(&output, "profile", 0666, error))
+        return false;
+    report->out = output.stream;
+    struct buffer path = {0};
+    const bool ok = report_write(report, error) &&
+                    output_commit_new(&output, report->options.kind->extension, &path, error);
+    output_discard(&output);
     if (ok)
-        print_to_user("ptui: wrote ", path);
+        print_to_user("ptui: wrote ", path.bytes);
+    buffer_free(&path);
     return ok;
 }
 

@@ -15,6 +15,22 @@ static char *trim(char *text)
     return text;
 }
 
+/* Drops the quotes around a value, and a comment after it. */
+static const char *bare_value(char *text)
+{
+    text = trim(text);
+    char *closing = *text == '"' || *text == '\'' ? strchr(text + 1, *text) : NULL;
+    const char *rest = closing ? closing + 1 + strspn(closing + 1, " \t") : NULL;
+    if (rest && (!*rest || *rest == '#')) {
+        *closing = '\0';
+        return text + 1;
+    }
+    for (char *at = text; *at; at++)
+        if (strchr(" \t", *at) && at[1] == '#')
+            at[1] = '\0';
+    return trim(text);
+}
+
 static bool parse_key(const char *name, int *key, struct error *error)
 {
     static const char *const arrows[] = {"Up", "Down", "Left", "Right"};
@@ -90,7 +106,7 @@ static bool take_line(struct settings *settings, char *line, struct error *error
         return error_usage(error, "it is not of the form name = value");
     *equals = '\0';
     name = trim(name);
-    const char *value = trim(equals + 1);
+    const char *value = bare_value(equals + 1);
     if (is_key)
         return add_alias(settings, name, value, error);
     if (text_equal(name, "theme"))
@@ -116,8 +132,7 @@ static bool take_line(struct settings *settings, char *line, struct error *error
 
 bool settings_parse(struct settings *settings, char *text, struct error *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    text += text_starts(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+
     for (size_t number = 1; text; number++) {
         char *line = trim(strsep(&text, "\n"));
         if (strchr(line, '\r'))

@@ -1,12 +1,9 @@
 /* Keeping a copy of a capture, which cannot be taken again. */
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "capture.h"
+#include "ptui/base/output.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/foreign.h"
@@ -28,11 +25,14 @@ static void add_stem(struct buffer *name, const char *source)
     const char *end = url.path.start + url.path.length, *last = end;
     while (last > url.path.start && last[-1] != '/')
         last--;
+    const size_t length = (size_t)(end - last);
     buffer_add(name, "pprof.");
     add_name_part(name, url.host.start, url.host.length);
-    if (text_among("profile heap allocs mutex block goroutine goroutineleak threadcreate growth contention",
-                   last, (size_t)(end - last)))
-        add_name_part(name, *last == 'p' ? "cpu" : last, *last == 'p' ? 3 : (int)(end - last));
+    if (text_among("profile", last, length))
+        buffer_add(name, "cpu.");
+    else if (text_among("heap allocs mutex block goroutine goroutineleak threadcreate growth contention",
+                        last, length))
+        add_name_part(name, last, (int)length);
 }
 
 static const char *extension_of(const struct buffer *bytes)
@@ -53,59 +53,23 @@ static void make_directories(char *path)
     mkdir(path, 0700);
 }
 
-static bool write_all(int descriptor, const struct buffer *bytes)
-{
-    for (size_t done = 0; done < bytes->length;) {
-        const ssize_t written = write(descriptor, bytes->bytes + done, bytes->length - done);
-        if (written < 0 && errno != EINTR)
-            return false;
-        done += written > 0 ? (size_t)written : 0;
-    }
-    return fsync(descriptor) == 0;
-}
-
-/* Takes the first free number. Neither call replaces a file, and not every file system has both. */
-static bool put_in_place(struct fetched *capture, const char *draft, const char *directory)
-{
-    struct buffer *path = &capture->path;
-    path_join(path, directory, "");
-    if (!text_ends(buffer_text(path), "/"))
-        buffer_add(path, "/");
-    add_stem(path, capture->url.bytes);
-    const char *extension = extension_of(&capture->bytes);
-    const size_t stem = path->length;
-    for (unsigned number = 1;; number++) {
-        buffer_cut(path, stem);
-        buffer_format(path, "%03u.%s", number, extension);
-        if (renameat2(AT_FDCWD, draft, AT_FDCWD, path->bytes, RENAME_NOREPLACE) == 0)
-            return true;
-        if (errno != EEXIST && link(draft, path->bytes) == 0)
-            return unlink(draft), true;
-        if (errno != EEXIST)
-            return false;
-    }
-}
-
 /* Returns 0, or the cause of the failure. */
 static int save_in(struct fetched *capture, struct buffer *directory, const struct http_options *options)
 {
     if (options->is_one_of_many && *options->run_name)
         buffer_format(directory, "/%s", options->run_name);
     make_directories(directory->bytes);
-    struct buffer draft = {0};
-    path_join(&draft, directory->bytes, ".ptui-XXXXXX");
-    const int descriptor = mkostemp(draft.bytes, O_CLOEXEC);
-    const bool ok = descriptor >= 0 && write_all(descriptor, &capture->bytes) &&
-                    put_in_place(capture, draft.bytes, directory->bytes);
-    const int cause = ok ? 0 : errno;
-    if (descriptor >= 0)
-        close(descriptor);
-    if (descriptor >= 0 && !ok)
-        unlink(draft.bytes);
-    if (!ok)
-        buffer_cut(&capture->path, 0);
-    buffer_free(&draft);
-    return cause;
+    struct buffer stem = {0};
+    path_join(&stem, directory->bytes, "");
+    add_stem(&stem, capture->url.bytes);
+    struct output output;
+    struct error ignored;
+    if (output_open_new(&output, stem.bytes, 0600, &ignored)) {
+        fwrite(capture->bytes.bytes, 1, capture->bytes.length, output.stream);
+        output_commit_new(&output, extension_of(&capture->bytes), &capture->path, &ignored);
+    }
+    buffer_free(&stem);
+    return output.cause;
 }
 
 void capture_save(struct fetched *capture, const struct http_options *options, struct profile *profile)

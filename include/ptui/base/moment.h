@@ -10,6 +10,9 @@ int64_t moment_now(void);
  * False for anything else, and outside the years 1970 to 9999. */
 bool moment_parse(const char *text, int64_t now, int64_t *moment);
 
+/* Reads a length of time, such as 500ms, 1.5h or 1m30s. */
+bool moment_parse_span(const char *text, int64_t *span);
+
 /* As RFC 3339, in UTC and to the second. */
 struct numeral moment_text(int64_t moment);
 

@@ -13,7 +13,7 @@ enum { TASK_MAX_PARTS = 8 };
 struct task {
     atomic_bool cancelled;
     _Atomic uint64_t bytes_read, bytes_expected; /* of the input being loaded; 0 expected if unknown */
-    _Atomic(const char *) reading;               /* a source as given: show it through load_source_name */
+    _Atomic(const char *) reading;               /* a source as given: show it through load_shown_name */
     _Atomic int64_t recorded_at; /* by task_clock, when a service should end its recording; else 0 */
 };
 
