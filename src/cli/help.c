@@ -13,20 +13,21 @@ static void print_entry(FILE *out, const char *name, const char *value, bool opt
     fprintf(out, "%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", help);
 }
 
-static void print_table(FILE *out, const char *title, struct option_table table)
+static void print_table(FILE *out, struct option_table table)
 {
-    fprintf(out, "\n%s\n", title);
-    for (size_t i = 0; i < table.count; i++)
-        if (table.options[i].help)
-            print_entry(out, table.options[i].name, table.options[i].value,
-                        !option_needs_value(&table.options[i]), table.options[i].help);
+    for (const struct option *option = table.options; option < table.options + table.count; option++) {
+        if (option->heading)
+            fprintf(out, "\n%s:\n", option->heading);
+        if (option->help)
+            print_entry(out, option->name, option->value, !option_needs_value(option), option->help);
+    }
 }
 
 void command_print_help(FILE *out)
 {
     fputs("Usage: ptui [options] [binary] profile...\n\n"
-          "Explores a pprof profile in the terminal; press ? there for the keys.\n"
-          "A profile is a file, or - for standard input. Several are added up;\n"
+          "Explores a profile in the terminal; press ? there for the keys.\n"
+          "A profile is a file, a URL, or - for standard input. Several are added up;\n"
           "@FILE stands for those that the file lists.\n\n"
           "Reports, in place of the screen:\n",
           out);
@@ -35,8 +36,9 @@ void command_print_help(FILE *out)
         if (kind->help)
             print_entry(out, kind->name, kind->value, kind->argument == ARGUMENT_OPTIONAL, kind->help);
     }
-    print_table(out, "What to count:", query_options());
-    print_table(out, "Other options:", command_options());
+    fputs("\nWhat to count:\n", out);
+    print_table(out, query_options());
+    print_table(out, command_options());
     fputs("\nOptions take one dash or two. See man ptui for how to read a profile.\n", out);
 }
 

@@ -24,9 +24,10 @@ struct option {
     const char *name;
     enum option_type type;
     unsigned choice;
-    size_t offset;     /* of its field in the settings */
-    const char *value; /* what the help calls its value */
-    const char *help;  /* NULL leaves it out of the help */
+    size_t offset;       /* of its field in the settings */
+    const char *value;   /* what the help calls its value */
+    const char *help;    /* NULL leaves it out of the help */
+    const char *heading; /* of the group that it starts in the help; or NULL */
 };
 
 struct option_table {
