@@ -428,7 +428,9 @@ static bool read_everything(const char *path, uint64_t start)
 TEST(cut_and_corrupt_files_give_an_error_or_an_answer)
 {
     need_program("llvm-nm");
-    output_of("gcc -g -O2 -Wl,-z,noseparate-code,-z,norelro " SOURCES " -o whole");
+    /* Without the scratch directory's name in it, the same bytes are damaged each time. */
+    output_of("gcc -g -O2 -fdebug-prefix-map=\"$PWD\"=. -Wl,-z,noseparate-code,-z,norelro " SOURCES
+              " -o whole");
     const uint64_t start = symbol_by_nm("whole", "hidden").start;
     struct buffer file = {0};
     require(read_whole("whole", &file));

@@ -75,13 +75,18 @@ static const char *top(const char *arguments)
     return output_of("ptui --top --trim=false %s", arguments);
 }
 
-/* Returns the warnings, apart from that on the number of samples, as "id: text". */
-static const char *warnings(const char *arguments)
+/* Returns the warnings on the binary that the profile calls `name`, as "id: text". Those on others come and
+ * go, as a single sample in the vDSO or in a stripped C library can bring one on. */
+static const char *warnings(const char *name, const char *arguments)
 {
-    return output_of(
-        "ptui --notes --json %s | jq -r '.notes[] | select(.warning and .id != \"few-samples\") |"
-        " .id + \": \" + .text'",
-        arguments);
+    return output_of("ptui --notes --json %s | jq -r '.notes[] | select(.warning and (.text | "
+                     "startswith(\"%s has \", \"%s, in the base\"))) | .id + \": \" + .text'",
+                     arguments, name, name);
+}
+
+static const char *notes(const char *arguments)
+{
+    return output_of("ptui --notes %s", arguments);
 }
 
 /* Returns by how much the addresses of the file's code exceed its offsets, according to readelf. */
@@ -149,7 +154,7 @@ static void assert_program_matches(const char *program, const char *file, const 
     buffer_format(&recording, "%s.prof", program);
     record(program);
     assert_frames_match(recording.bytes, file, reference);
-    assert_string_equal(warnings(recording.bytes), "");
+    assert_string_equal(warnings(file, recording.bytes), "");
     buffer_free(&recording);
 }
 
@@ -171,8 +176,7 @@ TEST(c_has_the_frames_that_llvm_finds)
     /* Without a build id, only the link's checksum ties the two files. */
     output_of("echo >>libwork.debug");
     assert_lacks(top("shared.prof"), "hidden_hot");
-    assert_contains(output_of("ptui --notes shared.prof"),
-                    "libwork.debug is not used: it is from another build");
+    assert_contains(notes("shared.prof"), "libwork.debug is not used: it is from another build");
     assert_frames_match("whole.so shared.prof", "libwork.so", "whole.so");
 }
 
@@ -201,7 +205,7 @@ TEST(go_and_its_c_code_have_the_frames_that_llvm_finds)
     output_of("GOCACHE=\"$PWD/.cache\" go build -o cgo " PROGRAMS "native_cgo.go && ./cgo >cgo.pb.gz");
     assert_lacks(top("--symbolize=none cgo.pb.gz"), " churn_in_c");
     assert_contains(top("cgo.pb.gz"), " churn_in_c");
-    assert_lacks(warnings("cgo.pb.gz"), "binary");
+    assert_string_equal(warnings("cgo", "cgo.pb.gz"), "");
     assert_frames_match("--symbolize=force --focus=churn cgo.pb.gz", "cgo", "cgo");
 
     /* Without a build id, Go's made-up callers must not count against the binary. */
@@ -209,7 +213,7 @@ TEST(go_and_its_c_code_have_the_frames_that_llvm_finds)
     profile->mappings.items[0].build_id = 0;
     save(profile, "anonymous.pb.gz");
     assert_contains(top("anonymous.pb.gz"), " churn_in_c");
-    assert_lacks(warnings("anonymous.pb.gz"), "binary");
+    assert_string_equal(warnings("cgo", "anonymous.pb.gz"), "");
 }
 
 TEST(a_stripped_binary_gives_nothing_to_a_neighbour)
@@ -222,23 +226,23 @@ TEST(a_stripped_binary_gives_nothing_to_a_neighbour)
     assert_lacks(rows, "idle_");
     assert_lacks(rows, "etext");
     assert_contains(output_of("ptui --folded kept/stripped app.prof"), "main;work;[app]");
-    assert_contains(warnings("kept/stripped app.prof"), "unsymbolized: ");
-    assert_contains(output_of("ptui --notes kept/stripped app.prof"), "It is stripped");
+    assert_contains(notes("kept/stripped app.prof"), "[unsymbolized]");
+    assert_contains(notes("kept/stripped app.prof"), "It is stripped");
 }
 
 TEST(a_rebuilt_binary_gives_no_names)
 {
     need_app();
     assert_contains(top("kept/app app.prof"), "hidden_hot");
-    assert_string_equal(warnings("kept/app app.prof"), "");
-    assert_contains(output_of("ptui --notes kept/app app.prof"), "\nBinary     app has a flat of");
+    assert_string_equal(warnings("app", "kept/app app.prof"), "");
+    assert_contains(notes("kept/app app.prof"), " app has a flat of");
     assert_lacks(top("kept/rebuilt app.prof"), "hidden_");
     assert_lacks(top("kept/rebuilt app.prof"), "idle_");
-    assert_contains(warnings("kept/rebuilt app.prof"), "binary-mismatch: ");
+    assert_contains(warnings("app", "kept/rebuilt app.prof"), "binary-mismatch: ");
 
     output_of("mkdir -p moved && cp app.prof moved && cp kept/rebuilt moved/app");
     assert_lacks(top("moved/app.prof"), "hidden_");
-    assert_contains(warnings("moved/app.prof"), "binary-mismatch: ");
+    assert_contains(warnings("app", "moved/app.prof"), "binary-mismatch: ");
 }
 
 TEST(a_binary_newer_than_its_profile_is_doubted)
@@ -246,18 +250,49 @@ TEST(a_binary_newer_than_its_profile_is_doubted)
     need_tools();
     output_of("gcc -O2 -g -o newer " PROGRAMS "native_signals.c " WORK_C PROFILER);
     assert_program_matches("newer", "newer", "newer");
-    assert_lacks(warnings("newer.prof"), "binary-unverified");
+
     output_of("touch -d tomorrow newer");
-    assert_contains(warnings("newer.prof"), "it is newer than the profile");
+    assert_contains(warnings("newer", "newer.prof"), "it is newer than the profile");
     assert_contains(top("newer.prof"), "on_alarm");
+}
+
+/* Writes a profile with a sample at each instruction of hidden_hot, called from code that is in no file. */
+static void write_leaves(const char *path)
+{
+    struct profile *recorded = load("app.prof"), *profile = profile_create(path);
+    struct mapping mapping = recorded->mappings.items[0];
+    mapping.file = profile_intern(profile, "app");
+    vec_push(&profile->mappings, mapping);
+    vec_push(&profile->metrics,
+             (struct metric){profile_intern(profile, "samples"), profile_intern(profile, "count")});
+    const uint64_t bias = mapping.start - mapping.offset - code_displacement("kept/app");
+    const uint32_t caller = profile_end_location(profile, (struct location){.address = 1, .mapping = NONE});
+    const char *rows =
+        output_of("objdump --disassemble=hidden_hot --no-show-raw-insn kept/app | grep '^ .*:'");
+    struct buffer row = {0};
+    while (text_next_item(&rows, '\n', &row)) {
+        const uint32_t leaf =
+            profile_end_location(profile, (struct location){strtoull(row.bytes, NULL, 16) + bias});
+        vec_push(&profile->stacks, leaf);
+        vec_push(&profile->stacks, caller);
+        vec_push(&profile->values, 1);
+        profile_end_sample(profile, 0);
+    }
+    struct error error;
+    require(profile_finish(profile, &error));
+    save(profile, path);
+    buffer_free(&row);
+    profile_free(recorded);
 }
 
 TEST(leaves_alone_can_show_a_rebuild)
 {
     need_app();
-    output_of("ptui --proto --show='^(hidden_hot|mix|rotate|main)$' --output=few.pb.gz kept/app app.prof");
-    assert_contains(warnings("--symbolize=force kept/rebuilt few.pb.gz"),
-                    "in the middle of its instructions");
+    if (!text_starts(output_of("gcc -dumpmachine"), "x86_64"))
+        skip(); /* elsewhere all instructions have one size */
+    write_leaves("leaves.pb.gz");
+    assert_string_equal(warnings("app", "kept/app leaves.pb.gz"), "");
+    assert_contains(warnings("app", "kept/rebuilt leaves.pb.gz"), "in the middle of its instructions");
 }
 
 TEST(another_build_id_is_refused_unless_forced)
@@ -265,7 +300,7 @@ TEST(another_build_id_is_refused_unless_forced)
     need_app();
     struct buffer id = {0};
     require(read_whole("id", &id));
-    const char *said = warnings("kept/rebuilt id.pb.gz");
+    const char *said = warnings("app", "kept/rebuilt id.pb.gz");
     assert_contains(said, "binary-mismatch: ");
     assert_contains(said, OTHER_ID);
     assert_contains(said, id.bytes);
@@ -273,7 +308,7 @@ TEST(another_build_id_is_refused_unless_forced)
     assert_lacks(top("kept/rebuilt id.pb.gz"), " work\n");
     assert_lacks(top("--buildid=" OTHER_ID " kept/app id.pb.gz"), "hidden_hot");
     assert_contains(top("--buildid=" OTHER_ID " --symbolize=force kept/app id.pb.gz"), "hidden_hot");
-    assert_contains(warnings("--buildid=" OTHER_ID " --symbolize=force kept/app id.pb.gz"),
+    assert_contains(warnings("app", "--buildid=" OTHER_ID " --symbolize=force kept/app id.pb.gz"),
                     "may all be wrong");
 }
 
@@ -300,7 +335,7 @@ TEST(an_unreadable_binary_gets_a_message_and_the_profile_opens)
     need_app();
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         output_of("%s >kept/bad", cases[i].making);
-        assert_contains(warnings("kept/bad app.prof"), cases[i].message);
+        assert_contains(warnings("app", "kept/bad app.prof"), cases[i].message);
         assert_contains(top("kept/bad app.prof"), "[app]");
     }
 }
@@ -313,7 +348,7 @@ TEST(unreadable_compression_gets_a_note_and_keeps_the_names)
         "conv=notrunc bs=1 seek=$((0x$(readelf -SW kept/odd | sed -n 's/.* [.]debug_info *PROGBITS "
         "*[0-9a-f]* "
         "\\([0-9a-f]*\\).*/\\1/p')))");
-    assert_contains(warnings("kept/odd id.pb.gz"), "debug-unreadable: ");
+    assert_contains(warnings("app", "kept/odd id.pb.gz"), "debug-unreadable: ");
     assert_contains(top("kept/odd id.pb.gz"), "hidden_hot");
 }
 
@@ -330,7 +365,7 @@ TEST(binaries_are_found_in_each_place)
                                          "d/usr/lib/debug/$PWD/app.debug",
                                          "d/home/.debug/.build-id/$two/$rest/elf"};
     need_app();
-    const char *missing = output_of("ptui --notes --binary_path=/nowhere id.pb.gz");
+    const char *missing = notes("--binary_path=/nowhere id.pb.gz");
     assert_contains(missing, "[binary-missing]");
     assert_contains(missing, "in /nowhere");
     for (size_t i = 0; i < COUNT_OF(places); i++)
@@ -354,7 +389,7 @@ TEST(modes_choose_how_much_is_read)
     need_app();
     assert_lacks(top("--symbolize=none kept/app app.prof"), "hidden_hot");
     assert_contains(top("--symbolize=fastlocal kept/app app.prof"), "hidden_hot");
-    assert_lacks(top("--symbolize=fastlocal kept/app app.prof"), "mix");
+    assert_lacks(top("--symbolize=fastlocal kept/app app.prof"), " mix");
 }
 
 TEST(a_saved_profile_needs_no_binary)
@@ -374,7 +409,7 @@ TEST(a_base_has_its_own_build)
                   "'.rows[] | select(.before.cum > 0 and .after.cum > 0) | .name'");
     assert_contains(sides, "hidden_hot");
     assert_lacks(top("--diff_base=old/app.prof kept/app app.prof"), "idle_");
-    assert_lacks(warnings("--diff_base=old/app.prof kept/app app.prof"), "binary");
+    assert_string_equal(warnings("app", "--diff_base=old/app.prof kept/app app.prof"), "");
 }
 
 TEST(a_lumped_profile_is_explained_and_named_anew)
@@ -387,9 +422,10 @@ TEST(a_lumped_profile_is_explained_and_named_anew)
             profile->frames.items[i].function = (uint32_t)profile->functions.count - 1;
     profile->mappings.items[0].has_functions = true;
     save(profile, "lumped.pb.gz");
-    assert_contains(warnings("lumped.pb.gz"), "is charged to etext");
+    assert_contains(notes("lumped.pb.gz"), "is charged to etext");
     assert_frames_match("kept/app lumped.pb.gz", "app", "kept/app");
-    assert_string_equal(warnings("kept/app lumped.pb.gz"), "");
+    assert_string_equal(warnings("app", "kept/app lumped.pb.gz"), "");
+    assert_lacks(notes("kept/app lumped.pb.gz"), "[lumped]");
     assert_lacks(output_of("strip -o kept/stripped kept/app && ptui --top kept/stripped lumped.pb.gz"),
                  "etext");
 }
@@ -404,7 +440,7 @@ TEST(debuginfod_serves_what_is_missing)
     write_text(
         "serve",
         "ip link set lo up && mkdir served && cp kept/app served && mkfifo log || exit\n"
-        "timeout 120 debuginfod -vvv -F -d :memory: -p 8002 served >log 2>&1 & server=$!\n"
+        "timeout 120 debuginfod -vvv -F -d index.sqlite -p 8002 served >log 2>&1 & server=$!\n"
         "exec 3<log; while read -r line <&3; do case $line in *'recorded buildid'*) break; esac; done\n"
         "cat <&3 >/dev/null &\n"
         "export DEBUGINFOD_CACHE_PATH=$PWD/cache no_proxy=127.0.0.1\n"
@@ -484,9 +520,10 @@ TEST(aarch64_return_addresses_are_checked_too)
               " -Wl,--no-rosegment " WORK_C "\"$@\"; }; build -o arm.so && build -DREBUILT -o other.so");
     write_arm_profile();
     assert_contains(top("arm.so arm.heap"), "hidden_caller");
-    assert_string_equal(warnings("arm.so arm.heap"), "");
-    assert_contains(warnings("other.so arm.heap"), "follow no call");
-    assert_contains(warnings("kept/app arm.heap"), "it is for x86-64, and the profile is from AArch64");
+    assert_string_equal(warnings("libarm.so", "arm.so arm.heap"), "");
+    assert_contains(warnings("libarm.so", "other.so arm.heap"), "follow no call");
+    assert_contains(warnings("libarm.so", "kept/app arm.heap"),
+                    "it is for x86-64, and the profile is from AArch64");
 }
 
 static const struct mapped_binary *map_again(struct binaries *binaries, struct profile *profile,

@@ -42,7 +42,7 @@ static void assert_has_whole_stacks(const char *command)
     assert_contains(stacks, ";main;work;descend;descend;descend;spin_long ");
     assert_contains(stacks, ";main;in_child;work;descend;descend;descend;spin_long ");
     assert_contains(stacks, ";in_thread;work;descend;descend;descend;spin_short ");
-    assert_int_equal(shell("%s | grep 'truncated.*work.*spin_'", command).status, 1);
+    assert_int_equal(shell("%s | grep 'truncated.*;descend;spin_'", command).status, 1);
 }
 
 TEST(a_file_agrees_with_perf_report)

@@ -31,8 +31,8 @@ func churn(rounds int) {
 
 func main() {
 	if len(os.Args) > 1 {
-		churn(1000000)
+		churn(2000000)
 	} else {
-		burn(2000)
+		burn(4000)
 	}
 }

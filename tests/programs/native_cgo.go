@@ -55,8 +55,13 @@ func main() {
 	if err := pprof.StartCPUProfile(os.Stdout); err != nil {
 		panic(err)
 	}
-	for value := uint32(1); spent() < 600*time.Millisecond; {
-		value = churnInGo(uint32(C.churn_in_c(C.uint(value))))
+	// One after the other: taking turns could fall in step with the sampling, and hide one of them.
+	value := uint32(1)
+	for end := spent() + 300*time.Millisecond; spent() < end; {
+		value = uint32(C.churn_in_c(C.uint(value)))
+	}
+	for end := spent() + 300*time.Millisecond; spent() < end; {
+		value = churnInGo(value)
 	}
 	pprof.StopCPUProfile()
 }

@@ -1,9 +1,6 @@
 #ifndef PTUI_TESTS_PROGRAMS_NATIVE_WORK_H
 #define PTUI_TESTS_PROGRAMS_NATIVE_WORK_H
 
-#ifndef NATIVE_WORK_H
-#define NATIVE_WORK_H
-
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -14,8 +11,6 @@ unsigned idle_after(unsigned seed);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif
 
 #endif

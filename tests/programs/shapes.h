@@ -1,9 +1,6 @@
 #ifndef PTUI_TESTS_PROGRAMS_SHAPES_H
 #define PTUI_TESTS_PROGRAMS_SHAPES_H
 
-#ifndef SHAPES_H
-#define SHAPES_H
-
 unsigned exported(unsigned count);
 unsigned elsewhere(unsigned value);
 
@@ -12,7 +9,5 @@ static inline __attribute__((always_inline)) unsigned stir(unsigned value)
     value ^= value >> 7;
     return value * 2654435761U;
 }
-
-#endif
 
 #endif

@@ -1,13 +1,19 @@
-/* Spends its time below the kind of frame that its argument names. */
+/* Spends a quarter of a second of CPU time below the kind of frame that its argument names. */
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 #include "unwound.h"
 
-enum { ROUNDS = 400, COUNT = 1000, DEPTH = 100, FRAME_SIZE = 200 };
+enum { COUNT = 1000, DEPTH = 100, FRAME_SIZE = 200 };
+
+static bool has_time_left(void)
+{
+    return clock() < CLOCKS_PER_SEC / 4;
+}
 
 APART static unsigned outer(void)
 {
@@ -16,7 +22,7 @@ APART static unsigned outer(void)
 
 APART static int compare(const void *left, const void *right)
 {
-    for (volatile int delay = 0; delay < 2; delay++) /* or too few samples would fall here */
+    for (volatile int delay = 0; delay < 50; delay++) /* or too few samples would fall here */
         continue;
     return *(const int *)left - *(const int *)right;
 }
@@ -24,18 +30,16 @@ APART static int compare(const void *left, const void *right)
 APART static unsigned sort(void)
 {
     int numbers[COUNT];
-    for (int round = 0; round < 10; round++) {
-        for (int i = 0; i < COUNT; i++)
-            numbers[i] = i * 7919 % COUNT;
-        qsort(numbers, COUNT, sizeof *numbers, compare);
-    }
+    for (int i = 0; i < COUNT; i++)
+        numbers[i] = i * 7919 % COUNT;
+    qsort(numbers, COUNT, sizeof *numbers, compare);
     return (unsigned)numbers[0];
 }
 
 APART static unsigned read_clock(void)
 {
     struct timespec now = {0};
-    for (int i = 0; i < 10 * COUNT; i++)
+    for (int i = 0; i < 50 * COUNT; i++)
         clock_gettime(CLOCK_MONOTONIC, &now);
     return (unsigned)now.tv_sec;
 }
@@ -54,7 +58,7 @@ APART static unsigned interrupt(void)
 
 APART static void *work(void *result)
 {
-    for (int round = 0; round < ROUNDS; round++)
+    while (has_time_left())
         *(unsigned *)result += spin();
     return NULL;
 }
@@ -99,7 +103,7 @@ int main(int count, char **arguments)
     if (count > 1 && strcmp(arguments[1], "thread") == 0)
         start_thread();
     for (size_t i = 0; count > 1 && i < sizeof modes / sizeof *modes; i++)
-        for (int round = 0; round < ROUNDS && strcmp(modes[i].name, arguments[1]) == 0; round++)
+        while (strcmp(modes[i].name, arguments[1]) == 0 && has_time_left())
             modes[i].run();
     return 0;
 }
