@@ -315,8 +315,11 @@ libptui_a_SOURCES = \
 	src/ui/assembly_moves.c \
 	src/ui/assembly_view.h \
 	src/ui/canvas.c \
-	src/ui/chrome.c \
+	src/ui/chrome_footer.c \
+	src/ui/chrome_header.c \
+	src/ui/chrome_titles.c \
 	src/ui/command.c \
+	src/ui/events.c \
 	src/ui/explain.c \
 	src/ui/explain.h \
 	src/ui/explain_causes.c \
@@ -341,11 +344,13 @@ libptui_a_SOURCES = \
 	src/ui/pane_source.c \
 	src/ui/pane_top.c \
 	src/ui/pane_tree.c \
+	src/ui/paragraphs.c \
 	src/ui/prompt.c \
 	src/ui/prompt.h \
 	src/ui/saving.c \
 	src/ui/short_names.c \
 	src/ui/source_draw.c \
+	src/ui/source_explain.c \
 	src/ui/source_moves.c \
 	src/ui/source_parts.c \
 	src/ui/source_view.h \
@@ -353,6 +358,7 @@ libptui_a_SOURCES = \
 	src/ui/top_columns.c \
 	src/ui/top_columns.h \
 	src/ui/tree_draw.c \
+	src/ui/tree_explain.c \
 	src/ui/tree_view.h \
 	src/ui/ui.c \
 	src/ui/widgets.c \
@@ -374,6 +380,8 @@ libptui_a_SOURCES = \
 	src/workspace/noting.h \
 	src/workspace/outline.c \
 	src/workspace/overview.c \
+	src/workspace/reading.c \
+	src/workspace/reading.h \
 	src/workspace/source_labels.c \
 	src/workspace/source_labels.h \
 	src/workspace/sources.c \

@@ -18,6 +18,7 @@ TEST(keys_filter_on_exactly_the_selection_and_can_be_undone)
     assert_lacks(driver_type(driver, "U"), "left by");
     assert_contains(driver_type(driver, "u"), "ignore idle · hide work\n");
     assert_contains(driver_type(driver, "uuuu"), "Nothing to undo");
+    assert_contains(driver_type(driver, "U"), "no filter to clear");
     assert_contains(driver_type(driver, "/main\ni"), "The filters leave nothing");
     driver_close(driver);
 }
@@ -56,6 +57,7 @@ TEST(the_command_line_completes_recalls_and_explains)
     assert_contains(driver_type(driver, ":ignore=zzz\n"), "ignore=zzz matches nothing");
     assert_contains(driver_type(driver, ":unit ms\n:cum\n"), "2910ms");
     assert_contains(driver_type(driver, ":bogus\n"), "no option bogus");
+    assert_contains(driver_type(driver, ":source_path\n"), "source_path needs a directory");
     driver_close(driver);
 }
 
@@ -85,6 +87,15 @@ TEST(a_comparison_shows_before_after_and_the_change_in_every_pane)
     driver = driver_open("-base=a.pb b.pb", 80, 24);
     assert_contains(driver_type(driver, ""), "fresh new\n");
     assert_contains(driver_type(driver, "G3"), "old gone\n");
+    driver_close(driver);
+}
+
+TEST(the_summary_gives_a_change_with_its_sign_and_as_a_share_of_the_total_before)
+{
+    sketch_write("a.pb", "main@app.c:1 = 40\nwork@app.c:9 = 60");
+    sketch_write("b.pb", "main@app.c:1 = 40\nwork@app.c:9 = 10");
+    struct driver *driver = driver_open("-diff_base=a.pb b.pb", 80, 24);
+    assert_contains(driver_type(driver, "6"), "changed by -50ns (-50.0%)");
     driver_close(driver);
 }
 
@@ -123,6 +134,7 @@ int main(void)
         cmocka_unit_test(the_command_line_completes_recalls_and_explains),
         cmocka_unit_test(a_label_filters_exactly_and_two_compare),
         cmocka_unit_test(a_comparison_shows_before_after_and_the_change_in_every_pane),
+        cmocka_unit_test(the_summary_gives_a_change_with_its_sign_and_as_a_share_of_the_total_before),
         cmocka_unit_test(a_heaps_metrics_stand_side_by_side_and_each_sorts),
         cmocka_unit_test(saving_writes_what_is_shown_and_asks_before_overwriting),
     };

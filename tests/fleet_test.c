@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "ptui/base/text.h"
+#include "support/driver.h"
 #include "support/server.h"
 #include "support/shell.h"
 #include "support/sketch.h"
@@ -137,10 +138,19 @@ TEST(time_that_overlaps_counts_once)
 
 TEST(two_hundred_urls_are_asked_at_once)
 {
-    assert_string_equal(
-        output_of("ulimit -Sn 256; seq -f http://127.0.0.1:%d/crowd%%g %d | ptui --json @- | jq .total", port,
-                  CROWD),
-        "2000\n");
+    assert_string_equal(output_of("ulimit -Sn 256; seq -f http://127.0.0.1:%d/crowd%%g %d | ptui "
+                                  "--timeout=100 --json @- | jq .total",
+                                  port, CROWD),
+                        "2000\n");
+}
+
+TEST(urls_that_had_to_wait_their_turn_are_noted)
+{
+    /* Enough open files for two at once. */
+    const char *notes = output_of(
+        "ulimit -n 80; u=127.0.0.1:%d; ptui --notes $u/a $u/b $u/c $u/d $u/e | tr -s '\\n ' ' '", port);
+    assert_contains(notes, "the recording of 3 began after");
+    assert_lacks(output_of("u=127.0.0.1:%d; ptui --notes $u/a $u/b $u/c", port), "at once");
 }
 
 TEST(the_order_is_that_of_the_sources)
@@ -175,6 +185,17 @@ TEST(failing_urls_are_listed_and_the_rest_shown)
     assert_int_equal(shell("ptui 127.0.0.1:%d/odd absent.pb", port).status, 1);
 }
 
+TEST(the_screen_opens_with_the_sources_that_failed)
+{
+    struct buffer arguments = {0};
+    buffer_format(&arguments, "127.0.0.1:%d/busy 127.0.0.1:%d/odd", port, port);
+    struct driver *driver = driver_open(arguments.bytes, 80, 24);
+    assert_contains(driver_type(driver, ""), "1 of 2 sources failed");
+    assert_contains(driver_type(driver, "6"), "! Missing sources");
+    driver_close(driver);
+    buffer_free(&arguments);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,9 +205,11 @@ int main(void)
         cmocka_unit_test(lists_name_sources),
         cmocka_unit_test(time_that_overlaps_counts_once),
         cmocka_unit_test(two_hundred_urls_are_asked_at_once),
+        cmocka_unit_test(urls_that_had_to_wait_their_turn_are_noted),
         cmocka_unit_test(the_order_is_that_of_the_sources),
         cmocka_unit_test(credentials_stay_out_of_labels_and_notes),
         cmocka_unit_test(failing_urls_are_listed_and_the_rest_shown),
+        cmocka_unit_test(the_screen_opens_with_the_sources_that_failed),
     };
     return cmocka_run_group_tests(tests, setup, teardown);
 }

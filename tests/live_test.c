@@ -219,6 +219,39 @@ TEST(each_source_of_a_fleet_fails_joins_and_restarts_alone)
     ledger_free(ledger);
 }
 
+TEST(a_fleet_is_followed_by_its_sources_even_if_it_has_a_label_called_source)
+{
+    sketch_write("other.pb", HEAP "f = 200 1 # source=kafka");
+    struct driver *driver =
+        open_with("--live --live_view=sum --source_label --sample_index=alloc_space live.pb other.pb",
+                  HEAP "f = 100 1 # source=kafka");
+    /* One program restarts. The other has added nothing, whatever label they share. */
+    assert_contains(reload_with(driver, HEAP "f = 5 1 # source=kafka"), "has restarted");
+    assert_contains(line_at(driver, 0), "allocated · 5 B");
+    assert_contains(driver_type(driver, "5"), "Samples with source=kafka come to 5 B");
+    assert_contains(driver_type(driver, "G"), "Samples with source_2=live.pb come to 5 B");
+    driver_close(driver);
+}
+
+TEST(a_search_typed_as_a_capture_arrives_looks_in_its_rows)
+{
+    struct driver *driver = open_with("--live=1s live.pb", "main old1 = 3\nmain old2 = 2");
+    driver_type(driver, "/");
+    sketch_write("live.pb", "big = 70\nzebra = 7");
+    tick(driver, 1000);
+    ui_tick(driver->ui, 2000);
+    /* The header changes with the analysis, and the rows only in a later update. */
+    do {
+        ui_update(driver->ui, -1);
+        ui_draw(driver->ui, &driver->canvas);
+        buffer_cut(&driver->screen, 0);
+        canvas_row_text(&driver->canvas, 0, &driver->screen);
+    } while (!strstr(buffer_text(&driver->screen), "77ns"));
+    assert_lacks(driver_type(driver, "z"), "Nothing in this pane");
+    assert_contains(driver_cursor_row(driver), "zebra");
+    driver_close(driver);
+}
+
 TEST(differences_add_up_unless_they_cover_the_same_time)
 {
     struct ledger *ledger = ledger_create(false, LEDGER_MOST_STACKS);
@@ -337,7 +370,11 @@ TEST(keys_may_come_at_any_moment_of_a_refresh)
     }
     driver_type(driver, "U1");
     driver_finish_reading(driver);
-    assert_contains(reload_with(driver, HEAP "last = 4096 4096"), "4.0 KiB");
+    reload_with(driver, HEAP "last = 4096 4096");
+    /* Which view the keys have left depends on when each capture came. */
+    for (int i = 0; i < VIEW_COUNT && !strstr(line_at(driver, 1), "Latest capture"); i++)
+        driver_type(driver, "V");
+    assert_contains(line_at(driver, 0), "· 4.0 KiB");
     buffer_free(&sketch);
     driver_close(driver);
 }
@@ -366,13 +403,13 @@ TEST(a_real_leak_rises_to_the_top_and_a_restart_is_survived)
     assert_contains(line_at(driver, FIRST_ROW), "▂▄▆█ main.leak");
     assert_string_equal(output_of("find captures -type f | wc -l"), "1\n");
 
-    service_stop(&service);
+    service_ask(&service, "fail");
     const char *screen = tick(driver, 20000);
     assert_contains(screen, "Kept the profile of 5s ago");
-    assert_contains(screen, "refused");
+    assert_contains(screen, "out of order");
     assert_contains(screen, "+24.0 MiB");
 
-    service_start(&service);
+    service_ask(&service, "restart");
     assert_contains(tick(driver, 25000), "has restarted");
     service_ask(&service, "leak");
     assert_lacks(tick(driver, 30000), "Kept");
@@ -428,6 +465,8 @@ int main(void)
         cmocka_unit_test(cpu_captures_add_up_once_each_and_w_saves_the_sum),
         cmocka_unit_test(cumulative_counts_give_their_increase_and_levels_are_not_added),
         cmocka_unit_test(each_source_of_a_fleet_fails_joins_and_restarts_alone),
+        cmocka_unit_test(a_fleet_is_followed_by_its_sources_even_if_it_has_a_label_called_source),
+        cmocka_unit_test(a_search_typed_as_a_capture_arrives_looks_in_its_rows),
         cmocka_unit_test(differences_add_up_unless_they_cover_the_same_time),
         cmocka_unit_test(the_sum_stays_small_and_exact_when_every_capture_has_new_stacks),
         cmocka_unit_test(sparklines_follow_the_metric_and_have_an_ascii_form),

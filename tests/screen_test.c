@@ -159,6 +159,48 @@ TEST(empty_profiles_and_metrics_say_so)
     driver_close(driver);
 }
 
+TEST(every_pane_says_why_it_is_empty)
+{
+    struct driver *driver = driver_open("--focus=zzz " MUTUAL, 80, 24);
+    for (const char *pane = "1234"; *pane; pane++)
+        assert_contains(driver_type(driver, (char[]){*pane, '\0'}), "The filters leave nothing");
+    driver_close(driver);
+}
+
+TEST(the_source_pane_hints_only_at_what_can_be_done)
+{
+    write_text("bare.folded", "main;work 5\n");
+    struct driver *driver = driver_open("bare.folded", 80, 24);
+    const char *screen = driver_type(driver, "\n");
+    assert_contains(screen, "\n work ");
+    assert_lacks(screen, "without a line number");
+    assert_lacks(screen, "e edit");
+    assert_lacks(screen, "L locate");
+    driver_close(driver);
+
+    sketch_write("far.pb", "main@/a/directory/whose/name/is/so/long/that/it/would/push/the/name/of/the/file/"
+                           "off/the/screen/far.c:3 = 1");
+    driver = driver_open("far.pb", 80, 24);
+    screen = driver_type(driver, "\n");
+    assert_contains(screen, "L locate");
+    assert_contains(screen, "/off/the/screen/far.c\n");
+    driver_close(driver);
+}
+
+TEST(space_pages_the_help_and_q_quits_wherever_the_screen_says_so)
+{
+    struct driver *driver = driver_open(MUTUAL, 80, 24);
+    assert_contains(driver_type(driver, "?"), "Reading the figures");
+    const char *screen = driver_type(driver, " ");
+    assert_lacks(screen, "Reading the figures");
+    assert_contains(screen, "Esc or q closes");
+    driver_type(driver, "q/");
+    ui_resize(driver->ui, 3, 12);
+    assert_contains(driver_type(driver, "q"), "q quits");
+    assert_int_equal(driver->request.kind, REQUEST_QUIT);
+    driver_close(driver);
+}
+
 TEST(names_keep_their_end_and_their_width)
 {
     sketch_write(
@@ -237,6 +279,9 @@ int main(void)
         cmocka_unit_test(the_tree_opens_searches_unfolds_and_reroots),
         cmocka_unit_test(the_mouse_selects_sorts_and_switches),
         cmocka_unit_test(empty_profiles_and_metrics_say_so),
+        cmocka_unit_test(every_pane_says_why_it_is_empty),
+        cmocka_unit_test(the_source_pane_hints_only_at_what_can_be_done),
+        cmocka_unit_test(space_pages_the_help_and_q_quits_wherever_the_screen_says_so),
         cmocka_unit_test(names_keep_their_end_and_their_width),
         cmocka_unit_test(a_stack_100000_deep_opens_in_every_pane),
         cmocka_unit_test(a_storm_of_keys_clicks_and_sizes_leaves_it_working),

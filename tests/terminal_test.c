@@ -10,6 +10,8 @@
 static struct terminal *open_explorer(const char *script)
 {
     struct terminal *terminal = terminal_open(script, 80, 24);
+    /* On a slow machine the first frame has no rows yet, and a click would find nothing. */
+    require(terminal_shows(terminal, " 1 of "));
     require(terminal_shows(terminal, "q quit"));
     return terminal;
 }
@@ -131,7 +133,9 @@ TEST(a_lost_terminal_ends_it_even_if_the_hangup_is_ignored)
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         struct terminal *terminal = open_explorer(scripts[i]);
         terminal_hang_up(terminal);
-        assert_int_equal(terminal_wait(terminal), i ? 5 : 128 + SIGHUP);
+        /* The kernel ends the input before it sends the signal, and ptui may leave in between. */
+        const int status = terminal_wait(terminal);
+        assert_true(i ? status == 5 : status == 0 || status == 128 + SIGHUP);
         terminal_close(terminal);
     }
 }
@@ -182,8 +186,9 @@ TEST(wide_and_control_characters_are_shown_not_obeyed)
     sketch_write("names.pb", "日本語 = 2\nx\x1b]0;title\a\x1b[2Jy = 1");
     struct terminal *terminal = open_explorer("exec ptui names.pb");
     require(terminal_shows(terminal, "x␛]0;title␇␛[2Jy"));
-    press(terminal, "j/本", "1 of 2");
-    assert_contains(terminal_text(terminal), "66.7%  日本語");
+    press(terminal, "j", "2 of 2");
+    press(terminal, "/本", "1 of 2");
+    require(terminal_shows(terminal, "66.7%  日本語"));
     assert_lacks(terminal->received.bytes, "\x1b]0;");
     terminal_type(terminal, "\r");
     assert_quits(terminal);

@@ -14,7 +14,9 @@ enum { NOT_FOUND_STATUS = 127 };
 static const char *choose_editor(void)
 {
     const char *visual = getenv("VISUAL"), *editor = getenv("EDITOR");
-    return visual && *visual ? visual : editor && *editor ? editor : "vi";
+    if (visual && *visual)
+        return visual;
+    return editor && *editor ? editor : "vi";
 }
 
 /* The setting is the user's own shell text. The path, which a profile chose, only ever arrives as $1. */

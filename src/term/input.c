@@ -41,12 +41,16 @@ static enum input read_escape(struct event *event)
             ungetch(code);
         return INPUT_EVENT;
     }
-    const int first = code = getch();
+    code = getch();
+    const int first = code;
     int length = 1;
     for (; code >= ' ' && code < '@'; length++)
         code = getch();
-    if (code == '~' && length == 2)
-        code = first == '1' || first == '7' ? 'H' : first == '4' || first == '8' ? 'F' : code;
+    const bool is_numbered = code == '~' && length == 2;
+    if (is_numbered && (first == '1' || first == '7'))
+        code = 'H';
+    else if (is_numbered && (first == '4' || first == '8'))
+        code = 'F';
     for (size_t i = 0; i < COUNT_OF(finals); i++) {
         if (code == finals[i].final) {
             event->key = finals[i].key;

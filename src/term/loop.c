@@ -1,7 +1,7 @@
 #include <poll.h>
 #include <sys/ioctl.h>
-#include <time.h>
 
+#include "ptui/base/task.h"
 #include "screen.h"
 
 /* A frame waits this long for the work that a key started, so that quick work causes no flicker. */
@@ -22,13 +22,6 @@ struct loop {
 static void note_ending(int signal_number)
 {
     ending_signal = signal_number;
-}
-
-static int64_t now_in_milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 static void serve_request(struct loop *loop, struct request request)
@@ -53,13 +46,13 @@ static void serve_request(struct loop *loop, struct request request)
 static void settle(struct loop *loop, int patience)
 {
     /* Waiting spares a flicker only where work is quick. Behind work that is not, the key comes first. */
-    const int64_t deadline = now_in_milliseconds() + (loop->is_behind ? 0 : patience);
+    const int64_t deadline = task_clock() + (loop->is_behind ? 0 : patience);
     for (int64_t left = 0; loop->running;) {
         const bool working = ui_update(loop->ui, (int)left);
         loop->is_behind = working;
         const struct request request = ui_take_request(loop->ui);
         serve_request(loop, request);
-        left = deadline - now_in_milliseconds();
+        left = deadline - task_clock();
         if (request.kind == REQUEST_NONE && (!working || left <= 0))
             return;
         left = left > 0 ? left : 0;
@@ -70,7 +63,7 @@ static void draw(struct loop *loop, int patience)
 {
     int height = 0, width = 0;
     screen_size(&height, &width);
-    ui_tick(loop->ui, now_in_milliseconds());
+    ui_tick(loop->ui, task_clock());
     ui_resize(loop->ui, height, width);
     settle(loop, patience);
     if (loop->running) {
@@ -111,14 +104,14 @@ static bool wait_for_news(struct loop *loop, bool briefly)
 static void run(struct loop *loop)
 {
     draw(loop, FIRST_PATIENCE_MILLISECONDS);
-    /* ncurses may hold keys or a resize that poll cannot see, so it is asked until it has none. */
-    bool had_keys = true;
-    for (bool drawn = true; loop->running && wait_for_news(loop, had_keys || drawn) && !ending_signal;) {
-        const bool was_brief = had_keys || drawn;
-        ui_tick(loop->ui, now_in_milliseconds());
-        had_keys = read_keys(loop);
-        drawn = had_keys || !was_brief;
-        if (drawn)
+    /* After a frame, ncurses may hold keys or a resize that poll cannot see, so it is asked without a wait.
+     */
+    bool just_drawn = true;
+    while (loop->running && wait_for_news(loop, just_drawn) && !ending_signal) {
+        ui_tick(loop->ui, task_clock());
+        const bool had_keys = read_keys(loop), was_woken = !just_drawn;
+        just_drawn = had_keys || was_woken;
+        if (just_drawn)
             draw(loop, had_keys || ui_next_tick(loop->ui) >= 0 ? PATIENCE_MILLISECONDS : 0);
     }
 }

@@ -8,6 +8,7 @@ static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
 /* Written once, before the handlers are set: a handler can reach nothing else. */
 static struct {
+    bool is_armed;
     int descriptor;
     struct termios modes;
     char sequence[256];
@@ -37,6 +38,7 @@ static void handle_fault(int signal_number)
 
 void rescue_arm(int descriptor, const char *sequence)
 {
+    saved.is_armed = true;
     saved.descriptor = descriptor;
     tcgetattr(descriptor, &saved.modes);
     saved.length = strnlen(sequence, sizeof saved.sequence);
@@ -48,8 +50,9 @@ void rescue_arm(int descriptor, const char *sequence)
 
 void rescue_disarm(void)
 {
-    if (!saved.length)
+    if (!saved.is_armed)
         return;
+    saved.is_armed = false;
     memory_on_exhaustion(NULL);
     restore_handlers();
 }

@@ -12,8 +12,13 @@ struct screen;
 /* Takes over the terminal. Keys come from the controlling one if standard input is something else. */
 struct screen *screen_open(struct term_options options, struct error *error);
 
+/* Returns the terminal that keys come from. */
 int screen_input_descriptor(const struct screen *screen);
+
+/* Gives the size as ncurses last learnt it. */
 void screen_size(int *height, int *width);
+
+/* Whether a flame graph's frames get a background colour. */
 bool screen_is_coloured(const struct screen *screen);
 
 /* Sends the terminal what has changed. */
@@ -28,6 +33,7 @@ void screen_release(void);
 /* Asks the terminal to put `text` on the clipboard, which works over ssh too. */
 void screen_copy(const char *text);
 
+/* Restores the terminal and frees the screen. */
 void screen_close(struct screen *screen);
 
 enum input { INPUT_NONE, INPUT_EVENT, INPUT_OTHER };
@@ -35,15 +41,19 @@ enum input { INPUT_NONE, INPUT_EVENT, INPUT_OTHER };
 /* Reads a key or a mouse event, without waiting. */
 enum input input_read(struct event *event);
 
-/* Returns the attributes and colour pair of each style, having set the pairs up. */
+/* How ncurses is to draw a style. */
 struct look {
     uint32_t attributes;
     short pair;
 };
+
+/* Sets up the colour pairs, and gives each style its look. */
 void theme_init(struct look looks[STYLE_COUNT], enum theme theme);
 
 /* Saves what it takes to restore the terminal from a crash or when memory runs out, and arranges that. */
 void rescue_arm(int descriptor, const char *sequence);
+
+/* Undoes rescue_arm, if that was called. */
 void rescue_disarm(void);
 
 /* Runs the user's editor on the terminal, with `signals` as its mask. */

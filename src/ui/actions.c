@@ -16,7 +16,7 @@ static const struct binding source[] = {
     {ACTION_PREVIOUS_HOT, {'['}, "previous hot line", NULL},
     {ACTION_ASSEMBLY, {'a'}, "switch between source and assembly", "assembly"},
     {ACTION_EDIT, {'e'}, "open $VISUAL or $EDITOR at the line", "edit"},
-    {ACTION_LOCATE, {'L'}, "give a directory in which to look for source", NULL},
+    {ACTION_LOCATE, {'L'}, "give a directory in which to look for source", "locate"},
 };
 
 static const struct binding tree[] = {
@@ -67,7 +67,7 @@ static const struct binding panes[] = {
     {ACTION_SHOW_SOURCE, {'2'}, "source: the cost of each line", NULL},
     {ACTION_SHOW_TREE, {'3'}, "tree: who calls whom", NULL},
     {ACTION_SHOW_FLAME, {'4'}, "flame graph: every call path, as wide as its cost", "flame"},
-    {ACTION_SHOW_LABELS, {'5'}, "labels: the cost of each tenant, route or size", NULL},
+    {ACTION_SHOW_LABELS, {'5'}, "labels: the cost of each tenant, route or size", "labels"},
     {ACTION_SHOW_NOTES, {'6'}, "notes: what to know before trusting the figures", NULL},
     {ACTION_NEXT_PANE, {PRESS_TAB}, "next pane", NULL},
     {ACTION_PREVIOUS_PANE, {PRESS_BACK_TAB}, "previous pane", NULL},
@@ -107,7 +107,7 @@ static const struct binding query[] = {
     {ACTION_CLEAR, {'U'}, "clear every filter", NULL},
     {ACTION_METRIC, {'m'}, "next metric", "metric"},
     {ACTION_GRANULARITY, {'o'}, "rows by function, line, file, package or address", "rows by"},
-    {ACTION_DETAIL, {'d'}, "split C++ and Rust templates, then overloads"},
+    {ACTION_DETAIL, {'d'}, "split C++ and Rust templates, then overloads", NULL},
     {ACTION_COMMAND, {':'}, "set any option by name; Tab completes", "option"},
 };
 

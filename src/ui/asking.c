@@ -4,7 +4,6 @@
 #include "live.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/merge.h"
-#include "state.h"
 #include "widgets.h"
 
 struct query_job {
@@ -22,19 +21,22 @@ void ui_count_notes(struct ui *ui, const struct notes *notes)
     ui->note_count = ui->warning_count + notes_count(notes, NOTE_ADVICE);
 }
 
+static bool has_remark(const struct analysis *analysis, const char *text)
+{
+    const struct summary *summary = analysis_summary(analysis);
+    for (size_t i = 0; i < summary->remarks.count; i++)
+        if (text_equal(summary->remarks.items[i].text, text))
+            return true;
+    return false;
+}
+
 void ui_adopt(struct ui *ui, struct analysis *analysis, const struct notes *notes)
 {
     /* A remark is about what was just asked, unless it was there before. */
     const struct summary *summary = analysis_summary(analysis);
-    const size_t earlier = ui->analysis ? analysis_summary(ui->analysis)->remarks.count : 0;
-    for (size_t i = 0; i < summary->remarks.count; i++) {
-        size_t at = 0;
-        while (at < earlier && strcmp(analysis_summary(ui->analysis)->remarks.items[at].text,
-                                      summary->remarks.items[i].text) != 0)
-            at++;
-        if (at == earlier)
+    for (size_t i = 0; i < summary->remarks.count; i++)
+        if (!ui->analysis || !has_remark(ui->analysis, summary->remarks.items[i].text))
             ui_warn(ui, "%s", summary->remarks.items[i].text);
-    }
     analysis_release(ui->analysis);
     ui->analysis = analysis;
     ui_count_notes(ui, notes);
@@ -87,7 +89,9 @@ static void submit(struct ui *ui, const struct query *query, bool undoable)
 
 void ui_cancel_query(struct ui *ui)
 {
-    ui->undo.count += !((const struct query_job *)ui->query_job)->undoable; /* an undo gives its step back */
+    const struct query_job *job = (const struct query_job *)ui->query_job;
+    if (!job->undoable)
+        ui->undo.count++; /* it was an undo, which gives its step back */
     ui->query_job->job.task.cancelled = true;
     ui->query_job = NULL;
     ui->selects_first = false;
@@ -193,8 +197,7 @@ static void pick_selection(struct ui *ui, enum pick_kind kind)
     static const char *const effects[][2] = {[PICK_FOCUS] = {"Only stacks through ", " are left"},
                                              [PICK_IGNORE] = {"Stacks through ", " are gone"},
                                              [PICK_HIDE] = {"The flat of ", " now counts as its callers'"}};
-    if (ui->selected_node == NONE || ui->at.pane > PANE_FLAME ||
-        (ui->at.pane == PANE_FLAME && !flame_pane_has_selection(ui))) {
+    if (!ui_has_selection(ui)) {
         ui_say(ui, "Select a row in top, source or the tree first, or a function in the flame graph.");
         return;
     }
@@ -252,6 +255,14 @@ static void undo(struct ui *ui)
 
 static void clear_filters(struct ui *ui, struct query query)
 {
+    struct buffer filters = {0};
+    query_describe_filters(&filters, &query, " ");
+    const bool has_filters = filters.length || query.filters.label_before || query.mine || query.reattach;
+    buffer_free(&filters);
+    if (!has_filters) {
+        ui_say(ui, "There is no filter to clear.");
+        return;
+    }
     query.normalize &= !query.filters.label_before;
     query.filters = (struct filters){0};
     query.mine = query.reattach = false;
@@ -267,10 +278,12 @@ bool ui_ask(struct ui *ui, enum action action)
         next_granularity(ui, ui_query(ui));
     else if (action == ACTION_DETAIL)
         next_detail(ui, ui_query(ui));
-    else if (action == ACTION_FOCUS || action == ACTION_IGNORE || action == ACTION_HIDE)
-        pick_selection(ui, action == ACTION_FOCUS    ? PICK_FOCUS
-                           : action == ACTION_IGNORE ? PICK_IGNORE
-                                                     : PICK_HIDE);
+    else if (action == ACTION_FOCUS)
+        pick_selection(ui, PICK_FOCUS);
+    else if (action == ACTION_IGNORE)
+        pick_selection(ui, PICK_IGNORE);
+    else if (action == ACTION_HIDE)
+        pick_selection(ui, PICK_HIDE);
     else if (action == ACTION_MINE)
         toggle_mine(ui, ui_query(ui));
     else if (action == ACTION_REATTACH)

@@ -89,14 +89,18 @@ void area_highlight_row(struct area area, int row, enum highlight highlight)
 
 static uint32_t ascii_stand_in(uint32_t character)
 {
-    static const char glyphs[] = "┌─│┬┴└▶▸▾▴↻…·█▉▊▋▌▍▎▏→←↑↓µ±Δ×≥",
-                      stand_ins[] = ",-|++`>+v^@~-####:::.><^vu~dx>";
+    static const struct {
+        const char *glyphs;
+        char stand_in;
+    } table[] = {{"┌", ','},  {"─·", '-'}, {"│", '|'}, {"┬┴▸", '+'}, {"└", '`'},    {"▶→≥", '>'},
+                 {"▾↓", 'v'}, {"▴↑", '^'}, {"↻", '@'}, {"…±", '~'},  {"█▉▊▋", '#'}, {"▌▍▎", ':'},
+                 {"▏", '.'},  {"←", '<'},  {"µ", 'u'}, {"Δ", 'd'},   {"×", 'x'}};
     if (character < 0x7f)
         return character;
-    const char *glyph = glyphs;
-    for (size_t i = 0; *glyph; i++)
-        if (utf8_next(&glyph) == character)
-            return (uint32_t)stand_ins[i];
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        for (const char *glyph = table[i].glyphs; *glyph;)
+            if (utf8_next(&glyph) == character)
+                return (uint32_t)table[i].stand_in;
     return '?';
 }
 
@@ -120,9 +124,12 @@ static void combine(const struct pen *pen, uint32_t mark)
     if (pen->column == pen->start || pen->column >= pen->end)
         return;
     struct cell *base = canvas_cell(pen->canvas, pen->row, pen->column - 1);
-    base -= !base->character;
-    if (!base->marks[1])
-        base->marks[base->marks[0] != 0] = mark;
+    if (!base->character)
+        base--; /* to the first half of a wide character */
+    if (!base->marks[0])
+        base->marks[0] = mark;
+    else if (!base->marks[1])
+        base->marks[1] = mark;
 }
 
 void pen_put(struct pen *pen, enum style style, uint32_t character)

@@ -5,7 +5,7 @@
 
 enum { MOST_CHOICES = 2000 };
 
-static const char own_commands[] = "cum flat source_path quit";
+static const char own_commands[] = "cum flat source_path= quit";
 
 static void explain_unknown(struct ui *ui, const char *name)
 {
@@ -24,10 +24,12 @@ static void run_own_command(struct ui *ui, const char *name, const char *value)
         top_pane_sort(ui, (struct top_sort){.key = *name == 'c' ? TOP_CUM : TOP_FLAT});
     else if (text_is_one_of(name, "q quit"))
         ui->request.kind = REQUEST_QUIT;
-    else if (option_is_named("source_path", name, strlen(name)) && value)
+    else if (!option_is_named("source_path", name, strlen(name)))
+        explain_unknown(ui, name);
+    else if (value && *value)
         source_pane_add_directory(ui, value);
     else
-        explain_unknown(ui, name);
+        ui_warn(ui, "source_path needs a directory, as in source_path=~/src.");
 }
 
 static void run_command(struct ui *ui, const char *text)

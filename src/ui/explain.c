@@ -27,7 +27,7 @@ static struct wording wording_of(const struct summary *summary)
         [MEANS_BLOCK] = {"waited", "itself", "in what it calls", "waiting"},
         [MEANS_CONTENTION] = {"accounts for", "of waiting itself", "through what it calls", "waiting"},
         [MEANS_GOROUTINES] = {"has", "stopped in its own code", "in what it calls", "goroutines stopped"},
-        [MEANS_OTHER] = {"accounts for", "itself", "through what it calls", "what was counted"},
+        [MEANS_OTHER] = {"accounts for", "itself", "through what it calls", "amount counted"},
     };
     struct wording wording = wordings[summary->meaning];
     if (summary->unit.family == UNIT_COUNT &&
@@ -120,7 +120,8 @@ static void explain_own_node(struct buffer *out, const struct analysis *analysis
     const char *label = analysis_node(analysis, index)->label;
     const char *meaning = "is in stacks that start in this library and have none of your code.";
     for (size_t i = 0; i < COUNT_OF(meanings); i++)
-        meaning = text_equal(label, meanings[i][0]) ? meanings[i][1] : meaning;
+        if (text_equal(label, meanings[i][0]))
+            meaning = meanings[i][1];
     if (index == analysis_truncated_node(analysis))
         meaning = analysis_summary(analysis)->query.reattach
                       ? "is in stacks that were cut. Frames are missing here; any callers above are inferred "

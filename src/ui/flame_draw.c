@@ -1,5 +1,4 @@
 /* The flame pane's boxes and legend. With colour a box is a filled bar; without, it has brackets. */
-#include "explain.h"
 #include "flame_view.h"
 #include "ptui/analysis/names.h"
 #include "ptui/base/path.h"
@@ -32,10 +31,13 @@ static void add_name(struct buffer *out, const struct analysis *analysis, uint32
     const struct routine *routine = analysis_routine(analysis, node->routine);
     const char *bare = name_without_package(routine->short_name), *method = strstr(bare, ").");
     const char *member = strrchr(bare, ':');
+    const char *own = bare;
+    if (method)
+        own = method + 2;
+    else if (member && member > bare && member[-1] == ':')
+        own = member + 1;
     const char *const forms[] = {name_without_path(routine->name), name_without_package(routine->name), bare,
-                                 method                                         ? method + 2
-                                 : member && member > bare && member[-1] == ':' ? member + 1
-                                                                                : bare};
+                                 own};
     const size_t start = out->length;
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         buffer_cut(out, start);
@@ -67,11 +69,10 @@ static void describe_figure(struct buffer *out, const struct analysis *analysis,
     if (summary->comparing && figures->cum)
         buffer_format(out, " %s%s%s", summary->judges_noise && !figures->cum_significant ? "~" : "",
                       shown_figure(analysis, figures->cum).text, presence_mark(analysis, figures));
+    else if (!summary->comparing && (summary->query.mean || summary->has_negatives))
+        buffer_format(out, " %s", shown_figure(analysis, figures->cum).text);
     else if (!summary->comparing)
-        buffer_format(out, " %s",
-                      (summary->query.mean || summary->has_negatives ? shown_figure
-                                                                     : shown_share)(analysis, figures->cum)
-                          .text);
+        buffer_format(out, " %s", shown_share(analysis, figures->cum).text);
 }
 
 static void draw_label(struct pen *pen, enum style style, const struct analysis *analysis,
@@ -104,28 +105,36 @@ struct box_look {
     bool is_cursor, is_match;
 };
 
+/* A run with no column of its own shares the last one of the box before it, and takes that one's colour. */
+static void draw_run(struct pen pen, const struct analysis *analysis, const struct flame_box *box,
+                     struct box_look look)
+{
+    const struct canvas *canvas = pen.canvas;
+    if (!box->width) {
+        const struct cell *shared = canvas_cell(canvas, pen.row, pen.column);
+        if (shared->character == (canvas->ascii ? '>' : U'▶'))
+            return;
+        if (!look.is_cursor && !look.is_match)
+            look.style = shared->style;
+        if (!shared->character) /* the second half of a wide one */
+            canvas_cell(canvas, pen.row, pen.column - 1)->character = ' ';
+    }
+    const uint32_t edge = look.is_match && !canvas->coloured ? '*' : thin_glyph(canvas);
+    pen_put(&pen, look.style, look.is_cursor ? U'▶' : edge);
+    if (pen_room(&pen) > 0)
+        draw_label(&pen, look.style, analysis, box);
+    pen_repeat(&pen, look.style, thin_glyph(canvas), pen_room(&pen));
+}
+
 static void draw_box(struct pen pen, const struct analysis *analysis, const struct flame_box *box,
                      struct box_look look)
 {
     const struct canvas *canvas = pen.canvas;
-    pen.start = pen.column += box->left - !box->width;
+    pen.column += box->width ? box->left : box->left - 1;
+    pen.start = pen.column;
     pen.end = pen.column + (box->width ? box->width : 1);
     if (box->span.run) {
-        if (!box->width &&
-            canvas_cell(canvas, pen.row, pen.column)->character == (canvas->ascii ? '>' : U'▶'))
-            return;
-        /* A run with no column of its own takes the colour of the box that it shares one with. */
-        if (!box->width && !look.is_cursor && !look.is_match)
-            look.style = canvas_cell(canvas, pen.row, pen.column)->style;
-        if (!box->width && !canvas_cell(canvas, pen.row, pen.column)->character)
-            canvas_cell(canvas, pen.row, pen.column - 1)->character = ' ';
-        pen_put(&pen, look.style,
-                look.is_cursor                       ? U'▶'
-                : look.is_match && !canvas->coloured ? '*'
-                                                     : thin_glyph(canvas));
-        if (pen_room(&pen) > 0)
-            draw_label(&pen, look.style, analysis, box);
-        pen_repeat(&pen, look.style, thin_glyph(canvas), pen_room(&pen));
+        draw_run(pen, analysis, box, look);
         return;
     }
     const bool closes = !canvas->coloured && box->width > 1;
@@ -255,10 +264,7 @@ void flame_draw(struct ui *ui, struct area area)
         return;
     flame_fit(state, area.width);
     if (!flame_cursor_box(state)) {
-        struct buffer text = {0};
-        explain_emptiness(&text, state->shown.analysis);
-        draw_notice(area, text.bytes);
-        buffer_free(&text);
+        draw_emptiness(area, state->shown.analysis);
         return;
     }
     /* Saved text is as high as the graph, and no higher. */

@@ -52,6 +52,7 @@ struct flame_state {
     bool seeks_match; /* once the search has run */
 };
 
+/* Whether the flames that are shown are a function's callers and callees. */
 static inline bool flame_is_sandwich(const struct flame_state *state)
 {
     return state->halves[CALLERS_HALF].flame;
@@ -92,10 +93,12 @@ bool flame_move(struct ui *ui, enum action action);
 /* Moves to the box at a column of a row of the list; false if there is none. */
 bool flame_point(struct ui *ui, size_t row, int column);
 
+/* Takes a step of the search among the boxes, the largest first, and says how it went. */
 void flame_go_to_match(struct ui *ui, enum search_step step);
 
 /* flame_draw.c and flame_explain.c */
 
+/* The operations of a pane. */
 void flame_draw(struct ui *ui, struct area area);
 void flame_title(const struct ui *ui, struct buffer *out);
 void flame_explain(const struct ui *ui, struct buffer *out);

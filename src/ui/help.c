@@ -47,9 +47,8 @@ static void add_terms(struct page *page, const struct ui *ui)
     if (analysis_summary(analysis)->comparing)
         page_entry(page, STYLE_KEY, "Δ", TERM_INDENT,
                    "The change from before to after; percentages are of the total before. ~ marks a change "
-                   "that sampling "
-                   "alone could cause, given how many rows are compared. \"new\" and \"gone\" mark what only "
-                   "one side has.");
+                   "that sampling alone could cause, given how many rows are compared. \"new\" and \"gone\" "
+                   "mark what only one side has.");
     if (analysis_summary(analysis)->cut)
         page_entry(page, STYLE_KEY, "≥", TERM_INDENT,
                    "The cum may be too low, as cut stacks lost their outer callers. T puts them back.");
@@ -102,10 +101,12 @@ void help_draw(struct ui *ui, struct area area)
     add_terms(&page, ui);
     add_own_keys(&page, &ui->options.keys);
     /* The keys of the pane in use come first. */
-    for (int own = 1; own >= 0; own--)
-        for (size_t i = 0; binding_group_at(i); i++)
-            if ((binding_group_at(i)->pane == ui->at.pane) == own)
-                add_keys(&page, binding_group_at(i));
+    for (size_t i = 0; binding_group_at(i); i++)
+        if (binding_group_at(i)->pane == ui->at.pane)
+            add_keys(&page, binding_group_at(i));
+    for (size_t i = 0; binding_group_at(i); i++)
+        if (binding_group_at(i)->pane != ui->at.pane)
+            add_keys(&page, binding_group_at(i));
     page_heading(&page, "The mouse");
     page_paragraph(&page, "Click a row to select it, and again to open it. Click a column to sort by it. "
                           "Hold Shift to select text.");
@@ -124,8 +125,7 @@ void help_act(struct ui *ui, enum action action)
 {
     if (action == ACTION_REPAINT) {
         ui->request.kind = REQUEST_REPAINT;
-    } else if (!list_move(&ui->help, action == ACTION_TOGGLE ? ACTION_PAGE_DOWN : action) &&
-               action != ACTION_NONE) {
+    } else if (!list_move(&ui->help, action) && action != ACTION_NONE) {
         ui->helping = false;
         ui->help.cursor = 0;
     }

@@ -18,6 +18,11 @@ static void place_pane(struct layout *layout, enum pane_id id, struct area area)
     layout->bodies[id] = area;
 }
 
+struct layout layout_of(const struct ui *ui)
+{
+    return layout_plan(ui, (struct area){.height = ui->height, .width = ui->width});
+}
+
 struct layout layout_plan(const struct ui *ui, struct area screen)
 {
     struct layout layout = {.too_small = screen.height < SMALLEST_HEIGHT || screen.width < SMALLEST_WIDTH};

@@ -1,6 +1,6 @@
 #include "list.h"
 
-enum { SIDEWAYS_STEP = 8, WIDEST_SHIFT = 4096, MARGIN = 2 };
+enum { WIDEST_SHIFT = 4096, MARGIN = 2 };
 
 static size_t page_of(const struct list *list)
 {

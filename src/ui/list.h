@@ -4,6 +4,8 @@
 
 #include "ptui/ui/actions.h"
 
+enum { SIDEWAYS_STEP = 8 /* columns */ };
+
 enum search_step { SEARCH_BEGIN, SEARCH_TYPED, SEARCH_NEXT, SEARCH_PREVIOUS, SEARCH_CANCEL };
 
 struct list {

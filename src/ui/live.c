@@ -118,7 +118,8 @@ static void report_failure(struct ui *ui, const char *reason)
     struct live *live = ui->live;
     live->is_asked = live->asks_again;
     buffer_cut(&live->failure, 0);
-    buffer_cut(&ui->message, ui->prompt.kind ? ui->message.length : 0);
+    if (!ui->prompt.kind)
+        buffer_cut(&ui->message, 0);
     if (live->interval)
         buffer_add(&live->failure, reason);
     else

@@ -41,6 +41,7 @@ struct live {
 
 /* live.c */
 
+/* Sets up ui->live. It can fail only in live mode, and must be freed even then. */
 bool live_create(struct ui *ui, struct error *error);
 
 /* Takes in what has arrived and starts what is next. Returns whether the ui has a new analysis. */
@@ -60,7 +61,10 @@ void live_free(struct ui *ui);
 /* Adds the header's word on the state and the age, if there is anything to say. */
 void live_describe_state(struct buffer *out, const struct ui *ui);
 
+/* Returns the rows that the view's name and a failure take; 0 outside live mode. */
 int live_status_height(const struct ui *ui, struct area screen);
+
+/* Draws which view is shown, and why the last reading failed if it did. */
 void live_draw_status(const struct ui *ui, struct area area);
 
 /* Says what the view that was just chosen is for. */
@@ -69,7 +73,10 @@ void live_announce_view(struct ui *ui);
 /* Returns the columns that sparklines take of a top pane of `width`; 0 outside live mode. */
 int live_trend_width(const struct ui *ui, int width);
 
+/* Draws the sparklines' heading in `width` columns. */
 void live_draw_trend_heading(struct pen *pen, const struct ui *ui, int width);
+
+/* Draws the node's sparkline in `width` columns; blanks until the trend of `analysis` is ready. */
 void live_draw_trend(struct pen *pen, const struct ui *ui, const struct analysis *analysis, uint32_t node,
                      bool of_cum, int width);
 

@@ -160,8 +160,9 @@ void live_draw_trend(struct pen *pen, const struct ui *ui, const struct analysis
                  known = ui->live->trend_analysis == analysis ? trend->points : 0;
     const size_t shown = known < room ? known : room;
     pen_repeat(pen, STYLE_PLAIN, ' ', width - (int)shown);
-    for (size_t i = known - shown; i < known; i++)
-        pen_put(pen, STYLE_KEY,
-                (pen->canvas->ascii ? marks
-                                    : blocks)[(of_cum ? trend->rows[node].cum : trend->rows[node].flat)[i]]);
+    const uint32_t *glyphs = pen->canvas->ascii ? marks : blocks;
+    for (size_t i = known - shown; i < known; i++) {
+        const struct trend_row *row = &trend->rows[node];
+        pen_put(pen, STYLE_KEY, glyphs[of_cum ? row->cum[i] : row->flat[i]]);
+    }
 }

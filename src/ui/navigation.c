@@ -45,6 +45,13 @@ void ui_select_as_root(struct ui *ui, struct place place)
     ui->at.tree_key = 0;
 }
 
+bool ui_has_selection(const struct ui *ui)
+{
+    if (ui->at.pane == PANE_FLAME)
+        return flame_pane_has_selection(ui);
+    return ui->at.pane != PANE_LABELS && ui->at.pane != PANE_NOTES && ui->selected_node != NONE;
+}
+
 void ui_remember(struct ui *ui)
 {
     vec_push(&ui->history, ui->at);
@@ -83,8 +90,10 @@ static void cancel_search(struct ui *ui)
 void ui_begin_search(struct ui *ui)
 {
     static const struct prompt_kind kind = {"/", search_as_typed, search_as_typed, cancel_search, NULL};
-    if (!pane_of(ui->at.pane)->search)
+    if (!pane_of(ui->at.pane)->search) {
+        ui_say(ui, "This pane has no search. Press 1 to search the functions.");
         return;
+    }
     ui->search = "";
     pane_of(ui->at.pane)->search(ui, SEARCH_BEGIN);
     prompt_open(ui, &kind, "");

@@ -19,6 +19,7 @@ struct page {
     struct arena arena;
 };
 
+/* Returns an empty page, no wider than is easy to read. */
 struct page page_create(int width);
 
 /* Adds a heading, after a blank line. */
@@ -27,11 +28,13 @@ void page_heading(struct page *page, const char *text);
 /* Adds `text` at `indent`, with `lead` in the margin of its first line. */
 void page_entry(struct page *page, enum style lead_style, const char *lead, int indent, const char *text);
 
+/* Adds `text`, slightly indented. */
 void page_paragraph(struct page *page, const char *text);
 
 /* Draws the page from line `first`. */
 void page_draw(const struct page *page, struct area area, size_t first);
 
+/* Frees the lines and their text. */
 void page_free(struct page *page);
 
 #endif

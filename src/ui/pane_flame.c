@@ -291,5 +291,17 @@ static void search(struct ui *ui, enum search_step step)
     }
 }
 
-const struct pane flame_pane = {"Flame",     '4',        create,        destroy, list_of, refresh,
-                                flame_title, flame_draw, flame_explain, act,     click,   search};
+const struct pane flame_pane = {
+    .name = "Flame",
+    .key = '4',
+    .create = create,
+    .destroy = destroy,
+    .list = list_of,
+    .refresh = refresh,
+    .title = flame_title,
+    .draw = flame_draw,
+    .explain = flame_explain,
+    .act = act,
+    .click = click,
+    .search = search,
+};

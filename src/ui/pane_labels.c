@@ -1,4 +1,3 @@
-#include "explain.h"
 #include "ptui/analysis/labels.h"
 #include "ptui/base/text.h"
 #include "state.h"
@@ -54,6 +53,13 @@ static bool same_choice(const struct label_choice *a, const struct label_choice 
     return a && b && a->kind == b->kind && text_equal(a->key, b->key) && text_equal(a->text, b->text);
 }
 
+static bool same_line(const struct label_line *a, const struct label_line *b)
+{
+    if (a->row && b->row)
+        return same_choice(&a->row->choice, &b->row->choice);
+    return !a->row && !b->row && text_equal(a->key->name, b->key->name);
+}
+
 static void run_job(struct job *plain)
 {
     struct labels_job *job = (struct labels_job *)plain;
@@ -80,13 +86,13 @@ static void apply_job(struct ui_job *base)
     struct labels_job *job = (struct labels_job *)base;
     struct labels_state *state = base->ui->labels;
     /* The old table lives on in the job until it is released. */
-    const struct label_row *selected = cursor_line(state) ? cursor_line(state)->row : NULL;
+    const struct label_line selected = cursor_line(state) ? *cursor_line(state) : (struct label_line){0};
     SWAP(struct analysis *, state->analysis, job->analysis);
     SWAP(struct label_table, state->table, job->table);
     list_lines(state);
     size_t cursor = 1;
-    for (size_t i = 0; selected && i < state->lines.count; i++)
-        if (state->lines.items[i].row && same_choice(&state->lines.items[i].row->choice, &selected->choice))
+    for (size_t i = 0; selected.key && i < state->lines.count; i++)
+        if (same_line(&state->lines.items[i], &selected))
             cursor = i;
     list_jump(&state->list, cursor);
 }
@@ -158,6 +164,12 @@ static void draw(struct ui *ui, struct area area)
     }
 }
 
+/* Returns what stands between the key and the value: tenant=acme, but bytes 64B. */
+static const char *joint_of(const struct label_choice *choice)
+{
+    return choice->kind == CHOICE_TEXT ? "=" : " ";
+}
+
 static void explain(const struct ui *ui, struct buffer *out)
 {
     const struct label_line *line = cursor_line(ui->labels);
@@ -168,7 +180,8 @@ static void explain(const struct ui *ui, struct buffer *out)
     if (line->row == &line->key->unlabelled || !line->row)
         buffer_format(out, "Samples %s the label %.40s", line->row ? "without" : "with", line->key->name);
     else
-        buffer_format(out, "Samples whose %.40s is %.40s", line->key->name, line->row->choice.text);
+        buffer_format(out, "Samples with %.40s%s%.40s", line->key->name, joint_of(&line->row->choice),
+                      line->row->choice.text);
     if (analysis_summary(analysis)->comparing)
         buffer_format(out, " went from %s to %s.", shown_amount(analysis, figures->before.flat).text,
                       shown_amount(analysis, figures->after.flat).text);
@@ -188,7 +201,7 @@ static struct label_choice keep_choice(struct ui *ui, struct label_choice choice
 static void filter(struct ui *ui, const struct label_choice *choice)
 {
     struct buffer key = {0};
-    buffer_format(&key, "%s%s", choice->key, choice->kind == CHOICE_TEXT ? "=" : " ");
+    buffer_format(&key, "%s%s", choice->key, joint_of(choice));
     ui_say(ui, "Only samples with %s%s are left. Press u to undo.", key.bytes, choice->text);
     ui_add_pick(ui, (struct pick){.kind = PICK_LABEL, .label = keep_choice(ui, *choice)}, key.bytes,
                 choice->text);
@@ -248,5 +261,17 @@ static void search(struct ui *ui, enum search_step step)
     ui_report_search(ui, list_search(&ui->labels->list, step, line_matches, ui));
 }
 
-const struct pane labels_pane = {"Labels", '5',  create,  destroy, list_of, refresh,
-                                 title,    draw, explain, act,     click,   search};
+const struct pane labels_pane = {
+    .name = "Labels",
+    .key = '5',
+    .create = create,
+    .destroy = destroy,
+    .list = list_of,
+    .refresh = refresh,
+    .title = title,
+    .draw = draw,
+    .explain = explain,
+    .act = act,
+    .click = click,
+    .search = search,
+};

@@ -2,7 +2,7 @@
 #include "ptui/base/text.h"
 #include "state.h"
 
-enum { SUMMARY_INDENT = 14 };
+enum { SUMMARY_INDENT = 14, NOTES_PER_PAGE = 3 };
 
 struct notes_state {
     struct notes notes; /* with the summary, which the ui's own lack */
@@ -119,9 +119,11 @@ static size_t frame(struct notes_state *state, const struct page *page, size_t h
         end++;
     if (end > state->first_line + height)
         state->first_line = end - height;
-    if (first < state->first_line || page->lines.count <= height)
-        state->first_line = page->lines.count <= height ? 0 : first;
-    state->list.height = 3; /* notes to a page */
+    if (page->lines.count <= height)
+        state->first_line = 0;
+    else if (first < state->first_line)
+        state->first_line = first;
+    state->list.height = NOTES_PER_PAGE;
     return first;
 }
 
@@ -189,8 +191,11 @@ static void show_evidence(struct ui *ui, const struct evidence *evidence)
 static void act(struct ui *ui, enum action action)
 {
     const struct note *note = cursor_note(ui);
-    if (!list_move(&ui->notes_view->list, action) && action == ACTION_ENTER && note &&
-        note->evidence.view != EVIDENCE_NONE)
+    if (list_move(&ui->notes_view->list, action) || action != ACTION_ENTER || !note)
+        return;
+    if (note->evidence.view == EVIDENCE_NONE)
+        ui_say(ui, "This note is about the whole profile, so there is no row to show.");
+    else
         show_evidence(ui, &note->evidence);
 }
 
@@ -205,5 +210,16 @@ static void click(struct ui *ui, int row, int column)
         state->list.cursor = note;
 }
 
-const struct pane notes_pane = {"Notes", '6',  create,  destroy, list_of, refresh,
-                                title,   draw, explain, act,     click,   NULL};
+const struct pane notes_pane = {
+    .name = "Notes",
+    .key = '6',
+    .create = create,
+    .destroy = destroy,
+    .list = list_of,
+    .refresh = refresh,
+    .title = title,
+    .draw = draw,
+    .explain = explain,
+    .act = act,
+    .click = click,
+};

@@ -2,6 +2,29 @@
 #include <sys/stat.h>
 
 #include "source_view.h"
+#include "widgets.h"
+
+/* The operations in which lines and assembly differ. */
+struct view {
+    void (*refresh)(struct ui *ui);
+    void (*record_position)(struct ui *ui);
+    void (*act)(struct ui *ui, enum action action);
+    void (*click)(struct ui *ui, int row);
+    void (*search)(struct ui *ui, enum search_step step);
+    void (*title)(const struct ui *ui, struct buffer *out);
+    void (*draw)(struct ui *ui, struct area area);
+    void (*explain)(const struct ui *ui, struct buffer *out);
+};
+
+static const struct view *view_of(const struct ui *ui)
+{
+    static const struct view lines = {source_refresh, source_record_position, source_act,  source_click,
+                                      source_search,  source_title,           source_draw, source_explain};
+    static const struct view assembly = {assembly_refresh, assembly_record_position, assembly_act,
+                                         assembly_click,   assembly_search,          assembly_title,
+                                         assembly_draw,    assembly_explain};
+    return ui->at.assembly ? &assembly : &lines;
+}
 
 static void create(struct ui *ui)
 {
@@ -63,7 +86,7 @@ static void refresh(struct ui *ui)
     if (ui->pane_jobs[PANE_SOURCE] && state->job_is_assembly != ui->at.assembly)
         source_pane_reload(ui);
     state->job_is_assembly = ui->at.assembly;
-    (ui->at.assembly ? assembly_refresh : source_refresh)(ui);
+    view_of(ui)->refresh(ui);
 }
 
 void source_enter_routine(struct ui *ui, const struct routine *callee)
@@ -83,6 +106,19 @@ bool source_pane_instruction(const struct ui *ui, struct buffer *out)
         return false;
     instruction_describe(out, row->instruction);
     return true;
+}
+
+bool source_pane_offers(const struct ui *ui, enum action action)
+{
+    const struct annotation *annotation = ui->source->annotation;
+    if (ui->at.assembly || !annotation || !annotation->block)
+        return action != ACTION_LOCATE;
+    const bool is_found = annotation->source.lookup.file != NULL;
+    if (action == ACTION_LOCATE)
+        return !is_found && routine_names_file(annotation->block->routine);
+    if (action == ACTION_NEXT_HOT)
+        return annotation->lines.count > 1 || annotation->file_count > 1;
+    return action != ACTION_EDIT || is_found;
 }
 
 void source_pane_add_directory(struct ui *ui, const char *text)
@@ -110,38 +146,53 @@ static void act(struct ui *ui, enum action action)
     if (action == ACTION_LOCATE) {
         prompt_open(ui, &locate, "");
     } else if (action == ACTION_ASSEMBLY) {
-        (ui->at.assembly ? assembly_record_position : source_record_position)(ui);
+        view_of(ui)->record_position(ui);
         ui->at.assembly = !ui->at.assembly;
     } else {
-        (ui->at.assembly ? assembly_act : source_act)(ui, action);
+        view_of(ui)->act(ui, action);
     }
 }
 
 static void title(const struct ui *ui, struct buffer *out)
 {
-    (ui->at.assembly ? assembly_title : source_title)(ui, out);
+    view_of(ui)->title(ui, out);
 }
 
 static void draw(struct ui *ui, struct area area)
 {
-    (ui->at.assembly ? assembly_draw : source_draw)(ui, area);
+    if (ui->selected_node == NONE && !ui->pane_jobs[PANE_TOP])
+        draw_emptiness(area, ui->analysis);
+    else
+        view_of(ui)->draw(ui, area);
 }
 
 static void explain(const struct ui *ui, struct buffer *out)
 {
-    (ui->at.assembly ? assembly_explain : source_explain)(ui, out);
+    view_of(ui)->explain(ui, out);
 }
 
 static void click(struct ui *ui, int row, int column)
 {
     (void)column;
-    (ui->at.assembly ? assembly_click : source_click)(ui, row);
+    view_of(ui)->click(ui, row);
 }
 
 static void search(struct ui *ui, enum search_step step)
 {
-    (ui->at.assembly ? assembly_search : source_search)(ui, step);
+    view_of(ui)->search(ui, step);
 }
 
-const struct pane source_pane = {"Source", '2',  create,  destroy, list_of, refresh,
-                                 title,    draw, explain, act,     click,   search};
+const struct pane source_pane = {
+    .name = "Source",
+    .key = '2',
+    .create = create,
+    .destroy = destroy,
+    .list = list_of,
+    .refresh = refresh,
+    .title = title,
+    .draw = draw,
+    .explain = explain,
+    .act = act,
+    .click = click,
+    .search = search,
+};

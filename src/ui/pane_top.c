@@ -207,12 +207,8 @@ static void draw_label(struct pen *pen, const struct ui *ui, uint32_t index)
 static void draw(struct ui *ui, struct area area)
 {
     struct top_state *state = ui->top;
-    if (state->analysis && !state->list.count) {
-        struct buffer text = {0};
-        explain_emptiness(&text, state->analysis);
-        draw_notice(area, text.bytes);
-        buffer_free(&text);
-    }
+    if (state->analysis && !state->list.count)
+        draw_emptiness(area, state->analysis);
     if (!state->list.count)
         return;
     const int trend_width = live_trend_width(ui, area.width);
@@ -292,7 +288,7 @@ static void act(struct ui *ui, enum action action)
         sort.key = sort.key == TOP_CUM ? TOP_FLAT : TOP_CUM;
         sort_by(ui, sort);
     } else if (action == ACTION_CALLER_GRAPH && state->list.count) {
-        tree_open_caller_graph(ui);
+        tree_pane_open_caller_graph(ui);
     } else if (action == ACTION_REVERSE) {
         sort.reversed = !sort.reversed;
         sort_by(ui, sort);
@@ -327,5 +323,17 @@ static void search(struct ui *ui, enum search_step step)
     select_cursor(ui);
 }
 
-const struct pane top_pane = {"Top", '1',  create,  destroy, list_of, refresh,
-                              title, draw, explain, act,     click,   search};
+const struct pane top_pane = {
+    .name = "Top",
+    .key = '1',
+    .create = create,
+    .destroy = destroy,
+    .list = list_of,
+    .refresh = refresh,
+    .title = title,
+    .draw = draw,
+    .explain = explain,
+    .act = act,
+    .click = click,
+    .search = search,
+};

@@ -162,7 +162,7 @@ static void refresh(struct ui *ui)
     start_job(ui, JUST_SHOW, 0);
 }
 
-void tree_open_caller_graph(struct ui *ui)
+void tree_pane_open_caller_graph(struct ui *ui)
 {
     struct tree_state *state = ui->tree;
     ui_remember(ui);
@@ -232,7 +232,7 @@ static void act(struct ui *ui, enum action action)
         ui->at.whole_program = !ui->at.whole_program;
         ui->at.tree_root = ui->at.selected;
     } else if (action == ACTION_CALLER_GRAPH) {
-        tree_open_caller_graph(ui);
+        tree_pane_open_caller_graph(ui);
     } else if (action == ACTION_UNFOLD) {
         state->unfolded = !state->unfolded;
         ui_say(ui, state->unfolded ? "Recursion is unfolded: every call has its own row."
@@ -265,5 +265,17 @@ static void search(struct ui *ui, enum search_step step)
     start_job(ui, REVEAL_MATCH, stepping ? row->key : state->search_origin);
 }
 
-const struct pane tree_pane = {"Tree",     '3',       create,       destroy, list_of, refresh,
-                               tree_title, tree_draw, tree_explain, act,     click,   search};
+const struct pane tree_pane = {
+    .name = "Tree",
+    .key = '3',
+    .create = create,
+    .destroy = destroy,
+    .list = list_of,
+    .refresh = refresh,
+    .title = tree_title,
+    .draw = tree_draw,
+    .explain = tree_explain,
+    .act = act,
+    .click = click,
+    .search = search,
+};

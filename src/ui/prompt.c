@@ -1,7 +1,5 @@
 #include <glob.h>
 
-#include "ptui/base/path.h"
-#include "ptui/base/text.h"
 #include "state.h"
 
 enum { CHOICES_LISTED = 40 };
@@ -132,7 +130,8 @@ void prompt_handle(struct ui *ui, int key)
     const struct prompt_kind *kind = prompt->kind;
     if (key == PRESS_ENTER) {
         const char *text = ui_keep(ui, prompt->text.bytes);
-        if (*text && (!prompt->history.count || vec_last(&prompt->history).text != text))
+        const struct remembered *last = prompt->history.count ? &vec_last(&prompt->history) : NULL;
+        if (*text && !(last && last->kind == kind && last->text == text))
             vec_push(&prompt->history, (struct remembered){kind, text});
         prompt->kind = NULL;
         kind->accept(ui, text);

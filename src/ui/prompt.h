@@ -26,9 +26,16 @@ struct prompt {
     size_t recalled;
 };
 
+/* Opens the ui's prompt, with `text` typed already. */
 void prompt_open(struct ui *ui, const struct prompt_kind *kind, const char *text);
+
+/* Takes a key while the prompt is open. */
 void prompt_handle(struct ui *ui, int key);
+
+/* Draws an open prompt, scrolled to its caret, and sets the canvas's caret. */
 void prompt_draw(const struct prompt *prompt, struct area line);
+
+/* Frees the text and the history. */
 void prompt_free(struct prompt *prompt);
 
 /* Completes the name of a file or directory. */

@@ -1,11 +1,9 @@
-/* The w key: the profile as filtered, or the pane as text. */
+/* The w key: the profile as filtered, the pane as text, or a flame graph. */
 #include <unistd.h>
 
 #include "live.h"
 #include "ptui/base/output.h"
 #include "ptui/base/text.h"
-#include "ptui/base/utf8.h"
-#include "state.h"
 
 enum { TEXT_WIDTH = 200, MOST_TEXT_ROWS = 20000, SPARE_ROWS = 40 };
 

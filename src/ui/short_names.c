@@ -1,11 +1,12 @@
 #include <inttypes.h>
 
+#include "list.h"
 #include "ptui/analysis/names.h"
 #include "ptui/base/path.h"
 #include "ptui/base/utf8.h"
 #include "widgets.h"
 
-enum { SENTENCE_WIDTH = 32, SHIFT_STEP = 8 };
+enum { SENTENCE_WIDTH = 32 };
 
 enum brevity { WHOLE, NO_DIRECTORIES, NO_PATH, NO_PACKAGE, BREVITY_COUNT };
 
@@ -41,7 +42,7 @@ static const char *shorten(const char *name, enum brevity brevity)
 /* The first step sideways shows a name from its start, which shortening may have cut. */
 static void draw_shifted(struct pen *pen, const char *text, struct name_look look)
 {
-    pen->hidden = look.shift - SHIFT_STEP;
+    pen->hidden = look.shift - SIDEWAYS_STEP;
     draw_searched(pen, look.style, text, look.search);
     pen->hidden = 0;
 }

@@ -1,8 +1,6 @@
 #include <inttypes.h>
 
-#include "explain.h"
 #include "ptui/base/path.h"
-#include "ptui/base/text.h"
 #include "source_view.h"
 #include "widgets.h"
 
@@ -35,7 +33,9 @@ static void draw_banners(const struct source_state *state, struct area *area)
                            state->scope.name ? "↻ Lines add up to more: recursion puts one sample on several."
                                              : "Lines add up to more: one sample can pass through several.");
     if (!routine_names_file(block->routine))
-        source_draw_banner(area, STYLE_WARNING, "The profile names no source file for this code.");
+        source_draw_banner(
+            area, STYLE_WARNING,
+            "The profile names no source file for this code. Press 3 for its callees and callers.");
     else if (verdict == SOURCE_MISSING)
         source_draw_banner(area, STYLE_WARNING, "Source not found. Press L to give its directory.");
     else if (verdict == SOURCE_AMBIGUOUS)
@@ -44,6 +44,14 @@ static void draw_banners(const struct source_state *state, struct area *area)
     else
         source_draw_banner(area, STYLE_WARNING, buffer_text(&annotation->source.doubt));
     buffer_free(&text);
+}
+
+static void draw_callee(struct pen *pen, const struct listed_call *call, struct name_look look,
+                        const char *after)
+{
+    look.reserve = pen_measure(pen, after);
+    draw_name(pen, call->callee->name, look);
+    pen_write(pen, STYLE_DIM, after);
 }
 
 static void draw_line(struct pen *pen, const struct ui *ui, size_t index)
@@ -63,12 +71,13 @@ static void draw_line(struct pen *pen, const struct ui *ui, size_t index)
         source_draw_code(pen, file, line->number, false, ui->search);
     } else if (line->listed && line->listed->call_count && index != state->list.cursor) {
         const size_t others = line->listed->call_count - 1;
-        pen_write(pen, STYLE_DIM, "calls ");
-        draw_name(pen, annotation->listing.calls.items[line->listed->first_call].callee->name,
-                  (struct name_look){STYLE_PLAIN, ui->search, state->list.shift,
-                                     others ? (int)strlen(" and 99 more") : 0});
+        struct buffer more = {0};
         if (others)
-            pen_format(pen, STYLE_DIM, " and %zu more", others);
+            buffer_format(&more, " and %s more", unit_grouped((int64_t)others).text);
+        pen_write(pen, STYLE_DIM, "calls ");
+        draw_callee(pen, &annotation->listing.calls.items[line->listed->first_call],
+                    (struct name_look){STYLE_PLAIN, ui->search, state->list.shift}, buffer_text(&more));
+        buffer_free(&more);
     }
 }
 
@@ -81,8 +90,11 @@ static void draw_place(struct pen *pen, const struct source_state *state, size_t
         return;
     }
     pen_write(pen, STYLE_DIM, "  ");
-    pen->hidden = state->list.shift;
-    pen_write(pen, STYLE_DIM, lookup->places.items[index - 1]);
+    pen->hidden = state->list.shift ? state->list.shift - SIDEWAYS_STEP : 0;
+    if (state->list.shift)
+        pen_write(pen, STYLE_DIM, lookup->places.items[index - 1]);
+    else
+        draw_tail(pen, STYLE_DIM, lookup->places.items[index - 1], pen_room(pen));
 }
 
 static void draw_calls(const struct ui *ui, struct area area, int first_row)
@@ -97,11 +109,11 @@ static void draw_calls(const struct ui *ui, struct area area, int first_row)
         struct pen pen = begin_row(area, first_row + i, state->call == index + 1);
         source_draw_figures(&pen, annotation->analysis, &call->figures, NULL);
         pen_format(&pen, STYLE_DIM, "%*s  └ ", NUMBER_WIDTH, "");
-        draw_name(&pen, call->callee->name,
-                  (struct name_look){STYLE_KEY, "", state->list.shift,
-                                     unseen ? (int)strlen("  ↓ 99 more") - 2 : 0});
+        struct buffer more = {0};
         if (unseen)
-            pen_format(&pen, STYLE_DIM, "  ↓ %zu more", unseen);
+            buffer_format(&more, "  ↓ %s more", unit_grouped((int64_t)unseen).text);
+        draw_callee(&pen, call, (struct name_look){STYLE_KEY, "", state->list.shift}, buffer_text(&more));
+        buffer_free(&more);
         if (state->call == index + 1)
             end_cursor_row(area, first_row + i, ui->at.pane == PANE_SOURCE);
     }
@@ -126,8 +138,7 @@ static void frame_function(struct source_state *state, int height)
 
 static void frame(struct source_state *state, int height)
 {
-    const struct annotated_line *line = source_cursor_line(state);
-    const size_t calls = line && line->listed ? line->listed->call_count : 0, room = (size_t)height / 2;
+    const size_t calls = source_cursor_call_count(state), room = (size_t)height / 2;
     const size_t shown = calls < room ? calls : room;
     state->calls_shown = (int)shown;
     state->first_call_shown = state->call > shown ? state->call - shown : 0;
@@ -165,83 +176,4 @@ void source_draw(struct ui *ui, struct area area)
             row += state->calls_shown;
         }
     }
-}
-
-/* A sample lands on the instruction that waits, which may be on a line that looks cheap. */
-static const char *why_hot(const struct annotation *annotation, const struct annotated_line *line)
-{
-    const struct summary *summary = analysis_summary(annotation->analysis);
-    const struct figures *figures = &line->listed->figures;
-    const struct source_file *file = annotation->source.lookup.file;
-    if (summary->meaning != MEANS_CPU || summary->comparing || summary->query.mean ||
-        annotation->source.stale || figures->flat <= figures_below(figures) ||
-        (summary->query.mine && line->listed->call_count) || !source_has_line(file, line->number))
-        return NULL;
-    const char *text = source_line(file, line->number);
-    text += strspn(text, " \t");
-    if (text_among("for while loop", text, strcspn(text, " ({")))
-        return " A loop's head runs every lap, and takes the samples of waits for memory or for a call to "
-               "return.";
-    if (line->number == annotation->block->routine->start_line)
-        return " A function's first line takes the cost of entering it, so it is called very often.";
-    return *text == '}' ? " A closing brace takes the cost of returning, or of going round a loop." : NULL;
-}
-
-void source_explain(const struct ui *ui, struct buffer *out)
-{
-    const struct source_state *state = ui->source;
-    const struct annotated_line *line = source_cursor_line(state);
-    if (!line)
-        return;
-    const struct annotation *annotation = state->annotation;
-    const struct listed_call *call = state->call ? source_cursor_call(state, state->call - 1) : NULL;
-    if (call && analysis_summary(annotation->analysis)->comparing) {
-        explain_figures(out, annotation->analysis, "This call", &call->figures);
-        return;
-    }
-    if (call && call->callee->is_cause) {
-        buffer_format(out, "%s of this line's flat is %s, done for it by code that is not yours.",
-                      shown_figure(annotation->analysis, call->figures.flat).text, call->callee->name);
-        return;
-    }
-    if (call) {
-        buffer_format(out, "%s of this line's %s is in its calls to ",
-                      shown_figure(annotation->analysis, call->figures.cum).text,
-                      shown_figure(annotation->analysis, line->listed->figures.cum).text);
-        add_short_name(out, call->callee->name);
-        buffer_add(out, ". Enter goes there.");
-        return;
-    }
-    if (!line->listed && annotation->source.lacks_calls) {
-        buffer_format(out,
-                      "Line %" PRId32 " has no figures, but may have a part in those of the row marked ?.",
-                      line->number);
-        return;
-    }
-    if (!line->listed) {
-        buffer_format(out, "No sample passed through line %" PRId32 ". ] goes to the next hot line.",
-                      line->number);
-        return;
-    }
-    struct buffer subject = {0};
-    if (line->number > 0)
-        buffer_format(&subject, "Line %" PRId32, line->number);
-    else
-        buffer_add(&subject, "Code without a line number");
-    if (!line->is_own) {
-        buffer_add(&subject, ", in ");
-        add_short_name(&subject, annotation->listing.blocks.items[line->listed->block].routine->name);
-        buffer_add(&subject, ",");
-    }
-    const struct figures *figures = &line->listed->figures;
-    const char *reason = why_hot(annotation, line);
-    if (reason)
-        buffer_format(out, "%s has %s flat.", subject.bytes,
-                      analysis_in_words(annotation->analysis, figures->flat).text);
-    else
-        explain_figures(out, annotation->analysis, subject.bytes, figures);
-    explain_samples(out, annotation->analysis,
-                    reason ? &(struct figures){.samples.cum = figures->samples.flat} : figures);
-    buffer_add(out, reason ? reason : "");
-    buffer_free(&subject);
 }

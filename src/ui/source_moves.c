@@ -18,7 +18,7 @@ const struct annotated_line *source_cursor_line(const struct source_state *state
                : NULL;
 }
 
-static size_t cursor_call_count(const struct source_state *state)
+size_t source_cursor_call_count(const struct source_state *state)
 {
     const struct annotated_line *line = source_cursor_line(state);
     return line && line->listed ? line->listed->call_count : 0;
@@ -26,7 +26,7 @@ static size_t cursor_call_count(const struct source_state *state)
 
 const struct listed_call *source_cursor_call(const struct source_state *state, size_t index)
 {
-    if (index >= cursor_call_count(state))
+    if (index >= source_cursor_call_count(state))
         return NULL;
     return &state->annotation->listing.calls.items[source_cursor_line(state)->listed->first_call + index];
 }
@@ -53,7 +53,7 @@ static void apply_job(struct ui_job *base)
     state->list.count = state->annotation->lines.count +
                         (lookup->file || !lookup->places.count ? 0 : lookup->places.count + 1);
     if (stays && source_cursor_line(state)) {
-        state->call = state->call <= cursor_call_count(state) ? state->call : 0;
+        state->call = state->call <= source_cursor_call_count(state) ? state->call : 0;
         return;
     }
     state->list.cursor = state->annotation->hottest;
@@ -120,7 +120,7 @@ void source_record_position(struct ui *ui)
 /* The cursor steps through a line's calls only where there is a choice. */
 static void move(struct source_state *state, enum action action)
 {
-    const size_t calls = cursor_call_count(state), before = state->list.cursor;
+    const size_t calls = source_cursor_call_count(state), before = state->list.cursor;
     if (action == ACTION_DOWN && calls > 1 && state->call < calls)
         state->call++;
     else if (action == ACTION_UP && state->call)

@@ -42,8 +42,10 @@ void source_enter_routine(struct ui *ui, const struct routine *callee);
 
 /* source_parts.c: what lines and assembly both draw. */
 
-/* Both take their rows from the top of `area`. */
+/* Draws a remark in rows that it takes from the top of `area`, at most a quarter of them. */
 void source_draw_banner(struct area *area, enum style style, const char *text);
+
+/* Draws a function's name, flat and cum in a row that it takes from the top of `area`. */
 void source_draw_totals(struct area *area, const struct analysis *analysis, const char *name,
                         const struct figures *figures, const struct place *scope);
 
@@ -54,23 +56,30 @@ struct pen source_draw_heading(struct area *area, const struct analysis *analysi
 void source_draw_figures(struct pen *pen, const struct analysis *analysis, const struct figures *figures,
                          const struct figures *whole);
 
+/* Draws a line that the file has, in colour and with tabs expanded. */
 void source_draw_code(struct pen *pen, const struct source_file *file, int32_t number, bool unindented,
                       const char *search);
 
-/* source_moves.c and source_draw.c: the view of lines. */
+/* source_moves.c, source_draw.c and source_explain.c: the view of lines. */
+
+/* Puts the cursor's line in the ui's position. */
 
 void source_record_position(struct ui *ui);
-void source_refresh(struct ui *ui);
-void source_act(struct ui *ui, enum action action);
-void source_click(struct ui *ui, int row);
-void source_search(struct ui *ui, enum search_step step);
 
 /* Returns the line under the cursor, or NULL. */
 const struct annotated_line *source_cursor_line(const struct source_state *state);
 
+/* Returns how many functions the cursor's line was seen to call. */
+size_t source_cursor_call_count(const struct source_state *state);
+
 /* Returns the `index`th heaviest call of the cursor's line, or NULL. */
 const struct listed_call *source_cursor_call(const struct source_state *state, size_t index);
 
+/* The operations of a pane. */
+void source_refresh(struct ui *ui);
+void source_act(struct ui *ui, enum action action);
+void source_click(struct ui *ui, int row);
+void source_search(struct ui *ui, enum search_step step);
 void source_title(const struct ui *ui, struct buffer *out);
 void source_draw(struct ui *ui, struct area area);
 void source_explain(const struct ui *ui, struct buffer *out);

@@ -29,6 +29,7 @@ struct pane {
 
 extern const struct pane top_pane, source_pane, tree_pane, flame_pane, labels_pane, notes_pane;
 
+/* Sorts the top pane anew; among all metrics it keeps the column. */
 void top_pane_sort(struct ui *ui, struct top_sort sort);
 
 /* Makes a typed directory the first place to look for source. */
@@ -37,9 +38,17 @@ void source_pane_add_directory(struct ui *ui, const char *text);
 /* Adds the instruction under the cursor, if the source pane has the focus and shows one; else false. */
 bool source_pane_instruction(const struct ui *ui, struct buffer *out);
 
+/* Whether the action is of use on what the source pane shows, and so worth a hint. */
+bool source_pane_offers(const struct ui *ui, enum action action);
+
 /* Makes the source pane look for its file and read it again. */
 void source_pane_reload(struct ui *ui);
+
+/* Makes the notes pane gather its notes again. */
 void notes_pane_reload(struct ui *ui);
+
+/* Shows every function with its callers in the tree pane, and opens the selected one. */
+void tree_pane_open_caller_graph(struct ui *ui);
 
 /* Whether the flame pane's cursor is on one function, and not on [all] or on several thin frames. */
 bool flame_pane_has_selection(const struct ui *ui);
@@ -129,25 +138,36 @@ struct ui {
     struct request request;
 };
 
+/* Returns a pane's name, key and operations. */
 const struct pane *pane_of(enum pane_id id);
 
 /* Returns a copy of `text` that lives as long as the ui; equal texts get the same pointer. */
 const char *ui_keep(struct ui *ui, const char *text);
 
-/* Both put a message in place of the explanation until the next key. */
+/* Puts a message in place of the explanation until the next key. */
 PRINTF_LIKE(2, 3) void ui_say(struct ui *ui, const char *format, ...);
+
+/* The same, for something that went wrong. */
 PRINTF_LIKE(2, 3) void ui_warn(struct ui *ui, const char *format, ...);
 
 /* Submits a job from memory_zeroed, whose run, apply and release are set, and cancels the one in `slot`. */
 void ui_submit(struct ui *ui, struct ui_job **slot, struct ui_job *job);
+
+/* Starts the work that brings the visible panes up to date. */
+void ui_refresh(struct ui *ui);
+
+/* Handles the events that were waiting for work, as far as it has finished. */
+void ui_handle_waiting(struct ui *ui);
 
 /* navigation.c */
 
 /* Returns the node's place with its text in ui->strings. */
 struct place ui_place(struct ui *ui, const struct analysis *analysis, uint32_t node);
 
+/* Returns the place with its text in ui->strings. */
 struct place ui_keep_place(struct ui *ui, struct place place);
 
+/* Compares two places whose text is in ui->strings. */
 bool place_equal(const struct place *a, const struct place *b);
 
 /* Makes `place` the selection, which the other panes follow. */
@@ -156,17 +176,22 @@ void ui_select(struct ui *ui, struct place place);
 /* Selects it, and makes it the tree's root as well. */
 void ui_select_as_root(struct ui *ui, struct place place);
 
-/* Shows every function with its callers in the tree pane, and opens the selected one. */
-void tree_open_caller_graph(struct ui *ui);
+/* Whether the focused pane's cursor is on a row or frame that the selection stands for. */
+bool ui_has_selection(const struct ui *ui);
 
 /* Finds the selection again after the analysis has changed. */
 void ui_reselect(struct ui *ui);
 
 /* Remembers the position, for ui_go_back. */
 void ui_remember(struct ui *ui);
+
+/* Returns to the last position; without one, ends the search, and then shows the top pane. */
 void ui_go_back(struct ui *ui);
 
+/* Opens the search prompt, if the focused pane can search. */
 void ui_begin_search(struct ui *ui);
+
+/* Goes to the next or the previous match of the last search. */
 void ui_repeat_search(struct ui *ui, enum search_step step);
 
 /* Says that the search found nothing, unless it `found` something. */
@@ -174,21 +199,28 @@ void ui_report_search(struct ui *ui, bool found);
 
 /* asking.c, command.c and saving.c */
 
+/* Returns the query of the figures that are shown. */
 struct query ui_query(const struct ui *ui);
 
-/* Starts the work for a new query. If that succeeds, it can be undone. */
+/* Drops ui->query_job, which must be running. */
 void ui_cancel_query(struct ui *ui);
+
+/* Starts the work for a new query. If that succeeds, it can be undone. */
 void ui_set_query(struct ui *ui, const struct query *query);
 
 /* Adds a filter, whose text the ui keeps, and describes it as `verb` followed by `object`. */
 void ui_add_pick(struct ui *ui, struct pick pick, const char *verb, const char *object);
 
+/* Opens the prompt that sets an option by name. */
 void ui_begin_command(struct ui *ui);
+
+/* Opens the prompt for a file to save to. */
 void ui_begin_saving(struct ui *ui);
 
-/* Takes over the analysis. */
+/* Makes the analysis, which it takes over, the one that every pane shows. */
 void ui_adopt(struct ui *ui, struct analysis *analysis, const struct notes *notes);
 
+/* Sets the count of notes in the header. */
 void ui_count_notes(struct ui *ui, const struct notes *notes);
 
 /* Returns what a query calls the subject's `metric`. */
@@ -197,22 +229,39 @@ const char *ui_metric_name(struct ui *ui, uint32_t metric);
 /* Carries out an action that changes the query; false if it is none. */
 bool ui_ask(struct ui *ui, enum action action);
 
-/* layout.c, chrome.c and help.c */
+/* layout.c, chrome_*.c and help.c */
 
 /* Divides `screen`, which need have no canvas. */
 struct layout layout_plan(const struct ui *ui, struct area screen);
 
+/* Returns the layout at the ui's size, without a canvas. */
+struct layout layout_of(const struct ui *ui);
+
 /* Returns the pane whose tab is at `column`, or PANE_COUNT. */
 enum pane_id chrome_tab_at(const struct ui *ui, int column);
 
+/* Draws what the profile is, in as much detail as fits, and the count of notes. */
 void chrome_draw_header(const struct ui *ui, struct area line);
+
+/* Whether the query needs the line of filters. */
 bool chrome_has_filters(const struct ui *ui);
+
+/* Draws the filters in force, and how much they leave. */
 void chrome_draw_filters(const struct ui *ui, struct area line);
+
+/* Draws the title of each visible pane, or the tabs, and the divider. */
 void chrome_draw_titles(const struct ui *ui, const struct layout *layout);
+
+/* Draws the message or, without one, what the row under the cursor means. */
 void chrome_draw_explanation(const struct ui *ui, struct area area);
+
+/* Draws as many of the useful keys as fit. */
 void chrome_draw_hints(const struct ui *ui, struct area line);
 
+/* Draws the help, as far as it has been scrolled. */
 void help_draw(struct ui *ui, struct area area);
+
+/* Scrolls the help, or closes it. */
 void help_act(struct ui *ui, enum action action);
 
 #endif

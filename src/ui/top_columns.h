@@ -31,12 +31,20 @@ struct top_columns {
 /* Chooses as many columns as leave room for names in `width`. */
 struct top_columns top_choose_columns(struct top_source source, int width);
 
+/* Draws the columns' headings, with a mark on the sorted one. */
 void top_draw_headings(struct pen *pen, const struct top_columns *columns, struct top_source source);
+
+/* Draws the heading of the names. */
 void top_draw_name_heading(struct pen *pen, struct top_source source);
+
+/* Draws a row's figure in each column. */
 void top_draw_figures(struct pen *pen, const struct top_columns *columns, struct top_source source,
                       const struct top_row *row);
 
+/* Adds the order in words, for the title. */
 void top_describe_sort(struct buffer *out, struct top_source source);
+
+/* Returns the order that the s key goes on to. */
 struct top_sort top_next_sort(struct top_source source);
 
 /* Returns the order that a click on the heading at `column` asks for. */

@@ -29,6 +29,19 @@ static inline const struct outline_row *tree_cursor_row(const struct tree_state 
     return state->list.cursor < state->rows.rows.count ? &state->rows.rows.items[state->list.cursor] : NULL;
 }
 
+/* Whether the rows are of every stack, and not of one function. There must be rows. */
+static inline bool tree_is_whole_program(const struct tree_state *state)
+{
+    return state->shape.root == analysis_all_node(state->analysis);
+}
+
+/* Whether the only row is [all], with nothing below it. There must be rows. */
+static inline bool tree_is_empty(const struct tree_state *state)
+{
+    return tree_is_whole_program(state) && !state->rows.rows.items[0].has_children;
+}
+
+/* The operations of a pane. */
 void tree_title(const struct ui *ui, struct buffer *out);
 void tree_draw(struct ui *ui, struct area area);
 void tree_explain(const struct ui *ui, struct buffer *out);

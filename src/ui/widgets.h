@@ -9,11 +9,17 @@ struct numeral shown_amount(const struct analysis *analysis, int64_t value);
 
 /* A figure, which in a comparison is a change and has a sign. */
 struct numeral shown_figure(const struct analysis *analysis, int64_t value);
+
+/* A figure as a percentage of the total. */
 struct numeral shown_share(const struct analysis *analysis, int64_t value);
 
-/* The columns that any such value of the analysis fits in, with a gap before it. */
+/* Returns the columns that any amount of the analysis fits in, with a gap before it. */
 int amount_width(const struct analysis *analysis);
+
+/* The same for a figure, with its marks and its heading. */
 int figure_width(const struct analysis *analysis);
+
+/* The same for a percentage. */
 int share_width(const struct analysis *analysis);
 
 /* Returns the style for a value that is so much of `whole`. */
@@ -75,11 +81,14 @@ void draw_node(struct pen *pen, const struct analysis *analysis, uint32_t node, 
 
 /* Adds a short name for a sentence. */
 void add_short_name(struct buffer *out, const char *name);
+
+/* Adds a node's label likewise, such as "Line 81 of Push". */
 void add_short_label(struct buffer *out, const struct analysis *analysis, uint32_t index);
 
 /* Moves the next line of `*text`, broken at a space, to `line`; false at its end. */
 bool wrap_next_line(const char **text, int width, struct buffer *line);
 
+/* Returns the rows that `text` wraps to in `area`, counting no further than one too many. */
 int paragraph_height(struct area area, const char *text);
 
 /* Draws wrapped text at the top of `area`, and takes those rows from it. */
@@ -87,5 +96,8 @@ void draw_paragraph(struct area *area, enum style style, const char *text);
 
 /* Draws a message in place of a pane's rows. */
 void draw_notice(struct area area, const char *text);
+
+/* Draws the notice that says why the analysis has no rows. */
+void draw_emptiness(struct area area, const struct analysis *analysis);
 
 #endif

@@ -5,8 +5,6 @@
 
 #include "ptui/base/text.h"
 
-enum { HOT_DIVISOR = 100 };
-
 static void choose_block(struct annotation *annotation, const char *file)
 {
     const struct listing *listing = &annotation->listing;
@@ -26,7 +24,8 @@ static void place_lines(struct annotation *annotation, const struct listed_block
         if (source_has_line(annotation->source.lookup.file, listed->number)) {
             struct annotated_line *slot =
                 &annotation->lines.items[first_numbered + (size_t)listed->number - 1];
-            *slot = slot->listed ? *slot : line;
+            if (!slot->listed)
+                *slot = line;
         } else if (line.is_own && listed->number > 0) {
             vec_push(&annotation->lines, line);
         }
@@ -76,9 +75,9 @@ static void find_hottest(struct annotation *annotation)
 static const char *shorten_path(const char *path)
 {
     char here[PATH_MAX];
-    return getcwd(here, sizeof here) && text_starts(path, here) && path[strlen(here)] == '/'
-               ? path + strlen(here) + 1
-               : path;
+    if (!getcwd(here, sizeof here) || !text_starts(path, here) || path[strlen(here)] != '/')
+        return path;
+    return path + strlen(here) + 1;
 }
 
 struct annotation *annotation_create(struct analysis *analysis, struct source_finder *finder,
@@ -108,9 +107,8 @@ struct annotation *annotation_create(struct analysis *analysis, struct source_fi
 bool annotation_is_hot(const struct annotation *annotation, size_t index)
 {
     const struct annotated_line *line = &annotation->lines.items[index];
-    return line->is_own &&
-           (index == annotation->hottest ||
-            magnitude(line->listed->figures.cum) >= magnitude(annotation->block->figures.cum) / HOT_DIVISOR);
+    return line->is_own && (index == annotation->hottest ||
+                            is_worth_a_stop(&line->listed->figures, &annotation->block->figures));
 }
 
 void annotation_free(struct annotation *annotation)

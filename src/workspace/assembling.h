@@ -39,10 +39,12 @@ struct assembler {
     struct buffer text;
 };
 
+/* Returns formatted text that lives as long as the assembly. */
 PRINTF_LIKE(2, 3) const char *assembler_format(struct assembler *assembler, const char *format, ...);
 
 /* assembly_spots.c */
 
+/* Returns the disassembler for a binary, opening one for each distinct build. */
 struct opened_binary assembler_open(struct assembler *assembler, struct binary *binary);
 
 /* Returns a spot for each site, ordered by function, binary, symbol and address, for the caller to free. */

@@ -3,8 +3,6 @@
 
 #include "assembling.h"
 
-enum { HOT_DIVISOR = 100 };
-
 const char *assembler_format(struct assembler *assembler, const char *format, ...)
 {
     va_list arguments;
@@ -50,7 +48,10 @@ static struct instruction *instruction_at(const struct code_part *part, uint64_t
     size_t low = 0, high = part->instructions.count;
     while (high - low > 1) {
         const size_t middle = low + (high - low) / 2;
-        *(part->instructions.items[middle].address <= address ? &low : &high) = middle;
+        if (part->instructions.items[middle].address <= address)
+            low = middle;
+        else
+            high = middle;
     }
     return &part->instructions.items[low];
 }
@@ -74,7 +75,8 @@ static void place_spots(struct assembler *assembler, struct code_part *part, str
     }
     for (const struct spot *spot = spots.items; spot < spots.items + spots.count; spot++) {
         struct instruction *at = instruction_at(part, spot->address);
-        at -= follows_call(part, spot, at) && (!at->is_call || returns >= starts);
+        if (follows_call(part, spot, at) && (!at->is_call || returns >= starts))
+            at--;
         if (at->group == NONE)
             at->group = assembler->group_count++;
         spot->site->groups[SITE_INSTRUCTION] = at->group;
@@ -233,8 +235,7 @@ uint32_t assembly_target_row(const struct assembly *assembly, const struct assem
 bool assembly_is_hot(const struct assembly_row *row)
 {
     const struct figures *figures = row->instruction->figures;
-    return row->kind == ROW_INSTRUCTION && figures &&
-           magnitude(figures->cum) >= magnitude(row->function->figures.cum) / HOT_DIVISOR;
+    return row->kind == ROW_INSTRUCTION && figures && is_worth_a_stop(figures, &row->function->figures);
 }
 
 void instruction_describe(struct buffer *out, const struct instruction *instruction)

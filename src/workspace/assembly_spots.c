@@ -19,8 +19,8 @@ struct opened_binary assembler_open(struct assembler *assembler, struct binary *
             is_same_build(assembler->binaries.items[i].binary, binary))
             return assembler->binaries.items[i];
     struct error error;
-    struct opened_binary opened = {binary,
-                                   disassembler_open(binary, assembler->workspace->intel_syntax, &error)};
+    struct opened_binary opened = {
+        binary, disassembler_open(binary, assembler->workspace->options.intel_syntax, &error)};
     if (!opened.disassembler)
         opened.trouble = assembler_format(assembler, "%s", error.message);
     vec_push(&assembler->binaries, opened);
@@ -79,8 +79,10 @@ static const char *locate(struct assembler *assembler, struct spot *spot)
     spot->binary = opened.binary;
     spot->bias = mapped->bias;
     spot->address = location->address - mapped->bias;
-    if (find_symbol(spot) ? binary_code_at(spot->binary, spot->symbol.start, spot->symbol.size) != NULL
-                          : find_stretch(spot, opened.disassembler))
+    const bool has_code = find_symbol(spot)
+                              ? binary_code_at(spot->binary, spot->symbol.start, spot->symbol.size) != NULL
+                              : find_stretch(spot, opened.disassembler);
+    if (has_code)
         return NULL;
     return assembler_format(assembler,
                             "%s has no code for these addresses. Give the program that ran, not just its "
@@ -126,9 +128,8 @@ static void refuse_other_builds(const struct assembler *assembler, struct spots 
 static int compare_spots(const void *first, const void *second)
 {
     const struct spot *a = first, *b = second;
-    int order = a->site->routine->name == b->site->routine->name
-                    ? 0
-                    : strcmp(a->site->routine->name, b->site->routine->name);
+    const char *name = a->site->routine->name, *other_name = b->site->routine->name;
+    int order = name == other_name ? 0 : strcmp(name, other_name);
     order = order ? order : ORDER((uintptr_t)a->binary, (uintptr_t)b->binary);
     order = order ? order : ORDER(a->symbol.start, b->symbol.start);
     order = order ? order : ORDER(a->address, b->address);

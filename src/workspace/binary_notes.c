@@ -5,8 +5,6 @@
 
 enum { MAX_LISTED = 8 };
 
-static const double worth_noting = 0.005, worth_warning = 0.02;
-
 static const struct {
     const char *id, *title;
 } kinds[] = {
@@ -28,10 +26,8 @@ struct scope {
 
 static double share(const struct scope *scope, int64_t value)
 {
-    const struct summary *summary = scope->noting->summary;
-    return share_of(value, scope->is_base       ? summary->before
-                           : summary->comparing ? summary->after
-                                                : summary->total);
+    return scope->is_base ? share_of(value, scope->noting->summary->before)
+                          : noting_share(scope->noting, value);
 }
 
 static void add_part(const struct scope *scope, int64_t value)
@@ -78,10 +74,8 @@ static void note_binary(const struct scope *scope, const struct binary_share *bi
     const struct naming *naming = binary->naming;
     struct buffer *text = &scope->noting->text;
     const char *file = profile_text(scope->profile, scope->profile->mappings.items[naming->mapping].file);
-    buffer_format(text, "%s%s has ",
-                  *file                                   ? path_base(file)
-                  : naming->is_program && is_used(naming) ? "The program"
-                                                          : "Code of no recorded file",
+    const char *nameless = naming->is_program && is_used(naming) ? "The program" : "Code of no recorded file";
+    buffer_format(text, "%s%s has ", *file ? path_base(file) : nameless,
                   scope->is_base ? ", in the base," : "");
     if (binary->flat) {
         buffer_add(text, "a flat of ");

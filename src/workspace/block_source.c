@@ -129,9 +129,10 @@ struct block_source block_source_open(struct source_finder *finder, const struct
     const struct listed_line *lines = listing->lines.items + block->first_line;
     const bool is_of_v8 = is_javascript(routine->file) && routine->start_line > 0;
     source.lacks_calls = is_of_v8 && block->line_count && lines->number <= 0;
-    if (source.lookup.file && !is_cgo)
-        (is_of_v8 ? find_script_change : find_change)(&evidence, source.lookup.file, &request, lines,
-                                                      block->line_count);
+    if (source.lookup.file && is_of_v8)
+        find_script_change(&evidence, source.lookup.file, &request, lines, block->line_count);
+    else if (source.lookup.file && !is_cgo)
+        find_change(&evidence, source.lookup.file, &request, lines, block->line_count);
     source.stale = evidence.length > 0;
     if (source.stale)
         buffer_format(&source.doubt,

@@ -1,12 +1,14 @@
 #include "ptui/workspace/capture.h"
 
+#include "source_labels.h"
+
 /* Large captures get a shorter history: their stacks and values together stay under this. */
 enum { MOST_RECENT_BYTES = 64 << 20 };
 
-struct capture *capture_create(struct profile *subject, struct profile *base, struct binaries *binaries)
+struct capture *capture_create(void)
 {
     struct capture *capture = memory_zeroed(1, sizeof *capture);
-    *capture = (struct capture){.holders = 1, .subject = subject, .base = base, .binaries = binaries};
+    capture->holders = 1;
     return capture;
 }
 
@@ -22,26 +24,43 @@ static void inherit_recent(struct capture *capture, const struct capture *previo
     const bool is_repeat = capture->ledger.captures == previous->ledger.captures;
     const size_t end = starts_anew ? 0 : earlier->count - is_repeat;
     size_t start = end, bulk = bulk_of(capture->subject);
-    while (start && end - start + 1 < TREND_POINTS &&
-           ((bulk += bulk_of(earlier->profiles[start - 1])) <= MOST_RECENT_BYTES || start == end))
-        start--;
+    /* The last one is kept whatever its size, or there would be no trend. */
+    for (; start > 0 && end - start + 1 < TREND_POINTS; start--) {
+        bulk += bulk_of(earlier->profiles[start - 1]);
+        if (bulk > MOST_RECENT_BYTES && start < end)
+            break;
+    }
     while (start < end)
         capture->recent.profiles[capture->recent.count++] = profile_share(earlier->profiles[start++]);
     capture->recent.last_number = earlier->last_number + (starts_anew || !is_repeat);
 }
 
-bool capture_follow(struct capture *capture, const struct capture *previous, struct ledger *ledger,
-                    struct error *error)
+static bool enter_in_ledger(struct capture *capture, struct ledger *ledger, struct error *error)
 {
     if (!ledger_add(ledger, capture->subject, error))
         return false;
     capture->ledger = ledger_state(ledger);
-    if (previous)
-        inherit_recent(capture, previous);
-    capture->recent.profiles[capture->recent.count++] = profile_share(capture->subject);
     capture->sum = ledger_sum(ledger, capture->subject, error);
     capture->first = capture->sum ? ledger_first(ledger, capture->subject, error) : NULL;
     return capture->first != NULL;
+}
+
+bool capture_follow(struct capture *capture, const struct capture *previous, struct ledger *ledger,
+                    struct error *error)
+{
+    /* The ledger tells programs apart by the label "source", while ours can change its name with each
+     * capture. */
+    source_labels_swap(capture->subject, capture->source_key);
+    if (!enter_in_ledger(capture, ledger, error))
+        return false;
+    source_labels_swap(capture->subject, capture->source_key);
+    source_labels_swap(capture->sum, capture->source_key);
+    source_labels_swap(capture->first, capture->source_key);
+
+    if (previous)
+        inherit_recent(capture, previous);
+    capture->recent.profiles[capture->recent.count++] = profile_share(capture->subject);
+    return true;
 }
 
 static void release_owner(void *capture)

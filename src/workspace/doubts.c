@@ -7,18 +7,21 @@
 
 enum { FEW_SAMPLES = 100 };
 
-/* Shares of the total from which something is worth a note, and then a warning. */
-static const double worth_noting = 0.005, worth_warning = 0.02, much_recursion = 0.1, much_runtime = 0.5;
-
-static double share(const struct noting *noting, struct finding finding)
-{
-    return share_of(finding.value,
-                    noting->summary->comparing ? noting->summary->after : noting->summary->total);
-}
+/* The shares of the total from which these are worth advice. */
+static const double much_recursion = 0.1, much_runtime = 0.5;
 
 static enum note_level level_for(const struct noting *noting, struct finding finding)
 {
-    return share(noting, finding) >= worth_warning ? NOTE_WARNING : NOTE_ADVICE;
+    return noting_share(noting, finding.value) >= worth_warning ? NOTE_WARNING : NOTE_ADVICE;
+}
+
+static const char *slip_title(const char *id)
+{
+    if (text_equal(id, SLIP_SAVED))
+        return "Capture";
+    if (text_equal(id, SLIP_FAILED_SOURCES))
+        return "Missing sources";
+    return text_equal(id, SLIP_STAGGERED) ? "Not recorded together" : "While reading";
 }
 
 static void note_slips(struct noting *noting, const struct profile *profile)
@@ -26,9 +29,8 @@ static void note_slips(struct noting *noting, const struct profile *profile)
     for (size_t i = 0; profile && i < profile->slips.count; i++) {
         const struct slip *slip = &profile->slips.items[i];
         buffer_add(&noting->text, slip->text);
-        const bool is_fault = strcmp(slip->id, SLIP_SAVED) != 0;
-        noting_add(noting, slip->id, is_fault ? NOTE_WARNING : NOTE_SUMMARY,
-                   is_fault ? "While reading" : "Capture");
+        noting_add(noting, slip->id, text_equal(slip->id, SLIP_SAVED) ? NOTE_SUMMARY : NOTE_WARNING,
+                   slip_title(slip->id));
     }
 }
 
@@ -132,7 +134,7 @@ static void note_cuts(struct noting *noting, struct finding cut)
 
 static void note_unnamed(struct noting *noting, struct finding unnamed)
 {
-    if (share(noting, unnamed) < worth_noting)
+    if (noting_share(noting, unnamed.value) < worth_noting)
         return;
     buffer_format(&noting->text, "%s is in code for which the profile has no names",
                   noting_part(noting, unnamed.value).text);
@@ -149,7 +151,7 @@ static void note_unnamed(struct noting *noting, struct finding unnamed)
 
 static void note_missing(struct noting *noting, const struct findings *findings)
 {
-    if (share(noting, findings->no_stack) >= worth_noting) {
+    if (noting_share(noting, findings->no_stack.value) >= worth_noting) {
         buffer_format(
             &noting->text,
             "%s was recorded without a usable stack. It counts in the total, but in the cum of none of "
@@ -161,7 +163,7 @@ static void note_missing(struct noting *noting, const struct findings *findings)
         noting_add_finding(noting, "no-stack", level_for(noting, findings->no_stack),
                            "Samples without a stack", findings->no_stack, EVIDENCE_TOP);
     }
-    if (share(noting, findings->lost) >= worth_noting) {
+    if (noting_share(noting, findings->lost.value) >= worth_noting) {
         buffer_format(
             &noting->text,
             "%s was dropped by the profiler, which could not keep up, so any row may be too low by part of "
@@ -174,7 +176,7 @@ static void note_missing(struct noting *noting, const struct findings *findings)
 
 static void note_recursion(struct noting *noting, struct finding recursive)
 {
-    if (share(noting, recursive) < much_recursion || recursive.node == NONE)
+    if (noting_share(noting, recursive.value) < much_recursion || recursive.node == NONE)
         return;
     buffer_format(
         &noting->text,
@@ -188,7 +190,7 @@ static void note_recursion(struct noting *noting, struct finding recursive)
 static void note_runtime(struct noting *noting, struct finding runtime)
 {
     const struct summary *summary = noting->summary;
-    if (share(noting, runtime) < much_runtime || runtime.node == NONE || !*summary->own_code ||
+    if (noting_share(noting, runtime.value) < much_runtime || runtime.node == NONE || !*summary->own_code ||
         meaning_is_waiting(summary->meaning))
         return;
     buffer_format(

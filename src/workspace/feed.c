@@ -5,6 +5,7 @@
 #include "ptui/base/hash.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/load.h"
+#include "reading.h"
 
 /* A file that never comes to rest is read anyway after so many looks. */
 enum { MOST_UNSETTLED_LOOKS = 10 };
@@ -90,13 +91,15 @@ static void read_again(struct job *job)
     if (!is_due(feed, stamp))
         return;
     feed->unsettled_looks = 0;
-    struct capture *capture = workspace_read(&feed->options, feed->kept_base, &job->task, &news->error);
+    struct capture *capture = capture_create();
+    capture->base = feed->kept_base ? profile_share(feed->kept_base) : NULL;
+    const bool was_read = reading_run(capture, &feed->options, &job->task, &news->error);
     if (feed->only_watches && !news->was_forced && feed_stamp(&feed->options) != stamp) {
         capture_release(capture);
         return;
     }
     feed->read_stamp = stamp;
-    if (!capture || (feed->ledger && !capture_follow(capture, feed->previous, feed->ledger, &news->error))) {
+    if (!was_read || (feed->ledger && !capture_follow(capture, feed->previous, feed->ledger, &news->error))) {
         capture_release(capture);
         news->outcome = FEED_FAILED;
         return;
@@ -123,13 +126,11 @@ struct feed *feed_create(struct workspace *workspace, struct error *error)
     feed->only_watches = workspace->only_files;
     feed->read_stamp = feed->seen_stamp = workspace->stamp;
     /* A base that was fetched or piped stands for a moment that will not come again. */
-    if (!are_files(&options->bases) || !are_files(&options->diff_bases)) {
+    if (!are_files(&options->bases) || !are_files(&options->diff_bases))
         feed->kept_base = profile_share(workspace->capture->base);
-        options->bases.count = options->diff_bases.count = 0;
-    }
     if (!options->live_milliseconds)
         return feed;
-    const bool is_fleet = options->sources.count > 1;
+    const bool is_fleet = workspace->capture->source_key != NULL;
     options->http.unsaved = true;
     feed->ledger = ledger_create(is_fleet, LEDGER_MOST_STACKS);
     feed->previous = capture_retain(workspace->capture);

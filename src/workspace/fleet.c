@@ -7,13 +7,12 @@
 #include "ptui/base/text.h"
 #include "ptui/formats/url.h"
 
-/* A fetch holds a socket, a file, and the pipes of libcurl and its resolver. */
-enum { MOST_AT_ONCE = 256, FILES_PER_FETCH = 8, OTHER_FILES = 64, STACK_SIZE = 1 << 20 };
+enum { OTHER_FILES = 64, STACK_SIZE = 1 << 20 };
 
 struct queue {
     struct member *members;
-    size_t count;
-    _Atomic size_t next;
+    size_t count, width;          /* the latter: fetches at once */
+    _Atomic size_t next, started; /* the next member to look at; the fetches so far */
     struct load_binaries binaries;
     struct task *task;
 };
@@ -47,6 +46,7 @@ static void *fetch_from(void *argument)
         struct error error;
         if (!member->is_url || member->is_repeat)
             continue;
+        member->was_queued = queue->started++ >= queue->width;
         member->fetched = download_take(member->source, &queue->binaries.http, queue->task, &error);
         if (!member->fetched)
             record_failure(member, &error);
@@ -57,23 +57,24 @@ static void *fetch_from(void *argument)
 /* Returns how many fetches can be open at once, having raised the limit on files as far as they need. */
 static size_t make_room(size_t wanted)
 {
-    const rlim_t needed = OTHER_FILES + wanted * FILES_PER_FETCH;
+    const rlim_t needed = OTHER_FILES + wanted * FLEET_FILES_PER_FETCH;
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= needed)
         return wanted;
     const struct rlimit raised = {needed < limit.rlim_max ? needed : limit.rlim_max, limit.rlim_max};
     const rlim_t files = setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
-    return files > OTHER_FILES + FILES_PER_FETCH ? (files - OTHER_FILES) / FILES_PER_FETCH : 1;
+    return files > OTHER_FILES + FLEET_FILES_PER_FETCH ? (files - OTHER_FILES) / FLEET_FILES_PER_FETCH : 1;
 }
 
-static void run_queue(struct queue *queue, size_t width)
+static void run_queue(struct queue *queue)
 {
-    pthread_t threads[MOST_AT_ONCE];
+    pthread_t threads[FLEET_MOST_AT_ONCE];
     pthread_attr_t attributes;
     size_t started = 0;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    while (started + 1 < width && pthread_create(&threads[started], &attributes, fetch_from, queue) == 0)
+    while (started + 1 < queue->width &&
+           pthread_create(&threads[started], &attributes, fetch_from, queue) == 0)
         started++;
     pthread_attr_destroy(&attributes);
     fetch_from(queue);
@@ -95,10 +96,14 @@ bool fleet_fetch(struct member *members, size_t count, struct load_binaries bina
             return false;
         profile_free(profile);
     }
-    if (urls)
-        run_queue(&(struct queue){members, count, 0, binaries, task},
-                  make_room(urls < MOST_AT_ONCE ? urls : MOST_AT_ONCE));
-    return !task_cancelled(task) || error_set(error, "reading was cancelled");
+    if (urls) {
+        const size_t width = make_room(urls < FLEET_MOST_AT_ONCE ? urls : FLEET_MOST_AT_ONCE);
+        run_queue(&(struct queue){
+            .members = members, .count = count, .width = width, .binaries = binaries, .task = task});
+    }
+    if (task_cancelled(task))
+        return error_set(error, "reading was cancelled");
+    return true;
 }
 
 struct profile *fleet_read(struct member *member, struct load_binaries binaries, struct task *task,

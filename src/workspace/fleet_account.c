@@ -2,6 +2,7 @@
 #include "fleet.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/builder.h"
+#include "ptui/workspace/notes.h"
 
 struct span {
     int64_t start, length;
@@ -89,21 +90,43 @@ bool fleet_check(const struct member *members, size_t count, const struct task *
     return false;
 }
 
+/* A snapshot takes a moment, so only a recording is much later for having waited. */
+static void describe_queue(const struct member *members, size_t count, struct profile *sum)
+{
+    size_t late = 0;
+    for (size_t i = 0; i < count; i++)
+        if (members[i].was_queued && members[i].duration_nanos > 0)
+            late++;
+    if (late)
+        profile_add_slip(sum, SLIP_STAGGERED,
+                         "Not every URL could be asked at once, so the recording of %zu began after that of "
+                         "others had ended. "
+                         "The sum is right if the load was steady. To record one moment, give at most %d "
+                         "URLs, and see that ulimit -Hn allows %d open files for each.",
+                         late, FLEET_MOST_AT_ONCE, FLEET_FILES_PER_FETCH);
+}
+
 void fleet_describe(const struct member *members, size_t count, struct profile *sum)
 {
     struct buffer list = {0}, name = {0};
     const size_t failed = list_failures(&list, members, count);
     size_t read = 0;
-    for (size_t i = 0; i < count; i++)
-        if (members[i].name && !read++)
+    for (size_t i = 0; i < count; i++) {
+        if (!members[i].name)
+            continue;
+        if (read == 0)
             buffer_add(&name, members[i].is_url ? members[i].label : members[i].name);
+        read++;
+    }
     if (read > 1)
         buffer_format(&name, " + %zu more", read - 1);
     free(sum->name);
     sum->name = buffer_take(&name);
     sum->duration_nanos = duration_of(members, count);
     if (failed)
-        profile_add_slip(sum, "sources", "%zu of %zu sources failed, so the figures are of the other %zu.%s",
-                         failed, failed + read, read, list.bytes);
+        profile_add_slip(sum, SLIP_FAILED_SOURCES,
+                         "%zu of %zu sources failed, so the figures are of the other %zu.%s", failed,
+                         failed + read, read, list.bytes);
+    describe_queue(members, count, sum);
     buffer_free(&list);
 }

@@ -1,7 +1,7 @@
 #include "noting.h"
-#include "ptui/analysis/names.h"
-
 #include <stdio.h>
+
+#include "ptui/analysis/names.h"
 
 struct note *noting_add(struct noting *noting, const char *id, enum note_level level, const char *title)
 {
@@ -25,7 +25,7 @@ struct place noting_keep_place(struct noting *noting, struct place place)
 }
 
 struct note *noting_add_finding(struct noting *noting, const char *id, enum note_level level,
-                                const char *title, struct finding finding, unsigned view)
+                                const char *title, struct finding finding, enum evidence_view view)
 {
     struct note *note = noting_add(noting, id, level, title);
     note->value = finding.value;
@@ -36,13 +36,17 @@ struct note *noting_add_finding(struct noting *noting, const char *id, enum note
     return note;
 }
 
-struct numeral noting_part(const struct noting *noting, int64_t value)
+double noting_share(const struct noting *noting, int64_t value)
 {
     const struct summary *summary = noting->summary;
-    const int64_t whole = summary->comparing ? summary->after : summary->total;
+    return share_of(value, summary->comparing ? summary->after : summary->total);
+}
+
+struct numeral noting_part(const struct noting *noting, int64_t value)
+{
     struct numeral part;
     snprintf(part.text, sizeof part.text, "%s (%s)", analysis_in_words(noting->analysis, value).text,
-             percent_for_people(share_of(value, whole)).text);
+             percent_for_people(noting_share(noting, value)).text);
     return part;
 }
 

@@ -4,9 +4,7 @@
 #include "noting.h"
 #include "ptui/analysis/causes.h"
 #include "ptui/analysis/names.h"
-#include "ptui/analysis/top.h"
 #include "ptui/base/path.h"
-#include "ptui/base/text.h"
 #include "ptui/workspace/block_source.h"
 
 enum { PATH_NAMES = 6, CAUSES_NAMED = 6, FUNCTIONS_NAMED = 3, SOURCES_CHECKED = 20 };
@@ -47,6 +45,11 @@ static void note_measure(struct noting *noting)
              *meanings[summary->meaning])
         buffer_join(&noting->text, " ", meanings[summary->meaning]);
     noting_add(noting, "measure", NOTE_SUMMARY, "Measures");
+}
+
+static void note_precision(struct noting *noting)
+{
+    const struct summary *summary = noting->summary;
 
     const struct profile *profile = summary->subject;
     if (metric_is_event(profile, summary->metric) && summary->samples && summary->samples == summary->after &&
@@ -134,6 +137,18 @@ static void note_other_kind(const struct noting *noting, const struct task *task
     analysis_release(other);
 }
 
+/* A change is a share of the total before, as in every pane. */
+static void add_cost_or_change(struct noting *noting, int64_t value)
+{
+    const struct analysis *analysis = noting->analysis;
+    if (noting->summary->comparing)
+        buffer_format(&noting->text, "changed by %s (%s)",
+                      numeral_signed(analysis_in_words(analysis, value), value).text,
+                      numeral_signed(percent_for_people(analysis_share(analysis, value)), value).text);
+    else
+        buffer_add(&noting->text, noting_part(noting, value).text);
+}
+
 static void note_own_line(struct noting *noting, const struct listing *listing)
 {
     const struct listed_line *best = NULL;
@@ -146,8 +161,8 @@ static void note_own_line(struct noting *noting, const struct listing *listing)
     buffer_add(&noting->text, name_without_path(routine->short_name));
     if (best->number > 0 && routine_names_file(routine))
         buffer_format(&noting->text, ", %s:%" PRId32, path_base(routine->file), best->number);
-    buffer_format(&noting->text, ": %s%s", noting->summary->comparing ? "changed by " : "",
-                  noting_part(noting, best->figures.flat).text);
+    buffer_add(&noting->text, ": ");
+    add_cost_or_change(noting, best->figures.flat);
     for (size_t i = 0; i < best->call_count && !meaning_is_waiting(noting->summary->meaning); i++) {
         const struct listed_call *call = &listing->calls.items[best->first_call + i];
         if (call->callee->is_cause && magnitude(call->figures.flat) > magnitude(best->figures.flat) / 2)
@@ -174,9 +189,10 @@ static void note_hot_path(struct noting *noting, struct analysis *analysis, cons
     }
     if (count) {
         buffer_format(&noting->text, ": %s.", noting_part(noting, path.value).text);
-        noting_add_finding(noting, "hot-path", NOTE_SUMMARY, "Hot path",
-                           (struct finding){path.value, vec_last(&path.nodes)}, EVIDENCE_CALLERS)
-            ->evidence.needs_mine = analysis_node(analysis, vec_last(&path.nodes))->synthetic;
+        const struct finding end = {path.value, vec_last(&path.nodes)};
+        struct note *note =
+            noting_add_finding(noting, "hot-path", NOTE_SUMMARY, "Hot path", end, EVIDENCE_CALLERS);
+        note->evidence.needs_mine = analysis_node(analysis, end.node)->synthetic;
     }
     vec_free(&path.nodes);
 }
@@ -209,6 +225,7 @@ void overview_note(struct noting *noting, const struct findings *findings, struc
     if (!summary->after)
         return;
     note_measure(noting);
+    note_precision(noting);
     const bool of_waits = meaning_is_waiting(summary->meaning), is_plain = !summary->comparing;
     if (of_waits && is_plain) {
         note_waiting(noting);

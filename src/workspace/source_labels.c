@@ -6,7 +6,7 @@
 #include "ptui/formats/url.h"
 #include "ptui/profile/builder.h"
 
-static const char unsettled_key[] = "ptui::source";
+static const char usual_key[] = "source", unsettled_key[] = "ptui::source";
 
 /* From the shortest to the longest. */
 enum form { FORM_HOST_OR_BASE, FORM_PATH, FORM_NUMBERED };
@@ -19,8 +19,10 @@ static size_t shared_directories(const char *const *sources, size_t count)
     for (size_t i = 0; i < count; i++) {
         if (url_is_source(sources[i]))
             continue;
-        if (!first)
-            length = strlen(first = sources[i]);
+        if (!first) {
+            first = sources[i];
+            length = strlen(first);
+        }
         while (length && (first[length - 1] != '/' || strncmp(first, sources[i], length) != 0))
             length--;
     }
@@ -73,7 +75,8 @@ static bool try_form(const char *const *sources, size_t count, enum form form, c
 const char **source_labels_choose(const char *const *sources, size_t count, struct arena *texts)
 {
     const char **values = memory_zeroed(count, sizeof *values);
-    for (enum form form = FORM_HOST_OR_BASE; !try_form(sources, count, form, values, texts);)
+    enum form form = FORM_HOST_OR_BASE;
+    while (!try_form(sources, count, form, values, texts))
         form++;
     return values;
 }
@@ -104,20 +107,36 @@ static bool has_key(const struct profile *profile, uint32_t key)
     return false;
 }
 
-void source_labels_settle(struct profile *sum)
+static void exchange_keys(struct profile *profile, uint32_t one, uint32_t other)
+{
+    for (size_t i = 0; i < profile->labels.count; i++) {
+        struct label *label = &profile->labels.items[i];
+        if (label->key == one)
+            label->key = other;
+        else if (label->key == other)
+            label->key = one;
+    }
+}
+
+const char *source_labels_settle(struct profile *sum)
 {
     const uint32_t unsettled = intern_find_text(&sum->strings, unsettled_key);
     if (unsettled == NONE)
-        return;
+        return NULL;
     struct buffer name = {0};
-    uint32_t key = profile_intern(sum, "source");
+    uint32_t key = profile_intern(sum, usual_key);
     for (unsigned number = 2; has_key(sum, key); number++) {
         buffer_cut(&name, 0);
-        buffer_format(&name, "source_%u", number);
+        buffer_format(&name, "%s_%u", usual_key, number);
         key = profile_intern(sum, name.bytes);
     }
     buffer_free(&name);
-    for (size_t i = 0; i < sum->labels.count; i++)
-        if (sum->labels.items[i].key == unsettled)
-            sum->labels.items[i].key = key;
+    exchange_keys(sum, unsettled, key);
+    return profile_text(sum, key);
+}
+
+void source_labels_swap(struct profile *profile, const char *key)
+{
+    if (key && !text_equal(key, usual_key))
+        exchange_keys(profile, profile_intern(profile, usual_key), profile_intern(profile, key));
 }

@@ -1,7 +1,7 @@
 #include "sources.h"
 
 #include "fleet.h"
-#include "ptui/base/text.h"
+#include "ptui/analysis/metric.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/merge.h"
 #include "source_labels.h"
@@ -71,8 +71,8 @@ static struct profile *widen(struct profile *profile, enum pile pile)
         return NULL;
     const size_t count = profile->metrics.count, samples = profile_sample_count(profile);
     struct buffer type = {0};
+    vec_reserve(&profile->metrics, count);
     for (size_t i = 2 * count; i-- > 0;) {
-        vec_reserve(&profile->metrics, count);
         buffer_cut(&type, 0);
         buffer_format(&type, "%s%s", prefixes[i / count],
                       profile_metric_type(profile, (uint32_t)(i % count)));
@@ -83,8 +83,10 @@ static struct profile *widen(struct profile *profile, enum pile pile)
     profile->metrics.count = 2 * count;
     profile->default_type = profile->metrics.items[count - 1].type;
     int64_t *values = memory_zeroed(samples, 2 * count * sizeof *values);
-    for (size_t i = 0; i < samples * count; i++)
-        values[(i / count * 2 + (pile == PILE_BLOCK)) * count + i % count] = profile->values.items[i];
+    const size_t own_half = pile == PILE_BLOCK ? count : 0;
+    for (size_t sample = 0; sample < samples; sample++)
+        memcpy(values + sample * 2 * count + own_half, profile->values.items + sample * count,
+               count * sizeof *values);
     free(profile->values.items);
     profile->values.items = values;
     profile->values.count = profile->values.capacity = samples * 2 * count;
@@ -126,8 +128,10 @@ static struct profile *sum_members(struct member *members, const char *const *la
     struct merger *piles[PILE_COUNT] = {NULL};
     bool ok = true;
     for (size_t i = 0; i < parts; i++) {
-        if (ok && !batches[i].ok)
-            *error = batches[i].error, ok = false;
+        if (ok && !batches[i].ok) {
+            *error = batches[i].error;
+            ok = false;
+        }
         for (enum pile pile = 0; pile < PILE_COUNT; pile++) {
             ok = ok && pour(&piles[pile], &batches[i].piles[pile], error);
             merger_abandon(batches[i].piles[pile]);
@@ -143,7 +147,7 @@ static struct profile *sum_members(struct member *members, const char *const *la
     return sum;
 }
 
-struct profile *sources_load(const char *const *sources, size_t count, bool labelled,
+struct profile *sources_load(const char *const *sources, size_t count, const char **label_key,
                              struct load_binaries binaries, struct task *task, struct error *error)
 {
     if (count == 1)
@@ -154,12 +158,12 @@ struct profile *sources_load(const char *const *sources, size_t count, bool labe
     const char **labels = source_labels_choose(sources, count, &texts);
     struct member *members = fleet_create(sources, labels, count);
     struct profile *sum = fleet_fetch(members, count, binaries, task, error)
-                              ? sum_members(members, labelled ? labels : NULL, count, binaries, task, error)
+                              ? sum_members(members, label_key ? labels : NULL, count, binaries, task, error)
                               : NULL;
-    if (sum) {
-        source_labels_settle(sum);
+    if (sum && label_key)
+        *label_key = source_labels_settle(sum);
+    if (sum)
         fleet_describe(members, count, sum);
-    }
     fleet_free(members, count);
     free(labels);
     arena_free(&texts);

@@ -2,13 +2,13 @@
 #ifndef PTUI_SRC_WORKSPACE_SOURCES_H
 #define PTUI_SRC_WORKSPACE_SOURCES_H
 
-#include "ptui/analysis/metric.h"
 #include "ptui/base/task.h"
 #include "ptui/formats/load.h"
 
 /* Returns the sum of `count` sources, or a lone one as it is. URLs that fail get a slip, unless all sources
- * do. `labelled` gives each sample of a sum the label "source". */
-struct profile *sources_load(const char *const *sources, size_t count, bool labelled,
+ * do. Unless `label_key` is NULL, each sample of a sum gets a label that names its source, and
+ * `*label_key` becomes that label's key. */
+struct profile *sources_load(const char *const *sources, size_t count, const char **label_key,
                              struct load_binaries binaries, struct task *task, struct error *error);
 
 /* Fails, with the reason, unless it makes sense to subtract `base` from `subject`. */

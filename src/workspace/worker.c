@@ -68,7 +68,10 @@ void worker_submit(struct worker *worker, struct job *job)
 {
     job->next = NULL;
     pthread_mutex_lock(&worker->lock);
-    *(worker->oldest ? &worker->newest->next : &worker->oldest) = job;
+    if (worker->oldest)
+        worker->newest->next = job;
+    else
+        worker->oldest = job;
     worker->newest = job;
     if (!worker->unfinished)
         worker->unfinished = job;

@@ -16,13 +16,17 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"time"
 )
 
 var (
 	lock sync.Mutex
-	kept [][]byte
+	room [64][]byte
+	kept = room[:0] // If it had to grow, that might be sampled as 512 KiB of the leak.
 	sum  uint64
+	down atomic.Bool
 )
 
 // burn uses a core for three seconds.
@@ -70,6 +74,44 @@ func check(err error) {
 	}
 }
 
+// A restarted service finds its socket here.
+const inheritedSocket = 100
+
+// restart replaces the process but keeps the socket open, so that nobody else can take the port.
+// Whatever connects after the reply reaches the new process.
+func restart(listener net.Listener, reply http.ResponseWriter) {
+	socket, err := listener.(*net.TCPListener).SyscallConn()
+	check(err)
+	check(socket.Control(func(own uintptr) { check(syscall.Dup3(int(own), inheritedSocket, 0)) }))
+	check(listener.Close())
+	reply.Header().Set("Content-Length", "0")
+	reply.Header().Set("Connection", "close")
+	reply.(http.Flusher).Flush()
+	check(syscall.Exec(os.Args[0], os.Args, append(os.Environ(), "SERVICE_RESTARTED=1")))
+}
+
+func serve(reply http.ResponseWriter, request *http.Request) {
+	if down.Load() && request.URL.Path != "/restart" {
+		http.Error(reply, "out of order", http.StatusServiceUnavailable)
+	} else {
+		http.DefaultServeMux.ServeHTTP(reply, request)
+	}
+}
+
+func listen() net.Listener {
+	if os.Getenv("SERVICE_RESTARTED") != "" {
+		socket := os.NewFile(inheritedSocket, "socket")
+		defer socket.Close()
+		listener, err := net.FileListener(socket)
+		check(err)
+		return listener
+	}
+	listener, err := net.Listen("tcp", os.Args[1])
+	check(err)
+	fmt.Println(listener.Addr())
+	return listener
+}
+
 func main() {
 	runtime.SetMutexProfileFraction(1)
 	runtime.SetBlockProfileRate(1)
@@ -90,8 +132,9 @@ func main() {
 		group.Wait()
 	})
 
-	listener, err := net.Listen("tcp", os.Args[1])
-	check(err)
+	listener := listen()
+	on("/fail", func() { down.Store(true) })
+	http.HandleFunc("/restart", func(reply http.ResponseWriter, _ *http.Request) { restart(listener, reply) })
 	if len(os.Args) > 3 {
 		pair, err := tls.LoadX509KeyPair(os.Args[2], os.Args[3])
 		check(err)
@@ -104,7 +147,6 @@ func main() {
 		}
 		listener = tls.NewListener(listener, config)
 	}
-	fmt.Println(listener.Addr())
-	go (&http.Server{ErrorLog: log.New(io.Discard, "", 0)}).Serve(listener)
+	go (&http.Server{Handler: http.HandlerFunc(serve), ErrorLog: log.New(io.Discard, "", 0)}).Serve(listener)
 	io.Copy(io.Discard, os.Stdin)
 }

@@ -92,6 +92,7 @@ struct binding_group {
 /* Returns the `index`th group, or NULL after the last. */
 const struct binding_group *binding_group_at(size_t index);
 
+/* Returns what the key does in that pane, or ACTION_NONE. */
 enum action action_for_key(enum pane_id pane, int key);
 
 /* Adds the key as the help writes it: "j", "Ctrl-D", "Enter". */

@@ -66,6 +66,7 @@ struct pen {
 /* Gives the canvas its size and blanks it. Returns all of it. */
 struct area canvas_reset(struct canvas *canvas, int height, int width);
 
+/* Returns the cell at a position, which must be on the canvas. */
 static inline struct cell *canvas_cell(const struct canvas *canvas, int row, int column)
 {
     return &canvas->cells[(size_t)row * (size_t)canvas->width + (size_t)column];
@@ -74,17 +75,28 @@ static inline struct cell *canvas_cell(const struct canvas *canvas, int row, int
 /* Adds a row's text, without trailing blanks. */
 void canvas_row_text(const struct canvas *canvas, int row, struct buffer *out);
 
+/* Frees the cells. */
 void canvas_free(struct canvas *canvas);
 
-/* Takes `count` rows from the top or the bottom of `area`, or as many as it has. */
+/* Takes `count` rows from the top of `area`, or as many as it has. */
 struct area area_take_top(struct area *area, int count);
+
+/* The same from the bottom. */
 struct area area_take_bottom(struct area *area, int count);
+
+/* The same for columns at the left. */
 struct area area_take_left(struct area *area, int count);
 
+/* Whether a position on the canvas lies in the area. */
 bool area_contains(struct area area, int row, int column);
+
+/* Returns a pen at the start of a row of the area. Outside the area it has no room. */
 struct pen area_pen(struct area area, int row);
+
+/* Highlights a row across the area, once it is drawn. */
 void area_highlight_row(struct area area, int row, enum highlight highlight);
 
+/* Returns the columns that are left. */
 static inline int pen_room(const struct pen *pen)
 {
     return pen->end - pen->column;
@@ -93,9 +105,16 @@ static inline int pen_room(const struct pen *pen)
 /* Returns the columns that `text` takes on the pen's canvas. */
 int pen_measure(const struct pen *pen, const char *text);
 
+/* Writes a character, or its stand-in if it is a control or the canvas is ASCII. */
 void pen_put(struct pen *pen, enum style style, uint32_t character);
+
+/* Writes as much of `text` as fits. */
 void pen_write(struct pen *pen, enum style style, const char *text);
+
+/* The same, formatted. */
 PRINTF_LIKE(3, 4) void pen_format(struct pen *pen, enum style style, const char *format, ...);
+
+/* Writes a character `count` times, or as often as it fits. */
 void pen_repeat(struct pen *pen, enum style style, uint32_t character, int count);
 
 /* Writes `text` at the right of `width` columns. */

@@ -87,6 +87,7 @@ int ui_reading_descriptor(const struct ui *ui);
 /* Sets the size that layout and paging go by, and starts the work for panes that this reveals. */
 void ui_resize(struct ui *ui, int height, int width);
 
+/* Draws the whole screen, at the size last given to ui_resize. */
 void ui_draw(struct ui *ui, struct canvas *canvas);
 
 /* Returns what the last events asked for, once. */
@@ -95,6 +96,7 @@ struct request ui_take_request(struct ui *ui);
 /* Says that the editor has ended; `failure` is NULL if it went well. */
 void ui_edited(struct ui *ui, const char *failure);
 
+/* Cancels the ui's work and frees it, but not the workspace. NULL is ignored. */
 void ui_free(struct ui *ui);
 
 #endif

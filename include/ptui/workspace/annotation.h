@@ -29,6 +29,7 @@ struct annotation *annotation_create(struct analysis *analysis, struct source_fi
 /* Whether the line is worth stopping at: the selection's own, and not a negligible part of it. */
 bool annotation_is_hot(const struct annotation *annotation, size_t line);
 
+/* Frees it and releases its analysis. NULL is ignored. */
 void annotation_free(struct annotation *annotation);
 
 #endif

@@ -84,6 +84,7 @@ bool assembly_is_hot(const struct assembly_row *row);
 /* Adds the instruction as one line, with its target as objdump writes it. */
 void instruction_describe(struct buffer *out, const struct instruction *instruction);
 
+/* Frees it and releases its analysis. NULL is ignored. */
 void assembly_free(struct assembly *assembly);
 
 #endif

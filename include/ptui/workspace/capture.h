@@ -14,15 +14,16 @@ struct capture {
     struct profile *subject, *base; /* `base` is the user's, or NULL */
     struct binaries *binaries;      /* its own, as the program may have been rebuilt since the last */
 
+    const char *source_key; /* of the label that names each sample's source, if the subject has one */
+
     /* Only in live mode. */
     struct profile *sum, *first;
     struct recent_captures recent;
     struct ledger_state ledger;
 };
 
-/* Takes over all three. */
-NEVER_NULL struct capture *capture_create(struct profile *subject, struct profile *base,
-                                          struct binaries *binaries);
+/* Returns an empty capture with one holder. It owns whatever is put in it. */
+NEVER_NULL struct capture *capture_create(void);
 
 /* Enters the capture in the ledger, and fills in its live parts. `previous` may be NULL. */
 bool capture_follow(struct capture *capture, const struct capture *previous, struct ledger *ledger,
@@ -32,7 +33,10 @@ bool capture_follow(struct capture *capture, const struct capture *previous, str
 struct analysis *capture_analyse(struct capture *capture, enum live_view view, const struct query *query,
                                  const struct task *task, struct error *error);
 
+/* Adds a holder, from any thread. */
 struct capture *capture_retain(struct capture *capture);
+
+/* Drops a holder; the last frees it. NULL is ignored. */
 void capture_release(struct capture *capture);
 
 #endif

@@ -35,6 +35,7 @@ struct feed *feed_create(struct workspace *workspace, struct error *error);
 /* The feed must be idle. `forced` reads files even if they seem unchanged. */
 void feed_start(struct feed *feed, bool forced);
 
+/* Whether a reading has been started and not yet collected. */
 bool feed_is_busy(const struct feed *feed);
 
 /* Readable when feed_collect has news. */

@@ -5,15 +5,21 @@
 #include "ptui/analysis/analysis.h"
 #include "ptui/source/finder.h"
 
+/* The ids of the slips, and so of the notes, on a sum: some sources failed, or were recorded later. */
+#define SLIP_FAILED_SOURCES "sources"
+#define SLIP_STAGGERED "staggered"
+
 enum note_level {
     NOTE_SUMMARY,
     NOTE_WARNING, /* figures may mislead */
     NOTE_ADVICE,  /* they are right, but easy to misread */
 };
 
+enum evidence_view { EVIDENCE_NONE, EVIDENCE_TOP, EVIDENCE_SOURCE, EVIDENCE_CALLEES, EVIDENCE_CALLERS };
+
 /* Where the screen can show what a note is about. */
 struct evidence {
-    enum { EVIDENCE_NONE, EVIDENCE_TOP, EVIDENCE_SOURCE, EVIDENCE_CALLEES, EVIDENCE_CALLERS } view;
+    enum evidence_view view;
     struct place place;
     bool needs_mine;
     const char *metric; /* a constant, where it is not the query's */
@@ -41,8 +47,10 @@ struct notes notes_gather(const struct analysis *analysis, const struct task *ta
 struct notes notes_gather_all(const struct analysis *analysis, struct source_finder *finder,
                               const struct task *task);
 
+/* Returns how many notes are of that level. */
 size_t notes_count(const struct notes *notes, enum note_level level);
 
+/* Frees the notes and their text. */
 void notes_free(struct notes *notes);
 
 #endif

@@ -23,12 +23,14 @@ struct outline_rows {
 
 struct outline;
 
+/* Returns an outline without a tree. outline_show must succeed before it is used. */
 struct outline *outline_create(void);
 
 /* Chooses the tree. False if the task was cancelled. */
 bool outline_show(struct outline *outline, struct analysis *analysis, struct tree_shape shape,
                   const struct task *task);
 
+/* Opens or closes the branch with that key. */
 void outline_set_open(struct outline *outline, uint64_t key, bool open);
 
 /* Opens the heaviest child of `key`, and its heaviest, while they lead on. Returns the last one's key. */
@@ -40,8 +42,13 @@ uint64_t outline_open_hot_path(struct outline *outline, uint64_t key, const stru
 size_t outline_reveal(struct outline *outline, const char *text, int64_t *rank, uint64_t *key,
                       const struct task *task);
 
+/* Returns the rows that are visible, for the caller to free. */
 struct outline_rows outline_flatten(struct outline *outline, const struct task *task);
+
+/* Frees what outline_flatten returned. */
 void outline_rows_free(struct outline_rows *rows);
+
+/* Frees the outline and its tree. NULL is ignored. */
 void outline_free(struct outline *outline);
 
 #endif

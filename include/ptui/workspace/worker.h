@@ -14,7 +14,10 @@ struct job {
 
 struct worker;
 
+/* Starts the thread. If there can be none, jobs run as they are submitted. */
 struct worker *worker_create(void);
+
+/* Queues a job, which must live until its `finish` is called. */
 void worker_submit(struct worker *worker, struct job *job);
 
 /* Readable while finished jobs wait to be collected. */
@@ -30,6 +33,7 @@ bool worker_idle(const struct worker *worker);
 /* Cancels and collects every job. */
 void worker_cancel_all(struct worker *worker);
 
+/* Cancels and collects every job, and ends the thread. NULL is ignored. */
 void worker_free(struct worker *worker);
 
 #endif

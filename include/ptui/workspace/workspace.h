@@ -37,8 +37,6 @@ struct workspace {
     struct source_finder *finder;   /* only jobs may use it while any is running */
     struct binaries *binaries;      /* likewise */
     struct worker *worker;
-    bool marks_base; /* in what is written; false lets equal stacks cancel */
-    bool intel_syntax;
 };
 
 /* Returns a workspace with no profile yet. */
@@ -47,10 +45,6 @@ struct workspace *workspace_create(void);
 /* Reads the sources and prepares them. Progress goes to `task`, which may be NULL. */
 bool workspace_load(struct workspace *workspace, const struct workspace_options *options, struct task *task,
                     struct error *error);
-
-/* Reads the sources once more, touching no workspace. `base`, unless NULL, is shared as the base. */
-struct capture *workspace_read(const struct workspace_options *options, struct profile *base,
-                               struct task *task, struct error *error);
 
 /* Takes over the capture, in place of the last. The worker must be idle. */
 void workspace_show(struct workspace *workspace, struct capture *capture);
@@ -63,6 +57,7 @@ struct profile *workspace_export(const struct workspace *workspace, const struct
 bool workspace_write_profile(const struct workspace *workspace, const struct analysis *analysis, FILE *out,
                              struct error *error);
 
+/* Cancels the worker's jobs and frees everything. NULL is ignored. */
 void workspace_free(struct workspace *workspace);
 
 #endif
