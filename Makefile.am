@@ -139,6 +139,9 @@ libptui_a_SOURCES = \
 	src/formats/folded.c \
 	src/formats/folded_line.c \
 	src/formats/folded_line.h \
+	src/formats/folded_stack.c \
+	src/formats/folded_stack.h \
+	src/formats/folded_start.c \
 	src/formats/foreign.c \
 	src/formats/goroutine_line.c \
 	src/formats/goroutine_line.h \
@@ -179,7 +182,8 @@ libptui_a_SOURCES = \
 	src/formats/perf_sample.c \
 	src/formats/perf_sample.h \
 	src/formats/perf_script.c \
-	src/formats/perf_script_line.c \
+	src/formats/perf_script_frame.c \
+	src/formats/perf_script_heading.c \
 	src/formats/perf_script_line.h \
 	src/formats/perf_script_stack.c \
 	src/formats/perf_script_stack.h \
@@ -189,6 +193,7 @@ libptui_a_SOURCES = \
 	src/formats/perf_unwind.h \
 	src/formats/pprof_decode.c \
 	src/formats/pprof_link.c \
+	src/formats/pprof_read.c \
 	src/formats/pprof_reader.h \
 	src/formats/pprof_write.c \
 	src/formats/pyroscope.c \
@@ -196,6 +201,8 @@ libptui_a_SOURCES = \
 	src/formats/pyroscope_catalog.c \
 	src/formats/pyroscope_parts.h \
 	src/formats/service_index.c \
+	src/formats/slice.c \
+	src/formats/slice.h \
 	src/formats/speedscope.h \
 	src/formats/speedscope_build.c \
 	src/formats/speedscope_parse.c \
@@ -215,6 +222,8 @@ libptui_a_SOURCES = \
 	src/profile/copier.c \
 	src/profile/copier.h \
 	src/profile/cuts.c \
+	src/profile/cuts_limit.c \
+	src/profile/cuts_limit.h \
 	src/profile/events.c \
 	src/profile/merge.c \
 	src/profile/nameless.c \

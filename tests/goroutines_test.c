@@ -68,6 +68,14 @@ TEST(several_dumps_are_not_added_up)
                         "main.main 1\nmain.work;main.(*Pool[...]).take 1\n");
 }
 
+TEST(text_after_a_threads_own_stack_starts_no_second_dump)
+{
+    assert_string_equal(report("SIGQUIT: quit\n\ngoroutine 0 [idle]:\nruntime.futex()\n\t/go/sys.s:5 +0x1\n"
+                               "runtime: g 0: unknown pc 0x7f\n\n" RUNNER,
+                               "--folded"),
+                        "main.main 1\nruntime.futex 1\n");
+}
+
 TEST(what_is_missing_or_skipped_is_said)
 {
     assert_string_equal(
@@ -113,6 +121,7 @@ int main(void)
         cmocka_unit_test(headings_become_labels_and_causes),
         cmocka_unit_test(a_prefix_on_each_line_changes_nothing),
         cmocka_unit_test(several_dumps_are_not_added_up),
+        cmocka_unit_test(text_after_a_threads_own_stack_starts_no_second_dump),
         cmocka_unit_test(what_is_missing_or_skipped_is_said),
         cmocka_unit_test(real_dumps_have_the_goroutines_that_the_program_parked),
     };

@@ -6,17 +6,17 @@
     "}"
 #define ROOT FRAME("(root)", "", -1, -1)
 
-#define NODES                                                                                      \
-    "'nodes':[{'id':1," ROOT ",'children':[2,5]},\n"                                               \
-    "{'id':2," FRAME("main", "file:///my%20app/a.js", 0,                                           \
-                     4) ",'hitCount':1,'children':[3,4]},\n"                                       \
-                        "{'id':3," FRAME(                                                          \
-                            "wörk hard", "file:///my%20app/a.js", 9,                               \
-                            0) ",'hitCount':4,"                                                    \
-                               "'positionTicks':[{'line':11,'ticks':1},{'line':12,'ticks':2}]},\n" \
-                               "{'id':4," FRAME("", "file:///my%20app/a.js", 19,                   \
-                                                6) ",'hitCount':1},\n"                             \
-                                                   "{'id':5," FRAME("(idle)", "", -1, -1) ",'hitCount':2}]"
+#define MAIN FRAME("main", "file:///my%20app/a.js", 0, 4)
+#define WORK FRAME("wörk hard", "file:///my%20app/a.js", 9, 0)
+#define NAMELESS FRAME("", "file:///my%20app/a.js", 19, 6)
+#define IDLE FRAME("(idle)", "", -1, -1)
+
+#define NODES                                                                                         \
+    "'nodes':[{'id':1," ROOT ",'children':[2,5]},\n"                                                  \
+    "{'id':2," MAIN ",'hitCount':1,'children':[3,4]},\n"                                              \
+    "{'id':3," WORK ",'hitCount':4,'positionTicks':[{'line':11,'ticks':1},{'line':12,'ticks':2}]},\n" \
+    "{'id':4," NAMELESS ",'hitCount':1},\n"                                                           \
+    "{'id':5," IDLE ",'hitCount':2}]"
 
 static const char cpu_profile[] = "{" NODES ",\n'startTime':1000,'endTime':1800,\n'samples':[2,3,3,4,3,5],\n"
                                   "'timeDeltas':[10,100,200,30,100,50]}";
@@ -208,15 +208,21 @@ TEST(saved_and_converted_files_give_the_same)
     free(clean);
 }
 
-static void assert_hot(const char *file, const char *function)
+/* A busy machine can change which function comes first, so a flat is held against the file's own figures. */
+static void assert_flat(const char *arguments, const char *file, const char *function, const char *sum)
 {
-    assert_string_equal(output_of("ptui --top --json %s | jq -j '.rows[0].name'", file), function);
+    const long long expected = strtoll(output_of("jq '%s' %s", sum, file), NULL, 10);
+    require(expected > 0);
+    const char *flat = output_of("ptui --top --json --nodefraction=0 %s %s | "
+                                 "jq '.rows[] | select(.name == \"%s\").flat'",
+                                 arguments, file, function);
+    assert_int_equal(strtoll(flat, NULL, 10), expected);
     assert_lacks(output_of("ptui --notes --json %s", file), "stale-source");
 }
 
-static const char *hottest_line(const char *file)
+static const char *sampled_lines(const char *file)
 {
-    return output_of("ptui --list=spin --json %s | jq '[.. | objects | select(.text?)] | max_by(.flat).text'",
+    return output_of("ptui --list=spin --json %s | jq '.. | objects | select(.text? and .flat > 0).text'",
                      file);
 }
 
@@ -228,10 +234,13 @@ TEST(node_records_cpu_and_memory)
               "node --no-turbo-inlining --cpu-prof --cpu-prof-name=cpu hot.js && node --heap-prof "
               "--heap-prof-name=heap "
               "hot.js memory");
-    assert_hot("cpu", "spin");
+    assert_flat("--sample_index=samples", "cpu", "spin",
+                "[.nodes[] | select(.callFrame.functionName == \"spin\").id] as $ids | "
+                "[.samples[] | select(IN($ids[]))] | length");
     assert_total("", "cpu", "[foreach .timeDeltas[] as $delta (0; . + $delta)] | max * 1000");
-    assert_contains(hottest_line("cpu"), "// hot");
-    assert_hot("heap", "hoard");
+    assert_contains(sampled_lines("cpu"), "// hot");
+    assert_flat("", "heap", "hoard",
+                "[.. | objects | select(.callFrame.functionName == \"hoard\").selfSize] | add");
     assert_total("", "heap", "[.. | .selfSize? // 0] | add");
     assert_contains(output_of("ptui --list=hoard heap"), "not which of its lines");
     output_of("sed -i '1s/^/\\n\\n\\n\\n\\n\\n\\n\\n/' hot.js");
@@ -269,11 +278,13 @@ TEST(py_spy_records_speedscope)
     /* Its status is no guide: it may fail to wait for a program that has ended. */
     shell("cp \"$PTUI_SOURCE/tests/programs/hot.py\" . && py-spy record -f speedscope -o spy -- "
           "\"$(python3 -c 'import sys; print(sys.executable)')\" hot.py");
-    if (shell("jq -e '.profiles[0].samples[0]' spy").status)
+    if (shell("jq -e 'any(.shared.frames[]; .name == \"spin\" and .line == 8)' spy").status)
         skip();
-    assert_hot("spy", "spin");
+    assert_flat("--sample_index=samples", "spy", "spin",
+                ".shared.frames as $frames | [.profiles[].samples[] | "
+                "select(length > 0 and $frames[.[-1]].name == \"spin\")] | length");
     assert_total("", "spy", "[.profiles[].weights[]] | add * 1e9 | round");
-    assert_contains(hottest_line("spy"), "# hot");
+    assert_contains(sampled_lines("spy"), "# hot");
     assert_contains(output_of("ptui --tags spy"), "Thread ");
 }
 

@@ -3,10 +3,13 @@
 #include <linux/perf_event.h>
 #include <zstd.h>
 
+#include "../src/formats/perf_processes.h"
 #include "ptui/formats/load.h"
+#include "ptui/profile/builder.h"
 #include "support/shell.h"
 
 #define WORDS(...) (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__})
+#define RECORD(type, words) ((struct perf_record){type, USER, {(const uint8_t *)(words), sizeof(words)}})
 #define PAIR(low, high) ((uint64_t)(high) << 32 | (low))
 
 enum { USER = PERF_RECORD_MISC_USER, KERNEL = PERF_RECORD_MISC_KERNEL };
@@ -172,6 +175,24 @@ TEST(a_fork_copies_the_maps_and_an_exec_drops_them)
     assert_string_equal(show(), "/a+1 =1,10\n/b+2 =1,10\n+1003 =1,10\n/a+4 =1,10\n");
 }
 
+TEST(maps_that_forks_multiply_count_against_the_memory)
+{
+    enum { MAPS = 1000, CHILDREN = 100 };
+    struct perf_processes processes = {.profile = profile_create("forks")};
+    for (uint64_t i = 0; i < MAPS + CHILDREN; i++) {
+        const uint32_t pid = i < MAPS ? 1 : (uint32_t)i;
+        const uint64_t fork[] = {PAIR(pid, 1), PAIR(pid, 1)}, map[] = {PAIR(pid, pid), 16 * i, 16, 0, '/'};
+        require(perf_processes_follow(&processes, RECORD(PERF_RECORD_FORK, fork)));
+        require(perf_processes_follow(&processes, RECORD(PERF_RECORD_MMAP, map)));
+    }
+    assert_int_equal(processes.map_count, MAPS + CHILDREN * (MAPS + 1));
+    const uint64_t reused[] = {PAIR(MAPS, 1), PAIR(MAPS, 1)};
+    require(perf_processes_follow(&processes, RECORD(PERF_RECORD_FORK, reused)));
+    assert_int_equal(processes.map_count, MAPS + (CHILDREN - 1) * (MAPS + 1));
+    perf_processes_free(&processes);
+    profile_free(processes.profile);
+}
+
 TEST(each_context_of_a_chain_has_its_own_maps)
 {
     start_usual();
@@ -218,46 +239,17 @@ TEST(every_field_of_a_sample_is_passed)
         .branch_sample_type = PERF_SAMPLE_BRANCH_ANY | 1 << 17 | 1 << 19,
         .sample_regs_user = 5,
     });
+    /* clang-format off */
     const uint64_t words[] = {
-        1,
-        0x10,
-        PAIR(1, 1),
-        5,
-        0xadd,
-        1,
-        1,
-        3,
-        99, /* up to the period */
-        77,
-        1000,
-        1, /* the counter */
-        3,
-        PERF_CONTEXT_USER,
-        0x10,
-        0x21,          /* the chain */
-        PAIR(4, NONE), /* raw data */
-        1,
-        0,
-        0x30,
-        0x40,
-        0,
-        UINT64_MAX, /* branches */
-        PERF_SAMPLE_REGS_ABI_64,
-        UINT64_MAX,
-        UINT64_MAX,
-        8,
-        UINT64_MAX,
-        0, /* registers and stack */
-        0,
-        0,
-        0,
-        0,
-        0,
-        0,
-        0,
-        0,
-        0,
+        1, 0x10, PAIR(1, 1), 5, 0xadd, 1, 1, 3, 99,                        /* up to the period */
+        77, 1000, 1,                                                       /* the counter */
+        3, PERF_CONTEXT_USER, 0x10, 0x21,                                  /* the chain */
+        PAIR(4, NONE),                                                     /* raw data */
+        1, 0, 0x30, 0x40, 0, UINT64_MAX,                                   /* branches */
+        PERF_SAMPLE_REGS_ABI_64, UINT64_MAX, UINT64_MAX, 8, UINT64_MAX, 0, /* registers and stack */
+        0, 0, 0, 0, 0, 0, 0, 0, 0,
     };
+    /* clang-format on */
     add_record(PERF_RECORD_SAMPLE, USER, words, sizeof words);
     assert_contains(show(), "+10 +20 ");
     assert_contains(show(), "=1,77\n");
@@ -367,6 +359,7 @@ int main(void)
         cmocka_unit_test(records_are_read_in_order_of_time),
         cmocka_unit_test(a_map_replaces_only_what_it_covers),
         cmocka_unit_test(a_fork_copies_the_maps_and_an_exec_drops_them),
+        cmocka_unit_test(maps_that_forks_multiply_count_against_the_memory),
         cmocka_unit_test(each_context_of_a_chain_has_its_own_maps),
         cmocka_unit_test(a_deeper_stack_shows_that_127_was_no_limit),
         cmocka_unit_test(build_ids_come_from_maps_and_from_records),

@@ -47,11 +47,16 @@ TEST(headings_of_every_shape_give_their_period_and_labels)
          "cpu=1 thread=kworker/0:1 tid=12 "},
         {"worker    11/12    ", "1", "pid=11 process=[pid 11] thread=worker tid=12 "},
         {"dd ", "1", "thread=dd "},
+        {"pool 1 io: a    12     5.000001:          3 cycles: ", "3", "thread=pool 1 io: a tid=12 "},
+        {"v 1.5: 7    12     5.000001:          3 cycles: ", "3", "thread=v 1.5: 7 tid=12 "},
+        {"# 3 of 4    12     5.000001:          3 cycles: ", "3", "thread=# 3 of 4 tid=12 "},
+        {"                    12     5.000001:          3 cycles: ", "3", "tid=12 "},
         {"app 12 5.1: 8 page-faults:     7ffd12345678", "8", "thread=app tid=12 "},
     };
     struct buffer text = {0}, expected = {0};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        buffer_cut(&text, 0), buffer_cut(&expected, 0);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        buffer_cut(&text, 0);
+        buffer_cut(&expected, 0);
         buffer_format(&text, "%s\n" CHAIN, cases[i].heading);
         buffer_format(&expected, "main;leaf %s\n", cases[i].folded);
         assert_string_equal(report(text.bytes, "--folded"), expected.bytes);
@@ -59,7 +64,8 @@ TEST(headings_of_every_shape_give_their_period_and_labels)
             query(text.bytes, "--tags", "[.labels[] | \"\\(.key)=\\(.values[0].value) \"] | sort | .[]"),
             cases[i].labels);
     }
-    buffer_free(&text), buffer_free(&expected);
+    buffer_free(&text);
+    buffer_free(&expected);
 }
 
 TEST(names_keep_their_spaces_and_parentheses)
@@ -123,10 +129,11 @@ TEST(records_losses_and_stray_lines_are_accounted_for)
 
 TEST(other_text_and_impossible_sums_are_refused)
 {
-    static const char *const others[] = {"server 12 error: no route\n",
-                                         "  bash-12 [000] d... 1.5: sched_switch: prev_pid=12\n",
-                                         "# ========\n# hostname : far\n    50.00%  app  app  [.] main\n"};
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+    static const char *const others[] = {
+        "server 12 error: no route\n", "  bash-12 [000] d... 1.5: sched_switch: prev_pid=12\n",
+        "# ========\n# hostname : far\n    50.00%  app  app  [.] main\n",
+        "    50.00%  app\n            |\n            ---0x7f0011223344\n               0x5500aabbccdd\n"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
         write_text("other.txt", others[i]);
         assert_contains(shell("ptui --top other.txt").err, "not a profile");
     }
@@ -151,6 +158,14 @@ TEST(a_chain_at_the_limit_is_cut_unless_another_is_longer)
     add_chain(&text, 140);
     assert_lacks(report(text.bytes, "--folded"), "[truncated]");
     buffer_free(&text);
+}
+
+TEST(the_busiest_program_gives_the_title)
+{
+    assert_contains(report("sh 1 1.0: 1 cycles:\n\t 1 run (/bin/sh)\n\n"
+                           "app 2 1.1: 1 cycles:\n" CHAIN "app 2 1.2: 1 cycles:\n" CHAIN,
+                           "--top"),
+                    "File: app\n");
 }
 
 TEST(local_binaries_lend_no_names)
@@ -178,7 +193,7 @@ TEST(each_event_has_its_own_kind_and_count)
         {"--top --sample_index=task-clock", "cpu task-clock nanoseconds 250000 500000000"},
         {"--top --sample_index=kmem:kmalloc", "other kmem:kmalloc_samples count 1 500000000"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(query(events, cases[i][0], filter), cases[i][1]);
 
     struct driver *driver = driver_open("script.txt", 100, 24);
@@ -252,12 +267,14 @@ TEST(flats_equal_those_of_perf_report)
             output_of("perf report -i spin.data --stdio --no-children -g none -F sample,sym 2>/dev/null | "
                       "awk '/ spin_/ { print $3, $1 }' | sort"));
         assert_contains(buffer_text(&expected), "spin_a ");
-        for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
-            assert_string_equal(output_of("perf script -i spin.data %s 2>/dev/null | ptui --json --top "
-                                          "--sample_index=samples - 2>notes.txt | "
-                                          "jq -r '.rows[] | \"\\(.name) \\(.flat)\"' | grep ^spin_ | sort",
-                                          fields[i]),
-                                expected.bytes);
+        /* Which parts of the loader are sampled is chance, so only the program's samples are printed. */
+        for (size_t i = 0; i < COUNT_OF(fields); i++) {
+            assert_string_equal(
+                output_of("perf script -i spin.data -S spin_a,spin_b %s 2>/dev/null | ptui --json --top "
+                          "--sample_index=samples - 2>notes.txt | "
+                          "jq -r '.rows[] | \"\\(.name) \\(.flat)\"' | grep ^spin_ | sort",
+                          fields[i]),
+                expected.bytes);
             assert_lacks(notes(), "skipped");
         }
         buffer_free(&expected);
@@ -274,6 +291,7 @@ int main(void)
         cmocka_unit_test(records_losses_and_stray_lines_are_accounted_for),
         cmocka_unit_test(other_text_and_impossible_sums_are_refused),
         cmocka_unit_test(a_chain_at_the_limit_is_cut_unless_another_is_longer),
+        cmocka_unit_test(the_busiest_program_gives_the_title),
         cmocka_unit_test(local_binaries_lend_no_names),
         cmocka_unit_test(a_process_is_named_after_its_first_thread),
         cmocka_unit_test(each_event_has_its_own_kind_and_count),

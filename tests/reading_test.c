@@ -149,6 +149,16 @@ TEST(other_tools_formats_are_named_with_a_way_out)
     write_bytes("otel-file", "\0\0\0\x06\x12\x04\x3a\x00\x3a\x00", 10);
     assert_refused(shell("gzip java; ptui java.gz"), "java.gz", "jfrconv");
     assert_refused(shell("ptui trace"), "trace", "go tool trace");
+    write_bytes("python", "\xfb\x29\x03\xfa\x01~", 6);
+    write_text("node", "v8-version,11,3,244,8,-node.38,0\n");
+    write_text("report",
+               "# To display the perf.data header info, please use --header/--header-only options.\n");
+    assert_refused(shell("ptui python"), "python", "py-spy record");
+    assert_refused(shell("ptui node"), "node", "--cpu-prof");
+    assert_refused(shell("ptui report"), "report", "open the perf.data itself");
+    assert_refused(shell("tar czf all.tgz examples/gc; ptui all.tgz"), "all.tgz", "tar archive");
+    assert_refused(shell("ptui --flame examples/gc/cpu.pb.gz >picture; ptui picture"), "picture",
+                   "SVG picture");
     assert_refused(shell("ptui otel"), "otel", "OpenTelemetry");
     assert_refused(shell("ptui otel-file"), "otel-file", "OpenTelemetry");
     assert_refused(shell("ptui --callgrind examples/gc/cpu.pb.gz >graph; ptui graph"), "graph",

@@ -4,6 +4,7 @@
 
 #include "perf_profile.h"
 #include "ptui/base/hash.h"
+#include "ptui/formats/stack_texts.h"
 #include "stack_text.h"
 
 enum { MAX_MAPS = 64 };
@@ -56,8 +57,7 @@ bool bpftrace_recognises(const char *line, const char *following)
 {
     struct slice next = slice_trim(slice_of(line));
     while (map_bracket(next) && !opens_stack(next))
-        for (next = slice_next_line(&following); *following && !slice_length(next);)
-            next = slice_next_line(&following);
+        next = slice_next_filled_line(&following);
     return opens_stack(next);
 }
 
@@ -139,27 +139,21 @@ static void join_stacks(struct reader *reader)
             calls[i].binary = profile_intern(profile, PERF_KERNEL_FILE);
 }
 
-/* The text does not say what the other keys are, so they are numbered. */
 static void read_keys(struct reader *reader, struct slice text)
 {
-    struct buffer name = {0};
     while (text.start < text.end) {
         const char *comma = memchr(text.start, ',', slice_length(text));
         const struct slice value = slice_trim((struct slice){text.start, comma ? comma : text.end});
         text.start = comma ? comma + 1 : text.end;
-        if (!slice_length(value))
-            continue;
-        buffer_cut(&name, 0);
-        buffer_format(&name, "key%u", ++reader->keys);
-        stack_text_label(&reader->stacks, name.bytes, value);
+        if (slice_length(value))
+            stack_text_label_by_number(&reader->stacks, ++reader->keys, value);
     }
-    buffer_free(&name);
 }
 
 static void drop_entry(struct reader *reader, uint64_t last_line)
 {
     struct profile *profile = reader->stacks.profile;
-    stack_text_skip(reader->lines, reader->open.line, last_line + 1 - reader->open.line);
+    lines_skip_earlier(reader->lines, reader->open.line, last_line + 1 - reader->open.line);
     profile->labels.count = vec_last(&profile->label_starts);
     reader->calls.count = reader->open.first_call;
     reader->open.line = 0;
@@ -243,7 +237,7 @@ static bool add_samples(struct reader *reader, struct error *error)
         const char *name = profile_text(profile, map->name);
         map->metric = (uint32_t)profile->metrics.count;
         if (map->has_stacks)
-            stack_text_add_metric(&reader->stacks, name[1] ? name : PLAIN_COUNT, "count");
+            profile_add_metric(profile, name[1] ? name : PLAIN_COUNT, "count");
     }
     if (!profile->metrics.count)
         return error_set(error,
@@ -253,7 +247,7 @@ static bool add_samples(struct reader *reader, struct error *error)
         const struct entry *entry = &reader->entries.items[i];
         const struct map *map = &reader->maps.items[entry->map];
         if (!map->has_stacks) {
-            stack_text_skip(reader->lines, entry->line, 1);
+            lines_skip_earlier(reader->lines, entry->line, 1);
             continue;
         }
         if (entry->call_count)

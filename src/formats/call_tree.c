@@ -108,12 +108,6 @@ bool call_tree_push_stack(struct call_tree *tree, uint32_t call, uint64_t most_f
                             "again with a limit on their depth");
 }
 
-void call_tree_add_metric(struct call_tree *tree, const char *type, const char *unit)
-{
-    const struct metric metric = {profile_intern(tree->profile, type), profile_intern(tree->profile, unit)};
-    vec_push(&tree->profile->metrics, metric);
-}
-
 void call_tree_free(struct call_tree *tree)
 {
     vec_free(&tree->calls);

@@ -37,6 +37,7 @@ static inline int32_t call_position(long double number)
  * site's line is where the function starts. */
 uint32_t call_tree_function(struct call_tree *tree, struct call_site site, bool is_start);
 
+/* Returns the location of a line in a function, adding it if it is new. */
 uint32_t call_tree_location(struct call_tree *tree, uint32_t function, int32_t line);
 
 /* Stacks can take the square of a tree's size. Returns the frames that are in proportion to what was read. */
@@ -44,8 +45,6 @@ uint64_t call_tree_most_frames(const struct stream *input);
 
 /* Pushes the locations of `call`, which may be NONE, and of its callers. Fails past `most_frames` in all. */
 bool call_tree_push_stack(struct call_tree *tree, uint32_t call, uint64_t most_frames, struct error *error);
-
-void call_tree_add_metric(struct call_tree *tree, const char *type, const char *unit);
 
 void call_tree_free(struct call_tree *tree);
 

@@ -1,8 +1,8 @@
-/* DTrace's aggregations of stacks: other keys, a line "module`function+0x1f" for each frame, and the count.
- */
+/* DTrace's aggregations of stacks: other keys, "module`function+0x1f" for each frame, and the count. */
 #include <inttypes.h>
 
 #include "perf_profile.h"
+#include "ptui/formats/stack_texts.h"
 #include "stack_text.h"
 
 /* Frames are indented by 14 columns, and other keys by 2. */
@@ -29,6 +29,11 @@ static bool names_module(struct slice text)
            !memchr(text.start, ';', (size_t)(tick - text.start));
 }
 
+static bool is_frame(struct slice text)
+{
+    return names_module(text) || is_address(text);
+}
+
 static bool is_indented_as_frame(const char *line)
 {
     return *line == '\t' || strspn(line, " ") >= FRAME_INDENT;
@@ -45,20 +50,19 @@ static bool ends_in_count(struct slice text)
 bool dtrace_recognises(const char *line, const char *following)
 {
     struct slice next = slice_trim(slice_of(line));
-    /* A count alone is that of an empty stack. A key stands right above its frames. */
-    const bool is_count = slice_is_all(next, DIGITS);
-    if (!slice_length(next) || (!field_is_blank(*line) && !names_module(next) && !is_address(next)))
+    if (!slice_length(next) || (!field_is_blank(*line) && !is_frame(next)))
         return false;
-    if (!names_module(next) && !is_address(next) && (is_count || !is_indented_as_frame(line)))
-        for (next = slice_next_line(&following); is_count && *following && !slice_length(next);)
-            next = slice_next_line(&following);
+    /* A count alone is that of an empty stack. A key stands right above its frames. */
+    if (slice_is_all(next, DIGITS))
+        next = slice_next_filled_line(&following);
+    else if (!is_frame(next) && !is_indented_as_frame(line))
+        next = slice_next_line(&following);
+    if (!is_frame(next))
+        return false;
     bool has_module = false;
     for (size_t i = 0; i < LOOK_AHEAD && slice_length(next) && !ends_in_count(next); i++) {
-        if (!i && !names_module(next) && !is_address(next))
-            return false;
         has_module |= names_module(next) && (slice_find(next, "+0x") || field_is_blank(*line));
-        for (next = slice_next_line(&following); *following && !slice_length(next);)
-            next = slice_next_line(&following);
+        next = slice_next_filled_line(&following);
     }
     return has_module && ends_in_count(next);
 }
@@ -82,22 +86,18 @@ static struct text_call parse_frame(struct stack_text *stacks, struct slice text
 
 static void drop_key(struct reader *reader)
 {
-    stack_text_skip(reader->lines, reader->key_line, reader->key.length > 0);
+    lines_skip_earlier(reader->lines, reader->key_line, reader->key.length > 0);
     buffer_cut(&reader->key, 0);
 }
 
 static unsigned add_keys(struct reader *reader, struct slice text, unsigned count)
 {
-    struct buffer name = {0};
     for (text = slice_trim(text); slice_length(text); text = slice_trim(text)) {
         const char *gap = slice_find(text, "  ");
         const struct slice value = {text.start, gap ? gap : text.end};
-        buffer_cut(&name, 0);
-        buffer_format(&name, "key%u", ++count);
-        stack_text_label(&reader->stacks, name.bytes, value);
+        stack_text_label_by_number(&reader->stacks, ++count, value);
         text.start = value.end;
     }
-    buffer_free(&name);
     return count;
 }
 
@@ -109,8 +109,8 @@ static bool end_stack(struct reader *reader, struct slice line, struct error *er
     int64_t value = 0;
     if (!field_integer(&at, &value) || at != word.end)
         return lines_refuse(reader->lines, "does not end in a whole number that fits in 64 bits", error);
-    add_keys(reader, (struct slice){line.start, word.start},
-             add_keys(reader, slice_of(buffer_text(&reader->key)), 0));
+    const unsigned keys_above = add_keys(reader, slice_of(buffer_text(&reader->key)), 0);
+    add_keys(reader, (struct slice){line.start, word.start}, keys_above);
     stack_text_push(&reader->stacks, reader->calls.items, reader->calls.count);
     vec_push(&profile->values, value);
     profile_end_sample(profile, stack_text_end_labels(&reader->stacks));
@@ -134,8 +134,7 @@ static bool read_line(struct reader *reader, struct error *error)
         return end_stack(reader, line, error);
     if (is_open && slice_is_all(line, DIGITS ".,"))
         return lines_refuse(lines, "is not a whole number", error);
-    if (names_module(line) || is_address(line) ||
-        (is_indented_as_frame(lines->text) && !slice_find(line, "  "))) {
+    if (is_frame(line) || (is_indented_as_frame(lines->text) && !slice_find(line, "  "))) {
         reader->first_line = is_open ? reader->first_line : lines->number;
         vec_push(&reader->calls, parse_frame(&reader->stacks, line));
     } else if (is_open || !field_is_blank(*lines->text)) {
@@ -151,7 +150,7 @@ static bool read_line(struct reader *reader, struct error *error)
 bool dtrace_read(struct lines *lines, struct profile *profile, struct error *error)
 {
     struct reader reader = {.lines = lines, .stacks = {profile}};
-    stack_text_add_metric(&reader.stacks, PLAIN_COUNT, "count");
+    profile_add_metric(profile, PLAIN_COUNT, "count");
     bool ok = read_line(&reader, error);
     while (ok && lines_next(lines))
         ok = read_line(&reader, error);

@@ -7,8 +7,10 @@ static bool is_digit(char letter)
 
 static int hex_digit(char letter)
 {
-    const int lower = letter | ' ';
-    return is_digit(letter) ? letter - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+    if (is_digit(letter))
+        return letter - '0';
+    const int lower = letter | ('a' - 'A');
+    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
 static bool has_hex_prefix(const char *text)

@@ -3,27 +3,9 @@
 #include <math.h>
 
 #include "folded_line.h"
+#include "folded_stack.h"
 #include "ptui/base/units.h"
-
-/* What --folded writes for an empty stack. */
-#define NO_STACK_NAME "[no stack]"
-
-struct known_frame {
-    struct text_call call;
-    uint32_t location;
-};
-
-struct step {
-    uint32_t frame, end; /* where its text ends in the stack */
-};
-
-/* Frames by their text, so that each is parsed once. */
-struct frame_table {
-    struct intern texts;
-    VEC(struct known_frame) frames;
-    struct buffer last_stack;
-    VEC(struct step) path; /* of that stack, root first */
-};
+#include "ptui/formats/stack_texts.h"
 
 /* A line that ends in two numbers. Only the whole file tells whether the first belongs to the name. */
 struct held_line {
@@ -33,9 +15,7 @@ struct held_line {
 
 struct reader {
     struct lines *lines;
-    struct stack_text stacks;
-    struct frame_table tables[2]; /* by whether the line is Austin's */
-    VEC(struct text_call) calls;
+    struct folded_stacks stacks;
     VEC(int32_t) billionths; /* by sample, up to the last that has any */
     bool lost_fraction, has_heading;
     const char *type, *unit;
@@ -46,85 +26,15 @@ struct reader {
 
     uint64_t doubtful_line; /* reads as words, and stands above or below all stacks of several frames */
     uint32_t doubtful_sample;
-    bool doubt_is_above, has_stacks;
+    bool doubt_is_above, has_stacks, follows_other_text;
 };
-
-/* Takes Austin's "P12;T34" off the front of the stack, as labels. */
-static bool take_austin_task(struct reader *reader, struct slice *stack)
-{
-    if (!slice_starts(*stack, "P"))
-        return false;
-    const struct slice pid = {stack->start + 1, stack->start + 1 + strspn(stack->start + 1, DIGITS)};
-    if (!slice_length(pid) || !slice_starts((struct slice){pid.end, stack->end}, ";T"))
-        return false;
-    const struct slice thread = {pid.end + 2, pid.end + 2 + strspn(pid.end + 2, HEX_DIGITS ":x")};
-    if (!slice_length(thread) || (thread.end < stack->end && *thread.end != ';'))
-        return false;
-    stack_text_label(&reader->stacks, "pid", pid);
-    stack_text_label(&reader->stacks, "thread", thread);
-    stack->start = thread.end;
-    return true;
-}
-
-/* Neighbouring lines mostly start alike. Cuts the path to what they share, and returns the rest of the text.
- */
-static const char *keep_shared_frames(struct frame_table *table, struct slice stack)
-{
-    size_t kept = 0, shared = 0;
-    for (; kept < table->path.count; kept++) {
-        const size_t end = table->path.items[kept].end;
-        if (end >= slice_length(stack) || stack.start[end] != ';' ||
-            memcmp(stack.start + shared, table->last_stack.bytes + shared, end - shared) != 0)
-            break;
-        shared = end;
-    }
-    table->path.count = kept;
-    buffer_cut(&table->last_stack, shared);
-    buffer_add_bytes(&table->last_stack, stack.start + shared, slice_length(stack) - shared);
-    return stack.start + shared;
-}
-
-static void push_stack(struct reader *reader, struct slice stack)
-{
-    if (slice_starts(stack, NO_STACK_NAME) && slice_length(stack) == strlen(NO_STACK_NAME))
-        return;
-    const bool is_austin = take_austin_task(reader, &stack);
-    struct frame_table *table = &reader->tables[is_austin];
-    for (const char *at = keep_shared_frames(table, stack), *end = NULL; at < stack.end; at = end + 1) {
-        end = memchr(at, ';', (size_t)(stack.end - at));
-        end = end ? end : stack.end;
-        if (end == at)
-            continue;
-        const uint32_t id = intern_add(&table->texts, at, (size_t)(end - at));
-        if (id >= table->frames.count) {
-            const struct text_call call =
-                folded_parse_frame(&reader->stacks, (struct slice){at, end}, is_austin);
-            vec_push(&table->frames,
-                     (struct known_frame){call, stack_text_location(&reader->stacks, &call, 1)});
-        }
-        vec_push(&table->path, (struct step){id, (uint32_t)(end - stack.start)});
-    }
-    bool has_inlined = false;
-    for (size_t i = 0; i < table->path.count; i++)
-        has_inlined |= table->frames.items[table->path.items[i].frame].call.is_inlined;
-    reader->calls.count = 0;
-    for (size_t i = table->path.count; i-- > 0;) {
-        const struct known_frame *frame = &table->frames.items[table->path.items[i].frame];
-        if (has_inlined)
-            vec_push(&reader->calls, frame->call);
-        else
-            vec_push(&reader->stacks.profile->stacks, frame->location);
-    }
-    if (has_inlined)
-        stack_text_push(&reader->stacks, reader->calls.items, reader->calls.count);
-}
 
 static void add_sample(struct reader *reader, struct slice stack, struct folded_count count, bool is_base)
 {
-    struct profile *profile = reader->stacks.profile;
-    push_stack(reader, stack);
+    struct profile *profile = reader->stacks.text.profile;
+    folded_push_stack(&reader->stacks, stack);
     if (is_base)
-        stack_text_label(&reader->stacks, BASE_LABEL_KEY, slice_of("true"));
+        stack_text_label(&reader->stacks.text, BASE_LABEL_KEY, slice_of("true"));
     if (count.billionths) {
         while (reader->billionths.count < profile->values.count)
             vec_push(&reader->billionths, 0);
@@ -132,7 +42,7 @@ static void add_sample(struct reader *reader, struct slice stack, struct folded_
     }
     reader->lost_fraction |= count.vanished;
     vec_push(&profile->values, is_base ? -count.whole : count.whole);
-    profile_end_sample(profile, stack_text_end_labels(&reader->stacks));
+    profile_end_sample(profile, stack_text_end_labels(&reader->stacks.text));
 }
 
 static void release_held(struct reader *reader, bool as_pairs)
@@ -151,16 +61,15 @@ static void release_held(struct reader *reader, bool as_pairs)
 static bool held_are_pairs(const struct reader *reader)
 {
     struct intern stacks = {0}, callers = {0};
-    size_t repeats = 0;
     for (size_t i = 0; i < reader->held.count; i++) {
         struct slice stack = reader->held.items[i].stack;
         struct folded_count count;
         folded_take_count(&stack, &count);
-        repeats += intern_add(&stacks, stack.start, slice_length(stack)) + repeats < i;
+        intern_add(&stacks, stack.start, slice_length(stack));
         for (const char *end; (end = memchr(stack.start, ';', slice_length(stack))); stack.start = end + 1)
             intern_add(&callers, stack.start, (size_t)(end - stack.start));
     }
-    bool are_pairs = !repeats;
+    bool are_pairs = intern_count(&stacks) == reader->held.count;
     for (size_t i = 0; are_pairs && i < reader->held.count; i++) {
         const char *stack = reader->held.items[i].stack.start, *semicolon = strrchr(stack, ';');
         are_pairs = intern_find_text(&callers, semicolon ? semicolon + 1 : stack) == NONE;
@@ -172,7 +81,7 @@ static bool held_are_pairs(const struct reader *reader)
 
 static void settle_columns(struct reader *reader)
 {
-    struct profile *profile = reader->stacks.profile;
+    struct profile *profile = reader->stacks.text.profile;
     const bool are_pairs = reader->held.count && held_are_pairs(reader);
     if (are_pairs)
         profile_add_slip(
@@ -195,12 +104,23 @@ static void settle_columns(struct reader *reader)
     release_held(reader, are_pairs);
 }
 
-static void track_doubt(struct reader *reader, enum folded_shape shape)
+/* One word and a number is commonly a stack, unless it is such a word as "total" or other text is near. */
+static bool may_be_log_line(const struct reader *reader, enum folded_shape shape, struct slice name)
+{
+    static const char words[] =
+        "total Total TOTAL count Count samples Samples lost Lost dropped Dropped pid PID "
+        "exit status Status elapsed Elapsed duration Duration port line error Error";
+    return shape == FOLDED_WORDS || shape == FOLDED_PHRASE ||
+           (shape == FOLDED_NAME &&
+            (reader->follows_other_text || text_among(words, name.start, slice_length(name))));
+}
+
+static void track_doubt(struct reader *reader, enum folded_shape shape, struct slice name)
 {
     if (shape == FOLDED_STACK) {
         reader->has_stacks = true;
         reader->doubtful_line = reader->doubt_is_above ? reader->doubtful_line : 0;
-    } else if (shape >= FOLDED_WORDS && !reader->doubtful_line) {
+    } else if (!reader->doubtful_line && may_be_log_line(reader, shape, name)) {
         reader->doubtful_line = reader->lines->number;
         reader->doubtful_sample = (uint32_t)reader->rows;
         reader->doubt_is_above = !reader->has_stacks;
@@ -209,7 +129,7 @@ static void track_doubt(struct reader *reader, enum folded_shape shape)
 
 static void note_doubt(const struct reader *reader)
 {
-    struct profile *profile = reader->stacks.profile;
+    struct profile *profile = reader->stacks.text.profile;
     if (!reader->has_stacks && reader->rows && !reader->has_heading)
         profile_add_slip(
             profile, "format",
@@ -252,7 +172,7 @@ static void read_row(struct reader *reader, struct slice stack, struct folded_co
 
 static bool read_comment(struct reader *reader, struct slice line, struct error *error)
 {
-    struct profile *profile = reader->stacks.profile;
+    struct profile *profile = reader->stacks.text.profile;
     reader->has_heading |= slice_starts(line, AUSTIN_HEADING);
     if (!reader->has_heading) {
         lines_skip(reader->lines);
@@ -273,7 +193,7 @@ static bool read_comment(struct reader *reader, struct slice line, struct error 
     if (field_match(&at, "duration: #", &microseconds) && microseconds > 0)
         unit_scale(microseconds, 1e3, &profile->duration_nanos);
     vec_push(&profile->comments,
-             stack_text_keep(&reader->stacks, slice_trim((struct slice){line.start + 1, line.end})));
+             stack_text_keep(&reader->stacks.text, slice_trim((struct slice){line.start + 1, line.end})));
     return true;
 }
 
@@ -288,10 +208,12 @@ static bool read_line(struct reader *reader, struct error *error)
     if (shape == FOLDED_BROKEN)
         return lines_refuse(lines, "does not end in a count such as 12 or 1.5 that fits in 64 bits", error);
     if (shape < FOLDED_EMPTY) {
+        reader->follows_other_text |= shape == FOLDED_OTHER_TEXT;
         lines_skip(lines);
         return true;
     }
-    track_doubt(reader, shape);
+    track_doubt(reader, shape, line);
+    reader->follows_other_text = false;
     read_row(reader, line, count);
     return true;
 }
@@ -300,7 +222,7 @@ static bool read_line(struct reader *reader, struct error *error)
 static void keep_fractions(struct reader *reader)
 {
     static const char *const units[] = {"count", "thousandths", "millionths", "billionths"};
-    struct profile *profile = reader->stacks.profile;
+    struct profile *profile = reader->stacks.text.profile;
     double sum = 0;
     for (size_t i = 0; reader->billionths.count && i < profile->values.count; i++)
         sum += fabs((double)profile->values.items[i]) + 1;
@@ -319,13 +241,13 @@ static void keep_fractions(struct reader *reader)
     if (reader->lost_fraction)
         profile_add_slip(profile, "format", "%s has counts with more decimals than fit. They were rounded.",
                          profile->name);
-    stack_text_add_metric(&reader->stacks, reader->type ? reader->type : PLAIN_COUNT,
-                          reader->type ? reader->unit : units[unit]);
+    profile_add_metric(profile, reader->type ? reader->type : PLAIN_COUNT,
+                       reader->type ? reader->unit : units[unit]);
 }
 
 bool folded_read(struct lines *lines, struct profile *profile, struct error *error)
 {
-    struct reader reader = {.lines = lines, .stacks = {profile}};
+    struct reader reader = {.lines = lines, .stacks.text.profile = profile};
     bool ok = read_line(&reader, error);
     while (ok && lines_next(lines))
         ok = read_line(&reader, error);
@@ -334,16 +256,9 @@ bool folded_read(struct lines *lines, struct profile *profile, struct error *err
         note_doubt(&reader);
         keep_fractions(&reader);
     }
-    for (size_t i = 0; i < COUNT_OF(reader.tables); i++) {
-        intern_free(&reader.tables[i].texts);
-        vec_free(&reader.tables[i].frames);
-        vec_free(&reader.tables[i].path);
-        buffer_free(&reader.tables[i].last_stack);
-    }
-    stack_text_free(&reader.stacks);
+    folded_stacks_free(&reader.stacks);
     arena_free(&reader.held_texts);
     vec_free(&reader.held);
-    vec_free(&reader.calls);
     vec_free(&reader.billionths);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef PTUI_FORMATS_FOLDED_LINE_H
 #define PTUI_FORMATS_FOLDED_LINE_H
 
-#include "stack_text.h"
+#include "slice.h"
 
 #define AUSTIN_HEADING "# austin:"
 
@@ -30,10 +30,10 @@ enum folded_shape {
 /* Takes the last word off the text, if it is a number. */
 bool folded_take_count(struct slice *text, struct folded_count *count);
 
+/* Whether a semicolon parts two frames. In prose and commands a blank follows each. */
+bool folded_has_separator(struct slice text);
+
 /* Judges a trimmed line. From FOLDED_EMPTY on, it is left without its count. */
 enum folded_shape folded_parse(struct slice *line, struct folded_count *count);
-
-/* Reads a frame, with the file, line or mark that some profilers add. */
-struct text_call folded_parse_frame(struct stack_text *stacks, struct slice frame, bool is_austin);
 
 #endif

@@ -4,7 +4,10 @@
 
 #include "ptui/base/text.h"
 
-enum { QUOTED_LENGTH = 60 };
+enum { HEAD_SIZE = 512, QUOTED_LENGTH = 60, TAR_MAGIC_OFFSET = 257 };
+
+#define PYTHON_STATISTICS \
+    "is the output of Python's cProfile, which has calls but no stacks: record with py-spy record -f raw"
 
 static const struct {
     const char *magic, *cause;
@@ -25,7 +28,10 @@ static const struct {
     {"PK\x03\x04", "is a zip archive: unpack it, and open the profile inside"},
     {"go 1.", "is a Go execution trace, not a profile: make one from it with go tool trace -pprof=sched (or "
               "net, sync, syscall)"},
-
+    {"\xfb\x29\x03", PYTHON_STATISTICS},
+    {"\xfb\xa9\x03", PYTHON_STATISTICS},
+    {"v8-version,", "is the log of node --prof: record with node --cpu-prof instead"},
+    {"# To display the perf.data header", "is what perf report printed: open the perf.data itself"},
 };
 
 size_t foreign_text_length(const uint8_t *head, size_t size)
@@ -114,7 +120,9 @@ static bool refuse_text(const char *text, struct error *error)
     if (is_callgrind(text))
         return error_set(error, "is in callgrind's format, which has calls but no stacks to convert: open it "
                                 "with KCachegrind, or record with perf record -g");
-    if (*text != '<' || text_starts(text, "<?xml") || text_starts(text, "<svg"))
+    if (strstr(text, "<svg") && (text_starts(text, "<?xml") || text_starts(text, "<svg")))
+        return error_set(error, "is an SVG picture, not a profile: open the file that it was drawn from");
+    if (*text != '<' || text_starts(text, "<?xml"))
         return error_set(error, "is text, not a profile that ptui reads: it starts \"%.*s\"",
                          quotable_length(text, "\r\n"), text);
     const char *title = strcasestr(text, title_tag);
@@ -130,8 +138,8 @@ bool foreign_check(const uint8_t *head, size_t size, struct error *error)
 {
     if (!size)
         return error_set(error, "is empty");
-    char text[FOREIGN_HEAD_SIZE + 1] = {0};
-    size = size < FOREIGN_HEAD_SIZE ? size : FOREIGN_HEAD_SIZE;
+    char text[HEAD_SIZE + 1] = {0};
+    size = size < HEAD_SIZE ? size : HEAD_SIZE;
     memcpy(text, head, size);
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (text_starts(text, signatures[i].magic))
@@ -139,6 +147,8 @@ bool foreign_check(const uint8_t *head, size_t size, struct error *error)
     if (size > strlen("FLR") && text_equal(text, "FLR"))
         return error_set(error, "is a Java Flight Recorder file: convert it with async-profiler's jfrconv -o "
                                 "collapsed, and open the result");
+    if (text_starts(text + TAR_MAGIC_OFFSET, "ustar") && strlen(text) < TAR_MAGIC_OFFSET)
+        return error_set(error, "is a tar archive: unpack it, and open the profile inside");
     if (foreign_text_length(head, size) == size)
         return refuse_text(text, error);
     return !holds_opentelemetry(head, size) ||

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "ptui/formats/stack_texts.h"
+
 bool goroutine_parse_heading(struct slice line, struct goroutine_heading *heading)
 {
     if (!slice_ends(line, "]:"))
@@ -98,10 +100,12 @@ bool goroutine_parse_place(struct slice line, bool has_prefix, struct goroutine_
         return false;
     /* rsyslog spells a tab so. */
     const char *tab = memrchr(line.start, '\t', slice_length(line)), *spelled = slice_find(line, "#011");
-    place->file = tab          ? slice_trim((struct slice){tab, line.end})
-                  : spelled    ? (struct slice){spelled + strlen("#011"), line.end}
-                  : has_prefix ? slice_last_word(line)
-                               : line;
+    if (tab)
+        place->file = slice_trim((struct slice){tab, line.end});
+    else if (spelled)
+        place->file = (struct slice){spelled + strlen("#011"), line.end};
+    else
+        place->file = has_prefix ? slice_last_word(line) : line;
     return place->has_offset || slice_ends(line, ".go") || slice_ends(line, ".s") || slice_ends(line, ">") ||
            (slice_length(line) && !isdigit((unsigned char)line.end[-1]) && !slice_find(place->file, " "));
 }

@@ -10,12 +10,13 @@ struct goroutine_heading {
     int64_t id;
 };
 
+/* Takes a heading apart; false for any other line. */
 bool goroutine_parse_heading(struct slice line, struct goroutine_heading *heading);
 
 /* Pushes the labels that a heading's status gives. */
 void goroutine_label_status(struct stack_text *stacks, struct slice status);
 
-/* "main.(*T).f(0x1, {0x2, 0x3})" */
+/* Finds the function's name in "main.(*T).f(0x1, {0x2, 0x3})"; false for any other line. */
 bool goroutine_parse_call(struct slice line, struct slice *name);
 
 /* "\t/src/main.go:12 +0x1d" */
@@ -25,6 +26,7 @@ struct goroutine_place {
     bool has_offset;
 };
 
+/* Takes a place apart; false for any other line. `has_prefix` says that the call above it had a logger's. */
 bool goroutine_parse_place(struct slice line, bool has_prefix, struct goroutine_place *place);
 
 /* Returns where "panic: ...", "fatal error: ..." or "SIGQUIT: ..." starts in the line, or NULL. */

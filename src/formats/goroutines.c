@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "goroutine_line.h"
+#include "ptui/formats/stack_texts.h"
 #include "ptui/profile/cuts.h"
 
 enum { MAX_DUMPS = 16, QUOTED_LENGTH = 200 };
@@ -20,7 +21,7 @@ struct reader {
     VEC(struct text_call) calls;
     struct idmap latest;  /* by id: the index of a goroutine */
     index_vec dumps;      /* the first goroutine of each */
-    uint32_t last_runner; /* a dump starts with the goroutine that wrote it */
+    uint32_t last_runner; /* or NONE. A dump starts with the goroutine that wrote it. */
     uint32_t reason;      /* text: why the last dump was written */
     size_t elided, schedulers;
     bool tells_cuts; /* it is from Go 1.21 or later, or hides no frames */
@@ -37,7 +38,7 @@ struct reader {
 
 static void drop_call(struct reader *reader)
 {
-    stack_text_skip(reader->lines, reader->name_line, reader->name && !reader->is_creator);
+    lines_skip_earlier(reader->lines, reader->name_line, reader->name && !reader->is_creator);
     reader->name = 0;
 }
 
@@ -86,12 +87,13 @@ static void find_dump(struct reader *reader, int64_t id)
         if (repeats)
             reader->goroutines.items[earlier].is_replaced = true;
     } else if (reader->after_reason ||
-               (reader->after_text && reader->is_runner && reader->last_runner + 1 == index)) {
+               (reader->after_text && reader->is_runner && reader->last_runner == index - 1)) {
         reader->by_thread = false;
         vec_push(&reader->dumps, index);
     } else if (repeats) {
-        vec_push(&reader->dumps,
-                 reader->last_runner > earlier && !reader->is_runner ? reader->last_runner : index);
+        const bool runner_began_it =
+            reader->last_runner != NONE && reader->last_runner > earlier && !reader->is_runner;
+        vec_push(&reader->dumps, runner_began_it ? reader->last_runner : index);
     }
 }
 
@@ -142,7 +144,7 @@ static void hold_call(struct reader *reader, struct slice line, struct slice nam
     reader->is_creator = false;
     reader->name_line = reader->lines->number;
     /* Tracebacks alone call it so. */
-    const bool is_panic = text_among("panic", name.start, slice_length(name));
+    const bool is_panic = slice_is(name, "panic");
     reader->name = stack_text_keep(&reader->stacks, is_panic ? slice_of("runtime.gopanic") : name);
 }
 
@@ -235,7 +237,7 @@ static void add_samples(struct reader *reader)
     for (size_t dump = first; dump < dumps; dump++) {
         buffer_cut(&type, 0);
         buffer_format(&type, EARLIER_DUMP_PREFIX "%zu", dump + 1);
-        stack_text_add_metric(&reader->stacks, dump + 1 < dumps ? type.bytes : "goroutine", "count");
+        profile_add_metric(profile, dump + 1 < dumps ? type.bytes : "goroutine", "count");
         const size_t end = dump + 1 < dumps ? reader->dumps.items[dump + 1] : reader->goroutines.count;
         for (size_t i = reader->dumps.items[dump]; i < end; i++) {
             const struct goroutine *goroutine = &reader->goroutines.items[i];
@@ -250,9 +252,7 @@ static void add_samples(struct reader *reader)
         }
     }
     buffer_free(&type);
-    profile->period_type = profile_intern(profile, "goroutine");
-    profile->period_unit = profile_intern(profile, "count");
-    profile->period = 1;
+    profile_set_period(profile, "goroutine", "count", 1);
     profile->cuts.remedy =
         "A dump keeps 100 frames; Go's goroutine profile, without debug=2, keeps more since 1.23.";
 }
@@ -287,7 +287,7 @@ static void add_slips(const struct reader *reader)
 
 bool goroutines_read(struct lines *lines, struct profile *profile, struct error *error)
 {
-    struct reader reader = {.lines = lines, .stacks = {profile}};
+    struct reader reader = {.lines = lines, .stacks = {profile}, .last_runner = NONE};
     vec_push(&reader.dumps, 0);
     do
         read_line(&reader);

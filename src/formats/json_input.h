@@ -41,6 +41,7 @@ struct json_input {
     struct error *error;
 };
 
+/* Starts at the stream's position, which is on that line. Failures go to `error`. */
 void json_input_open(struct json_input *input, struct stream *stream, uint64_t line, struct error *error);
 
 /* Once the whole value is read, the stream stands just after it. */
@@ -49,6 +50,7 @@ void json_input_close(struct json_input *input);
 /* Fails, unless it has already. The cause follows "line 7 ". */
 PRINTF_LIKE(2, 3) void json_refuse(struct json_input *input, const char *format, ...);
 
+/* Returns the type of the next token, without taking it. */
 enum token_type json_peek(struct json_input *input);
 
 /* Goes into an object or a list. */
@@ -73,6 +75,7 @@ const char *json_take_text(struct json_input *input);
 /* Takes a number that may be in quotes. NAN if there is none. */
 long double json_take_loose_number(struct json_input *input);
 
+/* Passes over one value, with all that it holds. */
 void json_skip(struct json_input *input);
 
 #endif

@@ -18,6 +18,9 @@ enum { QUOTED_LENGTH = 120, QUOTED_KEYS = 4 };
     "is a Firefox Profiler file, which ptui does not read: open it at profiler.firefox.com, or record with " \
     "perf"
 
+#define OPENTELEMETRY_PROFILE \
+    "is an OpenTelemetry profile in JSON, which ptui does not read: export it as pprof"
+
 /* Other JSON, by a key of its outermost object or of the first object in its list. */
 static const struct {
     const char *key, *cause;
@@ -29,9 +32,8 @@ static const struct {
      "or record a .heapprofile with node --heap-prof"},
     {"libs", FIREFOX_PROFILE},
     {"pausedRanges", FIREFOX_PROFILE},
-    {"resourceProfiles", "is an OpenTelemetry profile in JSON, which ptui does not read: export it as pprof"},
-    {"resource_profiles",
-     "is an OpenTelemetry profile in JSON, which ptui does not read: export it as pprof"},
+    {"resourceProfiles", OPENTELEMETRY_PROFILE},
+    {"resource_profiles", OPENTELEMETRY_PROFILE},
     {"resourceSpans", "is an OpenTelemetry trace, not a profile: open it in a trace viewer"},
     {"resourceMetrics", "holds OpenTelemetry metrics, not a profile"},
     {"resourceLogs", "holds OpenTelemetry logs, not a profile"},

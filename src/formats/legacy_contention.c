@@ -102,9 +102,9 @@ bool legacy_read_contention(struct lines *lines, struct profile *profile, struct
     legacy_free(&legacy);
     if (!ok)
         return false;
-    legacy_add_metric(profile, "contentions", "count");
-    legacy_add_metric(profile, "delay", "nanoseconds");
-    legacy_set_period(profile, "contentions", "count", settings.period);
+    profile_add_metric(profile, "contentions", "count");
+    profile_add_metric(profile, "delay", "nanoseconds");
+    profile_set_period(profile, "contentions", "count", settings.period);
     legacy_set_drops(profile, DROP_LOCKS);
     if (!settings.cycles_per_second && profile->values.count)
         profile_add_slip(profile, "format",

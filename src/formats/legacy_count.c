@@ -35,8 +35,8 @@ bool legacy_read_count(struct lines *lines, struct profile *profile, struct erro
     int64_t total = 0;
     const char *header = field_start(lines->text);
     const uint32_t name = intern_add(&profile->strings, header, read_header(header, &total));
-    legacy_add_metric(profile, profile_text(profile, name), "count");
-    legacy_set_period(profile, profile_text(profile, name), "count", 1);
+    profile_add_metric(profile, profile_text(profile, name), "count");
+    profile_set_period(profile, profile_text(profile, name), "count", 1);
     legacy_set_drops(profile, DROP_PROFILER);
 
     struct legacy legacy = {lines, profile, error};

@@ -142,9 +142,9 @@ bool legacy_read_cpu(struct stream *stream, struct profile *profile, struct erro
     if (!read_header(stream_bytes(stream), size, &layout))
         return error_set(error, "is not a gperftools CPU profile");
     stream_skip(stream, HEADER_WORDS * layout.word_size);
-    legacy_add_metric(profile, "samples", "count");
-    legacy_add_metric(profile, "cpu", "nanoseconds");
-    legacy_set_period(profile, "cpu", "nanoseconds", layout.period);
+    profile_add_metric(profile, "samples", "count");
+    profile_add_metric(profile, "cpu", "nanoseconds");
+    profile_set_period(profile, "cpu", "nanoseconds", layout.period);
     legacy_set_drops(profile, DROP_PROFILER);
 
     struct lines lines = {.stream = stream};

@@ -121,12 +121,12 @@ bool legacy_read_heap(struct lines *lines, struct profile *profile, struct error
         return lines_refuse(lines, "ends in a kind of heap profile that ptui does not know", error);
     const bool is_gperftools = text_starts(kind, "heapprofile");
     if (heap.has_allocated) {
-        legacy_add_metric(profile, "alloc_objects", "count");
-        legacy_add_metric(profile, "alloc_space", "bytes");
+        profile_add_metric(profile, "alloc_objects", "count");
+        profile_add_metric(profile, "alloc_space", "bytes");
     }
-    legacy_add_metric(profile, heap.has_allocated ? "inuse_objects" : "objects", "count");
-    legacy_add_metric(profile, heap.has_allocated ? "inuse_space" : "space", "bytes");
-    legacy_set_period(profile, "space", "bytes", heap.rate ? heap.rate : 1);
+    profile_add_metric(profile, heap.has_allocated ? "inuse_objects" : "objects", "count");
+    profile_add_metric(profile, heap.has_allocated ? "inuse_space" : "space", "bytes");
+    profile_set_period(profile, "space", "bytes", heap.rate ? heap.rate : 1);
     legacy_set_drops(profile, DROP_ALLOCATOR);
 
     struct legacy legacy = {lines, profile, error};

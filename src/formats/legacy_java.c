@@ -115,10 +115,10 @@ bool legacy_read_java(struct lines *lines, struct profile *profile, struct error
         return false;
     if (!settings.resolution)
         return error_set(error, "lacks the line \"resolution = ...\" that gives the unit of its figures");
-    legacy_add_metric(profile, heap ? "inuse_objects" : "contentions", "count");
-    legacy_add_metric(profile, heap ? "inuse_space" : "delay", profile_text(profile, settings.resolution));
+    profile_add_metric(profile, heap ? "inuse_objects" : "contentions", "count");
+    profile_add_metric(profile, heap ? "inuse_space" : "delay", profile_text(profile, settings.resolution));
     if (!heap && settings.period)
-        legacy_set_period(profile, "contentions", "count", settings.period);
+        profile_set_period(profile, "contentions", "count", settings.period);
     legacy_set_drops(profile, heap ? DROP_ALLOCATOR : DROP_LOCKS);
     const bool ok = read_rows(&legacy, heap);
     if (ok)

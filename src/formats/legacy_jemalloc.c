@@ -90,12 +90,12 @@ bool legacy_read_jemalloc(struct lines *lines, struct profile *profile, struct e
     const bool ok = legacy_read_rows(&legacy, read_row, &heap) &&
                     (!heap.awaits_figures || error_set(error, "is cut short: its last stack has no figures"));
     if (heap.has_allocated) {
-        legacy_add_metric(profile, "alloc_objects", "count");
-        legacy_add_metric(profile, "alloc_space", "bytes");
+        profile_add_metric(profile, "alloc_objects", "count");
+        profile_add_metric(profile, "alloc_space", "bytes");
     }
-    legacy_add_metric(profile, "inuse_objects", "count");
-    legacy_add_metric(profile, "inuse_space", "bytes");
-    legacy_set_period(profile, "space", "bytes", heap.rate);
+    profile_add_metric(profile, "inuse_objects", "count");
+    profile_add_metric(profile, "inuse_space", "bytes");
+    profile_set_period(profile, "space", "bytes", heap.rate);
     legacy_set_drops(profile, DROP_JEMALLOC);
     mark_own_library(profile);
     legacy_expect_map(&legacy);

@@ -13,20 +13,7 @@ void legacy_free(struct legacy *legacy)
     vec_free(&legacy->label_sets);
 }
 
-void legacy_add_metric(struct profile *profile, const char *type, const char *unit)
-{
-    const uint32_t type_id = profile_intern(profile, type);
-    vec_push(&profile->metrics, (struct metric){.type = type_id, .unit = profile_intern(profile, unit)});
-}
-
-void legacy_set_period(struct profile *profile, const char *type, const char *unit, int64_t period)
-{
-    profile->period_type = profile_intern(profile, type);
-    profile->period_unit = profile_intern(profile, unit);
-    profile->period = period;
-}
-
-uint32_t legacy_location(struct legacy *legacy, uint64_t address, enum caveat caveat)
+static uint32_t location_at(struct legacy *legacy, uint64_t address, enum caveat caveat)
 {
     struct profile *profile = legacy->profile;
     const uint32_t location =
@@ -40,7 +27,7 @@ uint32_t legacy_location(struct legacy *legacy, uint64_t address, enum caveat ca
 void legacy_set_caveat(struct legacy *legacy, size_t position, enum caveat caveat)
 {
     uint32_t *location = &legacy->profile->stacks.items[position];
-    *location = legacy_location(legacy, legacy->profile->locations.items[*location].address, caveat);
+    *location = location_at(legacy, legacy->profile->locations.items[*location].address, caveat);
 }
 
 void legacy_name_location(struct legacy *legacy, uint32_t location, uint32_t name, uint32_t file,
@@ -60,7 +47,7 @@ void legacy_push_address(struct legacy *legacy, uint64_t address, enum returns r
     struct profile *profile = legacy->profile;
     const bool is_leaf = profile->stacks.count == vec_last(&profile->stack_starts);
     address -= returns == RETURNS_ALL || (returns == RETURNS_BUT_LEAF && !is_leaf);
-    const uint32_t location = legacy_location(legacy, address, CAVEAT_NONE);
+    const uint32_t location = location_at(legacy, address, CAVEAT_NONE);
     vec_push(&profile->stacks, location);
 }
 

@@ -25,14 +25,10 @@ struct legacy {
 
 void legacy_free(struct legacy *legacy);
 
-void legacy_add_metric(struct profile *profile, const char *type, const char *unit);
-void legacy_set_period(struct profile *profile, const char *type, const char *unit, int64_t period);
-
-uint32_t legacy_location(struct legacy *legacy, uint64_t address, enum caveat caveat);
-
 /* Gives the frame at `position` in the profile's stacks a location of its own, with that caveat. */
 void legacy_set_caveat(struct legacy *legacy, size_t position, enum caveat caveat);
 
+/* Gives the location's frame a function and a line. `name` and `file` are texts of the profile. */
 void legacy_name_location(struct legacy *legacy, uint32_t location, uint32_t name, uint32_t file,
                           int64_t line);
 
@@ -54,6 +50,7 @@ bool legacy_truncate(double value, int64_t *whole);
 /* Is false, with an error about the current line. */
 bool legacy_refuse(const struct legacy *legacy, const char *cause);
 
+/* Takes in a row that is neither blank nor a comment. False, with the error set, stops the reading. */
 typedef bool legacy_row_reader(struct legacy *legacy, const char *row, void *state);
 
 /* Reads the rest of the text: rows, Go's comments on them, then the memory map if there is one. */
@@ -100,6 +97,8 @@ void legacy_read_java_names(struct legacy *legacy);
  * map's rows; the second skips to its heading, if there is one. */
 void legacy_read_map(struct legacy *legacy);
 void legacy_find_map(struct legacy *legacy);
+
+/* Whether the line is the one above a memory map. */
 bool legacy_is_map_heading(const char *line);
 
 /* legacy_mappings.c. Repairs the mappings as pprof does, and gives each location one. */

@@ -62,8 +62,8 @@ static bool read_thread(struct legacy *legacy)
 
 bool legacy_read_threads(struct lines *lines, struct profile *profile, struct error *error)
 {
-    legacy_add_metric(profile, "thread", "count");
-    legacy_set_period(profile, "thread", "count", 1);
+    profile_add_metric(profile, "thread", "count");
+    profile_set_period(profile, "thread", "count", 1);
     legacy_set_drops(profile, DROP_PROFILER);
 
     struct legacy legacy = {lines, profile, error};

@@ -16,6 +16,11 @@ static bool refuse_size(const char *verb, uint64_t size, const char *how, struct
                      in_bytes(size).text, how);
 }
 
+uint64_t limits_size(const struct limits *limits)
+{
+    return limits->max_size ? limits->max_size : LIMITS_USUAL_SIZE;
+}
+
 uint64_t limits_room(const struct limits *limits)
 {
     return limits->max_size > LIMITS_USUAL_SIZE ? limits->max_size : LIMITS_USUAL_SIZE;
@@ -56,8 +61,7 @@ bool limits_check(const struct limits *limits, struct usage usage, struct error 
     if (limits->rule == SIZE_FREE)
         return true;
     const bool is_recording = limits->rule == SIZE_OF_RECORDING;
-    const uint64_t most = (limits->max_size ? limits->max_size : LIMITS_USUAL_SIZE) *
-                          (is_recording ? LIMITS_RECORDING_FACTOR : 1);
+    const uint64_t most = limits_size(limits) * (is_recording ? LIMITS_RECORDING_FACTOR : 1);
     if (usage.unpacked_within > most || (limits->is_unpacked && usage.read > most))
         return refuse_size("unpacks to", most, "", error);
     if (!is_recording && usage.read > most)

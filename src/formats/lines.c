@@ -64,11 +64,6 @@ bool lines_next(struct lines *lines)
     return true;
 }
 
-bool lines_is_blank(const struct lines *lines)
-{
-    return strspn(lines->text, " \t") == lines->length;
-}
-
 bool lines_refuse(const struct lines *lines, const char *cause, struct error *error)
 {
     const char *text = lines->text + strspn(lines->text, " \t");
@@ -79,8 +74,15 @@ bool lines_refuse(const struct lines *lines, const char *cause, struct error *er
 
 void lines_skip(struct lines *lines)
 {
-    if (!lines_is_blank(lines) && !lines->skipped++)
-        lines->first_skipped = lines->number;
+    if (strspn(lines->text, " \t") < lines->length)
+        lines_skip_earlier(lines, lines->number, 1);
+}
+
+void lines_skip_earlier(struct lines *lines, uint64_t first, uint64_t count)
+{
+    if (count && (!lines->skipped || first < lines->first_skipped))
+        lines->first_skipped = first;
+    lines->skipped += count;
 }
 
 void lines_note_skipped(struct lines *lines, struct profile *profile, const char *where)

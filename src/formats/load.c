@@ -54,7 +54,9 @@ static const struct text_format folded_format = {NULL, folded_read};
 
 const char *load_source_name(const char *source)
 {
-    return text_equal(source, "-") ? "standard input" : url_is_source(source) ? "a URL" : source;
+    if (text_equal(source, "-"))
+        return "standard input";
+    return url_is_source(source) ? "a URL" : source;
 }
 
 struct source_name load_shown_name(const char *source)
@@ -261,13 +263,6 @@ void download_free(struct download *download)
     free(download);
 }
 
-struct profile *load_profile_from(struct stream *stream, const char *name, struct load_binaries binaries,
-                                  struct task *task, struct error *error)
-{
-    struct profile *profile = profile_create(name);
-    return read_stream(stream, binaries, profile, task, error) ? profile : give_up(profile, error);
-}
-
 struct profile *load_profile(const char *source, struct task *task, struct error *error)
 {
     return load_profile_with(source, (struct load_binaries){0}, task, error);
@@ -280,10 +275,10 @@ struct profile *load_profile_with(const char *source, struct load_binaries binar
         return download_read(download_take(source, &binaries.http, task, error), binaries, task, error);
     binaries.options.beside = text_equal(source, "-") ? NULL : source;
     struct profile *profile = profile_create(load_shown_name(source).text);
-    if (task)
+    if (task) {
         task->reading = source;
-    if (task)
         task->recorded_at = 0;
+    }
     struct stream *stream = stream_open_file(source, task, error);
     return stream && read_stream(stream, binaries, profile, task, error) ? profile : give_up(profile, error);
 }

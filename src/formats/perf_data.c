@@ -13,6 +13,7 @@ enum { MAGIC_SIZE = 8, MISC_LOST_TO_FILTER = 1 << 15 };
 
 struct reader {
     struct profile *profile;
+    const struct limits *limits;
     struct perf_header header;
     struct perf_order order;
     struct perf_processes processes;
@@ -108,7 +109,10 @@ static bool replay(struct reader *reader, struct perf_record record, struct erro
 {
     if (record.type == PERF_RECORD_SAMPLE)
         return replay_sample(reader, record, error);
-    return perf_processes_follow(&reader->processes, record) || refuse_short("a record of a process", error);
+    if (!perf_processes_follow(&reader->processes, record))
+        return refuse_short("a record of a process", error);
+    const struct usage usage = {.held = reader->processes.map_count * sizeof(struct perf_map)};
+    return limits_check(reader->limits, usage, error);
 }
 
 static bool end_round(struct reader *reader, bool is_last, struct error *error)
@@ -209,10 +213,7 @@ static bool finish(struct reader *reader, struct error *error)
     const uint64_t start = header->wall_time + (reader->first_time - header->clock_time);
     if (header->wall_time && reader->first_time && start <= INT64_MAX)
         profile->time_nanos = (int64_t)start;
-    if (!perf_profile_finish(reader->builder, error))
-        return false;
-    perf_put_program_first(profile);
-    return true;
+    return perf_profile_finish(reader->builder, error);
 }
 
 static bool read_recording(struct reader *reader, struct stream *stream, struct error *error)
@@ -240,7 +241,8 @@ static bool read_recording(struct reader *reader, struct stream *stream, struct 
 bool perf_read_data(struct stream *stream, struct load_binaries binaries, const struct task *task,
                     struct profile *profile, struct error *error)
 {
-    struct reader reader = {.profile = profile, .builder = perf_profile_create(profile)};
+    struct reader reader = {
+        .profile = profile, .limits = &stream->limits, .builder = perf_profile_create(profile)};
     reader.processes = (struct perf_processes){.profile = profile, .header = &reader.header};
     reader.stacks.processes = &reader.processes;
     reader.stacks.unwind = perf_unwind_create(&reader.processes, &binaries.options, task);

@@ -24,7 +24,7 @@ struct perf_events {
 bool perf_events_add(struct perf_events *events, struct perf_fields attr, struct perf_fields ids,
                      struct error *error);
 
-/* Does nothing for an event that is not there, or an empty name. */
+/* Keeps a copy of `name`. Does nothing for an event that is not there, or an empty name. */
 void perf_events_rename(struct perf_events *events, uint32_t event, const char *name);
 
 /* Returns the event of a record from the kernel, or NONE. */

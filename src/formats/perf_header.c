@@ -3,6 +3,7 @@
 
 #include <sys/utsname.h>
 
+#include "perf_profile.h"
 #include "perf_records.h"
 #include "ptui/base/text.h"
 
@@ -22,8 +23,6 @@ enum feature {
     FEATURE_CLOCK = 29,
 };
 
-static const char kernel_name[] = "[kernel.kallsyms]";
-
 struct section {
     uint64_t offset, size;
 };
@@ -38,9 +37,8 @@ static struct section take_section(struct perf_fields *fields)
 static struct perf_fields fetch(struct stream *stream, struct section section, struct buffer *room)
 {
     buffer_cut(room, 0);
-    if (section.offset > SIZE_MAX / 4 || section.size > SIZE_MAX / 4) {
+    if (section.offset > SIZE_MAX / 4 || section.size > SIZE_MAX / 4)
         return (struct perf_fields){.overran = true};
-    }
     if (stream->source.read_at) {
         uint8_t piece[PIECE_SIZE];
         for (size_t got = 1; got && room->length < section.size;) {
@@ -112,7 +110,7 @@ static void take_build_id(struct perf_header *header, struct perf_record record)
         return;
     /* The kernel is listed under the path of its vmlinux, if perf found one. */
     if (mode == PERF_RECORD_MISC_KERNEL && strstr(file, "vmlinu") && !strstr(file, ".ko"))
-        file = kernel_name;
+        file = PERF_KERNEL_FILE;
     if (intern_add_text(&header->files, file) == header->build_ids.count)
         vec_push(&header->build_ids, perf_build_id_of(id, size));
 }
@@ -120,7 +118,7 @@ static void take_build_id(struct perf_header *header, struct perf_record record)
 const char *perf_header_build_id(const struct perf_header *header, const char *file)
 {
     const uint32_t found =
-        intern_find_text(&header->files, text_starts(file, kernel_name) ? kernel_name : file);
+        intern_find_text(&header->files, text_starts(file, PERF_KERNEL_FILE) ? PERF_KERNEL_FILE : file);
     return found == NONE ? "" : header->build_ids.items[found].hex;
 }
 

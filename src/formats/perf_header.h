@@ -39,7 +39,7 @@ bool perf_header_take(struct perf_header *header, struct perf_record record, str
 /* Returns the build id of a mapped file, or "". */
 const char *perf_header_build_id(const struct perf_header *header, const char *file);
 
-/* `size` is at most PERF_BUILD_ID_SIZE. */
+/* Spells an id in hexadecimal. `size` is at most PERF_BUILD_ID_SIZE. */
 struct perf_build_id perf_build_id_of(const uint8_t *bytes, size_t size);
 
 void perf_header_free(struct perf_header *header);

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/builder.h"
 
@@ -66,10 +65,11 @@ static void space_insert(struct perf_space *space, struct perf_map map)
     space->maps.count += count - (end - first);
 }
 
-static void space_release(struct perf_space *space)
+static void space_release(struct perf_processes *processes, struct perf_space *space)
 {
     if (!space || --space->users)
         return;
+    processes->map_count -= space->maps.count;
     vec_free(&space->maps);
     free(space);
 }
@@ -87,7 +87,7 @@ static void set_space(struct perf_processes *processes, uint32_t pid, struct per
         vec_push(&processes->spaces, NULL);
     if (space)
         space->users++;
-    space_release(processes->spaces.items[index]);
+    space_release(processes, processes->spaces.items[index]);
     processes->spaces.items[index] = space;
 }
 
@@ -103,6 +103,7 @@ static struct perf_space *space_to_change(struct perf_processes *processes, unsi
     struct perf_space *own = memory_zeroed(1, sizeof *own);
     for (size_t i = 0; shared && i < shared->maps.count; i++)
         vec_push(&own->maps, shared->maps.items[i]);
+    processes->map_count += own->maps.count;
     set_space(processes, pid, own);
     return own;
 }
@@ -194,7 +195,10 @@ static bool follow_mmap(struct perf_processes *processes, struct perf_record rec
         map.image = find_image(processes, mapping, is_kernel ? mapping.start : inode);
         map.shift = processes->images.items[map.image].mapping.start - mapping.start;
     }
-    space_insert(space_to_change(processes, mode, pid), map);
+    struct perf_space *space = space_to_change(processes, mode, pid);
+    processes->map_count -= space->maps.count;
+    space_insert(space, map);
+    processes->map_count += space->maps.count;
     return true;
 }
 
@@ -266,52 +270,10 @@ void perf_processes_add_build_ids(struct perf_processes *processes)
         add_build_id(processes, &processes->profile->mappings.items[i]);
 }
 
-static bool is_program(const char *file)
-{
-    const char *name = path_base(file);
-    return *file == '/' && !text_ends(name, ".so") && !strstr(name, ".so.") && !strstr(name, ".ko") &&
-           !text_ends(name, ".map");
-}
-
-/* Goes by the first event. Returns NONE if no program was sampled. */
-static uint32_t find_busiest_program(const struct profile *profile)
-{
-    uint64_t *samples = memory_zeroed(profile->mappings.count, sizeof *samples);
-    uint32_t *last_sample = memory_indexes(profile->mappings.count), best = NONE;
-    for (uint32_t sample = 0, at = 0; sample < profile_sample_count(profile); sample++)
-        for (; at < profile->stack_starts.items[sample + 1]; at++) {
-            const uint32_t mapping = profile->locations.items[profile->stacks.items[at]].mapping;
-            if (mapping == NONE || last_sample[mapping] == sample)
-                continue;
-            last_sample[mapping] = sample;
-            samples[mapping] += (uint64_t)profile_value(profile, sample, 0);
-        }
-    for (uint32_t i = 0; i < profile->mappings.count; i++)
-        if (is_program(profile_text(profile, profile->mappings.items[i].file)) &&
-            (best == NONE || samples[i] > samples[best]))
-            best = i;
-    free(samples);
-    free(last_sample);
-    return best;
-}
-
-void perf_put_program_first(struct profile *profile)
-{
-    const uint32_t program = find_busiest_program(profile);
-    if (program == NONE || !program)
-        return;
-    SWAP(struct mapping, profile->mappings.items[0], profile->mappings.items[program]);
-    for (size_t i = 0; i < profile->locations.count; i++) {
-        uint32_t *mapping = &profile->locations.items[i].mapping;
-        if (!*mapping || *mapping == program)
-            *mapping = program - *mapping;
-    }
-}
-
 void perf_processes_free(struct perf_processes *processes)
 {
     for (size_t i = 0; i < processes->spaces.count; i++)
-        space_release(processes->spaces.items[i]);
+        space_release(processes, processes->spaces.items[i]);
     vec_free(&processes->spaces);
     vec_free(&processes->kernel.maps);
     vec_free(&processes->guest_kernel.maps);

@@ -31,6 +31,7 @@ struct perf_processes {
     struct idmap space_of; /* from pid to an index in `spaces` */
     VEC(struct perf_space *) spaces;
     struct perf_space kernel, guest_kernel;
+    uint64_t map_count; /* in all spaces: forks can make it the square of the records */
     struct intern image_keys;
     VEC(struct perf_image) images;
 };
@@ -52,10 +53,6 @@ uint32_t perf_mapping_of(struct perf_processes *processes, const struct perf_map
 
 /* Gives the profile's mappings the build ids that the header has learnt since they were added. */
 void perf_processes_add_build_ids(struct perf_processes *processes);
-
-/* Moves the program that most samples are in to the first mapping, where a profile's program is expected.
- * The profile must be complete: the indexes in the images no longer hold. */
-void perf_put_program_first(struct profile *profile);
 
 void perf_processes_free(struct perf_processes *processes);
 

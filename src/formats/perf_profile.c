@@ -5,6 +5,7 @@
 
 #include "ptui/base/hash.h"
 #include "ptui/base/idmap.h"
+#include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/base/units.h"
 #include "ptui/profile/events.h"
@@ -209,6 +210,50 @@ static void add_all_metrics(struct perf_profile *builder)
     }
 }
 
+static bool is_program(const char *file)
+{
+    const char *name = path_base(file);
+    return *file == '/' && file[1] != '/' && !text_ends(name, ".so") && !strstr(name, ".so.") &&
+           !text_ends(name, ".ko") && !strstr(name, ".ko.") && !text_starts(name, "vmlinu") &&
+           !text_ends(name, ".map");
+}
+
+/* Goes by the first event. Returns NONE if no program was sampled. */
+static uint32_t find_busiest_program(const struct profile *profile)
+{
+    uint64_t *samples = memory_zeroed(profile->mappings.count, sizeof *samples);
+    uint32_t *last_sample = memory_indexes(profile->mappings.count), best = NONE;
+    for (uint32_t sample = 0, at = 0; sample < profile_sample_count(profile); sample++)
+        for (; at < profile->stack_starts.items[sample + 1]; at++) {
+            const uint32_t mapping = profile->locations.items[profile->stacks.items[at]].mapping;
+            if (mapping == NONE || last_sample[mapping] == sample)
+                continue;
+            last_sample[mapping] = sample;
+            samples[mapping] += (uint64_t)profile_value(profile, sample, 0);
+        }
+    for (uint32_t i = 0; i < profile->mappings.count; i++)
+        if (is_program(profile_text(profile, profile->mappings.items[i].file)) &&
+            (best == NONE || samples[i] > samples[best]))
+            best = i;
+    free(samples);
+    free(last_sample);
+    return best;
+}
+
+/* Reports are titled by the first mapping. */
+static void put_program_first(struct profile *profile)
+{
+    const uint32_t program = find_busiest_program(profile);
+    if (program == NONE || !program)
+        return;
+    SWAP(struct mapping, profile->mappings.items[0], profile->mappings.items[program]);
+    for (size_t i = 0; i < profile->locations.count; i++) {
+        uint32_t *mapping = &profile->locations.items[i].mapping;
+        if (!*mapping || *mapping == program)
+            *mapping = *mapping ? 0 : program;
+    }
+}
+
 bool perf_profile_finish(struct perf_profile *builder, struct error *error)
 {
     struct profile *profile = builder->profile;
@@ -234,6 +279,7 @@ bool perf_profile_finish(struct perf_profile *builder, struct error *error)
     if (builder->latest > builder->earliest && builder->latest - builder->earliest <= INT64_MAX)
         profile->duration_nanos = (int64_t)(builder->latest - builder->earliest);
     note_lost(builder);
+    put_program_first(profile);
     return true;
 }
 

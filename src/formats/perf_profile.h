@@ -23,24 +23,27 @@ struct perf_profile_sample {
 
 struct perf_profile;
 
-/* `profile` must have no metrics or samples, and get none from elsewhere. */
+/* Starts building `profile`, which must have no metrics or samples, and get none from elsewhere. */
 NEVER_NULL struct perf_profile *perf_profile_create(struct profile *profile);
 
 /* Adds an event at any time, and returns its number: 0, 1, 2... `name` is perf's, such as "cycles:u". */
 uint32_t perf_profile_add_event(struct perf_profile *builder, const char *name);
 
+/* Names an event whose name came after its samples. */
 void perf_profile_rename_event(struct perf_profile *builder, uint32_t event, const char *name);
 
 /* Adds the sample to an equal one, if there is one. */
 void perf_profile_add_sample(struct perf_profile *builder, const struct perf_profile_sample *sample);
 
+/* Returns how many samples have been added, equal ones included. */
 uint64_t perf_profile_sample_count(const struct perf_profile *builder);
 
 /* Notes that perf lost `count` samples, or records that were most likely samples. Calls add up. */
 void perf_profile_add_lost(struct perf_profile *builder, uint64_t count);
 
 /* Gives the profile its duration, the note on lost samples, and two metrics for each event with samples:
- * NAME_samples and NAME. Without samples, the first event stays. Fails if a sum overflows. */
+ * NAME_samples and NAME. Without samples, the first event stays. The program that most samples are in
+ * becomes the first mapping, so earlier indexes of mappings no longer hold. Fails if a sum overflows. */
 bool perf_profile_finish(struct perf_profile *builder, struct error *error);
 
 /* Frees the builder, which may be NULL, but not the profile. */

@@ -7,7 +7,6 @@
 
 /* The types that perf adds to the kernel's. */
 enum {
-    RECORD_FIRST_OF_PERF = 64,
     RECORD_ATTR = 64,
     RECORD_TRACING_DATA = 66,
     RECORD_BUILD_ID = 67,
@@ -41,7 +40,7 @@ struct perf_records {
     struct perf_fields unpacked; /* in `room` */
 };
 
-/* The record lasts until the next call. */
+/* Gives the next record, which lasts until the next call. */
 enum perf_next perf_records_next(struct perf_records *records, struct perf_record *record,
                                  struct error *error);
 

@@ -6,9 +6,6 @@
 
 #include "perf_profile.h"
 #include "perf_script_stack.h"
-#include "ptui/base/text.h"
-#include "ptui/formats/fields.h"
-
 enum { CHAIN_LIMIT = 127, MAX_COMMAND = 64, MAX_COMMENTS = 16, LOWEST_CODE = 0x400000 };
 
 /* What starts a sample. The first one decides, so that stray text is not taken for a command's name. */
@@ -43,9 +40,13 @@ static const char *line_after(const char *line)
     return end + (*end == '\n');
 }
 
+/* A thread's name may start as a comment does. */
 static bool is_comment(const char *line)
 {
-    return *line == '#' && strchr(" \r\n", line[1]);
+    if (*line != '#' || !strchr(" \r\n", line[1]))
+        return false;
+    const struct script_heading heading = script_parse_heading(line);
+    return !heading.has_time || heading.tid < 0 || slice_length(heading.command) > SCRIPT_COMMAND_WIDTH;
 }
 
 static bool is_surely_frame(const char *line)
@@ -59,8 +60,8 @@ static bool is_surely_frame(const char *line)
 /* A bit for each field that the heading has. */
 static unsigned fields_of(const struct script_heading *heading)
 {
-    const bool present[] = {heading->command.length > 0, heading->event.length > 0, heading->cpu >= 0,
-                            heading->period > 0};
+    const bool present[] = {slice_length(heading->command) > 0, slice_length(heading->event) > 0,
+                            heading->cpu >= 0, heading->period > 0};
     unsigned fields = 0;
     for (size_t i = 0; i < COUNT_OF(present); i++)
         fields |= (unsigned)present[i] << i;
@@ -79,18 +80,18 @@ static bool starts_samples(const char *line, const char *following)
     struct script_frame frame;
     if (heading.record)
         return heading.has_time || heading.record == line;
-    if (is_comment(line) || field_none_left(line) || heading.command.length > MAX_COMMAND)
+    if (is_comment(line) || field_none_left(line) || slice_length(heading.command) > MAX_COMMAND)
         return false;
-    if (heading.has_time && heading.event.length && (heading.tid >= 0 || heading.period))
+    const bool has_event = slice_length(heading.event) > 0;
+    if (heading.has_time && has_event && (heading.tid >= 0 || heading.period))
         return true;
     if (heading.frame && script_parse_frame(heading.frame, true, &frame) &&
         (heading.is_certain ? frame.is_closed || heading.pads_frame
                             : heading.pads_frame && frame.address >= LOWEST_CODE))
         return true;
     return is_surely_frame(following) &&
-           (heading.is_certain ||
-            (*following == '\t' && (heading.event.length || !text_starts(line, "  "))) || heading.tid >= 0 ||
-            heading.period);
+           (heading.is_certain || (*following == '\t' && (has_event || !text_starts(line, "  "))) ||
+            heading.tid >= 0 || heading.period);
 }
 
 bool perf_script_recognises(const char *line, const char *following)
@@ -173,34 +174,31 @@ static void name_processes(struct reader *reader)
     }
 }
 
-static uint32_t event_of(struct reader *reader, struct script_text name)
+static uint32_t event_of(struct reader *reader, struct slice name)
 {
-    if (!name.length) {
-        name.start = profile_text(reader->profile, reader->declared_events == 1 ? reader->declared_event : 0);
-        name.length = strlen(name.start);
-    }
+    if (!slice_length(name) && reader->declared_events == 1)
+        name = slice_of(profile_text(reader->profile, reader->declared_event));
     const uint32_t count = intern_count(&reader->events),
-                   event = intern_add(&reader->events, name.start, name.length);
+                   event = intern_add(&reader->events, name.start, slice_length(name));
     return event < count ? event
                          : perf_profile_add_event(reader->builder, intern_text(&reader->events, event));
 }
 
 static void begin_sample(struct reader *reader, const struct script_heading *heading)
 {
-    const struct script_text command = heading->command;
     end_sample(reader);
     reader->is_open = true;
-    reader->sample = (struct perf_profile_sample){
-        .event = event_of(reader, heading->event),
-        .period = heading->period,
-        .thread = command.length ? intern_add(&reader->profile->strings, command.start, command.length) : 0,
-        .pid = heading->pid,
-        .tid = heading->tid,
-        .cpu = heading->cpu,
-        .time = heading->time};
+    reader->sample =
+        (struct perf_profile_sample){.event = event_of(reader, heading->event),
+                                     .period = heading->period,
+                                     .thread = stack_text_keep(&reader->stack.names, heading->command),
+                                     .pid = heading->pid,
+                                     .tid = heading->tid,
+                                     .cpu = heading->cpu,
+                                     .time = heading->time};
     reader->sample.process = process_of(reader, &reader->sample);
     if (heading->frame)
-        (void)script_stack_push(&reader->stack, heading->frame, 0, true);
+        script_stack_push_from_heading(&reader->stack, heading->frame);
 }
 
 static void read_comment(struct reader *reader, const char *comment)
@@ -240,12 +238,12 @@ static bool read_frame(struct reader *reader)
     struct script_stack *stack = &reader->stack;
     const bool opens =
         !reader->is_open && (reader->layout == LAYOUT_UNDECIDED || reader->layout == LAYOUT_BARE);
-    if ((!reader->is_open && !opens) || !script_stack_push(stack, lines->text, lines->length, false))
+    if ((!reader->is_open && !opens) || !script_stack_push(stack, lines->text, lines->length))
         return false;
     if (opens) {
         reader->layout = LAYOUT_BARE;
-        begin_sample(reader,
-                     &(struct script_heading){.pid = PERF_UNKNOWN, .tid = PERF_UNKNOWN, .cpu = PERF_UNKNOWN});
+        const struct script_heading heading = script_empty_heading();
+        begin_sample(reader, &heading);
     }
     if (!reader->has_chain) {
         /* What the heading ended in was the address of data. */
@@ -332,7 +330,7 @@ bool perf_script_read(struct lines *lines, struct profile *profile, struct error
     struct reader reader = {.lines = lines,
                             .profile = profile,
                             .builder = perf_profile_create(profile),
-                            .stack.profile = profile,
+                            .stack.names.profile = profile,
                             .truncation = NONE};
     do {
         if (!read_line(&reader))
@@ -346,9 +344,8 @@ bool perf_script_read(struct lines *lines, struct profile *profile, struct error
             "perf keeps 127 frames. To keep more, raise the sysctl kernel.perf_event_max_stack "
             "and give perf script --max-stack.";
     if (!intern_count(&reader.events))
-        (void)event_of(&reader, (struct script_text){0});
+        (void)event_of(&reader, slice_of(""));
     name_processes(&reader);
-    script_stack_put_program_first(&reader.stack);
     note_gaps(&reader);
     const bool ok = perf_profile_finish(reader.builder, error);
     perf_profile_free(reader.builder);

@@ -2,19 +2,19 @@
 #ifndef PTUI_SRC_FORMATS_PERF_SCRIPT_LINE_H
 #define PTUI_SRC_FORMATS_PERF_SCRIPT_LINE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "slice.h"
 
-/* A part of the line. */
-struct script_text {
-    const char *start;
-    size_t length;
-};
+/* The columns that perf pads a command and an address to. */
+enum { SCRIPT_COMMAND_WIDTH = 16, SCRIPT_ADDRESS_WIDTH = 16 };
+
+static inline bool script_ends_line(char letter)
+{
+    return !letter || letter == '\n' || letter == '\r';
+}
 
 /* The line that starts a sample. Any field may be absent: texts are then empty, and ids negative. */
 struct script_heading {
-    struct script_text command, event;
+    struct slice command, event;
     int64_t pid, tid, cpu;
     uint64_t time, period;
     const char *frame;  /* where the sampled address starts, or NULL */
@@ -26,7 +26,7 @@ struct script_heading {
 
 struct script_frame {
     uint64_t address;
-    struct script_text symbol, binary; /* empty if unknown */
+    struct slice symbol, binary; /* empty if unknown */
     bool is_inlined;
     bool is_closed;  /* it ends in parentheses that hold its binary or "inlined" */
     bool is_aligned; /* its address is padded as perf does it */
@@ -34,19 +34,22 @@ struct script_frame {
 
 /* What -F +srcline puts below a frame. */
 struct script_source {
-    struct script_text file; /* empty if unknown */
+    struct slice file; /* empty if unknown */
     int32_t line;
     bool is_inlined;
 };
 
-/* Any text can be a command's name, so this cannot fail. */
+/* Returns the heading of a line that has no field at all. */
+struct script_heading script_empty_heading(void);
+
+/* Takes a heading apart. Any text can be a command's name, so this cannot fail. */
 struct script_heading script_parse_heading(const char *line);
 
-/* `in_heading` allows for the registers and instruction bytes that may follow there. */
+/* Takes a frame apart; false if it is none. `in_heading` allows for registers and instruction bytes after it.
+ */
 bool script_parse_frame(const char *text, bool in_heading, struct script_frame *frame);
 
+/* Takes a frame's source apart; false for any other line. */
 bool script_parse_source(const char *line, struct script_source *source);
-
-bool script_text_is(struct script_text text, const char *wanted);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "perf_profile.h"
 #include "ptui/base/path.h"
-#include "ptui/base/text.h"
 #include "ptui/profile/cuts.h"
 
 /* JIT code and wild frames bring new addresses without end. */
@@ -12,11 +11,6 @@ static const uint64_t kernel_start = UINT64_C(0xffff) << 48;
 
 /* From here up are the marks between a chain's kernel and user parts, which old versions print. */
 static const uint64_t first_context_mark = (uint64_t)-4095;
-
-static uint32_t keep(struct profile *profile, struct script_text text)
-{
-    return text.length ? intern_add(&profile->strings, text.start, text.length) : 0;
-}
 
 /* Gives the kernel's code a file by which it is known as such. perf calls a module "[ext4]". */
 static uint32_t kernel_file(struct profile *profile, uint32_t file)
@@ -35,92 +29,63 @@ static uint32_t kernel_file(struct profile *profile, uint32_t file)
     return file;
 }
 
-static struct script_call call_of(struct script_stack *stack, const struct script_frame *frame)
+static struct script_call call_of(struct script_stack *stack, const struct script_frame *frame, uint32_t text)
 {
-    struct profile *profile = stack->profile;
-    uint32_t file = keep(profile, frame->binary);
+    struct profile *profile = stack->names.profile;
+    struct text_call call = {.binary = stack_text_keep(&stack->names, frame->binary),
+                             .is_inlined = frame->is_inlined};
     if (frame->address >= kernel_start && frame->address < first_context_mark)
-        file = kernel_file(profile, file);
-    const uint32_t mapping =
-        file ? idmap_add(&stack->mappings, file, (uint32_t)profile->mappings.count) : NONE;
-    if (mapping == profile->mappings.count)
-        vec_push(&profile->mappings, (struct mapping){.file = file, .has_functions = true});
-    const char *binary = path_base(profile_text(profile, file));
-    return (struct script_call){.address = frame->address,
-                                .name = keep(profile, frame->symbol),
-                                .mapping = mapping,
-                                .location = NONE,
-                                .text = NONE,
-                                .is_inlined = frame->is_inlined,
-                                .is_closed = frame->is_closed,
-                                .is_compiled_late =
-                                    text_ends(binary, ".map") || text_starts(binary, "jitted-")};
+        call.binary = kernel_file(profile, call.binary);
+    call.name = stack_text_keep(&stack->names, frame->symbol);
+    /* The names that a JIT gives only look like C++ signatures. */
+    const char *binary = path_base(profile_text(profile, call.binary));
+    call.is_symbol = !text_ends(binary, ".map") && !text_starts(binary, "jitted-");
+    return (struct script_call){frame->address, call, .location = NONE, .text = text,
+                                .is_closed = frame->is_closed};
 }
 
-bool script_stack_push(struct script_stack *stack, const char *text, size_t length, bool in_heading)
+void script_stack_push_from_heading(struct script_stack *stack, const char *text)
 {
-    const uint32_t id = in_heading ? NONE : intern_add(&stack->texts, text, length);
-    struct script_call call = {.text = NONE};
-    if (id < stack->known.count) {
-        call = stack->known.items[id];
-        if (call.text == NONE)
-            return false;
-    } else {
+    struct script_frame frame;
+    if (script_parse_frame(text, true, &frame))
+        vec_push(&stack->calls, call_of(stack, &frame, NONE));
+}
+
+bool script_stack_push(struct script_stack *stack, const char *line, size_t length)
+{
+    const uint32_t text = intern_add(&stack->texts, line, length);
+    if (text >= stack->known.count) {
         struct script_frame frame;
-        const bool is_frame = script_parse_frame(text, in_heading, &frame);
-        if (is_frame) {
-            call = call_of(stack, &frame);
-            call.text = id;
-        }
-        if (id != NONE)
-            vec_push(&stack->known, call);
-        if (!is_frame)
-            return false;
+        const bool is_frame = script_parse_frame(line, false, &frame);
+        vec_push(&stack->known, is_frame ? call_of(stack, &frame, text) : (struct script_call){.text = NONE});
     }
-    vec_push(&stack->calls, call);
+    if (stack->known.items[text].text == NONE)
+        return false;
+    vec_push(&stack->calls, stack->known.items[text]);
     return true;
 }
 
 void script_stack_set_source(struct script_stack *stack, const struct script_source *source)
 {
-    struct script_call *call = &vec_last(&stack->calls);
-    call->file = keep(stack->profile, source->file);
+    struct text_call *call = &vec_last(&stack->calls).call;
+    call->file = stack_text_keep(&stack->names, source->file);
     call->line = call->file ? source->line : 0;
     call->is_inlined |= source->is_inlined;
 }
 
-/* A function whose two names are equal has its C++ signature shortened. A JIT's names only look like one. */
-static uint32_t function_of(struct script_stack *stack, const struct script_call *call)
-{
-    struct profile *profile = stack->profile;
-    if (!call->name)
-        return NONE;
-    const uint32_t function =
-        idmap_add(&stack->functions, idmap_pair(call->name, call->file), (uint32_t)profile->functions.count);
-    if (function == profile->functions.count)
-        vec_push(&profile->functions,
-                 (struct function){call->name, call->is_compiled_late ? 0 : call->name, call->file});
-    return function;
-}
-
 static uint32_t location_of(struct script_stack *stack, const struct script_call *calls, size_t count)
 {
-    struct profile *profile = stack->profile;
-    const uint32_t mapping = calls[count - 1].mapping;
-    stack->key.count = 0;
-    vec_push(&stack->key, mapping);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t function = function_of(stack, &calls[i]);
-        vec_push(&stack->key, function);
-        vec_push(&stack->key, (uint32_t)calls[i].line);
+    const bool is_plain = count == 1 && !calls->call.file && calls->text != NONE;
+    if (is_plain) {
+        uint32_t *known = &stack->known.items[calls->text].location;
+        if (*known == NONE)
+            *known = stack_text_location(&stack->names, &calls->call, 1);
+        return *known;
     }
-    const uint32_t *key = stack->key.items;
-    const uint32_t location = intern_add(&stack->location_keys, key, stack->key.count * sizeof *key);
-    if (location < profile->locations.count)
-        return location;
+    stack->group.count = 0;
     for (size_t i = 0; i < count; i++)
-        vec_push(&profile->frames, (struct frame){.function = key[1 + 2 * i], .line = calls[i].line});
-    return profile_end_location(profile, (struct location){.mapping = mapping});
+        vec_push(&stack->group, calls[i].call);
+    return stack_text_location(&stack->names, stack->group.items, count);
 }
 
 void script_stack_resolve(struct script_stack *stack)
@@ -129,17 +94,11 @@ void script_stack_resolve(struct script_stack *stack)
     stack->locations.count = 0;
     for (size_t first = 0, end = 1; first < stack->calls.count; first = end++) {
         /* perf also marks a function that merely has another name in the debug information. */
-        while (end < stack->calls.count && calls[end - 1].is_inlined &&
+        while (end < stack->calls.count && calls[end - 1].call.is_inlined &&
                calls[end].address == calls[first].address)
             end++;
-        if (calls[first].address >= first_context_mark)
-            continue;
-        const bool is_plain = end == first + 1 && !calls[first].file && calls[first].text != NONE;
-        uint32_t unknown = NONE,
-                 *location = is_plain ? &stack->known.items[calls[first].text].location : &unknown;
-        if (*location == NONE)
-            *location = location_of(stack, calls + first, end - first);
-        vec_push(&stack->locations, *location);
+        if (calls[first].address < first_context_mark)
+            vec_push(&stack->locations, location_of(stack, calls + first, end - first));
     }
     stack->calls.count = 0;
     if (stack->known.count > MAX_KNOWN_TEXTS) {
@@ -151,31 +110,9 @@ void script_stack_resolve(struct script_stack *stack)
 
 uint32_t script_stack_truncation(struct script_stack *stack)
 {
-    const struct script_call call = {.name = profile_intern(stack->profile, TRUNCATED_NAME), .mapping = NONE};
-    return location_of(stack, &call, 1);
-}
-
-static bool is_program(const char *path)
-{
-    const char *name = path_base(path);
-    return *path == '/' && path[1] != '/' && !strstr(name, ".so") && !strstr(name, ".ko") &&
-           !text_starts(name, "vmlinu") && !text_ends(name, ".map");
-}
-
-void script_stack_put_program_first(struct script_stack *stack)
-{
-    struct profile *profile = stack->profile;
-    struct mapping *mappings = profile->mappings.items;
-    uint32_t program = 0;
-    while (program < profile->mappings.count && !is_program(profile_text(profile, mappings[program].file)))
-        program++;
-    if (!program || program == profile->mappings.count)
-        return;
-    SWAP(struct mapping, mappings[0], mappings[program]);
-    for (size_t i = 0; i < profile->locations.count; i++) {
-        uint32_t *mapping = &profile->locations.items[i].mapping;
-        *mapping = *mapping == program ? 0 : *mapping ? *mapping : program;
-    }
+    const struct text_call call = {.name = profile_intern(stack->names.profile, TRUNCATED_NAME),
+                                   .is_symbol = true};
+    return stack_text_location(&stack->names, &call, 1);
 }
 
 void script_stack_free(struct script_stack *stack)
@@ -183,9 +120,7 @@ void script_stack_free(struct script_stack *stack)
     vec_free(&stack->calls);
     vec_free(&stack->locations);
     vec_free(&stack->known);
-    vec_free(&stack->key);
+    vec_free(&stack->group);
     intern_free(&stack->texts);
-    intern_free(&stack->location_keys);
-    idmap_free(&stack->mappings);
-    idmap_free(&stack->functions);
+    stack_text_free(&stack->names);
 }

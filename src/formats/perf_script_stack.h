@@ -4,36 +4,34 @@
 #define PTUI_SRC_FORMATS_PERF_SCRIPT_STACK_H
 
 #include "perf_script_line.h"
-#include "ptui/base/idmap.h"
-#include "ptui/profile/builder.h"
+#include "stack_text.h"
 
 struct script_call {
     uint64_t address;
-    uint32_t name, file; /* text */
-    uint32_t mapping;
+    struct text_call call;
     uint32_t location; /* of the call by itself, with no source line; NONE until it is needed */
-    uint32_t text;     /* in `texts` */
-    int32_t line;
-    bool is_inlined, is_closed, is_compiled_late;
+    uint32_t text;     /* in `texts`; NONE if it is a heading's, or the line is no frame */
+    bool is_closed;
 };
 
-/* Zeroed but for `profile`, it is ready. */
+/* Zeroed but for `names.profile`, it is ready. */
 struct script_stack {
-    struct profile *profile;
+    struct stack_text names;
     VEC(struct script_call) calls; /* of the sample being read, leaf first */
     index_vec locations;           /* the same, once script_stack_resolve has run */
 
     struct intern texts;           /* of frames, so that each is taken apart once */
     VEC(struct script_call) known; /* by text */
-    struct idmap mappings, functions;
-    struct intern location_keys;
-    index_vec key;
+    VEC(struct text_call) group;   /* the calls at one address */
 };
 
-/* Adds a caller from a frame's text. False if it is none. */
-bool script_stack_push(struct script_stack *stack, const char *text, size_t length, bool in_heading);
+/* Adds the frame that a heading ends in, if `text` is one. */
+void script_stack_push_from_heading(struct script_stack *stack, const char *text);
 
-/* Applies to the last call. */
+/* Adds a caller from a line of a call chain. False if the line is none. */
+bool script_stack_push(struct script_stack *stack, const char *line, size_t length);
+
+/* Gives the last call its file and line. */
 void script_stack_set_source(struct script_stack *stack, const struct script_source *source);
 
 /* Turns the calls into locations, and forgets them. */
@@ -41,9 +39,6 @@ void script_stack_resolve(struct script_stack *stack);
 
 /* Returns the location that stands for lost callers. */
 uint32_t script_stack_truncation(struct script_stack *stack);
-
-/* Reports are titled by the first mapping. No call may be pushed after this. */
-void script_stack_put_program_first(struct script_stack *stack);
 
 void script_stack_free(struct script_stack *stack);
 

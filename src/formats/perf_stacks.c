@@ -181,10 +181,10 @@ static void judge_chain(struct perf_stacks *stacks, const struct perf_event_attr
     const size_t depth = chain.strays ? 0 : chain.depth;
     const bool is_round = depth >= DEFAULT_MAX_STACK &&
                           (is_power_of_two(depth) || is_power_of_two(depth + 1) || depth % 250 == 0);
+    if (!attr->sample_max_stack && mark_if_at_limit(stacks, PERF_CUT_KERNEL_LIMIT, depth, is_round))
+        return;
     if (attr->sample_max_stack && depth >= attr->sample_max_stack)
         mark_cut(stacks, PERF_CUT_OWN_LIMIT, 0);
-    else if (!attr->sample_max_stack && mark_if_at_limit(stacks, PERF_CUT_KERNEL_LIMIT, depth, is_round))
-        return;
     else if (chain.user_depth == 1 && !attr->exclude_callchain_user)
         mark_cut(stacks, PERF_CUT_NO_FRAME_POINTER, 0);
 }

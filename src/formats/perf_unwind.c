@@ -102,8 +102,9 @@ static uint16_t machine_of(const struct perf_header *header, const struct perf_s
         return EM_NONE;
     if (*name ? text_equal(name, "x86_64") : set == x86_set)
         return EM_X86_64;
-    return (*name ? text_is_one_of(name, "aarch64 arm64") : (set & ~arm_vector_size) == arm_set) ? EM_AARCH64
-                                                                                                 : EM_NONE;
+    if (*name ? text_is_one_of(name, "aarch64 arm64") : (set & ~arm_vector_size) == arm_set)
+        return EM_AARCH64;
+    return EM_NONE;
 }
 
 /* perf's numbers are those of asm/perf_regs.h. Returns whether the pc is among them. */
@@ -116,9 +117,9 @@ static bool read_registers(const struct perf_sample_record *sample, struct unwin
     bool has_pc = false;
     for (uint64_t set = sample->attr->sample_regs_user; set; set &= set - 1) {
         const unsigned own = (unsigned)__builtin_ctzll(set);
-        const unsigned number = thread->machine == EM_AARCH64 ? own
-                                : own < COUNT_OF(of_x86)      ? of_x86[own]
-                                                              : NO;
+        unsigned number = own;
+        if (thread->machine == EM_X86_64)
+            number = own < COUNT_OF(of_x86) ? of_x86[own] : NO;
         const uint64_t value = perf_u64(&words);
         if (number == PC) {
             thread->pc = value;

@@ -21,6 +21,7 @@ struct perf_unwound {
     enum perf_cut cut; /* PERF_CUT_COUNT if the stack is whole */
 };
 
+/* Walks the stack of a sample to which perf_unwind_applies. */
 struct perf_unwound perf_unwind_sample(struct perf_unwind *unwind, const struct perf_sample_record *sample);
 
 /* Judges the binaries that no build id vouched for again, once the profile has all its samples and ids.

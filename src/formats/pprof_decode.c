@@ -1,13 +1,10 @@
+/* Decodes each record of a pprof file straight into the profile's arrays. */
 #include <endian.h>
-#include <inttypes.h>
 #include <string.h>
 
 #include "pprof_reader.h"
 #include "profile.pb-c.h"
-#include "ptui/base/units.h"
 #include "ptui/base/utf8.h"
-#include "ptui/formats/pprof.h"
-#include "ptui/formats/wire.h"
 
 enum profile_field {
     SAMPLE_TYPE = 1,
@@ -35,15 +32,17 @@ enum location_field {
     LOCATION_IS_FOLDED
 };
 
-/* A length past the second is taken for damage, without reading on to see. */
-enum { LONGEST_FIELD = LIMITS_STRING_MIB << 20, ABSURD_FIELD = 1 << 30 };
-
-uint32_t pprof_odd_code(struct pprof_reader *reader, uint64_t id)
+static uint32_t odd_code(struct pprof_reader *reader, uint64_t id)
 {
     const uint32_t index = idmap_add(&reader->odd_codes, id, (uint32_t)reader->odd_ids.count);
     if (index == reader->odd_ids.count)
         vec_push(&reader->odd_ids, id);
     return PPROF_FIRST_ODD_CODE + index;
+}
+
+static inline uint32_t code_of(struct pprof_reader *reader, uint64_t id)
+{
+    return id - 1 < PPROF_FIRST_ODD_CODE ? (uint32_t)(id - 1) : odd_code(reader, id);
 }
 
 /* An index too large to store is out of range anyway, and linking will say so. */
@@ -104,7 +103,7 @@ static bool decode_stack(struct pprof_reader *reader, struct wire ids)
         uint64_t id;
         if (!wire_varint(&ids, &id))
             return false;
-        *out = pprof_code(reader, id);
+        *out = code_of(reader, id);
         highest = *out > highest ? *out : highest;
         out++;
     }
@@ -189,7 +188,7 @@ static bool decode_line(struct pprof_reader *reader, struct wire line)
     uint64_t parts[PARTS] = {0};
     if (!wire_integers(line, parts, PARTS))
         return false;
-    vec_push(&reader->profile->frames, (struct frame){.function = pprof_code(reader, parts[FUNCTION_ID]),
+    vec_push(&reader->profile->frames, (struct frame){.function = code_of(reader, parts[FUNCTION_ID]),
                                                       .line = line_number((int64_t)parts[LINE]),
                                                       .column = line_number((int64_t)parts[COLUMN])});
     return true;
@@ -208,10 +207,10 @@ static bool decode_location(struct pprof_reader *reader, struct wire location)
             return false;
         parts[field.number] = field.value;
     }
-    vec_push(&reader->location_codes, pprof_code(reader, parts[LOCATION_ID]));
+    vec_push(&reader->location_codes, code_of(reader, parts[LOCATION_ID]));
     profile_end_location(reader->profile,
                          (struct location){.address = parts[LOCATION_ADDRESS],
-                                           .mapping = pprof_code(reader, parts[LOCATION_MAPPING_ID]),
+                                           .mapping = code_of(reader, parts[LOCATION_MAPPING_ID]),
                                            .is_folded = parts[LOCATION_IS_FOLDED] != 0});
     return true;
 }
@@ -222,7 +221,7 @@ static bool decode_function(struct pprof_reader *reader, struct wire body)
     uint64_t parts[PARTS] = {0};
     if (!wire_integers(body, parts, PARTS))
         return false;
-    vec_push(&reader->function_codes, pprof_code(reader, parts[ID]));
+    vec_push(&reader->function_codes, code_of(reader, parts[ID]));
     vec_push(&reader->profile->functions,
              (struct function){string_index((int64_t)parts[NAME]), string_index((int64_t)parts[SYSTEM_NAME]),
                                string_index((int64_t)parts[FILE_NAME]),
@@ -235,7 +234,7 @@ static bool decode_mapping(struct pprof_reader *reader, struct wire body)
     Pprof__Mapping *message = pprof__mapping__unpack(NULL, wire_size(body), body.at);
     if (!message)
         return false;
-    vec_push(&reader->mapping_codes, pprof_code(reader, message->id));
+    vec_push(&reader->mapping_codes, code_of(reader, message->id));
     vec_push(&reader->profile->mappings,
              (struct mapping){message->memory_start, message->memory_limit, message->file_offset,
                               string_index(message->filename), string_index(message->build_id),
@@ -346,75 +345,11 @@ static bool decode_number(struct pprof_reader *reader, uint64_t number, int64_t 
     }
 }
 
-static bool decode_field(struct pprof_reader *reader, const struct wire_field *field)
+bool pprof_decode_field(struct pprof_reader *reader, const struct wire_field *field)
 {
     if (field->number > DOC_URL)
         return true;
     if (field->type == WIRE_VARINT)
         return decode_number(reader, field->number, (int64_t)field->value);
     return field->type == WIRE_BYTES && decode_message(reader, field->number, field->body);
-}
-
-/* Says why the field at `position` cannot be read, unless all that is left is padding. */
-static bool stop_at_bad_field(struct pprof_reader *reader, struct stream *stream, bool cut_short)
-{
-    const uint64_t position = stream->position;
-    const bool has_content =
-        reader->profile->metrics.count || reader->strings.count > 1 || reader->value_count;
-    if (has_content && stream_only_padding_left(stream)) {
-        profile_add_slip(reader->profile, "format", "%s ends in blank padding, which was skipped.",
-                         reader->profile->name);
-        return true;
-    }
-    if (!has_content)
-        return error_set(reader->error, "is not a pprof profile%s", cut_short ? ", or is cut short" : "");
-    if (cut_short)
-        return error_set(reader->error, "is cut short: it ends inside the record at byte %" PRIu64, position);
-    return error_set(reader->error, "is corrupt: the record at byte %" PRIu64 " is not valid", position);
-}
-
-static bool decode_all(struct pprof_reader *reader, struct stream *stream)
-{
-    for (size_t available; (available = stream_fill(stream, (size_t)2 * WIRE_LONGEST_VARINT)) > 0;) {
-        struct wire wire = {stream_bytes(stream), stream_bytes(stream) + available};
-        struct wire_field field;
-        if (!wire_header(&wire, &field))
-            return stop_at_bad_field(reader, stream, wire.at == wire.end && stream->ended);
-        if (wire_body_size(&field) > ABSURD_FIELD)
-            return stop_at_bad_field(reader, stream, false);
-        const size_t header = available - wire_size(wire), size = header + (size_t)wire_body_size(&field);
-        if (size > header + LONGEST_FIELD && stream_fill(stream, LONGEST_FIELD) >= LONGEST_FIELD)
-            return error_set(reader->error,
-                             "has a record at byte %" PRIu64
-                             " that is longer than the %d MiB that ptui reads",
-                             stream->position, LIMITS_STRING_MIB);
-        if (stream_fill(stream, size) < size)
-            return stop_at_bad_field(reader, stream, true);
-        field.body = (struct wire){stream_bytes(stream) + header, stream_bytes(stream) + size};
-        if (!decode_field(reader, &field))
-            return stop_at_bad_field(reader, stream, false);
-        if (reader->strings.count > LIMITS_SAMPLES)
-            return error_set(reader->error,
-                             "has more than the %s strings that ptui reads: record a shorter profile",
-                             unit_grouped(LIMITS_SAMPLES).text);
-        stream_skip(stream, size);
-    }
-    return true;
-}
-
-bool pprof_read(struct stream *stream, struct profile *profile, struct error *error)
-{
-    struct pprof_reader reader = {.profile = profile, .error = error};
-    const bool ok = decode_all(&reader, stream) && !stream->failed && pprof_link(&reader);
-    if (stream->failed)
-        *error = stream->error;
-    buffer_free(&reader.labels);
-    intern_free(&reader.label_sets);
-    vec_free(&reader.strings);
-    vec_free(&reader.location_codes);
-    vec_free(&reader.function_codes);
-    vec_free(&reader.mapping_codes);
-    vec_free(&reader.odd_ids);
-    idmap_free(&reader.odd_codes);
-    return ok;
 }

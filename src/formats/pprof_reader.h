@@ -6,6 +6,7 @@
 #include "ptui/base/buffer.h"
 #include "ptui/base/error.h"
 #include "ptui/base/idmap.h"
+#include "ptui/formats/wire.h"
 #include "ptui/profile/builder.h"
 
 /* An id is stored in 32 bits as its code: id - 1, which is the index in a table numbered from 1.
@@ -31,12 +32,9 @@ struct pprof_reader {
     size_t start_times;
 };
 
-uint32_t pprof_odd_code(struct pprof_reader *reader, uint64_t id);
-
-static inline uint32_t pprof_code(struct pprof_reader *reader, uint64_t id)
-{
-    return id - 1 < PPROF_FIRST_ODD_CODE ? (uint32_t)(id - 1) : pprof_odd_code(reader, id);
-}
+/* Takes in one field of the Profile message; false if it is malformed. STREAM_PADDING must follow its body.
+ */
+bool pprof_decode_field(struct pprof_reader *reader, const struct wire_field *field);
 
 /* Resolves every reference, and checks that the tables agree. */
 bool pprof_link(struct pprof_reader *reader);

@@ -40,6 +40,7 @@ struct speedscope {
 /* Takes the current member of the outermost object, if it is one of speedscope's. */
 bool speedscope_take_member(struct speedscope *file, struct json_input *input);
 
+/* Fills in the profile, whose stacks may hold `most_frames` in all. */
 bool speedscope_build(const struct speedscope *file, uint64_t most_frames, struct error *error);
 
 void speedscope_free(struct speedscope *file);

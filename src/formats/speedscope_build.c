@@ -44,19 +44,19 @@ static bool plain_weights_are_whole(const struct speedscope *file, long double s
 static void add_plain_metric(struct building *building, struct column *column)
 {
     const struct speedscope *file = building->file;
+    struct profile *profile = file->profile;
     if (plain_weights_are_whole(file, 1)) {
         const bool is_alone =
             !building->columns[QUANTITY_TIME].is_used && !building->columns[QUANTITY_BYTES].is_used;
-        call_tree_add_metric(&building->tree, is_alone && !column->has_events ? "samples" : "value", "count");
+        profile_add_metric(profile, is_alone && !column->has_events ? "samples" : "value", "count");
         return;
     }
     const bool is_coarse = plain_weights_are_whole(file, 1e3L);
     const char *unit = is_coarse ? "thousandths" : "millionths";
     column->scale = is_coarse ? 1e3L : 1e6L;
-    call_tree_add_metric(&building->tree, "value", unit);
-    profile_add_slip(file->profile, "format",
-                     "%s has fractional weights without a unit. They are shown in %s.", file->profile->name,
-                     unit);
+    profile_add_metric(profile, "value", unit);
+    profile_add_slip(profile, "format", "%s has fractional weights without a unit. They are shown in %s.",
+                     profile->name, unit);
 }
 
 /* The format does not say which clock a time is of, nor whether an entry is one sample or many. */
@@ -75,7 +75,7 @@ static void add_metrics(struct building *building)
     const bool is_spy = exported_by(file, "py-spy") || exported_by(file, "rbspy");
     building->counts_samples = is_spy && !columns[QUANTITY_PLAIN].is_used;
     if (building->counts_samples)
-        call_tree_add_metric(&building->tree, "samples", "count");
+        profile_add_metric(profile, "samples", "count");
     for (enum quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
         struct column *column = &columns[quantity];
         if (!column->is_used)
@@ -85,10 +85,9 @@ static void add_metrics(struct building *building)
         if (quantity == QUANTITY_PLAIN)
             add_plain_metric(building, column);
         else if (quantity == QUANTITY_BYTES)
-            call_tree_add_metric(&building->tree, "size", "bytes");
+            profile_add_metric(profile, "size", "bytes");
         else
-            call_tree_add_metric(&building->tree, is_spy || !column->has_samples ? "wall" : "time",
-                                 "nanoseconds");
+            profile_add_metric(profile, is_spy || !column->has_samples ? "wall" : "time", "nanoseconds");
     }
     if (file->active >= 0 && (uint64_t)file->active < file->threads.count)
         profile->default_type =
@@ -148,8 +147,10 @@ static bool add_thread(struct building *building, size_t index)
         if (!value && !samples)
             continue;
         column->given += value;
-        for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
-            vec_push(&profile->values, metric == column->metric ? value : metric ? 0 : samples);
+        if (building->counts_samples)
+            vec_push(&profile->values, samples);
+        for (uint32_t metric = building->counts_samples; metric < profile->metrics.count; metric++)
+            vec_push(&profile->values, metric == column->metric ? value : 0);
         if (!call_tree_push_stack(&building->tree, at, building->most_frames, building->error))
             return false;
         profile_end_sample(profile, labels);

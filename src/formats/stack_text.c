@@ -1,67 +1,10 @@
 #include "stack_text.h"
 
-bool slice_is_all(struct slice text, const char *letters)
-{
-    for (const char *at = text.start; at < text.end; at++)
-        if (!strchr(letters, *at))
-            return false;
-    return text.start < text.end;
-}
-
-struct slice slice_last_word(struct slice text)
-{
-    const char *start = text.end;
-    while (start > text.start && !field_is_blank(start[-1]))
-        start--;
-    return (struct slice){start, text.end};
-}
-
-const char *slice_last_group(struct slice text)
-{
-    if (!slice_ends(text, ")"))
-        return NULL;
-    size_t depth = 0;
-    for (const char *at = text.end; at > text.start;) {
-        depth += *--at == ')';
-        if (*at == '(' && !--depth)
-            return at;
-    }
-    return NULL;
-}
-
-bool slice_take_line_number(struct slice *text, int32_t *line)
-{
-    const char *colon = memrchr(text->start, ':', slice_length(*text));
-    if (!colon || !slice_is_all((struct slice){colon + 1, text->end}, DIGITS))
-        return false;
-    const char *at = colon + 1;
-    int64_t number = 0;
-    if (!field_integer(&at, &number) || number > INT32_MAX)
-        return false;
-    *line = (int32_t)number;
-    text->end = colon;
-    return true;
-}
-
-struct slice slice_next_line(const char **rest)
-{
-    struct slice line = {*rest, strchrnul(*rest, '\n')};
-    *rest = line.end + (*line.end == '\n');
-    while (line.end > line.start && line.end[-1] == '\r')
-        line.end--;
-    return slice_trim(line);
-}
+#include <stdio.h>
 
 uint32_t stack_text_keep(struct stack_text *stacks, struct slice text)
 {
     return intern_add(&stacks->profile->strings, text.start, slice_length(text));
-}
-
-void stack_text_add_metric(struct stack_text *stacks, const char *type, const char *unit)
-{
-    struct profile *profile = stacks->profile;
-    const uint32_t name = profile_intern(profile, type);
-    vec_push(&profile->metrics, (struct metric){.type = name, .unit = profile_intern(profile, unit)});
 }
 
 static uint32_t function_of(struct stack_text *stacks, const struct text_call *call)
@@ -72,7 +15,9 @@ static uint32_t function_of(struct stack_text *stacks, const struct text_call *c
     const uint32_t function =
         idmap_add(&stacks->functions, idmap_pair(call->name, call->file), (uint32_t)profile->functions.count);
     if (function == profile->functions.count)
-        vec_push(&profile->functions, (struct function){.name = call->name, .file = call->file});
+        vec_push(&profile->functions, (struct function){.name = call->name,
+                                                        .system_name = call->is_symbol ? call->name : 0,
+                                                        .file = call->file});
     return function;
 }
 
@@ -122,6 +67,13 @@ void stack_text_label(struct stack_text *stacks, const char *key, struct slice v
     vec_push(&stacks->profile->labels, (struct label){.key = name, .text = stack_text_keep(stacks, value)});
 }
 
+void stack_text_label_by_number(struct stack_text *stacks, unsigned number, struct slice value)
+{
+    char key[sizeof "key4294967295"];
+    snprintf(key, sizeof key, "key%u", number);
+    stack_text_label(stacks, key, value);
+}
+
 uint32_t stack_text_end_labels(struct stack_text *stacks)
 {
     struct profile *profile = stacks->profile;
@@ -151,11 +103,4 @@ void stack_text_free(struct stack_text *stacks)
     intern_free(&stacks->locations);
     intern_free(&stacks->label_sets);
     vec_free(&stacks->key);
-}
-
-void stack_text_skip(struct lines *lines, uint64_t first, uint64_t count)
-{
-    if (count && (!lines->skipped || first < lines->first_skipped))
-        lines->first_skipped = first;
-    lines->skipped += count;
 }

@@ -30,7 +30,7 @@ bool stream_check_limits(struct stream *stream)
 bool stream_limit(struct stream *stream, struct limits limits)
 {
     stream->limits = limits;
-    const uint64_t beyond = limits.max_size ? limits.max_size : LIMITS_USUAL_SIZE;
+    const uint64_t beyond = limits_size(&limits);
     uint8_t byte;
     if (stream->source.read_at && stream->source.read_at(stream->source.state, &byte, 1, beyond))
         return check_usage(stream, beyond + 1);

@@ -46,6 +46,7 @@ struct v8 {
 /* Takes the current member of the outermost object, if it is one of V8's. */
 bool v8_take_member(struct v8 *v8, struct json_input *input);
 
+/* Fills in the profile, whose stacks may hold `most_frames` in all. */
 bool v8_build(struct v8 *v8, uint64_t most_frames, struct error *error);
 
 void v8_free(struct v8 *v8);

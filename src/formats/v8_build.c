@@ -212,17 +212,15 @@ static void add_metrics(struct building *building)
 {
     struct profile *profile = building->v8->profile;
     if (building->v8->is_heap) {
-        call_tree_add_metric(&building->tree, "inuse_space", "bytes");
-        profile->period_type = profile_intern(profile, "space");
-        profile->period_unit = profile_intern(profile, "bytes");
+        profile_add_metric(profile, "inuse_space", "bytes");
+        profile_set_period(profile, "space", "bytes", 0);
         return;
     }
-    call_tree_add_metric(&building->tree, "samples", "count");
+    profile_add_metric(profile, "samples", "count");
     if (building->nanos || !building->samples)
-        call_tree_add_metric(&building->tree, "cpu", "nanoseconds");
-    profile->period_type = profile_intern(profile, "cpu");
-    profile->period_unit = profile_intern(profile, "nanoseconds");
-    profile->period = building->samples ? building->nanos / building->samples : 0;
+        profile_add_metric(profile, "cpu", "nanoseconds");
+    profile_set_period(profile, "cpu", "nanoseconds",
+                       building->samples ? building->nanos / building->samples : 0);
 }
 
 static bool is_named(const struct v8 *v8, const struct v8_node *node, const char *name)

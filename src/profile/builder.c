@@ -23,6 +23,19 @@ uint32_t profile_intern(struct profile *profile, const char *text)
     return intern_add_text(&profile->strings, text);
 }
 
+void profile_add_metric(struct profile *profile, const char *type, const char *unit)
+{
+    const uint32_t type_text = profile_intern(profile, type);
+    vec_push(&profile->metrics, (struct metric){.type = type_text, .unit = profile_intern(profile, unit)});
+}
+
+void profile_set_period(struct profile *profile, const char *type, const char *unit, int64_t period)
+{
+    profile->period_type = profile_intern(profile, type);
+    profile->period_unit = profile_intern(profile, unit);
+    profile->period = period;
+}
+
 uint32_t profile_end_location(struct profile *profile, struct location location)
 {
     const uint32_t index = (uint32_t)profile->locations.count;

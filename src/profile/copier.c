@@ -51,8 +51,10 @@ void copier_begin(struct copier *copier, const struct profile *from)
 
 static uint32_t copy_function(struct copier *copier, uint32_t index)
 {
-    if (index == NONE || copier->functions[index] != NONE)
-        return index == NONE ? NONE : copier->functions[index];
+    if (index == NONE)
+        return NONE;
+    if (copier->functions[index] != NONE)
+        return copier->functions[index];
     const struct function *from = &copier->from->functions.items[index];
     const struct function function = {copier_text(copier, from->name), copier_text(copier, from->system_name),
                                       copier_text(copier, from->file), from->start_line};

@@ -6,8 +6,8 @@
 
 struct copier {
     struct profile *to;
-    struct intern mapping_keys, function_keys, location_keys,
-        label_keys; /* in step with the tables of `to` */
+    /* In step with the tables of `to`. */
+    struct intern mapping_keys, function_keys, location_keys, label_keys;
     VEC(uint64_t) key;
 
     const struct profile *from;
@@ -17,10 +17,12 @@ struct copier {
 /* Turns to the next profile, and copies its mappings. */
 void copier_begin(struct copier *copier, const struct profile *from);
 
+/* Each takes an index in `from`, and returns that of its copy in `to`. */
 uint32_t copier_text(struct copier *copier, uint32_t text);
 uint32_t copier_new_location(struct copier *copier, uint32_t index);
 uint32_t copier_label_set(struct copier *copier, uint32_t set);
 
+/* The same as copier_new_location, and quick for one that has been copied. */
 static inline uint32_t copier_location(struct copier *copier, uint32_t location)
 {
     return copier->locations[location] != NONE ? copier->locations[location]

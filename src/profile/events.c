@@ -28,8 +28,12 @@ struct event_name event_name_parse(const char *name, size_t length)
     if (slash) {
         const size_t first_term = strcspn(slash + 1, ",/=:");
         const bool is_setting = !first_term || slash[1 + first_term] == '=';
-        parsed.base = is_setting ? name : slash + 1;
-        end = is_setting ? slash : parsed.base + first_term < end ? parsed.base + first_term : end;
+        if (is_setting) {
+            end = slash;
+        } else {
+            parsed.base = slash + 1;
+            end = parsed.base + first_term < end ? parsed.base + first_term : end;
+        }
     }
     parsed.length = (size_t)(end - parsed.base);
     return parsed;

@@ -115,16 +115,26 @@ static void note_dropped(struct profile *sum, const char *type)
     profile_add_slip(sum, "merge", "The metric %s is left out, as not every merged profile has it.", type);
 }
 
-static void drop_metric(struct profile *sum, size_t metric)
+static void drop_metrics_missing_in(struct profile *sum, const struct profile *from)
 {
-    note_dropped(sum, profile_metric_type(sum, (uint32_t)metric));
-    size_t kept = 0;
-    for (size_t i = 0; i < sum->values.count; i++)
-        if (i % sum->metrics.count != metric)
-            sum->values.items[kept++] = sum->values.items[i];
-    sum->values.count = kept;
-    memmove(sum->metrics.items + metric, sum->metrics.items + metric + 1,
-            (--sum->metrics.count - metric) * sizeof(struct metric));
+    const size_t width = sum->metrics.count;
+    index_vec kept = {0};
+    for (uint32_t metric = 0; metric < width; metric++) {
+        if (profile_matching_metric(sum, metric, from) == NONE)
+            note_dropped(sum, profile_metric_type(sum, metric));
+        else
+            vec_push(&kept, metric);
+    }
+    if (kept.count < width) {
+        sum->values.count = 0;
+        for (size_t sample = 0; sample < profile_sample_count(sum); sample++)
+            for (size_t i = 0; i < kept.count; i++)
+                sum->values.items[sum->values.count++] = sum->values.items[sample * width + kept.items[i]];
+        for (size_t i = 0; i < kept.count; i++)
+            sum->metrics.items[i] = sum->metrics.items[kept.items[i]];
+        sum->metrics.count = kept.count;
+    }
+    vec_free(&kept);
 }
 
 static bool refuse_overflow(const struct profile *from, struct error *error)
@@ -140,9 +150,7 @@ static bool align_metrics(struct copier *copier, struct column *columns, struct 
     for (uint32_t metric = 0; metric < from->metrics.count; metric++)
         if (profile_matching_metric(from, metric, sum) == NONE)
             note_dropped(sum, profile_metric_type(from, metric));
-    for (size_t metric = sum->metrics.count; metric-- > 0;)
-        if (profile_matching_metric(sum, (uint32_t)metric, from) == NONE)
-            drop_metric(sum, metric);
+    drop_metrics_missing_in(sum, from);
     for (uint32_t metric = 0; metric < sum->metrics.count; metric++) {
         const uint32_t theirs = profile_matching_metric(sum, metric, from);
         const double own_size = unit_parse(profile_metric_unit(sum, metric)).size;
@@ -232,10 +240,12 @@ bool merger_add(struct merger *merger, const struct profile *profile, struct err
 struct profile *merger_finish(struct merger *merger, struct error *error)
 {
     struct profile *sum = merger->copier.to;
-    if (sum && profile_finish(sum, error))
+    if (sum && profile_finish(sum, error)) {
         merger->copier.to = NULL;
-    else if (sum)
-        error_format(error, false, "the sum of %s and the others %s", sum->name, error->message), sum = NULL;
+    } else if (sum) {
+        error_format(error, false, "the sum of %s and the others %s", sum->name, error->message);
+        sum = NULL;
+    }
     merger_abandon(merger);
     return sum;
 }

@@ -35,12 +35,15 @@ struct routines routines_number(const struct profile *profile)
         const struct function *function = &profile->functions.items[i];
         if (!function->name)
             continue;
+        if (first_named[function->name] == NONE)
+            first_named[function->name] = (uint32_t)i;
         const uint32_t first = first_named[function->name];
-        first_named[function->name] = first == NONE ? (uint32_t)i : first;
-        of_function[i] = first == NONE ? routines.count
-                         : profile->functions.items[first].file == function->file
-                             ? of_function[first]
-                             : idmap_add(&names, idmap_pair(function->name, function->file), routines.count);
+        if (first == i)
+            of_function[i] = routines.count;
+        else if (profile->functions.items[first].file == function->file)
+            of_function[i] = of_function[first];
+        else
+            of_function[i] = idmap_add(&names, idmap_pair(function->name, function->file), routines.count);
         if (of_function[i] == routines.count)
             routines.is_marker[routines.count++] = names_a_gap(profile_text(profile, function->name));
     }

@@ -4,8 +4,6 @@
 
 #include "ptui/base/error.h"
 
-enum { FOREIGN_HEAD_SIZE = 512 };
-
 /* Returns how many bytes come before the first that neither a text file nor a terminal's log would have. */
 size_t foreign_text_length(const uint8_t *head, size_t size);
 

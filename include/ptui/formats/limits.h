@@ -34,13 +34,16 @@ struct usage {
     uint64_t unpacked_within; /* by the reader itself */
 };
 
+/* Returns the bytes that a profile may have. */
+uint64_t limits_size(const struct limits *limits);
+
 /* Returns the bytes that may be kept in memory. A small max_size does not lower it. */
 uint64_t limits_room(const struct limits *limits);
 
-/* Takes constant time, so it can be asked all through the reading. */
+/* Fails if a limit is passed. It takes constant time, so it can be asked all through the reading. */
 bool limits_check(const struct limits *limits, struct usage usage, struct error *error);
 
-/* For a profile that has been read to its end. */
+/* The same for a profile that has been read to its end, whose uses of names are counted too. */
 bool limits_check_whole(const struct limits *limits, struct error *error);
 
 #endif

@@ -26,13 +26,14 @@ static inline void lines_put_back(struct lines *lines)
     lines->put_back = true;
 }
 
-bool lines_is_blank(const struct lines *lines);
-
 /* Is false, with an error that has the line's number and start. `cause` follows "line 7 ". */
 bool lines_refuse(const struct lines *lines, const char *cause, struct error *error);
 
 /* Counts the current line, unless it is blank, as one that the reader had no use for. */
 void lines_skip(struct lines *lines);
+
+/* Counts lines that turned out to be of no use after the reader had moved on. */
+void lines_skip_earlier(struct lines *lines, uint64_t first, uint64_t count);
 
 /* Adds a slip about the lines skipped since the last call. `where` is such as "above the data". */
 void lines_note_skipped(struct lines *lines, struct profile *profile, const char *where);

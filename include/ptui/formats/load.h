@@ -5,7 +5,6 @@
 #include "ptui/base/error.h"
 #include "ptui/base/task.h"
 #include "ptui/formats/http.h"
-#include "ptui/formats/stream.h"
 #include "ptui/profile/profile.h"
 #include "ptui/symbols/symbolize.h"
 
@@ -33,18 +32,15 @@ struct load_binaries {
 struct profile *load_profile_with(const char *source, struct load_binaries binaries, struct task *task,
                                   struct error *error);
 
-/* The same, for bytes that are at hand. It closes the stream. */
-struct profile *load_profile_from(struct stream *stream, const char *name, struct load_binaries binaries,
-                                  struct task *task, struct error *error);
-
-/* A URL in two steps, so that many can be fetched at once and yet be decoded a few at a time. */
+/* Fetches a URL without decoding it, so that many can be fetched at once. NULL on failure. */
 struct download *download_take(const char *url, const struct http_options *options, struct task *task,
                                struct error *error);
 
-/* Frees the download. NULL gives NULL, and leaves the error alone. */
+/* Decodes the download and frees it. NULL gives NULL, and leaves the error alone. */
 struct profile *download_read(struct download *download, struct load_binaries binaries, struct task *task,
                               struct error *error);
 
+/* Frees a download that is not to be read. NULL passes. */
 void download_free(struct download *download);
 
 #endif

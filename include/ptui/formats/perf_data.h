@@ -5,9 +5,10 @@
 #include "ptui/formats/load.h"
 #include "ptui/formats/stream.h"
 
+/* Whether the bytes start a recording, even one of a kind that is refused. */
 bool perf_is_data(const uint8_t *head, size_t size);
 
-/* `task` can cancel the download of a binary. */
+/* Reads a recording into the empty `profile`. `task` can cancel the download of a binary. */
 bool perf_read_data(struct stream *stream, struct load_binaries binaries, const struct task *task,
                     struct profile *profile, struct error *error);
 

@@ -17,8 +17,7 @@ struct stream_source {
     void (*close)(void *state);
     void *state;
     bool never_stalls; /* unlike a pipe */
-    /* Reads from anywhere, without moving the stream. Returns 0 at the end. NULL unless it is a plain file.
-     */
+    /* Reads from anywhere, without moving the stream; 0 at the end. NULL unless it is a plain file. */
     size_t (*read_at)(void *state, uint8_t *into, size_t size, uint64_t position);
 };
 
@@ -33,12 +32,13 @@ struct stream {
     struct error error; /* once failed: the cause, without the file's name */
 };
 
+/* Returns a stream that has taken `source` over. */
 NEVER_NULL struct stream *stream_create(struct stream_source source);
 
 /* Opens a file, or standard input for "-". Progress goes to `task`. */
 struct stream *stream_open_file(const char *path, struct task *task, struct error *error);
 
-/* The bytes must outlive the stream. */
+/* Returns a stream of the bytes, which must outlive it. */
 NEVER_NULL struct stream *stream_from_memory(const void *bytes, size_t size);
 
 struct packing {
@@ -62,6 +62,7 @@ bool stream_check_limits(struct stream *stream);
 /* Sets the limits. A plain file that is too long fails at once, unread. */
 bool stream_limit(struct stream *stream, struct limits limits);
 
+/* The slow part of stream_fill. */
 size_t stream_refill(struct stream *stream, size_t wanted);
 
 /* Returns the number of bytes at stream_bytes: at least `wanted`, unless the stream ended or failed. */
@@ -71,12 +72,13 @@ static inline size_t stream_fill(struct stream *stream, size_t wanted)
     return available >= wanted ? available : stream_refill(stream, wanted);
 }
 
-/* Valid until the next stream_fill. */
+/* Returns the bytes that have arrived, valid until the next stream_fill. */
 static inline const uint8_t *stream_bytes(const struct stream *stream)
 {
     return stream->window + stream->start;
 }
 
+/* Moves past bytes that have arrived. */
 static inline void stream_skip(struct stream *stream, size_t size)
 {
     stream->start += size;
@@ -89,6 +91,7 @@ bool stream_discard(struct stream *stream, uint64_t size);
 /* Skips zero bytes and white space, and says whether the stream then ends. */
 bool stream_only_padding_left(struct stream *stream);
 
+/* Closes the stream and all that it has taken over. NULL passes. */
 void stream_close(struct stream *stream);
 
 #endif

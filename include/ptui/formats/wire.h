@@ -26,6 +26,7 @@ static inline size_t wire_size(struct wire wire)
     return (size_t)(wire.end - wire.at);
 }
 
+/* Reads a number; false if it is cut short or too long. */
 static inline bool wire_varint(struct wire *wire, uint64_t *value)
 {
     if (wire->at < wire->end && *wire->at < 0x80) {
@@ -79,6 +80,7 @@ static inline bool wire_next(struct wire *wire, struct wire_field *field)
     return true;
 }
 
+/* Whether the field can be a repeated integer, packed or not. */
 static inline bool wire_holds_integers(const struct wire_field *field)
 {
     return field->type == WIRE_VARINT || field->type == WIRE_BYTES;

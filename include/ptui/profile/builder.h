@@ -7,10 +7,17 @@
 
 enum { PROFILE_MAX_DEPTH = 1 << 24, PROFILE_MAX_FRAMES = 2000000000 };
 
+/* Returns an empty profile, for profile_free. Messages call it by a copy of `name`. */
 NEVER_NULL struct profile *profile_create(const char *name);
 
 /* Returns the id of `text` in the profile's strings. */
 uint32_t profile_intern(struct profile *profile, const char *text);
+
+/* Adds a metric. Each sample has a value for every metric, in this order. */
+void profile_add_metric(struct profile *profile, const char *type, const char *unit);
+
+/* Says that a sample was taken for every `period` units of `type`. */
+void profile_set_period(struct profile *profile, const char *type, const char *unit, int64_t period);
 
 /* Adds a location that owns the frames pushed since the last one, or one nameless frame. */
 uint32_t profile_end_location(struct profile *profile, struct location location);

@@ -21,7 +21,7 @@ struct event_name event_name_parse(const char *name, size_t length);
 /* Whether the event's periods are nanoseconds on a CPU. */
 bool event_is_clock(struct event_name name);
 
-/* Such as "sched:sched_switch". */
+/* Whether the event is a tracepoint, such as "sched:sched_switch". */
 bool event_is_tracepoint(struct event_name name);
 
 #endif

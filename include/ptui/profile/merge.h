@@ -2,12 +2,12 @@
 #ifndef PTUI_PROFILE_MERGE_H
 #define PTUI_PROFILE_MERGE_H
 
-#include "ptui/base/buffer.h"
 #include "ptui/base/error.h"
 #include "ptui/profile/profile.h"
 
 struct merger;
 
+/* Starts an empty sum, which merger_finish or merger_abandon ends. */
 struct merger *merger_create(void);
 
 /* Adds a profile, which can then be freed. Only metrics that every profile has survive, in the finest

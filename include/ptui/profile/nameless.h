@@ -4,6 +4,7 @@
 
 #include "ptui/profile/profile.h"
 
+/* Whether no frame of the location has a function with a name. */
 bool location_is_nameless(const struct profile *profile, uint32_t location);
 
 /* Whether an earlier tool named the location after a marker such as etext, for want of a function. */

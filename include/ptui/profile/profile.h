@@ -170,6 +170,7 @@ uint32_t profile_default_metric(const struct profile *profile);
 /* Adds a holder, who must call profile_free too. NULL passes. */
 struct profile *profile_share(struct profile *profile);
 
+/* Removes a holder, and frees the profile if that was the last. NULL passes. */
 void profile_free(struct profile *profile);
 
 #endif
