@@ -213,6 +213,19 @@ TEST(names_keep_their_end_and_their_width)
     driver_close(driver);
 }
 
+TEST(long_headings_and_names_in_sentences_are_cut_between_words)
+{
+    sketch_write("long.pb", "types alloc_in_new_tlab_objects/count alloc_in_new_tlab_bytes/bytes\n"
+                            "main = 1 8");
+    write_text("long.folded", "backtrace::backtrace::libunwind::trace 1\n");
+    struct driver *driver = driver_open("long.folded", 80, 24);
+    assert_contains(driver_type(driver, ""), "\n …backtrace::libunwind::trace ");
+    driver_close(driver);
+    driver = driver_open("long.pb", 80, 24);
+    assert_contains(driver_type(driver, "A"), " new_tlab_objects ");
+    driver_close(driver);
+}
+
 TEST(a_stack_100000_deep_opens_in_every_pane)
 {
     for (int distinct = 3; distinct <= 100000; distinct += 99997) {
@@ -283,6 +296,7 @@ int main(void)
         cmocka_unit_test(the_source_pane_hints_only_at_what_can_be_done),
         cmocka_unit_test(space_pages_the_help_and_q_quits_wherever_the_screen_says_so),
         cmocka_unit_test(names_keep_their_end_and_their_width),
+        cmocka_unit_test(long_headings_and_names_in_sentences_are_cut_between_words),
         cmocka_unit_test(a_stack_100000_deep_opens_in_every_pane),
         cmocka_unit_test(a_storm_of_keys_clicks_and_sizes_leaves_it_working),
     };

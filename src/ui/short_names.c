@@ -122,7 +122,15 @@ void draw_node(struct pen *pen, const struct analysis *analysis, uint32_t node, 
 static void add_tail(struct buffer *out, const char *text, int width)
 {
     const char *tail = tail_of(text, width);
-    buffer_format(out, "%s%s", tail == text ? "" : "…", tail);
+    if (tail == text) {
+        buffer_add(out, text);
+        return;
+    }
+    /* A sentence reads better without the stump of a word, unless that is most of what is left. */
+    const char *gap = strpbrk(tail - 1, ":./");
+    if (gap && (size_t)(gap - tail + 1) < strlen(tail) / 2)
+        tail = gap + strspn(gap, ":./");
+    buffer_format(out, "…%s", tail);
 }
 
 void add_short_name(struct buffer *out, const char *name)

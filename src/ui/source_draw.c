@@ -33,9 +33,8 @@ static void draw_banners(const struct source_state *state, struct area *area)
                            state->scope.name ? "↻ Lines add up to more: recursion puts one sample on several."
                                              : "Lines add up to more: one sample can pass through several.");
     if (!routine_names_file(block->routine))
-        source_draw_banner(
-            area, STYLE_WARNING,
-            "The profile names no source file for this code. Press 3 for its callees and callers.");
+        source_draw_banner(area, STYLE_WARNING,
+                           "The profile names no source file for this code. Press 3 to see its calls.");
     else if (verdict == SOURCE_MISSING)
         source_draw_banner(area, STYLE_WARNING, "Source not found. Press L to give its directory.");
     else if (verdict == SOURCE_AMBIGUOUS)

@@ -71,7 +71,11 @@ static const char *spread_heading(const char *type, bool briefly)
     for (size_t i = 0; i < COUNT_OF(brief) && briefly; i++)
         if (text_equal(type, brief[i][0]))
             return brief[i][1];
-    return type + (strlen(type) > LONGEST_HEADING ? strlen(type) - LONGEST_HEADING : 0);
+    if (strlen(type) <= LONGEST_HEADING)
+        return type;
+    /* Long types differ at their ends, so the last whole words are kept. */
+    const char *end = type + strlen(type) - LONGEST_HEADING, *gap = strpbrk(end - 1, "_-:/ ");
+    return gap && gap[1] ? gap + 1 : end;
 }
 
 static int spread_width(const struct spread_column *column, bool briefly)
