@@ -25,19 +25,24 @@ struct results {
     long peak_kib;
 };
 
-static double now(void)
+static void insist(bool condition, const char *what)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    if (!condition) {
+        fprintf(stderr, "measure: failed: %s\n", what);
+        exit(1);
+    }
+}
+
+static double milliseconds_of(clockid_t clock)
+{
+    struct timespec time = {0};
+    insist(clock_gettime(clock, &time) == 0, "reading a clock");
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
 }
 
-static void insist(bool condition, const char *script)
+static double now(void)
 {
-    if (!condition) {
-        fprintf(stderr, "measure: failed: %s\n", script);
-        exit(1);
-    }
+    return milliseconds_of(CLOCK_MONOTONIC);
 }
 
 static void note_peak(struct results *results, long kib)
@@ -78,12 +83,25 @@ static void close_screen(struct results *results, struct terminal *terminal)
     terminal_close(terminal);
 }
 
-static void time_keys(struct results *results, struct terminal *terminal, const char *keys, const char *text)
+/* Returns the time from the keys to a finished screen with `text`. */
+static double time_keys(struct terminal *terminal, const char *keys, const char *text)
 {
     const double start = now();
     terminal_type(terminal, keys);
     insist(terminal_shows(terminal, text) && terminal_loses(terminal, "working…"), keys);
-    vec_push(&results->times, now() - start);
+    return now() - start;
+}
+
+/* `steps` are pairs of keys and text. Times the last pair or, without any, the opening. */
+static void time_screen(struct results *results, const char *script, char *const *steps)
+{
+    const double start = now();
+    struct terminal *terminal = open_screen(script);
+    double time = now() - start;
+    for (; steps[0] && steps[1]; steps += 2)
+        time = time_keys(terminal, steps[0], steps[1]);
+    vec_push(&results->times, time);
+    close_screen(results, terminal);
 }
 
 static void time_top(struct results *results, const char *script)
@@ -101,7 +119,7 @@ static void time_moves(struct results *results, const char *script, int64_t coun
     for (int row = 2; row < count + 2; row++) {
         char position[32];
         snprintf(position, sizeof position, " %d of ", row);
-        time_keys(results, terminal, "j", position);
+        vec_push(&results->times, time_keys(terminal, "j", position));
     }
     close_screen(results, terminal);
 }
@@ -109,9 +127,8 @@ static void time_moves(struct results *results, const char *script, int64_t coun
 static double cpu_time(pid_t process)
 {
     clockid_t clock = 0;
-    struct timespec time = {0};
-    insist(clock_getcpuclockid(process, &clock) == 0 && clock_gettime(clock, &time) == 0, "reading CPU time");
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+    insist(clock_getcpuclockid(process, &clock) == 0, "reading CPU time");
+    return milliseconds_of(clock);
 }
 
 static void time_idling(struct results *results, const char *script, int64_t seconds)
@@ -130,35 +147,33 @@ static int compare_times(const void *a, const void *b, void *context)
     return ORDER(*(const double *)a, *(const double *)b);
 }
 
+static void time_once(struct results *results, const char *mode, const char *script, char *const *steps)
+{
+    if (text_equal(mode, "command"))
+        time_command(results, script);
+    else if (text_equal(mode, "top"))
+        time_top(results, script);
+    else
+        time_screen(results, script, steps);
+}
+
 int main(int count, char **arguments)
 {
     int64_t runs = 0;
-    insist(count >= 4 && text_to_integer(arguments[2], &runs) && runs > 0,
+    insist(count >= 4 && count % 2 == 0 &&
+               text_is_one_of(arguments[1], "command top screen move idle keys") &&
+               text_to_integer(arguments[2], &runs) && runs > 0,
            "see the usage in bench/measure.c");
     const char *mode = arguments[1], *script = arguments[3];
-    const bool moving = text_equal(mode, "move"), idling = text_equal(mode, "idle");
+    const bool moving = text_equal(mode, "move");
     struct results results = {0};
     if (moving)
         time_moves(&results, script, runs);
-    if (idling)
+    else if (text_equal(mode, "idle"))
         time_idling(&results, script, runs);
-    for (int64_t run = 0; run < runs && !moving && !idling; run++) {
-        if (text_is_one_of(mode, "command top")) {
-            (text_equal(mode, "top") ? time_top : time_command)(&results, script);
-            continue;
-        }
-        const double start = now();
-        struct terminal *terminal = open_screen(script);
-        if (count == 8) {
-            time_keys(&results, terminal, arguments[4], arguments[5]);
-            results.times.count--;
-        }
-        if (count >= 6)
-            time_keys(&results, terminal, arguments[count - 2], arguments[count - 1]);
-        else
-            vec_push(&results.times, now() - start);
-        close_screen(&results, terminal);
-    }
+    else
+        for (int64_t run = 0; run < runs; run++)
+            time_once(&results, mode, script, arguments + 4);
     vec_sort(&results.times, compare_times, NULL);
     insist(results.times.count > 0, script);
     printf("%.1f %.0f\n", results.times.items[results.times.count * (moving ? 99 : 50) / 100],

@@ -1,6 +1,5 @@
-/* refresh FILE FRESH: rewrites FILE 1,000 times under a live explorer that shows the sum in three panes.
- * FRESH stacks of each capture, and their leaves' names, were never seen before. Prints the cells of a
- * table's row: the peak memory after every 250, and the CPU time of one. */
+/* refresh FILE: rewrites FILE 1,000 times under a live explorer that shows the sum in three panes. Prints the
+ * cells of a table's row: the peak memory after every 250, and the CPU time of one. */
 #include <poll.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -9,14 +8,14 @@
 
 enum { REFRESHES = 1000, STACKS = 2000, HEIGHT = 45, WIDTH = 160 };
 
-static bool write_capture(const char *path, long round, long fresh)
+static bool write_capture(const char *path, long round)
 {
     FILE *out = fopen(path, "w");
     if (!out)
         return false;
     for (long i = 0; i < STACKS; i++)
-        fprintf(out, "main;serve;route%ld;handler%ld;step%ld;leaf%ld %ld\n", i % 7, i % 50, i % 300,
-                i < fresh ? STACKS + round * fresh + i : i, 1 + (i + round) % 9);
+        fprintf(out, "main;serve;route%ld;handler%ld;step%ld;leaf%ld %ld\n", i % 7, i % 50, i % 300, i,
+                1 + (i + round) % 9);
     return fclose(out) == 0;
 }
 
@@ -31,15 +30,15 @@ static void refresh(struct ui *ui, struct canvas *canvas)
     ui_draw(ui, canvas);
 }
 
-static bool measure(struct ui *ui, const struct workspace *workspace, const char *path, long fresh)
+static bool measure(struct ui *ui, const struct workspace *workspace, const char *path)
 {
     struct canvas canvas = {0};
     ui_resize(ui, HEIGHT, WIDTH);
-    for (long round = 1; round <= REFRESHES && write_capture(path, round, fresh); round++) {
+    for (long round = 1; round <= REFRESHES && write_capture(path, round); round++) {
         struct rusage usage;
         refresh(ui, &canvas);
         if (round % (REFRESHES / 4) == 0 && getrusage(RUSAGE_SELF, &usage) == 0)
-            printf(" %.1f MB |", (double)usage.ru_maxrss / 1000);
+            printf(" %.1f MB |", (double)usage.ru_maxrss * 1024 / 1e6);
     }
     printf(" %.1f ms |\n", (double)clock() * 1000 / CLOCKS_PER_SEC / REFRESHES);
     canvas_free(&canvas);
@@ -48,17 +47,18 @@ static bool measure(struct ui *ui, const struct workspace *workspace, const char
 
 int main(int count, char **arguments)
 {
-    if (count != 3)
+    if (count != 2) {
+        fputs("usage: refresh FILE\n", stderr);
         return 2;
-    const long fresh = strtol(arguments[2], NULL, 10);
+    }
     struct workspace_options options = {.live_milliseconds = 1000, .live_view = VIEW_SUM};
     struct workspace *workspace = workspace_create();
     struct error error = {"not every capture was written and counted"};
     vec_push(&options.sources, arguments[1]);
-    struct ui *ui = write_capture(arguments[1], 0, fresh) && workspace_load(workspace, &options, NULL, &error)
+    struct ui *ui = write_capture(arguments[1], 0) && workspace_load(workspace, &options, NULL, &error)
                         ? ui_create(workspace, &(struct ui_options){query_default()}, &error)
                         : NULL;
-    const bool ok = ui && measure(ui, workspace, arguments[1], fresh);
+    const bool ok = ui && measure(ui, workspace, arguments[1]);
     if (!ok)
         fprintf(stderr, "refresh: %s\n", error.message);
     ui_free(ui);
