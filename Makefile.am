@@ -46,6 +46,7 @@ libptui_a_SOURCES = \
 	src/analysis/flame_frames.h \
 	src/analysis/flame_layout.c \
 	src/analysis/flame_search.c \
+	src/analysis/flame_tones.c \
 	src/analysis/glossary.c \
 	src/analysis/glossary_language.c \
 	src/analysis/glossary_memory.c \
@@ -53,14 +54,17 @@ libptui_a_SOURCES = \
 	src/analysis/glossary_table.h \
 	src/analysis/graph.c \
 	src/analysis/highlights.c \
+	src/analysis/hot_path.c \
 	src/analysis/labels.c \
 	src/analysis/ledger.c \
 	src/analysis/lexicon.c \
 	src/analysis/lexicon.h \
 	src/analysis/listing.c \
 	src/analysis/metric.c \
+	src/analysis/metric_words.c \
 	src/analysis/names.c \
 	src/analysis/nodes.c \
+	src/analysis/numerals.c \
 	src/analysis/origin_go.c \
 	src/analysis/origin_guess.h \
 	src/analysis/origin_names.c \
@@ -75,6 +79,8 @@ libptui_a_SOURCES = \
 	src/analysis/roles.c \
 	src/analysis/routines.c \
 	src/analysis/scan.c \
+	src/analysis/scan.h \
+	src/analysis/scan_frames.c \
 	src/analysis/sides.c \
 	src/analysis/sites.c \
 	src/analysis/spread.c \

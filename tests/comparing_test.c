@@ -48,6 +48,26 @@ TEST(what_does_not_go_together_is_refused)
     assert_fails("big.pb big.pb", "big.pb", "64 bits");
 }
 
+TEST(a_base_whose_sums_do_not_fit_is_refused)
+{
+    static const char huge[] = "9000000000000000000";
+    struct buffer sketch = {0};
+    buffer_format(&sketch, "types n/count cpu/nanoseconds other/count\nf = %s %s 1\ng = %s %s 1", huge, huge,
+                  huge, huge);
+    sketch_write("a.pb", sketch.bytes);
+    buffer_free(&sketch);
+    sketch_write("b.pb", "types n/count cpu/seconds other/count\nf = 1 1 1");
+    assert_fails("-sample_index=cpu -base=a.pb b.pb", "b.pb", "64 bits");
+    assert_fails("-sample_index=other -mean -base=a.pb b.pb", "a.pb", "64 bits");
+}
+
+TEST(a_mean_divides_both_sides_by_the_same_metric)
+{
+    sketch_write("a.pb", "types delay/nanoseconds n/count\nf = 60 3");
+    sketch_write("b.pb", "types n/count delay/nanoseconds\nf = 2 100");
+    assert_contains(output_of("ptui -top -mean -base=a.pb b.pb"), " 30ns "); /* 100 / 2 - 60 / 3 */
+}
+
 TEST(mutex_and_block_profiles_are_kept_apart)
 {
     static const char both[] = "examples/pool/block.pb.gz examples/pool/mutex.pb.gz";
@@ -116,6 +136,8 @@ int main(void)
         cmocka_unit_test(sums_and_differences_are_pprofs),
         cmocka_unit_test(merging_converts_units_and_names_what_it_drops),
         cmocka_unit_test(what_does_not_go_together_is_refused),
+        cmocka_unit_test(a_base_whose_sums_do_not_fit_is_refused),
+        cmocka_unit_test(a_mean_divides_both_sides_by_the_same_metric),
         cmocka_unit_test(mutex_and_block_profiles_are_kept_apart),
         cmocka_unit_test(the_slowed_function_is_first_and_noise_is_not_significant),
         cmocka_unit_test(noise_allows_for_the_number_of_rows),

@@ -47,7 +47,21 @@ static void assert_balanced(struct trial *trial)
     intern_free(&trial->keys);
 }
 
-static struct trial begin_trial(uint64_t seed, size_t count, uint32_t letters)
+/* Takes a function out of the reference's stack, as --hide does. A stack's first is never hidden. */
+static void hide(struct stack *stack, char name)
+{
+    size_t kept = 0;
+    for (size_t i = 0; stack->names[i]; i++) {
+        if (stack->names[i] == name)
+            continue;
+        stack->lines[kept] = stack->lines[i];
+        stack->names[kept++] = stack->names[i];
+    }
+    stack->names[kept] = '\0';
+}
+
+/* `hides` asks for a query that hides the function b. */
+static struct trial begin_trial(uint64_t seed, size_t count, uint32_t letters, bool hides)
 {
     struct trial trial = {0};
     struct buffer sketch = {0};
@@ -55,16 +69,19 @@ static struct trial begin_trial(uint64_t seed, size_t count, uint32_t letters)
     for (size_t i = 0; i < count; i++) {
         struct stack stack = {.value = 1 + random_below(&seed, 9)};
         for (uint32_t depth = 0, end = 1 + random_below(&seed, DEEPEST); depth < end; depth++) {
-            stack.names[depth] = (char)('a' + (i || depth ? random_below(&seed, letters) : 0));
+            stack.names[depth] = (char)('a' + ((i && !hides) || depth ? random_below(&seed, letters) : 0));
             stack.lines[depth] = (char)('1' + random_below(&seed, 3));
             buffer_format(&sketch, "%s%c:%c ", depth && !random_below(&seed, 5) ? "+" : "",
                           stack.names[depth], stack.lines[depth]);
         }
         buffer_format(&sketch, "= %" PRId64 "\n", stack.value);
+        if (hides)
+            hide(&stack, 'b');
         vec_push(&trial.stacks, stack);
     }
     struct error error;
-    const struct query query = query_default();
+    struct query query = query_default();
+    query.filters.hide = hides ? "^b$" : NULL;
     trial.profile = sketch_load(buffer_text(&sketch));
     trial.analysis = analysis_run(trial.profile, NULL, &query, NULL, &error);
     require(trial.analysis);
@@ -113,10 +130,10 @@ static void expect_tables(struct trial *trial, const struct stack *stack)
     }
 }
 
-static void take_listing(struct trial *trial)
+static void take_listing(struct trial *trial, const char *pattern)
 {
     struct error error;
-    const struct listing_scope scope = {.names = regex_compile(".", &error)};
+    const struct listing_scope scope = {.names = regex_compile(pattern, &error)};
     struct listing listing = listing_build(trial->analysis, &scope, NULL);
     for (size_t i = 0; i < listing.blocks.count; i++) {
         const struct listed_block *block = &listing.blocks.items[i];
@@ -156,7 +173,10 @@ static void check_tables(struct trial *trial)
                  letter_of(trial, node));
     }
     assert_int_equal(top.shown_flat, analysis_summary(trial->analysis)->total);
-    take_listing(trial);
+    /* Each of these skips samples and frames that the others need. */
+    take_listing(trial, "^a");
+    take_listing(trial, "^[bc]");
+    take_listing(trial, "^[d-z]");
     assert_balanced(trial);
     graph_free(&graph);
     top_free(&top);
@@ -250,7 +270,7 @@ static void check_tree(struct trial *trial, struct tree_shape shape)
 TEST(small_profiles_match_the_reference)
 {
     for (uint32_t seed = 1; seed <= 120; seed++) {
-        struct trial trial = begin_trial(seed, 1 + seed % 40, 2 + seed % 7);
+        struct trial trial = begin_trial(seed, 1 + seed % 40, 2 + seed % 7, seed % 3 == 0);
         struct error error;
         uint32_t first = NONE;
         require(analysis_find_named(trial.analysis, "a", &first, &error));
@@ -265,7 +285,7 @@ TEST(small_profiles_match_the_reference)
 /* Large enough for several threads, and for a tree that is settled in many passes. */
 TEST(a_large_profile_matches_the_reference)
 {
-    struct trial trial = begin_trial(1000, 56000, 5);
+    struct trial trial = begin_trial(1000, 56000, 5, false);
     check_tables(&trial);
     check_tree(&trial, (struct tree_shape){analysis_all_node(trial.analysis), false, false});
     end_trial(&trial);
@@ -281,7 +301,7 @@ TEST(the_reference_collapses_the_documented_stacks)
 
 TEST(cancelled_work_returns_nothing)
 {
-    struct trial trial = begin_trial(1, 10, 3);
+    struct trial trial = begin_trial(1, 10, 3, false);
     const struct task task = {.cancelled = true};
     struct error error;
     assert_null(analysis_run(trial.profile, NULL, &analysis_summary(trial.analysis)->query, &task, &error));

@@ -7,6 +7,7 @@
 
 static const char *note_value(const char *arguments, const char *id)
 {
+    need_program("jq");
     return output_of("ptui --notes --json %s | jq -c '[.notes[] | select(.id == \"%s\").value]'", arguments,
                      id);
 }
@@ -35,6 +36,7 @@ TEST(cut_stacks_have_their_exact_value_and_go_back_on_request)
 
 TEST(reattaching_changes_no_flat_under_any_filter)
 {
+    need_program("jq");
     static const char *const filters[] = {
         "", "--lines", "--mine", "--hide=main", "--show=weigh", "--noinlines", "--tagroot=x"};
     for (size_t i = 0; i < COUNT_OF(filters); i++)
@@ -53,6 +55,7 @@ TEST(warnings_go_beside_the_reports_that_they_affect)
 
 TEST(a_healthy_profile_raises_no_warning)
 {
+    need_program("jq");
     assert_string_equal(output_of("for f in examples/*/*.pb.gz; do case $f in */deep*) continue; esac; "
                                   "ptui --notes --json $f | jq '.notes[] | select(.warning).text'; done"),
                         "");
@@ -81,6 +84,23 @@ TEST(each_flaw_is_noted_with_its_share)
     assert_contains(shell("ptui --top off.pb").err, "runtime.SetMutexProfileFraction");
 }
 
+TEST(the_hot_path_ends_where_no_call_is_heavy)
+{
+    sketch_write("hot.pb", "types n/count\nmain.a main.b main.c = 30\nmain.a main.b main.d main.e = 9\n"
+                           "main.a main.f = 21\nmain.g main.e = 40\n");
+    assert_contains(output_of("ptui --notes hot.pb"), "main.a → main.b → main.c: 30 (30.0%).");
+    sketch_write("hot.pb",
+                 "types n/count\nmain.a main.b = 9\nmain.a = 21\nmain.c = 25\nmain.d = 25\nmain.e = 20\n");
+    assert_contains(output_of("ptui --notes hot.pb"), "Hot path   main.a: 30 (30.0%).");
+}
+
+TEST(a_count_agrees_with_its_noun)
+{
+    sketch_write("few.pb", "types goroutine/count\nmain.main main.f = 2\n");
+    assert_contains(output_of("ptui --notes few.pb"), "main.f: 2 goroutines (");
+    assert_contains(output_of("ptui --notes --divide_by=2 few.pb"), "main.f: 1 goroutine (");
+}
+
 TEST(changed_source_is_noted)
 {
     output_of("mkdir moved && cp examples/mutual/* moved && sed -i '3i\\\\n\\n' moved/main.go");
@@ -90,6 +110,7 @@ TEST(changed_source_is_noted)
 
 TEST(my_code_keeps_the_total_and_no_row_of_the_runtime)
 {
+    need_program("jq");
     static const char *const cases[][2] = {{"gc", "main.index"}, {"pipeline", ").Push"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         output_of("ptui --top --json --mine examples/%s/cpu.pb.gz >mine.json", cases[i][0]);
@@ -103,6 +124,7 @@ TEST(my_code_keeps_the_total_and_no_row_of_the_runtime)
 
 TEST(my_code_is_split_by_cause_and_the_rest_is_named)
 {
+    need_program("jq");
     sketch_write("app.pb", "runtime.main main.main:5 main.f:9 runtime.mapassign = 10\n"
                            "runtime.main main.main:5 main.f:9 runtime.mapassign runtime.mallocgc = 20\n"
                            "runtime.main main.main:5 main.f:9 sort.Slice main.less:3 = 1\n"
@@ -124,6 +146,7 @@ TEST(my_code_is_split_by_cause_and_the_rest_is_named)
 
 TEST(holders_and_waiters_are_named_whatever_the_files_are_called)
 {
+    need_program("jq");
     output_of("cp " POOL "mutex.pb.gz block.pb.gz && cp " POOL "block.pb.gz mutex.pb.gz");
     assert_string_equal(
         output_of("for f in block mutex; do ptui --notes --json $f.pb.gz | jq -r .kind; done"),
@@ -189,6 +212,8 @@ int main(void)
         cmocka_unit_test(warnings_go_beside_the_reports_that_they_affect),
         cmocka_unit_test(a_healthy_profile_raises_no_warning),
         cmocka_unit_test(each_flaw_is_noted_with_its_share),
+        cmocka_unit_test(the_hot_path_ends_where_no_call_is_heavy),
+        cmocka_unit_test(a_count_agrees_with_its_noun),
         cmocka_unit_test(changed_source_is_noted),
         cmocka_unit_test(my_code_keeps_the_total_and_no_row_of_the_runtime),
         cmocka_unit_test(my_code_is_split_by_cause_and_the_rest_is_named),

@@ -1,3 +1,4 @@
+/* Running the steps of an analysis, and its life after that. */
 #include "engine.h"
 #include "ptui/base/text.h"
 
@@ -16,7 +17,7 @@ void analysis_remark(struct analysis *analysis, const char *id, const char *form
 static bool compute(struct analysis *analysis, const struct task *task, struct error *error)
 {
     if (!sides_choose(analysis, error) || !routines_build(analysis, task, error) ||
-        !filter_labels(analysis, error) || !filter_frames(analysis, error))
+        !filter_labels(analysis, error) || !filter_frames(analysis, task, error))
         return false;
     nodes_build(analysis);
     totals_add_up(analysis, task);

@@ -10,8 +10,13 @@
 struct branch {
     uint32_t node, depth;
     uint32_t first_child, next_sibling, first_loop;
-    uint32_t first_waiting;
+    uint32_t first_waiting; /* a waiter, or NONE */
     struct tally tally;
+};
+
+struct waiter {
+    uint32_t sample;
+    uint32_t next; /* at the same branch, or NONE */
 };
 
 struct loop {
@@ -33,7 +38,9 @@ struct tree {
     struct idmap children;       /* by branch and node */
     struct intern loop_keys;     /* a branch, then the loop's nodes */
     VEC(struct loop) loops;
-    uint32_t *next_waiting; /* by sample */
+    VEC(struct waiter) waiters;
+    uint64_t
+        least_cum; /* below the root's children, functions with less in the whole profile get no branch */
     VEC(struct match) matches;
 };
 

@@ -1,25 +1,24 @@
 #include "ptui/analysis/causes.h"
 
-#include "engine.h"
+#include "scan.h"
 
 struct counted {
     uint32_t node, purpose;
     struct counter counter;
 };
 
-struct builder {
+struct table {
     struct idmap indexes; /* by node and purpose */
     VEC(struct counted) counted;
 };
 
-static void count(struct builder *builder, const struct scan *scan, uint32_t node, uint32_t purpose,
-                  bool began)
+static struct counter *counter_of(struct table *table, uint32_t node, uint32_t purpose)
 {
     const uint32_t index =
-        idmap_add(&builder->indexes, idmap_pair(node, purpose), (uint32_t)builder->counted.count);
-    if (index >= builder->counted.count)
-        vec_push(&builder->counted, (struct counted){node, purpose});
-    counter_add(&builder->counted.items[index].counter, scan, began);
+        idmap_add(&table->indexes, idmap_pair(node, purpose), (uint32_t)table->counted.count);
+    if (index >= table->counted.count)
+        vec_push(&table->counted, (struct counted){node, purpose});
+    return &table->counted.items[index].counter;
 }
 
 static bool routine_is_plumbing(const struct analysis *analysis, uint32_t routine)
@@ -27,18 +26,42 @@ static bool routine_is_plumbing(const struct analysis *analysis, uint32_t routin
     return routine < analysis->roles.count && analysis->roles.items[routine].is_plumbing;
 }
 
-static void count_sample(struct builder *builder, const struct scan *scan)
+/* A wait counts for every caller. The first that is not plumbing began it. */
+static void count_wait(struct table *table, struct scan *scan, uint32_t purpose)
+{
+    scan_expand(scan);
+    size_t beginner = 0;
+    while (beginner + 1 < scan->depth &&
+           routine_is_plumbing(scan->analysis, scan->side->routine_of.items[scan->frames[beginner]]))
+        beginner++;
+    for (size_t i = 0; i < scan->depth; i++)
+        counter_add(counter_of(table, scan->side->node_of[scan->frames[i]], purpose), scan, i == beginner);
+}
+
+static void count_part(void *tables, size_t part, struct scan *scan)
 {
     const struct analysis *analysis = scan->analysis;
-    const uint32_t purpose = scan_purpose(scan);
-    const size_t depth = meaning_is_waiting(analysis->summary.meaning) ? scan->depth : 1;
-    size_t beginner = 0;
-    while (beginner + 1 < depth &&
-           routine_is_plumbing(analysis, scan->side->routine_of.items[scan->frames[beginner]]))
-        beginner++;
-    count(builder, scan, analysis->all_node, purpose, true);
-    for (size_t i = 0; i < depth; i++)
-        count(builder, scan, scan->side->node_of[scan->frames[i]], purpose, i == beginner);
+    struct table table = {0};
+    while (scan_next(scan)) {
+        const uint32_t purpose = roles_purpose(analysis, scan->side, scan_index(scan));
+        counter_add(counter_of(&table, analysis->all_node, purpose), scan, true);
+        if (meaning_is_waiting(analysis->summary.meaning))
+            count_wait(&table, scan, purpose);
+        else
+            counter_add(counter_of(&table, scan->side->node_of[scan_leaf(scan)], purpose), scan, true);
+    }
+    ((struct table *)tables)[part] = table;
+}
+
+/* Frees `part`. */
+static void merge(struct table *table, struct table *part)
+{
+    idmap_free(&part->indexes);
+    for (size_t i = 0; i < part->counted.count; i++) {
+        const struct counted *counted = &part->counted.items[i];
+        tally_add(&counter_of(table, counted->node, counted->purpose)->tally, &counted->counter.tally);
+    }
+    vec_free(&part->counted);
 }
 
 static int compare_rows(const void *first, const void *second, void *context)
@@ -54,21 +77,23 @@ void causes_add_up(struct analysis *analysis, const struct task *task)
 {
     if (!analysis->purposes.count)
         return;
-    struct builder builder = {0};
-    struct scan scan;
-    scan_begin(&scan, analysis, task);
-    while (scan_next(&scan))
-        count_sample(&builder, &scan);
-    scan_end(&scan);
-    for (size_t i = 0; i < builder.counted.count; i++) {
-        const struct counted *counted = &builder.counted.items[i];
+    struct table tables[TASK_MAX_PARTS] = {0}, *table = &tables[0];
+    struct scan whole;
+    scan_begin(&whole, analysis, task);
+    whole.without_stacks = true;
+    const size_t count = scan_in_parts(&whole, count_part, tables);
+    scan_end(&whole);
+    for (size_t i = 1; i < count; i++)
+        merge(table, &tables[i]);
+    idmap_free(&table->indexes);
+    for (size_t i = 0; i < table->counted.count; i++) {
+        const struct counted *counted = &table->counted.items[i];
         vec_push(&analysis->causes,
                  (struct cause_row){counted->node, &analysis->purposes.items[counted->purpose],
                                     figures_of(analysis, &counted->counter.tally)});
     }
+    vec_free(&table->counted);
     vec_sort(&analysis->causes, compare_rows, NULL);
-    vec_free(&builder.counted);
-    idmap_free(&builder.indexes);
 }
 
 struct cause_run analysis_causes(const struct analysis *analysis, uint32_t node)

@@ -1,7 +1,7 @@
 #include "ptui/analysis/coverage.h"
 
-#include "engine.h"
 #include "ptui/profile/nameless.h"
+#include "scan.h"
 
 /* What is known of a location. */
 struct spot {
@@ -38,24 +38,24 @@ static uint32_t *group_mappings(struct coverage *coverage, const struct profile 
 static void add_sample(struct coverage *coverage, const struct spot *spots, struct stamps *stamps,
                        const struct scan *scan)
 {
-    const struct profile *profile = scan->side->profile;
-    const uint32_t *starts = profile->stack_starts.items + (scan->sample - scan->side->first_sample);
+    const struct index_run locations = scan_locations(scan);
     const int64_t value = (int64_t)magnitude(scan->weight.value);
-    for (uint32_t at = starts[0]; at < starts[1]; at++) {
-        const struct spot *spot = &spots[profile->stacks.items[at]];
-        if (at == starts[0] && spot->is_lumped) {
+    for (size_t at = 0; at < locations.count; at++) {
+        const struct spot *spot = &spots[locations.items[at]];
+        const int64_t flat = at == 0 ? value : 0;
+        if (at == 0 && spot->is_lumped) {
             coverage->lumped += value;
-            coverage->lumped_location = profile->stacks.items[at];
+            coverage->lumped_location = locations.items[at];
         }
         if (spot->binary >= coverage->binaries.count)
             continue;
         struct binary_share *share = &coverage->binaries.items[spot->binary];
         struct stamps *stamp = &stamps[spot->binary];
-        share->flat += at == starts[0] ? value : 0;
+        share->flat += flat;
         share->cum += stamp->cum != scan->sample + 1 ? value : 0;
         stamp->cum = scan->sample + 1;
         if (spot->is_nameless) {
-            share->unnamed_flat += at == starts[0] ? value : 0;
+            share->unnamed_flat += flat;
             share->unnamed_cum += stamp->unnamed_cum != scan->sample + 1 ? value : 0;
             stamp->unnamed_cum = scan->sample + 1;
         }
@@ -87,11 +87,10 @@ struct coverage coverage_measure(const struct analysis *analysis, const struct p
     struct stamps *stamps = memory_zeroed(coverage.binaries.count, sizeof *stamps);
     const size_t side = profile == analysis->sides[AFTER].profile ? AFTER : BEFORE;
     struct scan scan;
-    scan_begin(&scan, analysis, task);
+    scan_begin_side(&scan, analysis, side, task);
     scan.without_stacks = true;
     while (matters && scan_next(&scan))
-        if (scan.side_index == side)
-            add_sample(&coverage, spots, stamps, &scan);
+        add_sample(&coverage, spots, stamps, &scan);
     scan_end(&scan);
     vec_sort(&coverage.binaries, by_flat, NULL);
     free(stamps);

@@ -17,6 +17,12 @@ struct tally {
     struct sum flat[SIDES], cum[SIDES];
 };
 
+/* Some indexes that stand together in a longer array. */
+struct index_run {
+    const uint32_t *items;
+    size_t count;
+};
+
 /* Frames that ptui adds. They are numbered after those of the profile, and before any that a query makes. */
 enum own_frame { FRAME_NO_STACK, FRAME_ALL_HIDDEN, FRAME_TRUNCATED, OWN_FRAME_COUNT };
 
@@ -95,6 +101,23 @@ static inline void sum_add(struct sum *sum, struct sum weight)
     sum->count += weight.count;
 }
 
+static inline void tally_add(struct tally *tally, const struct tally *other)
+{
+    for (size_t side = 0; side < SIDES; side++) {
+        sum_add(&tally->flat[side], other->flat[side]);
+        sum_add(&tally->cum[side], other->cum[side]);
+    }
+}
+
+/* Returns the locations of a sample's stack, leaf first. */
+static inline struct index_run stack_of(const struct profile *profile, uint32_t sample)
+{
+    const uint32_t *starts = profile->stack_starts.items + sample;
+    return starts[0] == starts[1]
+               ? (struct index_run){0}
+               : (struct index_run){profile->stacks.items + starts[0], starts[1] - starts[0]};
+}
+
 static inline uint32_t side_own_frame(const struct side *side, enum own_frame frame)
 {
     return (uint32_t)side->profile->frames.count + frame;
@@ -137,6 +160,16 @@ static inline bool side_is_cut(const struct side *side, uint32_t sample)
     return side->profile->cuts.samples && side->profile->cuts.samples[sample];
 }
 
+/* Returns the frames that were inferred above a sample's stack, innermost first. */
+static inline struct index_run side_inferred_frames(const struct side *side, uint32_t sample)
+{
+    const struct inference *inference = &side->inference;
+    if (!inference->run_of || inference->run_of[sample] == NONE || !inference->frames.count)
+        return (struct index_run){0};
+    const uint32_t *starts = inference->run_starts.items + inference->run_of[sample];
+    return (struct index_run){inference->frames.items + starts[0], starts[1] - starts[0]};
+}
+
 /* Gives the side a frame of ptui's own. Only while routines are being built. */
 static inline uint32_t side_add_frame(struct side *side, uint32_t routine)
 {
@@ -150,23 +183,23 @@ static inline bool side_edits_by_sample(const struct side *side)
     return side->tag_frames || side->edits & (FRAME_STARTS | FRAME_ENDS);
 }
 
-/* Whether the sample's stack has a location that is marked in `locations`. */
-bool stack_passes_through(const struct profile *profile, uint32_t sample, const uint8_t *locations);
-
 /* Whether the routine is in the place. With a name, `in_its_file` asks for the place's file as well. */
 bool place_holds(const struct place *place, const struct routine *routine, bool in_its_file);
 
+/* Adds to the summary's remarks. `id` must be a constant. */
 PRINTF_LIKE(3, 4) void analysis_remark(struct analysis *analysis, const char *id, const char *format, ...);
 
 /* The steps of analysis_run, in order. */
 
+/* Chooses the metric, and the samples of each side. */
 bool sides_choose(struct analysis *analysis, struct error *error);
 
 /* Gives every frame of both sides its routine. */
 bool routines_build(struct analysis *analysis, const struct task *task, struct error *error);
 
+/* Both mark the samples that the filters drop, and the labels or frames that they hide. */
 bool filter_labels(struct analysis *analysis, struct error *error);
-bool filter_frames(struct analysis *analysis, struct error *error);
+bool filter_frames(struct analysis *analysis, const struct task *task, struct error *error);
 
 /* Gives every frame of both sides its node. */
 void nodes_build(struct analysis *analysis);
@@ -177,14 +210,34 @@ void totals_add_up(struct analysis *analysis, const struct task *task);
 /* Adds up the cut stacks, and marks the nodes that they may have lost. */
 void truncation_add_up(struct analysis *analysis, const struct task *task);
 
+/* Splits each node by purpose, if the analysis has purposes. */
 void causes_add_up(struct analysis *analysis, const struct task *task);
 
+/* Sets the totals of the summary, and the limit of noise. */
 void figures_summarize(struct analysis *analysis);
 
 /* Parts of routines_build. */
+
+/* Adds a routine of ptui's own, and returns its index. */
 uint32_t routine_add_own(struct analysis *analysis, const char *name);
+
+/* Gives the side's routines their roles, and the analysis their purposes. */
 void roles_assign(struct analysis *analysis, struct side *side, const struct origins *origins);
+
+/* Fills in the side's inference. */
 void truncation_infer(struct side *side, const struct task *task);
+
+/* Returns the frame that stands, under --mine, for a sample's stack that has none of the user's. */
+uint32_t roles_background(const struct analysis *analysis, const struct side *side, uint32_t sample);
+
+/* Returns what a sample's leaf was doing or waiting for, as an index of `purposes`. */
+uint32_t roles_purpose(const struct analysis *analysis, const struct side *side, uint32_t sample);
+
+/* Returns what a function of Go's runtime or library waits for, or WAIT_NONE. */
+enum wait wait_of_function(const char *name);
+
+/* The same from a goroutine's state in a dump, such as "chan receive". */
+enum wait wait_of_state(const char *state);
 
 /* Gives the standing `otherwise` to the kept samples that the choice does not hold for. */
 void side_keep_choice(struct side *side, const struct label_choice *choice, enum standing otherwise);
@@ -192,6 +245,7 @@ void side_keep_choice(struct side *side, const struct label_choice *choice, enum
 /* Returns the factor that brings the subject's total of a metric to the base's. */
 double sides_normal_scale(const struct analysis *analysis, uint32_t metric);
 
+/* A node that may become a row of a top. */
 struct candidate {
     uint64_t size;
     const char *label;
@@ -204,117 +258,7 @@ typedef VEC(struct candidate) candidate_list;
 void top_fill(struct top *top, const struct analysis *analysis, candidate_list *candidates, bool reversed,
               size_t most);
 
+/* Turns sums into what is shown: means, changes and their significance. */
 struct figures figures_of(const struct analysis *analysis, const struct tally *tally);
-
-struct weight {
-    struct sum sum;
-    size_t side;
-};
-
-static inline size_t sample_side(const struct analysis *analysis, uint32_t sample)
-{
-    return analysis->side_count > 1 && sample >= analysis->sides[BEFORE].first_sample ? BEFORE : AFTER;
-}
-
-/* Returns where sample_weight will read, for prefetching. */
-static inline const int64_t *sample_values(const struct analysis *analysis, uint32_t sample)
-{
-    const struct side *side = &analysis->sides[sample_side(analysis, sample)];
-    return side->profile->values.items + (sample - side->first_sample) * side->profile->metrics.count;
-}
-
-static inline struct weight sample_weight(const struct analysis *analysis, uint32_t sample)
-{
-    const size_t which = sample_side(analysis, sample);
-    const struct side *side = &analysis->sides[which];
-    const uint32_t index = sample - side->first_sample;
-    struct sum sum = {profile_value(side->profile, index, side->metric), 0};
-    if (side->scale != 1)
-        (void)unit_scale(sum.value, side->scale, &sum.value); /* the total was seen to fit */
-    if (side->counter.metric != NONE)
-        sum.count = profile_value(side->profile, index, side->counter.metric);
-    if (side->counter.divisor > 1)
-        sum.count /= side->counter.divisor;
-    return (struct weight){side->negated ? (struct sum){-sum.value, -sum.count} : sum, which};
-}
-
-/* A pass over the samples that have a value, with each one's stack expanded into frames. */
-struct scan {
-    const struct analysis *analysis;
-    const struct task *task;
-    uint32_t next, end;
-    bool *wanted; /* by sample; NULL for all */
-    bool owns_wanted;
-    bool with_zeros, with_filtered, without_stacks;
-    bool marks_cuts; /* with [truncated], even without --reattach */
-
-    uint32_t sample;
-    size_t side_index;
-    const struct side *side;
-    struct sum weight;
-    uint32_t *frames; /* leaf first; never empty */
-    size_t depth;
-};
-
-/* A figure that counts each sample once. */
-struct counter {
-    struct tally tally;
-    uint32_t last_sample; /* plus one */
-};
-
-void scan_begin(struct scan *scan, const struct analysis *analysis, const struct task *task);
-
-/* Lets the scan skip samples that have no frame for which `wanted` holds. It may still give some. */
-void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t side, uint32_t frame),
-                 const void *context);
-
-/* Begins a scan of part `index` of `count` of the samples of `whole`, which must outlive it. */
-void scan_begin_part(struct scan *scan, const struct scan *whole, size_t index, size_t count);
-
-/* Returns into how many parts it pays to divide a scan. */
-size_t scan_part_count(const struct analysis *analysis);
-
-/* Moves to the next sample; false at the end, or when the task is cancelled. */
-bool scan_next(struct scan *scan);
-
-/* Moves to a sample that an earlier scan gave. */
-void scan_jump(struct scan *scan, uint32_t sample);
-
-void scan_end(struct scan *scan);
-
-/* Returns the sample's index in its own profile. */
-static inline uint32_t scan_index(const struct scan *scan)
-{
-    return scan->sample - scan->side->first_sample;
-}
-
-static inline uint32_t scan_label_set(const struct scan *scan)
-{
-    return scan->side->profile->label_sets.items[scan_index(scan)];
-}
-
-/* Returns the frame that stands, under --mine, for a stack with none of the user's. */
-uint32_t scan_background(const struct scan *scan);
-
-/* Returns what the sample's leaf was doing or waiting for, as an index of `purposes`. */
-uint32_t scan_purpose(const struct scan *scan);
-
-/* Adds the scan's sample to the counter's cum unless it is there already, and to its flat at a leaf. */
-static inline void counter_add(struct counter *counter, const struct scan *scan, bool is_leaf)
-{
-    if (is_leaf)
-        sum_add(&counter->tally.flat[scan->side_index], scan->weight);
-    if (counter->last_sample != scan->sample + 1)
-        sum_add(&counter->tally.cum[scan->side_index], scan->weight);
-    counter->last_sample = scan->sample + 1;
-}
-
-static inline void tally_add(struct tally *tally, const struct tally *other)
-{
-    for (size_t side = 0; side < SIDES; side++) {
-        sum_add(&tally->flat[side], other->flat[side]);
-        sum_add(&tally->cum[side], other->cum[side]);
-    }
-}
 
 #endif

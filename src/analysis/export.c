@@ -1,8 +1,8 @@
 #include "ptui/analysis/export.h"
 
-#include "engine.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/merge.h"
+#include "scan.h"
 #include "tags.h"
 
 /* One side, rewritten. It keeps the source's strings, mappings and functions under their indexes;
@@ -86,8 +86,8 @@ static bool add_sample(struct rewriter *rewriter, const struct scan *scan)
     bool fits = true;
     for (uint32_t metric = 0; metric < to->metrics.count; metric++) {
         int64_t value = 0;
-        fits &= unit_scale(profile_value(side->profile, scan->sample - side->first_sample, metric),
-                           rewriter->scales[metric], &value);
+        fits &= unit_scale(profile_value(side->profile, scan_index(scan), metric), rewriter->scales[metric],
+                           &value);
         vec_push(&to->values, value);
     }
     profile_end_sample(to, scan_label_set(scan) + 1);
@@ -98,18 +98,17 @@ static bool add_side(struct merger *merger, const struct analysis *analysis, siz
                      struct error *error)
 {
     const struct side *side = &analysis->sides[index];
-    struct rewriter rewriter = {
-        analysis, side, NULL, {{0}}, memory_zeroed(side->profile->metrics.count, sizeof(double))};
+    struct rewriter rewriter = {.analysis = analysis,
+                                .side = side,
+                                .scales = memory_zeroed(side->profile->metrics.count, sizeof(double))};
     for (uint32_t metric = 0; metric < side->profile->metrics.count; metric++)
         rewriter.scales[metric] = index == BEFORE                     ? (side->negated ? 1 : -1)
                                   : analysis->summary.query.normalize ? sides_normal_scale(analysis, metric)
                                                                       : 1;
     copy_tables(&rewriter, index == BEFORE && marks_base);
     struct scan scan;
-    scan_begin(&scan, analysis, NULL);
+    scan_begin_side(&scan, analysis, index, NULL);
     scan.with_zeros = true;
-    scan.next = side->first_sample;
-    scan.end = side->first_sample + profile_sample_count(side->profile);
     bool ok = true;
     while (ok && scan_next(&scan))
         ok = add_sample(&rewriter, &scan) ||

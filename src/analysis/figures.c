@@ -1,9 +1,7 @@
 /* From sums to the figures that are shown. */
 #include <math.h>
-#include <stdio.h>
 
 #include "engine.h"
-#include "ptui/base/text.h"
 
 /* The chance of calling any change significant between two runs that differ only by sampling. */
 static const double false_alarm_rate = 0.05;
@@ -54,7 +52,10 @@ static double deviations_for(double chance)
     double low = 0, high = 10;
     for (int step = 0; step < 40; step++) {
         const double middle = (low + high) / 2;
-        *(erfc(middle / sqrt(2)) > chance ? &low : &high) = middle;
+        if (erfc(middle / sqrt(2)) > chance)
+            low = middle;
+        else
+            high = middle;
     }
     return high;
 }
@@ -105,54 +106,6 @@ bool analysis_has_row(const struct analysis *analysis, uint32_t node)
 double analysis_share(const struct analysis *analysis, int64_t value)
 {
     return share_of(value, analysis->summary.total);
-}
-
-int64_t analysis_divided(const struct analysis *analysis, int64_t value)
-{
-    const double divisor = analysis->summary.query.divide_by;
-    return divisor == 1 ? value : (int64_t)fmax(-0x1p62, fmin(0x1p62, (double)value * (1 / divisor)));
-}
-
-struct numeral analysis_for_scripts(const struct analysis *analysis, int64_t value)
-{
-    const struct summary *summary = &analysis->summary;
-    struct unit fixed = unit_parse(summary->query.unit ? summary->query.unit : "");
-    if (!unit_convertible(fixed, summary->unit))
-        fixed = unit_parse(summary->unit.family == UNIT_TIME ? "s" : "bytes"); /* as pprof does */
-    return unit_for_scripts(analysis_divided(analysis, value), summary->unit,
-                            summary->query.unit ? &fixed : NULL);
-}
-
-struct numeral analysis_for_people(const struct analysis *analysis, int64_t value)
-{
-    return analysis->summary.query.unit
-               ? analysis_for_scripts(analysis, value)
-               : unit_for_people(analysis_divided(analysis, value), analysis->summary.unit);
-}
-
-static size_t singular_length(const char *plural)
-{
-    return strlen(plural) - (text_ends(plural, "sses") || text_ends(plural, "ches") ? 2 : 1);
-}
-
-struct numeral analysis_in_words(const struct analysis *analysis, int64_t value)
-{
-    static const char *const nouns[] = {
-        [MEANS_CPU] = "sample",       [MEANS_WALL] = "sample",          [MEANS_IN_USE] = "object",
-        [MEANS_ALLOCATED] = "object", [MEANS_MUTEX] = "time",           [MEANS_BLOCK] = "time",
-        [MEANS_CONTENTION] = "case",  [MEANS_GOROUTINES] = "goroutine", [MEANS_OTHER] = NULL};
-    const struct summary *summary = &analysis->summary;
-    struct numeral words = analysis_for_people(analysis, value);
-    const size_t length = strlen(words.text);
-    const char *events = metric_event_noun(summary->subject, summary->metric);
-    if (summary->unit.family == UNIT_COUNT && events)
-        snprintf(words.text + length, sizeof words.text - length, " %.*s",
-                 (int)(magnitude(value) == 1 ? singular_length(events) : strlen(events)), events);
-    else if (summary->unit.family == UNIT_COUNT && nouns[summary->meaning] &&
-             !strcasestr(profile_metric_type(summary->subject, summary->metric), "cycles"))
-        snprintf(words.text + length, sizeof words.text - length, " %s%s", nouns[summary->meaning],
-                 text_plural(magnitude(value)));
-    return words;
 }
 
 double analysis_busy_cores(const struct analysis *analysis)

@@ -1,8 +1,7 @@
 /* The filters that look at frames. */
-#include "engine.h"
 #include "ptui/base/regex.h"
-#include "ptui/base/text.h"
 #include "ptui/profile/prune.h"
+#include "scan.h"
 
 enum effect { KEEP_STACKS, DROP_STACKS, HIDE_FRAMES, HIDE_OTHERS, START_STACKS, END_STACKS };
 
@@ -10,6 +9,7 @@ enum match { UNTESTED, NO_MATCH, BY_NAME, BY_PATH };
 
 struct matcher {
     struct analysis *analysis;
+    const struct task *task;
     enum effect effect;
     const struct place *place; /* or else: */
     struct regex *regex;
@@ -40,7 +40,7 @@ static void match_pattern(struct matcher *matcher, const struct side *side, bool
     for (size_t i = 0; i < profile->mappings.count && matcher->effect != END_STACKS; i++)
         by_mapping[i] = regex_matches(matcher->regex, profile_text(profile, profile->mappings.items[i].file));
     for (uint32_t frame = 0; frame < side->frame_count; frame++) {
-        const struct routine *routine = &matcher->analysis->routines.items[side->routine_of.items[frame]];
+        const struct routine *routine = side_routine(matcher->analysis, side, frame);
         uint8_t *match = &by_routine[side->routine_of.items[frame]];
         const struct frame *recorded = side_is_own_frame(side, frame) ? NULL : &profile->frames.items[frame];
         const uint32_t mapping = recorded ? profile->locations.items[recorded->location].mapping : NONE;
@@ -58,33 +58,6 @@ static void match_pattern(struct matcher *matcher, const struct side *side, bool
     free(by_routine);
 }
 
-/* The place may have been taken at another detail than the query has now. */
-static bool has_name_of(const struct routine *routine, const struct place *place)
-{
-    if (text_equal(routine->name, place->name))
-        return true;
-    if (!routine->symbol ||
-        !text_equal(routine->short_name, place->short_name ? place->short_name : place->name))
-        return false;
-    struct buffer name = {0};
-    const bool same = place->detail == DETAIL_SHORT ||
-                      (demangle_function(routine->symbol, routine->recorded_file, place->detail, &name) &&
-                       text_equal(name.bytes, place->name));
-    buffer_free(&name);
-    return same;
-}
-
-bool place_holds(const struct place *place, const struct routine *routine, bool in_its_file)
-{
-    if (place->name)
-        return has_name_of(routine, place) && text_equal(routine->binary, place->binary) &&
-               (!in_its_file || text_equal(routine->file, place->file));
-    if (place->file)
-        return text_equal(routine->file, place->file) &&
-               (*place->file || text_equal(routine->binary, place->binary));
-    return text_equal(routine->package, place->package);
-}
-
 static void match_place(const struct matcher *matcher, const struct side *side, bool *matches)
 {
     const struct place *place = matcher->place;
@@ -92,8 +65,7 @@ static void match_place(const struct matcher *matcher, const struct side *side, 
     for (uint32_t frame = 0; frame < side->frame_count; frame++) {
         uint8_t *match = &by_routine[side->routine_of.items[frame]];
         if (*match == UNTESTED)
-            *match = place_holds(place, &matcher->analysis->routines.items[side->routine_of.items[frame]],
-                                 place->file)
+            *match = place_holds(place, side_routine(matcher->analysis, side, frame), place->file != NULL)
                          ? BY_NAME
                          : NO_MATCH;
         matches[frame] = *match == BY_NAME && (!place->line || side_line(side, frame) == place->line) &&
@@ -103,115 +75,105 @@ static void match_place(const struct matcher *matcher, const struct side *side, 
 }
 
 struct sieve {
-    const struct analysis *analysis;
-    struct side *side;
-    const bool *frames;
-    const uint8_t *locations;
+    uint8_t *standing;   /* by sample */
+    const bool *frames;  /* that match */
+    const bool *samples; /* that were recorded with such a frame */
     bool keeps_matches;
-    uint32_t first, end;
 };
 
-static bool background_matches(const struct sieve *sieve, uint32_t sample)
+/* Whether one of the frames that ptui adds to a sample's stack matches. */
+static bool own_frame_matches(const struct analysis *analysis, const struct side *side, uint32_t sample,
+                              const bool *frames)
 {
-    const struct side *side = sieve->side;
-    const struct scan scan = {
-        .analysis = sieve->analysis, .side = side, .sample = side->first_sample + sample};
-    const uint32_t frame = scan_background(&scan);
-    return frame != side_own_frame(side, FRAME_ALL_HIDDEN) && sieve->frames[frame];
-}
-
-static bool cut_end_matches(const struct side *side, uint32_t sample, const bool *frames)
-{
-    const struct inference *inference = &side->inference;
-    const uint32_t run = inference->run_of ? inference->run_of[sample] : NONE;
-    bool found = frames[side_own_frame(side, FRAME_TRUNCATED)];
-    for (uint32_t i = run == NONE ? 0 : inference->run_starts.items[run];
-         run != NONE && i < inference->run_starts.items[run + 1]; i++)
-        found |= frames[inference->frames.items[i]];
-    return found;
-}
-
-static void sift_part(void *argument)
-{
-    const struct sieve *sieve = argument;
-    struct side *side = sieve->side;
-    const struct profile *profile = side->profile;
     const size_t tags = side->root_tags + side->leaf_tags;
-    for (uint32_t sample = sieve->first; sample < sieve->end; sample++) {
-        if (side->standing[sample] != SAMPLE_KEPT)
-            continue;
-        bool found = stack_passes_through(profile, sample, sieve->locations);
-        for (size_t i = 0; i < tags; i++)
-            found |= sieve->frames[side->tag_frames[profile->label_sets.items[sample] * tags + i]];
-        if (!tags && profile->stack_starts.items[sample] == profile->stack_starts.items[sample + 1])
-            found = sieve->frames[side_own_frame(side, FRAME_NO_STACK)];
-        if (!found && side_is_cut(side, sample))
-            found = cut_end_matches(side, sample, sieve->frames);
-        if (!found && sieve->analysis->summary.query.mine)
-            found = background_matches(sieve, sample);
-        if (found != sieve->keeps_matches)
-            side->standing[sample] = SAMPLE_FILTERED;
+    bool found =
+        !tags && !stack_of(side->profile, sample).count && frames[side_own_frame(side, FRAME_NO_STACK)];
+    for (size_t i = 0; i < tags; i++)
+        found |= frames[side->tag_frames[side->profile->label_sets.items[sample] * tags + i]];
+    if (side_is_cut(side, sample)) {
+        const struct index_run inferred = side_inferred_frames(side, sample);
+        found |= frames[side_own_frame(side, FRAME_TRUNCATED)];
+        for (size_t i = 0; i < inferred.count; i++)
+            found |= frames[inferred.items[i]];
+    }
+    if (found || !analysis->summary.query.mine)
+        return found;
+    const uint32_t background = roles_background(analysis, side, sample);
+    return background != side_own_frame(side, FRAME_ALL_HIDDEN) && frames[background];
+}
+
+static void sift_part(void *context, size_t part, struct scan *scan)
+{
+    (void)part;
+    const struct sieve *sieve = context;
+    const struct side *side = scan->side;
+    const uint32_t first_own = side_own_frame(side, 0), end = scan->end - side->first_sample;
+    const bool asks_own =
+        side->inference.run_of || memchr(sieve->frames + first_own, true, side->frame_count - first_own);
+    for (uint32_t sample = scan->next - side->first_sample; sample < end; sample++) {
+        const bool found = sieve->samples[sample] ||
+                           (asks_own && own_frame_matches(scan->analysis, side, sample, sieve->frames));
+        if (sieve->standing[sample] == SAMPLE_KEPT)
+            sieve->standing[sample] = found == sieve->keeps_matches ? SAMPLE_KEPT : SAMPLE_FILTERED;
     }
 }
 
-static void sift_samples(const struct analysis *analysis, struct side *side, const bool *matches,
-                         bool keeps_matches)
+static void sift_samples(const struct matcher *matcher, size_t index, const bool *frames)
 {
+    const struct side *side = &matcher->analysis->sides[index];
     const struct profile *profile = side->profile;
-    uint8_t *locations = memory_zeroed(profile->locations.count, 1);
+    bool *locations = memory_zeroed(profile->locations.count, sizeof *locations);
+    bool *samples = memory_zeroed(profile_sample_count(profile), sizeof *samples);
     for (size_t frame = 0; frame < profile->frames.count; frame++)
-        locations[profile->frames.items[frame].location] |= matches[frame];
-    const uint64_t samples = profile_sample_count(profile);
-    const size_t count = task_parts_for(profile->stacks.count);
-    struct sieve parts[TASK_MAX_PARTS];
-    for (size_t i = 0; i < count; i++)
-        parts[i] = (struct sieve){analysis,
-                                  side,
-                                  matches,
-                                  locations,
-                                  keeps_matches,
-                                  (uint32_t)(samples * i / count),
-                                  (uint32_t)(samples * (i + 1) / count)};
-    task_run_parts(sift_part, parts, count, sizeof *parts);
+        if (frames[frame])
+            locations[profile->frames.items[frame].location] = true;
+    side_find_samples(matcher->analysis, index, locations, samples, matcher->task);
+    struct scan whole;
+    scan_begin_side(&whole, matcher->analysis, index, matcher->task);
+    scan_in_parts(&whole, sift_part,
+                  &(struct sieve){side->standing, frames, samples, matcher->effect != DROP_STACKS});
+    scan_end(&whole);
+    free(samples);
     free(locations);
 }
 
-static void apply_to_side(struct matcher *matcher, struct side *side)
+static void apply_to_side(struct matcher *matcher, size_t index)
 {
     static const uint8_t flags[] = {[HIDE_FRAMES] = FRAME_HIDDEN,
                                     [HIDE_OTHERS] = FRAME_HIDDEN,
                                     [START_STACKS] = FRAME_STARTS,
                                     [END_STACKS] = FRAME_ENDS};
     const enum effect effect = matcher->effect;
+    struct side *side = &matcher->analysis->sides[index];
     bool *matches = memory_zeroed(side->frame_count, sizeof *matches);
     if (matcher->place)
         match_place(matcher, side, matches);
     else
         match_pattern(matcher, side, matches);
     for (uint32_t frame = 0; frame < side->frame_count; frame++) {
-        matches[frame] &= effect < START_STACKS || !(side->frame_flags[frame] & FRAME_HIDDEN);
+        if ((effect == START_STACKS || effect == END_STACKS) && side->frame_flags[frame] & FRAME_HIDDEN)
+            matches[frame] = false;
         matcher->matched |= matches[frame];
         if (matches[frame] != (effect == HIDE_OTHERS))
             side->frame_flags[frame] |= flags[effect];
     }
     side->edits |= flags[effect];
     if (effect == KEEP_STACKS || effect == DROP_STACKS || effect == START_STACKS)
-        sift_samples(matcher->analysis, side, matches, effect != DROP_STACKS);
+        sift_samples(matcher, index, matches);
     free(matches);
 }
 
 static void apply(struct matcher *matcher)
 {
     for (size_t side = 0; side < matcher->analysis->side_count; side++)
-        apply_to_side(matcher, &matcher->analysis->sides[side]);
+        apply_to_side(matcher, side);
 }
 
-static bool apply_pattern(struct analysis *analysis, const char *option, const char *pattern,
-                          enum effect effect, struct error *error)
+static bool apply_pattern(struct matcher matcher, const char *option, const char *pattern,
+                          struct error *error)
 {
-    if (!pattern)
-        return true;
-    struct matcher matcher = {.analysis = analysis, .effect = effect, .regex = regex_compile(pattern, error)};
+    struct analysis *analysis = matcher.analysis;
+    matcher.regex = regex_compile(pattern, error);
     if (!matcher.regex)
         return false;
     apply(&matcher);
@@ -227,19 +189,28 @@ static bool apply_pattern(struct analysis *analysis, const char *option, const c
     return ok;
 }
 
-bool filter_frames(struct analysis *analysis, struct error *error)
+bool filter_frames(struct analysis *analysis, const struct task *task, struct error *error)
 {
     static const enum effect effects[] = {
         [PICK_FOCUS] = KEEP_STACKS, [PICK_IGNORE] = DROP_STACKS, [PICK_HIDE] = HIDE_FRAMES};
     const struct filters *filters = &analysis->summary.query.filters;
     for (const struct pick *pick = filters->picks; pick; pick = pick->earlier)
         if (pick->kind != PICK_LABEL)
-            apply(&(struct matcher){
-                .analysis = analysis, .effect = effects[pick->kind], .place = &pick->place});
-    return apply_pattern(analysis, "focus", filters->focus, KEEP_STACKS, error) &&
-           apply_pattern(analysis, "ignore", filters->ignore, DROP_STACKS, error) &&
-           apply_pattern(analysis, "hide", filters->hide, HIDE_FRAMES, error) &&
-           apply_pattern(analysis, "show", filters->show, HIDE_OTHERS, error) &&
-           apply_pattern(analysis, "show_from", filters->show_from, START_STACKS, error) &&
-           apply_pattern(analysis, "prune_from", filters->prune_from, END_STACKS, error);
+            apply(&(struct matcher){analysis, task, effects[pick->kind], &pick->place});
+    const struct {
+        const char *option, *pattern;
+        enum effect effect;
+    } patterns[] = {
+        {"focus", filters->focus, KEEP_STACKS},
+        {"ignore", filters->ignore, DROP_STACKS},
+        {"hide", filters->hide, HIDE_FRAMES},
+        {"show", filters->show, HIDE_OTHERS},
+        {"show_from", filters->show_from, START_STACKS},
+        {"prune_from", filters->prune_from, END_STACKS},
+    };
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        if (patterns[i].pattern && !apply_pattern((struct matcher){analysis, task, patterns[i].effect},
+                                                  patterns[i].option, patterns[i].pattern, error))
+            return false;
+    return true;
 }

@@ -1,3 +1,4 @@
+/* From nodes to the places and names that outlast a query, and back. */
 #include "engine.h"
 #include "ptui/base/regex.h"
 #include "ptui/base/text.h"
@@ -17,6 +18,33 @@ struct place analysis_place(const struct analysis *analysis, uint32_t index)
                           .address = node->address,
                           .short_name = routine->short_name == routine->name ? NULL : routine->short_name,
                           .detail = analysis->summary.query.detail};
+}
+
+/* The place may have been taken at another detail than the query has now. */
+static bool has_name_of(const struct routine *routine, const struct place *place)
+{
+    if (text_equal(routine->name, place->name))
+        return true;
+    if (!routine->symbol ||
+        !text_equal(routine->short_name, place->short_name ? place->short_name : place->name))
+        return false;
+    struct buffer name = {0};
+    const bool same = place->detail == DETAIL_SHORT ||
+                      (demangle_function(routine->symbol, routine->recorded_file, place->detail, &name) &&
+                       text_equal(name.bytes, place->name));
+    buffer_free(&name);
+    return same;
+}
+
+bool place_holds(const struct place *place, const struct routine *routine, bool in_its_file)
+{
+    if (place->name)
+        return has_name_of(routine, place) && text_equal(routine->binary, place->binary) &&
+               (!in_its_file || text_equal(routine->file, place->file));
+    if (place->file)
+        return text_equal(routine->file, place->file) &&
+               (*place->file || text_equal(routine->binary, place->binary));
+    return text_equal(routine->package, place->package);
 }
 
 /* Returns the analysis's own copy of `text`, or `text` itself, which then equals no routine's. */

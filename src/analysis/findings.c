@@ -2,9 +2,8 @@
 
 #include <math.h>
 
-#include "engine.h"
-#include "ptui/analysis/tree.h"
 #include "ptui/base/text.h"
+#include "scan.h"
 
 enum flaw { FLAW_NONE, FLAW_UNNAMED, FLAW_UNWALKED, FLAW_LOST };
 
@@ -22,25 +21,26 @@ static enum flaw flaw_of(const struct routine *routine)
                : FLAW_NONE;
 }
 
-static void weigh_flaws(struct findings *findings, const struct analysis *analysis, const uint8_t *flaws,
-                        bool any, const struct task *task)
+static enum flaw flaw_at(const struct side *side, const uint8_t *flaws, uint32_t location)
 {
-    const struct side *side = &analysis->sides[AFTER];
-    const struct profile *profile = side->profile;
+    return flaws[side->routine_of.items[side->profile->frame_starts.items[location]]];
+}
+
+static void weigh_flaws(struct findings *findings, const struct analysis *analysis, const uint8_t *flaws,
+                        const struct task *task)
+{
     struct scan scan;
-    scan_begin(&scan, analysis, task);
+    scan_begin_side(&scan, analysis, AFTER, task);
     scan.without_stacks = true;
-    scan.end = any ? profile_sample_count(profile) : 0;
     while (scan_next(&scan)) {
-        const uint32_t *starts = profile->stack_starts.items + scan.sample,
-                       *frames = profile->frame_starts.items;
+        const struct index_run locations = scan_locations(&scan);
         const int64_t value = (int64_t)magnitude(scan.weight.value);
-        if (starts[0] == starts[1]) {
+        if (!locations.count) {
             findings->no_stack.value += value;
             continue;
         }
-        const uint8_t leaf = flaws[side->routine_of.items[frames[profile->stacks.items[starts[0]]]]];
-        const uint8_t root = flaws[side->routine_of.items[frames[profile->stacks.items[starts[1] - 1]]]];
+        const enum flaw leaf = flaw_at(scan.side, flaws, locations.items[0]);
+        const enum flaw root = flaw_at(scan.side, flaws, locations.items[locations.count - 1]);
         if (leaf == FLAW_LOST || root == FLAW_LOST)
             findings->lost.value += value;
         else if (leaf == FLAW_UNWALKED || root == FLAW_UNWALKED)
@@ -64,19 +64,20 @@ struct findings findings_gather(const struct analysis *analysis, const struct ta
 {
     const struct side *side = &analysis->sides[AFTER];
     const uint32_t no_stack = side->node_of[side_own_frame(side, FRAME_NO_STACK)];
-    struct findings findings = {{0, NONE},
-                                {0, NONE},
-                                {0, NONE},
-                                {0, NONE},
-                                {analysis->summary.recursive, NONE},
-                                {analysis->summary.cut, NONE}};
+    struct findings findings = {.unnamed = {0, NONE},
+                                .no_stack = {0, NONE},
+                                .lost = {0, NONE},
+                                .runtime = {0, NONE},
+                                .recursive = {analysis->summary.recursive, NONE},
+                                .low_cum = {analysis->summary.cut, NONE}};
     uint8_t *flaws = memory_zeroed(analysis->routines.count, 1);
     bool any = analysis_has_row(analysis, no_stack);
     for (size_t i = 0; i < analysis->routines.count; i++) {
         flaws[i] = (uint8_t)flaw_of(&analysis->routines.items[i]);
         any |= flaws[i] != FLAW_NONE;
     }
-    weigh_flaws(&findings, analysis, flaws, any, task);
+    if (any)
+        weigh_flaws(&findings, analysis, flaws, task);
 
     for (uint32_t index = 0; index < analysis->nodes.count; index++) {
         const struct node *node = &analysis->nodes.items[index];
@@ -99,38 +100,6 @@ struct findings findings_gather(const struct analysis *analysis, const struct ta
     }
     free(flaws);
     return findings;
-}
-
-struct follower {
-    struct hot_path path;
-    int64_t total;
-};
-
-static enum tree_step follow(void *context, const struct tree_visit *visit)
-{
-    struct follower *follower = context;
-    struct hot_path *path = &follower->path;
-    const uint64_t cum = magnitude(visit->figures.cum);
-    if (!visit->depth) {
-        follower->total = visit->figures.cum;
-        return TREE_DESCEND;
-    }
-    if (!visit->first_child || visit->depth != path->nodes.count + 1 ||
-        (path->nodes.count && (cum < magnitude(path->value) / 4 || cum < magnitude(follower->total) / 10)))
-        return TREE_PASS;
-    vec_push(&path->nodes, visit->node);
-    path->value = visit->figures.cum;
-    return TREE_DESCEND;
-}
-
-struct hot_path hot_path_find(struct analysis *analysis, const struct task *task)
-{
-    struct follower follower = {0};
-    struct tree *tree = tree_create(analysis, (struct tree_shape){.root = analysis->all_node}, task);
-    if (tree)
-        tree_walk(tree, (struct tree_visitor){follow, NULL, &follower}, task);
-    tree_free(tree);
-    return follower.path;
 }
 
 double share_margin(double share, int64_t samples)

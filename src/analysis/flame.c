@@ -1,78 +1,84 @@
+/* Building a flame: tracing every sample's path, and splitting frames into their children. */
+#include <string.h>
+
 #include "flame_frames.h"
 
 /* Frames with more samples are split at once, which leaves little for any zoom to do. */
 enum { SPLIT_AHEAD = 4096, LOOK_AHEAD = 12 };
 
-struct part {
-    const struct flame *flame;
-    struct scan scan;
-    uint32_t index;
-    struct flame_sample *samples;
-    size_t count;
-    void *paths;
+struct tracing {
+    struct flame *flame;
+    struct {
+        size_t start, count; /* in the flame's samples */
+    } parts[TASK_MAX_PARTS];
 };
 
-static void trace_part(void *context)
+static void add_path(struct flame_paths *paths, const index_vec *path, bool has_short_steps)
 {
-    struct part part = *(struct part *)context; /* a copy, so that threads share no cache line */
-    const bool is_short = part.flame->has_short_steps;
+    if (paths->count + path->count > UINT32_MAX)
+        memory_exhausted();
+    paths->steps = vec_grow(paths->steps, &paths->capacity, paths->count + path->count,
+                            has_short_steps ? sizeof(uint16_t) : sizeof(uint32_t));
+    if (has_short_steps) {
+        uint16_t *steps = (uint16_t *)paths->steps + paths->count;
+        for (size_t i = 0; i < path->count; i++)
+            steps[i] = (uint16_t)path->items[i];
+    } else {
+        memcpy((uint32_t *)paths->steps + paths->count, path->items, path->count * sizeof *path->items);
+    }
+    paths->count += path->count;
+}
+
+static void trace_part(void *context, size_t part, struct scan *scan)
+{
+    struct tracing *tracing = context;
+    struct flame *flame = tracing->flame;
+    const size_t start = scan->next;
+    size_t end = start;
+    struct flame_paths paths = {0};
     struct path_tracer tracer;
-    size_t steps = 0, capacity = 0;
-    path_tracer_init(&tracer, part.flame->analysis, part.flame->shape);
-    while (scan_next(&part.scan)) {
-        if (!path_trace(&tracer, &part.scan))
+    path_tracer_init(&tracer, flame->analysis, flame->shape);
+    while (scan_next(scan)) {
+        if (!path_trace(&tracer, scan))
             continue;
-        const size_t length = tracer.path.count;
-        if (steps + length > UINT32_MAX)
-            memory_exhausted();
-        part.paths =
-            vec_grow(part.paths, &capacity, steps + length, is_short ? sizeof(uint16_t) : sizeof(uint32_t));
-        for (size_t i = 0; i < length && is_short; i++)
-            ((uint16_t *)part.paths)[steps + i] = (uint16_t)tracer.path.items[i];
-        if (!is_short)
-            memcpy((uint32_t *)part.paths + steps, tracer.path.items, length * sizeof(uint32_t));
-        part.samples[part.count++] = (struct flame_sample){
-            part.scan.sample, (uint32_t)steps, length & 0x7ffffff, part.index & 0xf, tracer.root_is_leaf};
-        steps += length;
+        flame->samples.items[end++] =
+            (struct flame_sample){scan->sample & FLAME_MOST_SAMPLES, part & FLAME_NO_PART,
+                                  tracer.root_is_leaf, (uint32_t)paths.count};
+        add_path(&paths, &tracer.path, flame->has_short_steps);
     }
     path_tracer_free(&tracer);
-    *(struct part *)context = part;
+    flame->paths[part] = paths;
+    tracing->parts[part].start = start;
+    tracing->parts[part].count = end - start;
 }
 
 static void trace_samples(struct flame *flame, const struct task *task)
 {
-    const size_t count = scan_part_count(flame->analysis);
-    struct part parts[TASK_MAX_PARTS];
+    if (flame->analysis->sample_count > FLAME_MOST_SAMPLES)
+        memory_exhausted();
+    struct tracing tracing = {flame};
     struct scan whole;
-    path_scan_begin(&(struct path_tracer){.analysis = flame->analysis, .shape = flame->shape}, &whole, task);
+    path_scan_begin(&whole, flame->analysis, flame->shape, task);
     vec_reserve(&flame->samples, (size_t)flame->analysis->sample_count + 1);
-    for (uint32_t i = 0; i < count; i++) {
-        parts[i] = (struct part){.flame = flame, .index = i};
-        scan_begin_part(&parts[i].scan, &whole, i, count);
-        parts[i].samples = flame->samples.items + parts[i].scan.next;
-    }
-    task_run_parts(trace_part, parts, count, sizeof *parts);
-    for (size_t i = 0; i < count; i++) {
-        flame->paths[i] = parts[i].paths;
-        memmove(flame->samples.items + flame->samples.count, parts[i].samples,
-                parts[i].count * sizeof *parts[i].samples);
-        flame->samples.count += parts[i].count;
-        scan_end(&parts[i].scan);
-    }
+    const size_t count = scan_in_parts(&whole, trace_part, &tracing);
     scan_end(&whole);
+    for (size_t i = 0; i < count; i++) {
+        memmove(flame->samples.items + flame->samples.count, flame->samples.items + tracing.parts[i].start,
+                tracing.parts[i].count * sizeof *flame->samples.items);
+        flame->samples.count += tracing.parts[i].count;
+    }
+    flame->samples.items[flame->samples.count] = (struct flame_sample){.part = FLAME_NO_PART};
 }
 
 static void count_sample(const struct flame *flame, struct flame_frame *frame,
                          const struct flame_sample *sample)
 {
-    const bool is_flat = flame->shape.callers
-                             ? sample->root_is_leaf && frame->node != flame->analysis->all_node
-                             : frame->depth + 1 == sample->length;
     const struct weight weight = sample_weight(flame->analysis, sample->sample);
     frame->count++;
     frame->size += magnitude(weight.sum.value);
     sum_add(&frame->tally.cum[weight.side], weight.sum);
-    if (is_flat)
+    if (path_is_flat(flame->analysis, flame->shape, frame->node, sample->root_is_leaf,
+                     frame->depth + 1 == flame_length(flame, sample)))
         sum_add(&frame->tally.flat[weight.side], weight.sum);
 }
 
@@ -92,7 +98,8 @@ static uint32_t *add_children(struct flame *flame, uint32_t index)
     /* A loop of its own, so that its cache misses overlap. */
     for (uint32_t at = parent.start; at < end; at++) {
         const struct flame_sample *sample = &flame->samples.items[flame->order[at]];
-        next_nodes[at - parent.start] = depth < sample->length ? flame_step(flame, sample, depth) : NONE;
+        next_nodes[at - parent.start] =
+            depth < flame_length(flame, sample) ? flame_step(flame, sample, depth) : NONE;
     }
     for (uint32_t at = parent.start; at < end; at++) {
         if (at + 2 * LOOK_AHEAD < end) {
@@ -164,8 +171,7 @@ struct flame *flame_create(struct analysis *analysis, struct tree_shape shape, c
     flame->has_short_steps = analysis->nodes.count <= UINT16_MAX;
     trace_samples(flame, task);
     const size_t count = flame->samples.count;
-    flame->order = memory_indexes(count + 1);
-
+    flame->order = memory_resize(NULL, count, sizeof *flame->order);
     flame->child_of_node = memory_indexes(analysis->nodes.count);
     struct flame_frame root = {shape.root, 0, NONE, NONE};
     for (uint32_t sample = 0; sample < count; sample++) {
@@ -200,12 +206,11 @@ void flame_free(struct flame *flame)
     if (!flame)
         return;
     free(flame->child_of_node);
-
     free(flame->order);
     vec_free(&flame->frames);
     vec_free(&flame->samples);
     for (size_t i = 0; i < TASK_MAX_PARTS; i++)
-        free(flame->paths[i]);
+        free(flame->paths[i].steps);
     analysis_release(flame->analysis);
     free(flame);
 }

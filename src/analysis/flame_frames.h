@@ -8,10 +8,16 @@
 #include "paths.h"
 #include "ptui/analysis/flame.h"
 
+enum { FLAME_MOST_SAMPLES = (1 << 27) - 1, FLAME_NO_PART = 15 };
+
 struct flame_sample {
-    uint32_t sample;
-    uint32_t start; /* in its part's paths */
-    uint32_t length : 27, part : 4, root_is_leaf : 1;
+    uint32_t sample : 27, part : 4, root_is_leaf : 1;
+    uint32_t start; /* in its part's paths, which lie end to end */
+};
+
+struct flame_paths {
+    void *steps;
+    size_t count, capacity;
 };
 
 struct flame_frame {
@@ -25,21 +31,29 @@ struct flame_frame {
 struct flame {
     struct analysis *analysis;
     struct tree_shape shape;
-    void *paths[TASK_MAX_PARTS];
-    bool has_short_steps; /* 16 bits hold any node, which halves the largest thing in memory after the stacks
-                           */
-    VEC(struct flame_sample) samples;
+    struct flame_paths paths[TASK_MAX_PARTS];
+    /* 16 bits hold any node, which halves the largest thing in memory after the stacks. */
+    bool has_short_steps;
+    VEC(struct flame_sample) samples; /* followed by one of FLAME_NO_PART */
 
     VEC(struct flame_frame) frames;
     uint32_t *order;
     uint32_t *child_of_node; /* for splitting */
 };
 
+/* Returns the number of steps in the path of one of the flame's samples. */
+static inline uint32_t flame_length(const struct flame *flame, const struct flame_sample *sample)
+{
+    const struct flame_sample *next = sample + 1;
+    return (next->part == sample->part ? next->start : (uint32_t)flame->paths[sample->part].count) -
+           sample->start;
+}
+
 /* Returns the node at `depth` of the sample's path. */
 static inline uint32_t flame_step(const struct flame *flame, const struct flame_sample *sample,
                                   uint32_t depth)
 {
-    const void *paths = flame->paths[sample->part];
+    const void *paths = flame->paths[sample->part].steps;
     const size_t at = (size_t)sample->start + depth;
     return flame->has_short_steps ? ((const uint16_t *)paths)[at] : ((const uint32_t *)paths)[at];
 }
@@ -50,7 +64,7 @@ void flame_split(struct flame *flame, uint32_t index);
 /* Returns one past the span's last place in `order`. */
 static inline uint32_t flame_span_end(const struct flame *flame, struct flame_span span)
 {
-    const struct flame_frame *last = &flame->frames.items[span.frame + span.run - (span.run > 0)];
+    const struct flame_frame *last = &flame->frames.items[span.run ? span.frame + span.run - 1 : span.frame];
     return last->start + last->count;
 }
 

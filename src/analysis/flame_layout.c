@@ -1,8 +1,7 @@
-/* From frames to boxes: their columns and their tones. */
+/* From frames to boxes, and the columns that each takes. */
 #include <math.h>
 
 #include "flame_frames.h"
-#include "ptui/base/hash.h"
 
 /* A run that is zoomed into and still too thin is cut into so many, so that zooming always gets further. */
 enum { RUN_PIECES = 8 };
@@ -31,10 +30,7 @@ static struct flame_box box_for(const struct flame *flame, struct flame_span spa
     struct tally tally = {0};
     for (uint32_t i = 0; i < (span.run ? span.run : 1); i++) {
         box.size += frames[i].size;
-        for (size_t side = 0; side < SIDES; side++) {
-            sum_add(&tally.flat[side], frames[i].tally.flat[side]);
-            sum_add(&tally.cum[side], frames[i].tally.cum[side]);
-        }
+        tally_add(&tally, &frames[i].tally);
     }
     box.figures = figures_of(flame->analysis, &tally);
     return box;
@@ -63,8 +59,8 @@ static void share_columns(struct planner *planner, uint32_t first, uint64_t size
         vec_push(&planner->remainders, (struct remainder){boxes[i].width ? exact - boxes[i].width : 1, i});
     }
     const double own = exact_width(planner, size);
-    const bool run_needs_one = !vec_last(&planner->boxes).width && spare > 0;
-    spare = spare - (int)own > run_needs_one ? spare - (int)own : run_needs_one;
+    const int least = !vec_last(&planner->boxes).width && spare > 0 ? 1 : 0; /* for a run that has none */
+    spare = spare - (int)own > least ? spare - (int)own : least;
     vec_push(&planner->remainders, (struct remainder){own - floor(own), NONE});
     vec_sort(&planner->remainders, compare_remainders, NULL);
     for (size_t i = 0; i < planner->remainders.count && i < (size_t)spare; i++)
@@ -118,7 +114,7 @@ flame_boxes flame_lay_out(struct flame *flame, struct flame_span zoom, int width
     if (!flame->frames.items[FLAME_ROOT].size || width < 1)
         return planner.boxes;
     add_way(&planner, zoom.run ? parent : zoom.frame, zoom.run > 0);
-    uint32_t next = (uint32_t)planner.boxes.count - !zoom.run;
+    uint32_t next = (uint32_t)planner.boxes.count - (zoom.run ? 0 : 1);
     if (zoom.run)
         add_siblings(&planner, next - 1, zoom, whole);
     for (; next < planner.boxes.count; next++) {
@@ -144,40 +140,4 @@ uint32_t flame_box_of(const struct flame *flame, const flame_boxes *boxes, uint3
             return box->span.run || box->span.frame == frame ? (uint32_t)i : NONE;
     }
     return NONE;
-}
-
-static enum flame_tone tone_of_change(const struct summary *summary, const struct figures *figures)
-{
-    if (!figures->cum)
-        return TONE_NEUTRAL;
-    const double change = figures->before.cum ? fabs(share_of(figures->cum, figures->before.cum)) : 1;
-    const bool is_noise = summary->judges_noise && !figures->cum_significant;
-    const unsigned strength = is_noise || change < 0.1 ? 0 : change < 0.5 ? 1 : 2;
-    return (enum flame_tone)((figures->cum > 0 ? TONE_GROWN : TONE_SHRUNK) + strength);
-}
-
-enum flame_tone flame_tone(const struct analysis *analysis, const struct flame_box *box)
-{
-    const struct node *node = &analysis->nodes.items[box->node];
-    if (analysis->summary.comparing)
-        return tone_of_change(&analysis->summary, &box->figures);
-    if (box->figures.cum < 0)
-        return TONE_SHRUNK + 1;
-    if (node->synthetic || box->span.run)
-        return TONE_NEUTRAL;
-    const struct routine *routine = &analysis->routines.items[node->routine];
-    if (routine->owner == OWNER_RUNTIME)
-        return TONE_RUNTIME;
-    const char *package = routine->package ? routine->package : "";
-    const uint64_t hue = hash_bytes(package, strlen(package), 0) % (TONE_LIBRARY - TONE_OWN);
-    return (enum flame_tone)((routine->owner == OWNER_USER ? TONE_OWN : TONE_LIBRARY) + hue);
-}
-
-const char *flame_width_caveat(const struct analysis *analysis)
-{
-    const struct summary *summary = &analysis->summary;
-    return summary->comparing       ? "width is before + after"
-           : summary->has_negatives ? "width is gains + losses"
-           : summary->query.mean    ? "width is the sum, not the mean"
-                                    : NULL;
 }

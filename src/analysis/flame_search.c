@@ -25,9 +25,11 @@ static void consider(const struct flame *flame, struct find *find, const struct 
 {
     const uint64_t size = magnitude(sample_weight(flame->analysis, sample->sample).sum.value);
     const bool is_larger = !find->best || size > find->best_size;
+    if (!is_larger && !find->seen_in)
+        return;
+    const uint32_t length = flame_length(flame, sample);
     uint32_t score = 0;
-    for (uint32_t depth = find->first_depth; depth < sample->length && (is_larger || find->seen_in);
-         depth++) {
+    for (uint32_t depth = find->first_depth; depth < length; depth++) {
         const uint32_t node = flame_step(flame, sample, depth);
         if (node == find->node &&
             (score > find->best_score || (score == find->best_score && is_larger && find->best != sample))) {
@@ -46,14 +48,13 @@ static void consider(const struct flame *flame, struct find *find, const struct 
 uint32_t flame_find(struct flame *flame, uint32_t within, uint32_t node, const index_vec *way)
 {
     const struct node *nodes = flame->analysis->nodes.items;
-    const bool has_aliases = flame->analysis->has_aliases;
     const struct flame_frame top = flame->frames.items[within];
     if (top.node == node)
         return within;
-    struct find find = {has_aliases ? nodes[node].alias : node, top.depth};
+    struct find find = {nodes[node].alias, top.depth};
     find.seen_in = way->count ? memory_indexes(flame->analysis->nodes.count) : NULL;
     for (size_t i = 0; i < way->count; i++)
-        find.seen_in[has_aliases ? nodes[way->items[i]].alias : way->items[i]] = 0;
+        find.seen_in[nodes[way->items[i]].alias] = 0;
     /* In the order of memory where that can be had. */
     for (uint32_t at = top.start; at < top.start + top.count; at++)
         consider(flame, &find, &flame->samples.items[within == FLAME_ROOT ? at : flame->order[at]], at + 1);
@@ -82,7 +83,7 @@ struct flame_matches flame_search(const struct flame *flame, const char *text,
     struct tally tally = {0};
     for (size_t i = 0; i < flame->samples.count && !task_cancelled(task); i++) {
         const struct flame_sample *sample = &flame->samples.items[i];
-        uint32_t reach = sample->length;
+        uint32_t reach = flame_length(flame, sample);
         while (reach > 0 && !matches.nodes[flame_step(flame, sample, reach - 1)])
             reach--;
         matches.reach[i] = reach;

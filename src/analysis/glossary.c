@@ -30,7 +30,7 @@ static const struct glossary_entry *const tables[] = {glossary_memory, glossary_
 /* Moves `*name` past its package. */
 static enum glossary_package take_package(const char **name)
 {
-    for (size_t i = 0; i < sizeof packages / sizeof *packages; i++) {
+    for (size_t i = 0; i < COUNT_OF(packages); i++) {
         if (text_starts(*name, packages[i].prefix)) {
             *name += strlen(packages[i].prefix);
             return packages[i].package;
@@ -98,7 +98,7 @@ const char *glossary_explain(const char *name)
 
     const char *text = NULL;
     size_t best = 0;
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct glossary_entry *entry = tables[i]; entry->names; entry++) {
             const size_t found = entry->packages & package ? entry_closeness(entry, key, package) : 0;
             if (found > best) {

@@ -1,6 +1,6 @@
 /* The glossary's texts, as data. */
-#ifndef PTUI_ANALYSIS_GLOSSARY_TABLE_H
-#define PTUI_ANALYSIS_GLOSSARY_TABLE_H
+#ifndef PTUI_SRC_ANALYSIS_GLOSSARY_TABLE_H
+#define PTUI_SRC_ANALYSIS_GLOSSARY_TABLE_H
 
 enum glossary_package {
     IN_ASSEMBLY = 1 << 0, /* names that have no package */

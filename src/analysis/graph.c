@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "engine.h"
+#include "scan.h"
 
 struct link {
     struct edge edge;

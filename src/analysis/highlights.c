@@ -47,14 +47,15 @@ static uint64_t choose(struct idmap *shortlist, const struct analysis *analysis)
 
 struct listing listing_build_highlights(const struct analysis *analysis, const struct task *task)
 {
-    const struct listing_scope whole = {.own_code = true};
+    const struct listing_scope whole = {.own_code = true, .only_causes = true};
     /* Negative values can cancel within a function, which then says nothing of its lines. */
     if (analysis->nodes.count <= SHORTLISTED || analysis->summary.has_negatives)
         return listing_build(analysis, &whole, task);
     struct idmap shortlist = {0};
     const uint64_t bound = choose(&shortlist, analysis);
-    struct listing listing =
-        listing_build(analysis, &(struct listing_scope){.own_code = true, .shortlist = &shortlist}, task);
+    struct listing_scope scope = whole;
+    scope.shortlist = &shortlist;
+    struct listing listing = listing_build(analysis, &scope, task);
     idmap_free(&shortlist);
     for (size_t i = 0; i < listing.lines.count; i++)
         if (magnitude(listing.lines.items[i].figures.flat) >= bound)

@@ -1,7 +1,8 @@
 #include "ptui/analysis/labels.h"
 
-#include "engine.h"
-#include "ptui/base/text.h"
+#include <string.h>
+
+#include "scan.h"
 #include "tags.h"
 
 enum { FEW_NUMBERS = 8 };
@@ -12,9 +13,17 @@ struct entry {
     enum entry_kind kind;
     uint32_t key; /* its entry */
     struct label_choice choice;
-    struct counter counter;
+    struct tally tally;
+    size_t last_stamp;
     size_t numbers; /* of a key */
     size_t index;   /* of a key, in the table */
+};
+
+/* The samples that have one set of labels. */
+struct weighed_set {
+    const struct profile *profile;
+    struct weight weight;
+    size_t stamp; /* tells it from every other set, and is never 0 */
 };
 
 struct builder {
@@ -26,8 +35,14 @@ struct builder {
     struct tally all;
 };
 
-/* Counts the scan's weight in the entry; `scan->sample` stands for a whole set of labels. */
-static uint32_t count(struct builder *builder, const struct scan *scan, struct entry entry)
+static void add_weight(struct tally *tally, struct weight weight)
+{
+    sum_add(&tally->flat[weight.side], weight.sum);
+    sum_add(&tally->cum[weight.side], weight.sum);
+}
+
+/* Counts the set in the entry, once, and returns the entry's index. */
+static uint32_t count(struct builder *builder, const struct weighed_set *set, struct entry entry)
 {
     const uint64_t identity[] = {entry.kind, entry.choice.kind, (uintptr_t)entry.choice.key,
                                  (uintptr_t)entry.choice.text};
@@ -40,7 +55,9 @@ static uint32_t count(struct builder *builder, const struct scan *scan, struct e
     struct entry *kept = &builder->entries.items[index];
     kept->choice.low = entry.choice.low < kept->choice.low ? entry.choice.low : kept->choice.low;
     kept->choice.high = entry.choice.high > kept->choice.high ? entry.choice.high : kept->choice.high;
-    counter_add(&kept->counter, scan, kept->counter.last_sample != scan->sample + 1);
+    if (kept->last_stamp != set->stamp)
+        add_weight(&kept->tally, set->weight);
+    kept->last_stamp = set->stamp;
     return index;
 }
 
@@ -65,13 +82,13 @@ static struct label_choice range_around(struct builder *builder, struct label_ch
     return choice;
 }
 
-static void count_label(struct builder *builder, const struct scan *scan, const struct label *label)
+static void count_label(struct builder *builder, const struct weighed_set *set, const struct label *label)
 {
-    const struct profile *profile = scan->side->profile;
+    const struct profile *profile = set->profile;
     struct label_choice choice = {CHOICE_ABSENT,
                                   intern_keep(&builder->table.strings, profile_text(profile, label->key)),
                                   "(unlabelled)"};
-    const uint32_t key = count(builder, scan, (struct entry){WHOLE_KEY, 0, choice});
+    const uint32_t key = count(builder, set, (struct entry){WHOLE_KEY, 0, choice});
     buffer_cut(&builder->text, 0);
     label_describe(&builder->text, profile, label);
     choice.text = intern_keep(&builder->table.strings, builder->text.bytes);
@@ -80,64 +97,61 @@ static void count_label(struct builder *builder, const struct scan *scan, const 
         const struct quantity quantity = label_quantity(profile, label);
         choice.low = choice.high = quantity.amount;
         choice.family = quantity.unit.family;
-        count(builder, scan, (struct entry){RANGE, key, range_around(builder, choice, quantity)});
+        count(builder, set, (struct entry){RANGE, key, range_around(builder, choice, quantity)});
     }
-    count(builder, scan, (struct entry){VALUE, key, choice});
+    count(builder, set, (struct entry){VALUE, key, choice});
 }
 
-static void count_samples(struct builder *builder, const struct task *task)
+static void count_side(struct builder *builder, size_t side, const struct task *task)
 {
-    const struct analysis *analysis = builder->analysis;
-    struct sum *weights[SIDES] = {NULL};
-    for (size_t side = 0; side < SIDES; side++)
-        weights[side] = memory_zeroed(
-            side < analysis->side_count ? profile_label_set_count(analysis->sides[side].profile) : 0,
-            sizeof(struct sum));
+    const struct profile *profile = builder->analysis->sides[side].profile;
+    const bool *hidden_keys = builder->analysis->sides[side].hidden_keys;
+    struct sum *weights = memory_zeroed(profile_label_set_count(profile), sizeof *weights);
     struct scan scan;
-    scan_begin(&scan, analysis, task);
+    scan_begin_side(&scan, builder->analysis, side, task);
     scan.without_stacks = true;
     while (scan_next(&scan))
-        sum_add(&weights[scan.side_index][scan_label_set(&scan)], scan.weight);
-    scan.sample = 0;
-    for (size_t side = 0; side < SIDES && side < analysis->side_count; side++) {
-        scan.side_index = side;
-        scan.side = &analysis->sides[side];
-        const struct profile *profile = scan.side->profile;
-        for (uint32_t set = 0; set < profile_label_set_count(profile); set++, scan.sample++) {
-            scan.weight = weights[scan.side_index][set];
-            scan.weight.count = analysis->summary.query.mean ? 0 : scan.weight.count;
-            sum_add(&builder->all.flat[scan.side_index], scan.weight);
-            for (const struct label *label = labels_begin(profile, set);
-                 scan.weight.value && label < labels_end(profile, set); label++)
-                if (!scan.side->hidden_keys[label->key])
-                    count_label(builder, &scan, label);
-        }
-    }
+        sum_add(&weights[scan_label_set(&scan)], scan.weight);
     scan_end(&scan);
-    for (size_t side = 0; side < SIDES; side++)
-        free(weights[side]);
+    for (uint32_t index = 0; index < profile_label_set_count(profile); index++) {
+        struct weighed_set set = {profile, {weights[index], side}, (size_t)index * SIDES + side + 1};
+        if (builder->analysis->summary.query.mean)
+            set.weight.sum.count = 0; /* so that figures_of does not divide */
+        add_weight(&builder->all, set.weight);
+        for (const struct label *label = labels_begin(profile, index); label < labels_end(profile, index);
+             label++)
+            if (set.weight.sum.value && !hidden_keys[label->key])
+                count_label(builder, &set, label);
+    }
+    free(weights);
 }
 
 static struct label_key make_key(const struct builder *builder, const struct entry *entry)
 {
     struct tally rest = builder->all;
     for (size_t side = 0; side < SIDES; side++) {
-        sum_add(&rest.flat[side],
-                (struct sum){-entry->counter.tally.flat[side].value, -entry->counter.tally.flat[side].count});
-        rest.cum[side] = rest.flat[side];
+        const struct sum labelled = entry->tally.flat[side];
+        add_weight(&rest, (struct weight){{-labelled.value, -labelled.count}, side});
     }
     return (struct label_key){.name = entry->choice.key,
-                              .labelled = figures_of(builder->analysis, &entry->counter.tally),
+                              .labelled = figures_of(builder->analysis, &entry->tally),
                               .unlabelled = {entry->choice, figures_of(builder->analysis, &rest)}};
 }
 
-static int compare_rows(const void *first, const void *second, void *context)
+static int compare_values(const void *first, const void *second, void *context)
+{
+    (void)context;
+    const struct label_row *a = first, *b = second;
+    const int order = figures_order_by_cum(&a->figures, &b->figures);
+    return order ? order : strcmp(a->choice.text, b->choice.text);
+}
+
+static int compare_ranges(const void *first, const void *second, void *context)
 {
     const struct label_row *a = first, *b = second;
-    int order = context ? ORDER(a->choice.kind, b->choice.kind) : 0;
-    order = order || !context ? order : ORDER(a->choice.low, b->choice.low);
-    order = order ? order : figures_order_by_cum(&a->figures, &b->figures);
-    return order ? order : strcmp(a->choice.text, b->choice.text);
+    int order = ORDER(a->choice.kind, b->choice.kind);
+    order = order ? order : ORDER(a->choice.low, b->choice.low);
+    return order ? order : compare_values(a, b, context);
 }
 
 static int compare_keys(const void *first, const void *second, void *context)
@@ -149,17 +163,18 @@ static int compare_keys(const void *first, const void *second, void *context)
 struct label_table labels_build(const struct analysis *analysis, const struct task *task)
 {
     struct builder builder = {.analysis = analysis};
-    count_samples(&builder, task);
+    for (size_t side = 0; side < analysis->side_count; side++)
+        count_side(&builder, side, task);
     struct label_table *table = &builder.table;
-    for (struct entry *entry = builder.entries.items;
-         builder.entries.count && entry < builder.entries.items + builder.entries.count; entry++) {
+    for (size_t i = 0; i < builder.entries.count; i++) {
+        struct entry *entry = &builder.entries.items[i];
         if (entry->kind == WHOLE_KEY) {
             entry->index = table->keys.count;
             vec_push(&table->keys, make_key(&builder, entry));
             continue;
         }
         const struct entry *owner = &builder.entries.items[entry->key];
-        const struct label_row row = {entry->choice, figures_of(analysis, &entry->counter.tally)};
+        const struct label_row row = {entry->choice, figures_of(analysis, &entry->tally)};
         if (entry->kind == VALUE && owner->index < table->keys.count)
             vec_push(&table->keys.items[owner->index].values, row);
         if (owner->numbers > FEW_NUMBERS && (entry->kind == RANGE || entry->choice.kind == CHOICE_TEXT) &&
@@ -167,8 +182,8 @@ struct label_table labels_build(const struct analysis *analysis, const struct ta
             vec_push(&table->keys.items[owner->index].ranges, row);
     }
     for (size_t i = 0; i < table->keys.count; i++) {
-        vec_sort(&table->keys.items[i].values, compare_rows, NULL);
-        vec_sort(&table->keys.items[i].ranges, compare_rows, table);
+        vec_sort(&table->keys.items[i].values, compare_values, NULL);
+        vec_sort(&table->keys.items[i].ranges, compare_ranges, NULL);
     }
     vec_sort(&table->keys, compare_keys, NULL);
     buffer_free(&builder.text);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "ptui/base/idmap.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/cuts.h"
@@ -11,8 +12,8 @@
 enum block { INCOMING, LATEST, FIRST, SUM, BLOCKS };
 
 /* A few stacks can lose counts to a twin that is written differently; a restart loses more. */
-static const double RESTART_SHARE = 0.05;
-static const double OVERLAP_SHARE = 0.1;
+static const double restart_share = 0.05;
+static const double overlap_share = 0.1;
 
 struct program {
     bool known, present, changed, restarted;
@@ -173,7 +174,7 @@ static void find_restarts(struct ledger *ledger, size_t metric)
     for (size_t i = 0; i < ledger->programs.count; i++)
         ledger->programs.items[i].restarted |=
             ledger->programs.items[i].present &&
-            (tallies[i].after < tallies[i].before || tallies[i].lost > RESTART_SHARE * tallies[i].before);
+            (tallies[i].after < tallies[i].before || tallies[i].lost > restart_share * tallies[i].before);
     free(tallies);
 }
 
@@ -225,8 +226,10 @@ static bool fold_rare_stacks(struct ledger *ledger)
         vec_push(&ledger->program_of, 0);
         for (size_t i = 0; i < idle.count - ledger->most_stacks / 2; i++) {
             int64_t *from = cells(ledger, idle.items[i], SUM), *to = cells(ledger, rest, SUM);
-            for (size_t metric = 0; metric < ledger->metric_count; from[metric++] = 0)
+            for (size_t metric = 0; metric < ledger->metric_count; metric++) {
                 overflows |= __builtin_add_overflow(to[metric], from[metric], &to[metric]);
+                from[metric] = 0;
+            }
         }
         ledger->has_folded = true;
     }
@@ -238,7 +241,7 @@ static bool spans_overlap(struct span a, struct span b)
 {
     const double shared = fmin((double)a.start + (double)a.length, (double)b.start + (double)b.length) -
                           fmax((double)a.start, (double)b.start);
-    return a.start && b.start && shared > OVERLAP_SHARE * fmin((double)a.length, (double)b.length);
+    return a.start && b.start && shared > overlap_share * fmin((double)a.length, (double)b.length);
 }
 
 static void count_capture(struct ledger *ledger, struct span span)
@@ -334,18 +337,19 @@ static void inherit_remarks(struct profile *sum, const struct profile *latest)
         profile_add_slip(sum, latest->slips.items[i].id, "%s", latest->slips.items[i].text);
     for (size_t i = 0; i < latest->comments.count; i++)
         vec_push(&sum->comments, profile_intern(sum, profile_text(latest, latest->comments.items[i])));
+    struct idmap by_file = {0};
+    for (uint32_t mapping = 0; mapping < sum->mappings.count; mapping++)
+        idmap_add(&by_file, sum->mappings.items[mapping].file, mapping);
     for (size_t i = 0; i < latest->namings.count; i++) {
         struct naming naming = latest->namings.items[i];
         const char *file = profile_text(latest, latest->mappings.items[naming.mapping].file);
-        naming.mapping = 0;
-        while (naming.mapping < sum->mappings.count &&
-               !text_equal(profile_text(sum, sum->mappings.items[naming.mapping].file), file))
-            naming.mapping++;
-        if (naming.mapping < sum->mappings.count) {
+        naming.mapping = idmap_get(&by_file, intern_find_text(&sum->strings, file));
+        if (naming.mapping != NONE) {
             naming.account = memory_copy_text(naming.account);
             vec_push(&sum->namings, naming);
         }
     }
+    idmap_free(&by_file);
 }
 
 struct profile *ledger_sum(const struct ledger *ledger, const struct profile *latest, struct error *error)

@@ -1,6 +1,6 @@
 /* Finds which rule of a table a name falls under, in time that does not grow with the table. */
-#ifndef PTUI_ANALYSIS_LEXICON_H
-#define PTUI_ANALYSIS_LEXICON_H
+#ifndef PTUI_SRC_ANALYSIS_LEXICON_H
+#define PTUI_SRC_ANALYSIS_LEXICON_H
 
 #include "ptui/analysis/origins.h"
 

@@ -1,8 +1,7 @@
 #include "ptui/analysis/listing.h"
 
-#include "engine.h"
 #include "ptui/base/hash.h"
-#include "ptui/base/text.h"
+#include "scan.h"
 
 /* A block, line or call while it is being counted. */
 struct entry {
@@ -10,13 +9,19 @@ struct entry {
     uint32_t routine; /* a block's function; a call's callee */
     int32_t number;
     bool is_neighbour;
-    struct counter counter;
     uint32_t final_index; /* NONE if it is left out */
+    struct counter counter;
 };
 
 struct table {
-    struct intern keys;
+    struct idmap indexes;
     VEC(struct entry) entries;
+};
+
+/* What one thread counts in its share of the samples. */
+struct part {
+    struct counter whole, *blocks, *lines;
+    struct table calls;
 };
 
 struct builder {
@@ -24,16 +29,24 @@ struct builder {
     const struct listing_scope *scope;
     uint32_t *line_of[SIDES]; /* by frame, or NONE */
     struct table blocks, lines, calls;
-    struct counter whole;
+    struct intern block_keys;
+    struct tally whole;
+    struct part parts[TASK_MAX_PARTS];
 };
 
-static uint32_t table_add(struct table *table, uint64_t a, uint64_t b, struct entry entry)
+/* Returns the index of the entry with that key, which becomes `entry` if the key is new. */
+static uint32_t table_add(struct table *table, uint64_t key, struct entry entry)
 {
-    const uint64_t key[] = {a, b};
-    const uint32_t index = intern_add(&table->keys, key, sizeof key);
+    const uint32_t index = idmap_add(&table->indexes, key, (uint32_t)table->entries.count);
     if (index >= table->entries.count)
         vec_push(&table->entries, entry);
     return index;
+}
+
+static void table_free(struct table *table)
+{
+    idmap_free(&table->indexes);
+    vec_free(&table->entries);
 }
 
 bool listing_scope_holds(const struct listing_scope *scope, const struct routine *routine)
@@ -83,6 +96,14 @@ static int32_t aligned_line(int32_t line, const struct routine *routine, const s
                : line;
 }
 
+/* `name` is NULL for a block of the routine's whole file. */
+static uint32_t add_block(struct builder *builder, const char *name, uint32_t routine, bool is_neighbour)
+{
+    const char *const key[] = {name, builder->analysis->routines.items[routine].file};
+    return table_add(&builder->blocks, intern_add(&builder->block_keys, key, sizeof key),
+                     (struct entry){.routine = routine, .is_neighbour = is_neighbour});
+}
+
 /* Returns each routine's block, or NONE. */
 static uint32_t *assign_blocks(struct builder *builder)
 {
@@ -94,16 +115,14 @@ static uint32_t *assign_blocks(struct builder *builder)
         const struct routine *routine = &analysis->routines.items[index];
         if (!listing_scope_holds(builder->scope, routine))
             continue;
-        block_of[index] = table_add(&builder->blocks, by_name ? (uintptr_t)routine->name : 0,
-                                    (uintptr_t)routine->file, (struct entry){.routine = index});
+        block_of[index] = add_block(builder, by_name ? routine->name : NULL, index, false);
         if (*routine->file)
             idmap_set(&files, (uintptr_t)routine->file, index);
     }
     for (uint32_t index = 0; builder->scope->neighbours && index < analysis->routines.count; index++) {
         const struct routine *routine = &analysis->routines.items[index];
         if (block_of[index] == NONE && idmap_get(&files, (uintptr_t)routine->file) != NONE)
-            block_of[index] = table_add(&builder->blocks, (uintptr_t)routine->name, (uintptr_t)routine->file,
-                                        (struct entry){.routine = index, .is_neighbour = true});
+            block_of[index] = add_block(builder, routine->name, index, true);
     }
     idmap_free(&files);
     return block_of;
@@ -122,7 +141,7 @@ static void assign_lines(struct builder *builder)
                 continue;
             const int32_t number =
                 aligned_line(side_line(side, frame), &routines[routine], &routines[twins[routine]]);
-            builder->line_of[index][frame] = table_add(&builder->lines, block, (uint64_t)number,
+            builder->line_of[index][frame] = table_add(&builder->lines, idmap_pair(block, (uint32_t)number),
                                                        (struct entry){.parent = block, .number = number});
         }
     }
@@ -140,105 +159,79 @@ static bool wants_frame(const void *context, size_t side, uint32_t frame)
 static uint32_t cause_routine(const struct scan *scan)
 {
     const struct analysis *analysis = scan->analysis;
-    return analysis->summary.query.mine ? analysis->purposes.items[scan_purpose(scan)].routine : NONE;
+    if (!analysis->summary.query.mine)
+        return NONE;
+    return analysis->purposes.items[roles_purpose(analysis, scan->side, scan_index(scan))].routine;
 }
 
-static struct counter *call_of(struct builder *builder, uint32_t line, uint32_t callee)
+/* Callees that share a name are one. */
+static struct counter *call_of(struct table *calls, const struct analysis *analysis, uint32_t line,
+                               uint32_t callee)
 {
-    const uint32_t call =
-        table_add(&builder->calls, line, (uintptr_t)builder->analysis->routines.items[callee].name,
-                  (struct entry){.parent = line, .routine = callee});
-    return &builder->calls.entries.items[call].counter;
+    const uint64_t key = hash_number((uintptr_t)analysis->routines.items[callee].name) + line;
+    const uint32_t call = table_add(calls, key, (struct entry){.parent = line, .routine = callee});
+    return &calls->entries.items[call].counter;
 }
 
-static void add_stack(struct builder *builder, const struct scan *scan)
+static void add_stack(const struct builder *builder, struct part *part, const struct scan *scan)
 {
     const uint32_t *line_of = builder->line_of[scan->side_index];
     for (size_t i = 0; i < scan->depth; i++) {
-        const uint32_t index = line_of[scan->frames[i]];
-        if (index == NONE)
+        const uint32_t line = line_of[scan->frames[i]];
+        if (line == NONE)
             continue;
-        struct entry *line = &builder->lines.entries.items[index],
-                     *block = &builder->blocks.entries.items[line->parent];
-        counter_add(&line->counter, scan, i == 0);
-        counter_add(&block->counter, scan, i == 0);
-        if (!block->is_neighbour)
-            counter_add(&builder->whole, scan, i == 0);
+        const uint32_t block = builder->lines.entries.items[line].parent;
+        counter_add(&part->lines[line], scan, i == 0);
+        counter_add(&part->blocks[block], scan, i == 0);
+        if (!builder->blocks.entries.items[block].is_neighbour)
+            counter_add(&part->whole, scan, i == 0);
+        if (i > 0 && builder->scope->only_causes)
+            continue;
         const uint32_t callee =
             i > 0 ? scan->side->routine_of.items[scan->frames[i - 1]] : cause_routine(scan);
         if (callee != NONE)
-            counter_add(call_of(builder, index, callee), scan, i == 0);
+            counter_add(call_of(&part->calls, builder->analysis, line, callee), scan, i == 0);
     }
 }
 
-/* One thread's share of the samples. It counts in copies of the blocks and lines, and has calls of its own.
- */
-struct part {
-    struct builder builder;
-    struct scan scan;
-};
-
-static struct table copy_entries(const struct table *table)
+static void count_part(void *context, size_t index, struct scan *scan)
 {
-    struct table copy = {0};
-    for (size_t i = 0; i < table->entries.count; i++)
-        vec_push(&copy.entries, table->entries.items[i]);
-    return copy;
+    struct builder *builder = context;
+    struct part part = {.blocks = memory_zeroed(builder->blocks.entries.count, sizeof *part.blocks),
+                        .lines = memory_zeroed(builder->lines.entries.count, sizeof *part.lines)};
+    while (scan_next(scan))
+        add_stack(builder, &part, scan);
+    builder->parts[index] = part;
 }
 
-static void free_tables(struct builder *builder)
+/* Frees `part`. */
+static void gather(struct builder *builder, struct part *part)
 {
-    struct table *const tables[] = {&builder->blocks, &builder->lines, &builder->calls};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        intern_free(&tables[i]->keys);
-        vec_free(&tables[i]->entries);
-    }
-}
-
-static void count_part(void *argument)
-{
-    struct part part = *(struct part *)argument; /* a copy, so that threads share no cache line */
-    while (scan_next(&part.scan))
-        add_stack(&part.builder, &part.scan);
-    *(struct part *)argument = part;
-}
-
-static void gather(struct builder *builder, const struct builder *part)
-{
-    tally_add(&builder->whole.tally, &part->whole.tally);
-    for (size_t i = 0; i < part->blocks.entries.count; i++)
-        tally_add(&builder->blocks.entries.items[i].counter.tally,
-                  &part->blocks.entries.items[i].counter.tally);
-    for (size_t i = 0; i < part->lines.entries.count; i++)
-        tally_add(&builder->lines.entries.items[i].counter.tally,
-                  &part->lines.entries.items[i].counter.tally);
+    tally_add(&builder->whole, &part->whole.tally);
+    for (size_t i = 0; i < builder->blocks.entries.count; i++)
+        tally_add(&builder->blocks.entries.items[i].counter.tally, &part->blocks[i].tally);
+    for (size_t i = 0; i < builder->lines.entries.count; i++)
+        tally_add(&builder->lines.entries.items[i].counter.tally, &part->lines[i].tally);
     for (size_t i = 0; i < part->calls.entries.count; i++) {
         const struct entry *call = &part->calls.entries.items[i];
-        tally_add(&call_of(builder, call->parent, call->routine)->tally, &call->counter.tally);
+        tally_add(&call_of(&builder->calls, builder->analysis, call->parent, call->routine)->tally,
+                  &call->counter.tally);
     }
+    table_free(&part->calls);
+    free(part->lines);
+    free(part->blocks);
 }
 
 static void count_samples(struct builder *builder, const struct task *task)
 {
-    struct scan scan;
-    scan_begin(&scan, builder->analysis, task);
-    scan.marks_cuts = true;
-    scan_narrow(&scan, wants_frame, builder);
-    const size_t count = scan_part_count(builder->analysis);
-    struct part parts[TASK_MAX_PARTS];
-    for (size_t i = 0; i < count; i++) {
-        parts[i].builder = *builder;
-        parts[i].builder.blocks = copy_entries(&builder->blocks);
-        parts[i].builder.lines = copy_entries(&builder->lines);
-        scan_begin_part(&parts[i].scan, &scan, i, count);
-    }
-    task_run_parts(count_part, parts, count, sizeof *parts);
-    for (size_t i = 0; i < count; i++) {
-        gather(builder, &parts[i].builder);
-        free_tables(&parts[i].builder);
-        scan_end(&parts[i].scan);
-    }
-    scan_end(&scan);
+    struct scan whole;
+    scan_begin(&whole, builder->analysis, task);
+    whole.marks_cuts = whole.abridges = true;
+    scan_narrow(&whole, wants_frame, builder);
+    const size_t count = scan_in_parts(&whole, count_part, builder);
+    scan_end(&whole);
+    for (size_t i = 0; i < count; i++)
+        gather(builder, &builder->parts[i]);
 }
 
 struct ranked {
@@ -283,18 +276,16 @@ static ranking rank(const struct builder *builder, const struct table *table, co
 
 static struct listing assemble(const struct builder *builder)
 {
-    struct listing listing = {.figures = figures_of(builder->analysis, &builder->whole.tally)};
+    struct listing listing = {.figures = figures_of(builder->analysis, &builder->whole)};
     ranking blocks = rank(builder, &builder->blocks, NULL),
             lines = rank(builder, &builder->lines, &builder->blocks);
     ranking calls = rank(builder, &builder->calls, &builder->lines);
     size_t next = 0;
     for (size_t i = 0; i < blocks.count; i++) {
-        struct listed_block block = {blocks.items[i].routine,
-                                     blocks.items[i].entry->is_neighbour,
-                                     blocks.items[i].figures,
-                                     0,
-                                     next,
-                                     0};
+        struct listed_block block = {.routine = blocks.items[i].routine,
+                                     .is_neighbour = blocks.items[i].entry->is_neighbour,
+                                     .figures = blocks.items[i].figures,
+                                     .first_line = next};
         for (; next < lines.count && lines.items[next].parent == i; next++, block.line_count++)
             if (__builtin_add_overflow(block.lines_cum, lines.items[next].figures.cum, &block.lines_cum))
                 block.lines_cum = INT64_MAX;
@@ -322,7 +313,10 @@ struct listing listing_build(const struct analysis *analysis, const struct listi
     assign_lines(&builder);
     count_samples(&builder, task);
     const struct listing listing = assemble(&builder);
-    free_tables(&builder);
+    table_free(&builder.calls);
+    table_free(&builder.lines);
+    table_free(&builder.blocks);
+    intern_free(&builder.block_keys);
     for (size_t side = 0; side < SIDES; side++)
         free(builder.line_of[side]);
     return listing;

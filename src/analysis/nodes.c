@@ -1,3 +1,4 @@
+/* From frames to the rows of the query's granularity. */
 #include <inttypes.h>
 
 #include "engine.h"
@@ -31,7 +32,7 @@ static struct identity identify(enum granularity granularity, const struct routi
         identity.name = routine->package;
     } else if (granularity == BY_FILE) {
         identity.file = routine->file;
-        identity.name = *routine->file ? NULL : routine->unnamed || routine->synthetic ? routine->name : NULL;
+        identity.name = !*routine->file && (routine->unnamed || routine->synthetic) ? routine->name : NULL;
     } else {
         identity.name = routine->name;
         identity.file = granularity_has_files(granularity) ? routine->file : NULL;

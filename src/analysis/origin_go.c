@@ -51,7 +51,7 @@ static size_t module_length(const char *path)
         length += 1 + strcspn(path + length + 1, "/");
     if (text_starts(path + length, "/v")) {
         const size_t end = length + 2 + strspn(path + length + 2, "0123456789");
-        if (end > length + 2 && strchr("/", path[end]))
+        if (end > length + 2 && (!path[end] || path[end] == '/'))
             return end;
     }
     return length;

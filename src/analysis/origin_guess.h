@@ -1,6 +1,6 @@
 /* What the parts of the guess at the user's code share. */
-#ifndef PTUI_ANALYSIS_ORIGIN_GUESS_H
-#define PTUI_ANALYSIS_ORIGIN_GUESS_H
+#ifndef PTUI_SRC_ANALYSIS_ORIGIN_GUESS_H
+#define PTUI_SRC_ANALYSIS_ORIGIN_GUESS_H
 
 #include "lexicon.h"
 #include "ptui/base/buffer.h"
@@ -33,6 +33,7 @@ enum vocabulary {
     WORDS_BINARIES,    /* file names */
 };
 
+/* Builds the lexicon of a vocabulary, for the caller to free. */
 void origin_words(struct lexicon *lexicon, enum vocabulary vocabulary);
 
 /* Returns a settled verdict whose library is the `length` bytes at `library`. */
@@ -47,6 +48,7 @@ void origin_judge_others(struct origins *origins, bool has_go);
 /* Judges a source file or a binary by the directory that it is installed in. */
 struct verdict origin_of_path(struct origins *origins, const char *path);
 
+/* Judges a binary by its name, and failing that by its directory. */
 struct verdict origin_of_binary(struct origins *origins, const struct lexicon *binaries, const char *path);
 
 #endif

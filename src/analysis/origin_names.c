@@ -85,8 +85,10 @@ static struct verdict judge_managed(struct judge *judge, const char *name)
 {
     /* perf's agents write a JVM signature, and Datadog puts the .NET assembly first. */
     const bool has_assembly = text_starts(name, "|lm:");
-    name +=
-        has_assembly ? strlen("|lm:") : *name == 'L' && islower((unsigned char)name[1]) && strchr(name, '/');
+    if (has_assembly)
+        name += strlen("|lm:");
+    else if (*name == 'L' && islower((unsigned char)name[1]) && strchr(name, '/'))
+        name++;
     buffer_cut(&judge->scratch, 0);
     buffer_add_bytes(&judge->scratch, name, strcspn(name, " (!"));
     for (char *at = judge->scratch.bytes; (at = strchr(at, '/'));)
@@ -200,8 +202,10 @@ static void find_kernel_by_callers(struct origins *origins)
 {
     const struct profile *profile = origins->profile;
     bool *entries = memory_zeroed(profile->functions.count, sizeof *entries), any = false;
-    for (uint32_t function = 0; function < profile->functions.count; function++)
-        any |= entries[function] = is_kernel_entry(origins, function);
+    for (uint32_t function = 0; function < profile->functions.count; function++) {
+        entries[function] = is_kernel_entry(origins, function);
+        any |= entries[function];
+    }
     for (uint32_t sample = 0; any && sample < profile_sample_count(profile); sample++) {
         bool inside = false;
         for (uint32_t at = profile->stack_starts.items[sample + 1];

@@ -69,29 +69,26 @@ static const struct lexicon_rule go_packages[] = {
 
 static const struct lexicon_rule native[] = {
     {OWNER_RUNTIME, CAUSE_GC,
-     "(garbage~collector) Garbage~Collection v8::internal::Heap::Collect* "
-     "v8::internal::Heap::PerformGarbage* "
-     "v8::internal::Scaveng* v8::internal::MarkCompact* v8::internal::ConcurrentMarking* "
+     "(garbage~collector) Garbage~Collection v8::internal::Heap::Collect* v8::internal::Scaveng* "
+     "v8::internal::Heap::PerformGarbage* v8::internal::MarkCompact* v8::internal::ConcurrentMarking* "
      "v8::internal::Sweeper* gc_collect* _PyGC_Collect* PyGC_Collect _Py_RunGC GCTaskThread::* GangWorker::* "
      "ConcurrentGCThread::* G1ConcurrentMark* G1ParTask* G1ParScan* G1EvacuateRegions* VM_G1* PSScavenge::* "
-     "PSParallelCompact::* PSPromotionManager::* GenCollectedHeap::do_collection ZDriver* "
-     "zend_gc_collect_cycles "
-     "R_gc_internal RunGenCollect jl_gc_collect ijl_gc_collect _jl_gc_collect WKS::gc_heap::garbage_collect "
-     "SVR::gc_heap::garbage_collect"},
+     "PSParallelCompact::* PSPromotionManager::* GenCollectedHeap::do_collection ZDriver* R_gc_internal "
+     "zend_gc_collect_cycles RunGenCollect jl_gc_collect ijl_gc_collect _jl_gc_collect "
+     "WKS::gc_heap::garbage_collect SVR::gc_heap::garbage_collect"},
     {OWNER_RUNTIME, CAUSE_ALLOCATION,
      "malloc calloc realloc free cfree memalign posix_memalign aligned_alloc _int_malloc _int_free* "
      "_int_realloc malloc_consolidate sysmalloc tcache_get tcache_put unlink_chunk operator~new* "
-     "operator~delete* _Znw* _Zna* _Zdl* _Zda* tc_malloc tc_free tc_new* tc_delete* tcmalloc::* je_* _rjem_* "
-     "mi_malloc* mi_free* _mi_* __rust_alloc* __rust_dealloc __rust_realloc __rdl_* _PyObject_Malloc "
-     "_PyObject_Free PyObject_Malloc PyObject_Free PyMem_* _emalloc* _efree* Rf_allocVector* "
-     "jl_gc_pool_alloc* "
-     "ijl_gc_pool_alloc* MemAllocator::* Alloc:~*"},
+     "operator~delete* _Znw* _Zna* _Zdl* _Zda* tc_malloc tc_free tc_new* tc_delete* tcmalloc::* je_* "
+     "_rjem_* mi_malloc* mi_free* _mi_* __rust_alloc* __rust_dealloc __rust_realloc __rdl_* "
+     "_PyObject_Malloc _PyObject_Free PyObject_Malloc PyObject_Free PyMem_* _emalloc* _efree* "
+     "Rf_allocVector* jl_gc_pool_alloc* ijl_gc_pool_alloc* MemAllocator::* Alloc:~*"},
     {OWNER_STANDARD, CAUSE_ALLOCATION,
      "alloc::alloc::* alloc::raw_vec::* std::allocator* __gnu_cxx::new_allocator*"},
     {OWNER_STANDARD, CAUSE_MAPS,
      "std::_Hashtable* std::unordered_* std::__detail::_Map_base* std::_Rb_tree* std::map "
-     "std::__1::__hash_table* "
-     "std::__1::__tree* std::collections::hash* alloc::collections::btree* hashbrown::*"},
+     "std::__1::__hash_table* std::__1::__tree* std::collections::hash* alloc::collections::btree* "
+     "hashbrown::*"},
     {OWNER_RUNTIME, CAUSE_CHANNELS_AND_LOCKS,
      "pthread_mutex_* pthread_cond_* pthread_rwlock_* pthread_spin_* pthread_barrier_* pthread_join sem_wait "
      "sem_timedwait sem_post lll_* take_gil drop_gil ObjectMonitor::* Unsafe_Park"},
@@ -105,23 +102,18 @@ static const struct lexicon_rule native[] = {
      "recvmsg send sendto sendmsg accept accept4 connect mmap mmap64 munmap madvise brk nanosleep "
      "clock_nanosleep clock_gettime gettimeofday vdso_* entry_SYSCALL* entry_SYSENTER* do_syscall_64 "
      "system_call_fastpath tracesys el0_svc* el0t_64_sync* asm_exc_* asm_sysvec_* asm_common_interrupt "
-     "page_fault "
-     "apic_timer_interrupt ret_from_fork* ret_from_intr secondary_startup_64*"},
+     "page_fault apic_timer_interrupt ret_from_fork* ret_from_intr secondary_startup_64*"},
     {OWNER_RUNTIME, CAUSE_COPYING,
      "memcpy memmove mempcpy bcopy strcpy strncpy stpcpy memcpy_avx* memcpy_sse* memcpy_ssse* memcpy_evex* "
      "memcpy_erms memmove_avx* memmove_sse* memmove_ssse* memmove_evex* memmove_erms _platform_memmove*"},
     {OWNER_RUNTIME, CAUSE_NONE,
      "_start __start start_thread thread_start _pthread_start clone clone3 __libc_* __GI_* _dl_* _IO_* "
-     "__cxa_* "
-     "_Unwind_* pthread_* __tls_get_addr __restore_rt _init _fini etext _etext _end memset memcmp memchr "
-     "strlen strcmp strncmp strchr strstr __mem* __str* __ieee754_* printf fprintf snprintf sprintf "
-     "vfprintf* "
-     "vsnprintf* fread fwrite fgets puts qsort qsort_r msort_with_tmp __rust_* rust_begin_unwind _cgo_* "
-     "x_cgo_* "
-     "_cgoexp_* crosscall* threadentry (root) (program) v8::* node::* uv_* Builtins_* Builtin:* Stub:* "
-     "BytecodeHandler:* _Py* PyEval_* PyObject_* PyRun_* Py_* pymain_* JavaThread::* JavaCalls::* JVM_* "
-     "zend_* "
-     "ZEND_* execute_ex rb_* vm_exec* jl_* ijl_* Rf_*"},
+     "__cxa_* _Unwind_* pthread_* __tls_get_addr __restore_rt _init _fini etext _etext _end memset memcmp "
+     "memchr strlen strcmp strncmp strchr strstr __mem* __str* __ieee754_* printf fprintf snprintf sprintf "
+     "vfprintf* vsnprintf* fread fwrite fgets puts qsort qsort_r msort_with_tmp __rust_* rust_begin_unwind "
+     "_cgo_* x_cgo_* _cgoexp_* crosscall* threadentry (root) (program) v8::* node::* uv_* Builtins_* "
+     "Builtin:* Stub:* BytecodeHandler:* _Py* PyEval_* PyObject_* PyRun_* Py_* pymain_* JavaThread::* "
+     "JavaCalls::* JVM_* zend_* ZEND_* execute_ex rb_* vm_exec* jl_* ijl_* Rf_*"},
     {OWNER_STANDARD, CAUSE_NONE,
      "std::* core::* alloc::* __gnu_cxx::* __cxxabiv1::* _ZNSt* _ZNKSt* _ZSt* _ZN3std* _ZN4core* _ZN5alloc*"},
     {OWNER_LIBRARY, CAUSE_NONE,
@@ -145,8 +137,7 @@ static const struct lexicon_rule managed[] = {
      "com.fasterxml com.mysql com.mongodb com.zaxxer com.amazonaws com.typesafe com.twitter com.codahale "
      "software.amazon io.netty io.grpc io.vertx io.micrometer io.opentelemetry io.opencensus io.prometheus "
      "io.reactivex io.undertow io.quarkus io.pyroscope ch.qos net.bytebuddy one.profiler jakarta kotlinx "
-     "akka "
-     "reactor okhttp3 okio Datadog Newtonsoft Serilog Npgsql Grpc Google StackExchange Dapper"},
+     "akka reactor okhttp3 okio Datadog Newtonsoft Serilog Npgsql Grpc Google StackExchange Dapper"},
 };
 
 static const struct lexicon_rule python[] = {

@@ -11,18 +11,24 @@ void path_tracer_init(struct path_tracer *tracer, const struct analysis *analysi
     tracer->sightings = memory_zeroed(analysis->nodes.count, sizeof *tracer->sightings);
 }
 
+struct root {
+    const struct analysis *analysis;
+    uint32_t node;
+};
+
 static bool is_root_frame(const void *context, size_t side, uint32_t frame)
 {
-    const struct path_tracer *tracer = context;
-    return tracer->analysis->sides[side].node_of[frame] == tracer->shape.root;
+    const struct root *root = context;
+    return root->analysis->sides[side].node_of[frame] == root->node;
 }
 
-void path_scan_begin(const struct path_tracer *tracer, struct scan *scan, const struct task *task)
+void path_scan_begin(struct scan *scan, const struct analysis *analysis, struct tree_shape shape,
+                     const struct task *task)
 {
-    scan_begin(scan, tracer->analysis, task);
+    scan_begin(scan, analysis, task);
     scan->marks_cuts = true;
-    if (tracer->shape.root != tracer->analysis->all_node)
-        scan_narrow(scan, is_root_frame, tracer);
+    if (shape.root != analysis->all_node)
+        scan_narrow(scan, is_root_frame, &(struct root){analysis, shape.root});
 }
 
 /* Cuts the path back to `position`, and remembers the loop that this drops. */

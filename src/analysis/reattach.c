@@ -206,8 +206,7 @@ static void visit_stacks(struct planner *planner, bool cut, void (*visit)(struct
     }
 }
 
-/* Returns the depth of the last occurrence of the stack's root. All frames before it are in a cycle with it.
- */
+/* Returns the last depth at which the stack's root stands. All frames before it are in a cycle with it. */
 static size_t cycle_end(const struct planner *planner)
 {
     size_t depth = planner->path.count - 1;

@@ -141,49 +141,46 @@ static void take_in(struct descent *descent, const struct role *role)
         descent->library = role;
 }
 
-static struct descent climb(const struct scan *scan)
+static struct descent climb(const struct analysis *analysis, const struct side *side, uint32_t sample)
 {
-    const struct profile *profile = scan->side->profile;
-    const uint32_t *starts = profile->stack_starts.items + scan_index(scan);
+    const struct index_run locations = stack_of(side->profile, sample);
     struct descent descent = {.starts_in_user = true, .cause = CAUSE_NONE, .wait = WAIT_NONE};
-    for (uint32_t at = starts[0]; at < starts[1]; at++) {
-        const uint32_t *frames = profile->frame_starts.items + profile->stacks.items[at];
-        for (uint32_t frame = frames[0]; frame < frames[1]; frame++) {
-            const uint32_t routine = scan->side->routine_of.items[frame];
-            descent.reaches_user = scan->analysis->routines.items[routine].owner == OWNER_USER;
+    for (size_t at = 0; at < locations.count; at++) {
+        const uint32_t *starts = side->profile->frame_starts.items + locations.items[at];
+        for (uint32_t frame = starts[0]; frame < starts[1]; frame++) {
+            descent.reaches_user = side_routine(analysis, side, frame)->owner == OWNER_USER;
             if (descent.reaches_user)
                 return descent;
-            take_in(&descent, &scan->analysis->roles.items[routine]);
+            take_in(&descent, &analysis->roles.items[side->routine_of.items[frame]]);
         }
     }
     return descent;
 }
 
-uint32_t scan_background(const struct scan *scan)
+uint32_t roles_background(const struct analysis *analysis, const struct side *side, uint32_t sample)
 {
-    const struct descent descent = climb(scan);
+    const struct descent descent = climb(analysis, side, sample);
     if (descent.reaches_user || descent.starts_in_user)
-        return side_own_frame(scan->side, FRAME_ALL_HIDDEN);
-    return descent.library ? descent.library->background : scan->side->background_of_cause[descent.cause];
+        return side_own_frame(side, FRAME_ALL_HIDDEN);
+    return descent.library ? descent.library->background : side->background_of_cause[descent.cause];
 }
 
 /* A dump hides the runtime's frames, but states what they would have shown. */
-static enum wait stated_wait(const struct scan *scan)
+static enum wait stated_wait(const struct profile *profile, uint32_t sample)
 {
-    const struct profile *profile = scan->side->profile;
-    const uint32_t set = scan_label_set(scan);
+    const uint32_t set = profile->label_sets.items[sample];
     for (const struct label *label = labels_begin(profile, set); label < labels_end(profile, set); label++)
         if (text_equal(profile_text(profile, label->key), GOROUTINE_STATE_KEY))
             return wait_of_state(profile_text(profile, label->text));
     return WAIT_NONE;
 }
 
-uint32_t scan_purpose(const struct scan *scan)
+uint32_t roles_purpose(const struct analysis *analysis, const struct side *side, uint32_t sample)
 {
-    struct descent descent = climb(scan);
-    const enum meaning meaning = scan->analysis->summary.meaning;
+    struct descent descent = climb(analysis, side, sample);
+    const enum meaning meaning = analysis->summary.meaning;
     if (meaning == MEANS_GOROUTINES && descent.wait >= WAIT_UNKNOWN) {
-        const enum wait stated = stated_wait(scan);
+        const enum wait stated = stated_wait(side->profile, sample);
         descent.wait = stated < descent.wait ? stated : descent.wait;
     }
     /* Only names show that a goroutine is running. */

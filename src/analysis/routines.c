@@ -1,3 +1,4 @@
+/* From frames to routines: those that the profile records, those made of labels, and ptui's own. */
 #include "engine.h"
 #include "ptui/analysis/names.h"
 #include "ptui/base/path.h"
@@ -81,14 +82,12 @@ static uint32_t add_recorded(struct builder *builder, const struct function *fun
         return routine_add_own(builder->analysis, name);
     const char *binary = profile_binary(builder->profile, frame->location);
     struct routine routine = {
-        .name = function->name ? keep(builder, profile_text(builder->profile, function->name))
-                               : name_binary(builder, binary),
+        .name = function->name ? keep(builder, name) : name_binary(builder, binary),
         .file = tidy_file(builder, function->file),
         .recorded_file = profile_text(builder->profile, function->file),
         .binary = function->name ? NULL : keep(builder, binary),
         .start_line = function->start_line,
         .unnamed = !function->name,
-
     };
     name_package(&builder->text, function->name ? routine.name : "", routine.file);
     routine.package =
@@ -138,22 +137,18 @@ static uint32_t tag_frame(struct builder *builder, struct side *side, const char
                                                     .binary = unnamed ? keep(builder, "") : NULL,
                                                     .unnamed = unnamed,
                                                     .from_label = true});
-        vec_push(&side->routine_of, routine);
+        side_add_frame(side, routine);
     }
     return frame;
 }
 
-static size_t read_tag_keys(struct builder *builder, const char *option, const char *list, text_vec *keys)
+static size_t read_tag_keys(struct builder *builder, const struct side *side, const char *option,
+                            const char *list, text_vec *keys)
 {
     const size_t before = keys->count;
-    const struct profile *profile = builder->profile;
     while (text_next_item(&list, ',', &builder->text)) {
         vec_push(keys, keep(builder, builder->text.bytes));
-        const uint32_t key = intern_find_text(&profile->strings, vec_last(keys));
-        size_t at = 0;
-        while (at < profile->labels.count && profile->labels.items[at].key != key)
-            at++;
-        if (at == profile->labels.count && profile == builder->analysis->summary.subject)
+        if (side == &builder->analysis->sides[AFTER] && !has_label_key(side->profile, vec_last(keys)))
             analysis_remark(builder->analysis, "no-match", "%s: no sample has the label %s.", option,
                             vec_last(keys));
     }
@@ -165,13 +160,13 @@ static void add_tag_frames(struct builder *builder, struct side *side)
     const struct filters *filters = &builder->analysis->summary.query.filters;
     const size_t sets = profile_label_set_count(side->profile);
     text_vec keys = {0};
-    side->root_tags = read_tag_keys(builder, "tagroot", filters->tagroot, &keys);
-    side->leaf_tags = read_tag_keys(builder, "tagleaf", filters->tagleaf, &keys);
+    side->root_tags = read_tag_keys(builder, side, "tagroot", filters->tagroot, &keys);
+    side->leaf_tags = read_tag_keys(builder, side, "tagleaf", filters->tagleaf, &keys);
     if (keys.count)
         side->tag_frames = memory_resize(NULL, sets, keys.count * sizeof *side->tag_frames);
-    for (size_t i = 0; keys.count && i < sets * keys.count; i++)
-        side->tag_frames[i] =
-            tag_frame(builder, side, keys.items[i % keys.count], (uint32_t)(i / keys.count));
+    for (uint32_t set = 0; keys.count && set < sets; set++)
+        for (size_t i = 0; i < keys.count; i++)
+            side->tag_frames[set * keys.count + i] = tag_frame(builder, side, keys.items[i], set);
     vec_free(&keys);
 }
 
@@ -247,8 +242,8 @@ static struct origins *name_frames(struct builder *builder, struct side *side, s
         if (side->routine_of.items[frame] != next)
             continue;
         struct routine *routine = &analysis->routines.items[next++];
-        routine->owner =
-            routine->synthetic ? routine->owner : origins_of_frame(halves[1].origins, frame).owner;
+        if (!routine->synthetic)
+            routine->owner = origins_of_frame(halves[1].origins, frame).owner;
     }
     return halves[1].origins;
 }

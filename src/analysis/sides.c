@@ -3,10 +3,21 @@
 
 #include "engine.h"
 #include "ptui/profile/merge.h"
+#include "tags.h"
 
 /* pprof marks the negated samples of a base so, and the mark survives in the files that it writes. */
 static const struct label_choice marked_as_base = {CHOICE_TEXT, BASE_LABEL_KEY, "true"};
 static const struct label_choice not_marked_as_base = {CHOICE_ABSENT, BASE_LABEL_KEY};
+
+/* A mean divides by the subject's first metric, which a base may have elsewhere. */
+static struct sample_counter choose_counter(const struct summary *summary, const struct profile *profile,
+                                            uint32_t metric)
+{
+    if (!summary->query.mean || metric_is_event(profile, metric))
+        return metric_sample_counter(profile, metric);
+    const uint32_t first = profile_matching_metric(summary->subject, 0, profile);
+    return (struct sample_counter){first == NONE ? 0 : first, 1};
+}
 
 static struct side *add_side(struct analysis *analysis, const struct profile *profile, uint32_t metric,
                              const struct label_choice *choice)
@@ -17,9 +28,7 @@ static struct side *add_side(struct analysis *analysis, const struct profile *pr
                           .metric = metric,
                           .scale = unit_parse(profile_metric_unit(profile, metric)).size /
                                    analysis->summary.unit.size,
-                          .counter = analysis->summary.query.mean && !metric_is_event(profile, metric)
-                                         ? (struct sample_counter){0, 1}
-                                         : metric_sample_counter(profile, metric),
+                          .counter = choose_counter(&analysis->summary, profile, metric),
                           .standing = memory_zeroed(profile_sample_count(profile), 1),
                           .hidden_keys = memory_zeroed(intern_count(&profile->strings), sizeof(bool))};
     analysis->sample_count += profile_sample_count(profile);
@@ -28,32 +37,20 @@ static struct side *add_side(struct analysis *analysis, const struct profile *pr
     return side;
 }
 
-static bool holds_a_base(const struct profile *profile)
-{
-    const uint32_t key = intern_find_text(&profile->strings, BASE_LABEL_KEY);
-    for (size_t i = 0; key != NONE && i < profile->labels.count; i++)
-        if (profile->labels.items[i].key == key)
-            return true;
-    return false;
-}
-
 static bool choose_metric(struct summary *summary, struct error *error)
 {
     const struct profile *subject = summary->subject, *base = summary->base;
     if (!metric_resolve(subject, summary->query.metric, &summary->metric, error))
         return false;
-    for (uint32_t other = (uint32_t)subject->metrics.count;
-         base && !summary->query.metric && other > 0 &&
-         profile_matching_metric(subject, summary->metric, base) == NONE;)
+    /* Where the base lacks the default, the last metric that both have takes its place. */
+    uint32_t other = base && !summary->query.metric ? (uint32_t)subject->metrics.count : 0;
+    while (other > 0 && profile_matching_metric(subject, summary->metric, base) == NONE)
         summary->metric = --other;
     summary->unit = unit_parse(profile_metric_unit(subject, summary->metric));
     summary->meaning = metric_meaning(subject, summary->metric);
     if (base && profile_matching_metric(subject, summary->metric, base) == NONE)
         return error_set(error, "%s: has no metric %s to compare with that of %s", base->name,
                          profile_metric_type(subject, summary->metric), subject->name);
-    if (summary->query.mean && subject->metrics.items[0].overflows)
-        return error_set(error, "%s: the values of its first metric add up to more than 64 bits can hold",
-                         subject->name);
     return true;
 }
 
@@ -62,7 +59,7 @@ static bool add_sides(struct analysis *analysis, struct error *error)
     const struct summary *summary = &analysis->summary;
     const struct filters *filters = &summary->query.filters;
     const struct profile *subject = summary->subject;
-    const bool has_own_base = !summary->base && holds_a_base(subject);
+    const bool has_own_base = !summary->base && has_label_key(subject, BASE_LABEL_KEY);
     if (filters->label_before && (summary->base || has_own_base))
         return error_usage(error, "label values cannot be compared while two profiles are");
     add_side(analysis, subject, summary->metric, has_own_base ? &not_marked_as_base : filters->label_after);
@@ -96,6 +93,26 @@ double sides_normal_scale(const struct analysis *analysis, uint32_t metric)
     return own_total == 0 || theirs == NONE ? 0 : side_signed_total(before, theirs) / own_total;
 }
 
+/* Sums are not checked one by one, so the largest that can arise must fit. */
+static bool check_sums(const struct analysis *analysis, struct error *error)
+{
+    const struct summary *summary = &analysis->summary;
+    double largest_sum = 0;
+    bool overflows = false;
+    for (const struct side *side = analysis->sides; side < analysis->sides + analysis->side_count; side++) {
+        const struct metric *metrics = side->profile->metrics.items;
+        if (summary->query.mean && metrics[side->counter.metric].overflows)
+            return error_set(error, "%s: the values of its first metric add up to more than 64 bits can hold",
+                             side->profile->name);
+        overflows |= metrics[side->metric].overflows;
+        largest_sum += (double)metrics[side->metric].total * fabs(side->scale);
+    }
+    if (summary->comparing && (overflows || largest_sum > 0x1.fp62))
+        return error_set(error, "%s: the compared values add up to more than 64 bits can hold",
+                         summary->subject->name);
+    return true;
+}
+
 bool sides_choose(struct analysis *analysis, struct error *error)
 {
     struct summary *summary = &analysis->summary;
@@ -104,13 +121,5 @@ bool sides_choose(struct analysis *analysis, struct error *error)
     summary->comparing = analysis->side_count > 1;
     if (summary->query.normalize)
         analysis->sides[AFTER].scale = sides_normal_scale(analysis, summary->metric);
-    double largest_sum = 0;
-    for (size_t index = 0; index < analysis->side_count; index++) {
-        const struct side *side = &analysis->sides[index];
-        largest_sum += (double)side->profile->metrics.items[side->metric].total * fabs(side->scale);
-    }
-    if (summary->comparing && largest_sum > 0x1.fp62)
-        return error_set(error, "%s: the compared values add up to more than 64 bits can hold",
-                         summary->subject->name);
-    return true;
+    return check_sums(analysis, error);
 }

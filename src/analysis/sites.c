@@ -1,6 +1,6 @@
 #include "ptui/analysis/sites.h"
 
-#include "engine.h"
+#include "scan.h"
 
 struct selection {
     const struct analysis *analysis;
@@ -20,8 +20,8 @@ static bool is_return(const struct scan *scan, uint32_t frame)
     const enum meaning meaning = scan->analysis->summary.meaning;
     if (meaning != MEANS_CPU && meaning != MEANS_WALL && meaning != MEANS_OTHER)
         return true;
-    const uint32_t leaf = profile->stacks.items[profile->stack_starts.items[scan_index(scan)]];
-    return profile->frames.items[frame].location != leaf;
+    const struct index_run locations = scan_locations(scan);
+    return locations.count && profile->frames.items[frame].location != locations.items[0];
 }
 
 static uint32_t *site_slot(const struct sites *sites, const struct scan *scan, uint32_t frame)

@@ -1,9 +1,9 @@
 #include "ptui/analysis/spread.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "engine.h"
-#include "ptui/base/text.h"
 
 /* Returns false for a metric that cannot be shown, as when a base lacks it. */
 static bool add_metric(struct spread *spread, const struct analysis *analysis, uint32_t metric,
@@ -21,12 +21,11 @@ static bool add_metric(struct spread *spread, const struct analysis *analysis, u
     if (!other)
         return false;
     const struct spread_column column = {
-        profile_metric_type(summary->subject, metric),
-        metric,
-        false,
-        other->summary.unit,
-        analysis_divided(other, other->summary.total),
-        arena_alloc(&spread->arena, analysis->nodes.count * sizeof(struct cost))};
+        .heading = profile_metric_type(summary->subject, metric),
+        .metric = metric,
+        .unit = other->summary.unit,
+        .total = analysis_divided(other, other->summary.total),
+        .costs = arena_alloc(&spread->arena, analysis->nodes.count * sizeof(struct cost))};
     for (uint32_t node = 0; node < analysis->nodes.count; node++) {
         const struct figures figures = analysis_figures(other, node);
         column.costs[node] =
@@ -40,10 +39,12 @@ static bool add_metric(struct spread *spread, const struct analysis *analysis, u
 static void add_mean_size(struct spread *spread, const struct analysis *analysis, struct spread_column bytes,
                           const struct cost *objects)
 {
-    struct spread_column mean = {
-        "mean size", bytes.metric,
-        true,        bytes.unit,
-        0,           arena_alloc(&spread->arena, analysis->nodes.count * sizeof(struct cost))};
+    const struct spread_column mean = {
+        .heading = "mean size",
+        .metric = bytes.metric,
+        .is_mean = true,
+        .unit = bytes.unit,
+        .costs = arena_alloc(&spread->arena, analysis->nodes.count * sizeof(struct cost))};
     for (size_t node = 0; node < analysis->nodes.count; node++)
         mean.costs[node] = (struct cost){objects[node].flat ? bytes.costs[node].flat / objects[node].flat : 0,
                                          objects[node].cum ? bytes.costs[node].cum / objects[node].cum : 0};

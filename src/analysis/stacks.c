@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "engine.h"
+#include "scan.h"
 #include "tags.h"
 
 static int compare_labels(const void *first, const void *second, void *context)

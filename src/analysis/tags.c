@@ -2,12 +2,12 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "ptui/base/text.h"
 
-struct unit label_unit(const struct profile *profile, const struct label *label)
+/* Returns the label's own unit or, lacking one, the unit that its key implies. */
+static struct unit label_unit(const struct profile *profile, const struct label *label)
 {
     if (label->unit)
         return unit_parse(profile_text(profile, label->unit));
@@ -33,6 +33,15 @@ void label_describe(struct buffer *out, const struct profile *profile, const str
 {
     buffer_add(out, label->text ? profile_text(profile, label->text)
                                 : unit_for_scripts(label->number, label_unit(profile, label), NULL).text);
+}
+
+bool has_label_key(const struct profile *profile, const char *name)
+{
+    const uint32_t key = intern_find_text(&profile->strings, name);
+    for (size_t i = 0; key != NONE && i < profile->labels.count; i++)
+        if (profile->labels.items[i].key == key)
+            return true;
+    return false;
 }
 
 bool label_choice_holds(const struct label_choice *choice, const struct profile *profile, uint32_t set)
@@ -65,7 +74,8 @@ struct bound {
 static bool read_bound(const char **text, struct bound *bound)
 {
     *bound = (struct bound){0};
-    if (!isdigit((unsigned char)(*text)[**text == '-' || **text == '+']))
+    const bool has_sign = **text == '-' || **text == '+';
+    if (!isdigit((unsigned char)(*text)[has_sign ? 1 : 0]))
         return !**text || **text == ':';
     char *end = NULL;
     errno = 0;
@@ -84,8 +94,11 @@ static bool parse_range(struct tag_test *test, const char *text, bool *overflows
     if (!read_bound(&text, &low))
         return false;
     high = low;
-    if (*text == ':' && (text++, !read_bound(&text, &high)))
-        return false;
+    if (*text == ':') {
+        text++;
+        if (!read_bound(&text, &high))
+            return false;
+    }
     if (*text || (!low.given && !high.given))
         return false;
     const char *unit = *low.unit ? low.unit : high.unit;

@@ -12,9 +12,7 @@ struct quantity {
     struct unit unit;
 };
 
-/* Returns the label's own unit or, lacking one, the unit that its key implies. */
-struct unit label_unit(const struct profile *profile, const struct label *label);
-
+/* Returns a numeric label's value, which stops at the limits of 64 bits. */
 struct quantity label_quantity(const struct profile *profile, const struct label *label);
 
 /* Adds a label's value as reports write it. */
@@ -30,6 +28,10 @@ static inline const struct label *labels_end(const struct profile *profile, uint
     return labels_begin(profile, set + 1);
 }
 
+/* Whether some label of the profile has that key. */
+bool has_label_key(const struct profile *profile, const char *name);
+
+/* Whether the set of labels belongs to the choice's row. */
 bool label_choice_holds(const struct label_choice *choice, const struct profile *profile, uint32_t set);
 
 /* pprof's tag expression: [key=]range, or [key=]regex,regex... */
@@ -46,6 +48,7 @@ struct tag_test {
 /* The test must be freed even if parsing fails. */
 bool tag_test_parse(struct tag_test *test, const char *expression, struct error *error);
 
+/* Whether the set of labels passes the test. */
 bool tag_test_holds(struct tag_test *test, const struct profile *profile, uint32_t set);
 
 /* False if a pattern took too long. */

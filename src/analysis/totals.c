@@ -1,239 +1,229 @@
 /* Every node's flat and cum: the one pass over all frames that each new query needs. */
 #include <string.h>
 
-#include "engine.h"
+#include "scan.h"
 
-enum { SEEN_PLAIN = 1, SEEN_INLINED = 2, SEEN_TWICE = 4, CAN_RECURSE = 8 };
+/* A frame is reduced to an entry: its node, shifted, and one of the first two flags. The bits below those are
+ * left to shortcuts. */
+enum { SEEN_PLAIN = 4, SEEN_INLINED = 8, SEEN_TWICE = 16, CAN_RECURSE = 32 };
+enum { ENTRY_SHIFT = 4, MOST_NODES = UINT32_MAX >> ENTRY_SHIFT };
 
 /* Stacks lie end to end, so the locations of the next samples can be fetched into the cache early. */
 enum { LOOK_AHEAD = 64 };
 
-/* A frame is reduced to an entry: twice its node, plus one if it is inlined. */
-#define NO_ENTRY UINT32_MAX
-#define MANY_ENTRIES (UINT32_MAX - 1)
+enum { COUNT_MASK = 3, MANY_ENTRIES = 3 };
 
-/* A location's entries, so that one load serves it. With MANY_ENTRIES second, the first is where they
- * stand in the overflow, after their count. */
+/* A location's entries, so that one load serves it. The lowest bits of `second` count them. With MANY_ENTRIES
+ * there, `first` is where they stand in the overflow, after their number. */
 struct shortcut {
     uint32_t first, second;
 };
 
-struct entries {
-    uint32_t *by_frame;
-    struct shortcut *by_location; /* NULL if the query edits stacks in ways that depend on the sample */
-    index_vec overflow;
-};
-
 /* All that a frame touches, kept small so that the nodes stay in the cache. */
 struct passage {
-    int64_t cum;
+    uint64_t cum; /* unsigned, since it may wrap round while it holds a sample more than once */
     uint32_t last_sample, seen;
 };
 
 /* One thread's share of one side's samples. */
 struct part {
-    struct scan scan;
-    const struct entries *entries;
-    struct passage *passages;
-    int64_t *cum_counts; /* NULL where no figure needs them */
+    struct passage *passages; /* by node, as are the next two */
+    uint64_t *cum_counts;     /* NULL where no figure needs them */
     struct sum *flats;
-    struct sum total;
+    struct sum whole, kept;
     int64_t recursive;
     bool has_negatives;
 };
 
-static struct shortcut make_shortcut(struct entries *entries, const struct side *side, size_t location,
+struct adder {
+    uint32_t *entries;          /* by frame */
+    struct shortcut *shortcuts; /* by location; NULL if the query's edits depend on the sample */
+    index_vec overflow;
+    struct part parts[TASK_MAX_PARTS];
+};
+
+static struct shortcut make_shortcut(struct adder *adder, const struct side *side, size_t location,
                                      bool noinlines)
 {
-    index_vec *overflow = &entries->overflow;
+    index_vec *overflow = &adder->overflow;
     const uint32_t start = (uint32_t)overflow->count, *starts = side->profile->frame_starts.items;
     vec_push(overflow, 0);
     for (uint32_t frame = starts[location]; frame < starts[location + 1]; frame++) {
         if (side->frame_flags[frame] & FRAME_HIDDEN)
             continue;
-        overflow->count = noinlines ? start + 1 : overflow->count;
-        vec_push(overflow, entries->by_frame[frame]);
+        if (noinlines)
+            overflow->count = start + 1;
+        vec_push(overflow, adder->entries[frame]);
     }
-    const uint32_t count = overflow->items[start] = (uint32_t)overflow->count - start - 1;
-    if (count > 2)
+    const uint32_t count = (uint32_t)overflow->count - start - 1, *entries = overflow->items + start + 1;
+    if (count >= MANY_ENTRIES) {
+        overflow->items[start] = count;
         return (struct shortcut){start, MANY_ENTRIES};
+    }
     overflow->count = start;
-    return (struct shortcut){count > 0 ? overflow->items[start + 1] : NO_ENTRY,
-                             count > 1 ? overflow->items[start + 2] : NO_ENTRY};
+    return (struct shortcut){count > 0 ? entries[0] : 0, (count > 1 ? entries[1] : 0) | count};
 }
 
-static struct entries make_entries(const struct analysis *analysis, const struct side *side)
+static void make_entries(struct adder *adder, const struct analysis *analysis, const struct side *side)
 {
-    struct entries entries = {.by_frame = memory_resize(NULL, side->frame_count, sizeof(uint32_t))};
+    adder->entries = memory_resize(NULL, side->frame_count, sizeof *adder->entries);
     for (uint32_t frame = 0; frame < side->frame_count; frame++)
-        entries.by_frame[frame] =
-            side->node_of[frame] << 1 | ((side->frame_flags[frame] & FRAME_INLINED) != 0);
-    if (!side_edits_by_sample(side)) {
-        entries.by_location = memory_resize(NULL, side->profile->locations.count, sizeof(struct shortcut));
-        for (size_t location = 0; location < side->profile->locations.count; location++)
-            entries.by_location[location] =
-                make_shortcut(&entries, side, location, analysis->summary.query.filters.noinlines);
-    }
-    return entries;
+        adder->entries[frame] = side->node_of[frame] << ENTRY_SHIFT |
+                                (side->frame_flags[frame] & FRAME_INLINED ? SEEN_INLINED : SEEN_PLAIN);
+    if (side_edits_by_sample(side))
+        return;
+    adder->shortcuts = memory_resize(NULL, side->profile->locations.count, sizeof *adder->shortcuts);
+    for (size_t location = 0; location < side->profile->locations.count; location++)
+        adder->shortcuts[location] =
+            make_shortcut(adder, side, location, analysis->summary.query.filters.noinlines);
 }
 
 /* Puts the sample's entries in the scan's frames, and returns their number. */
-static size_t take_shortcuts(const struct entries *entries, const struct scan *scan)
+static size_t take_shortcuts(const struct adder *adder, const struct scan *scan)
 {
-    const struct profile *profile = scan->side->profile;
-    const uint32_t *starts = profile->stack_starts.items + (scan->sample - scan->side->first_sample);
-    const struct shortcut *shortcuts = entries->by_location;
-    const size_t ahead = starts[1] + (size_t)LOOK_AHEAD <= profile->stacks.count ? LOOK_AHEAD : 0;
+    const index_vec *stacks = &scan->side->profile->stacks;
+    const uint32_t *starts = scan->side->profile->stack_starts.items + scan_index(scan);
+    const uint32_t *locations = stacks->items;
+    const struct shortcut *shortcuts = adder->shortcuts;
+    const size_t end = starts[1], ahead = end + LOOK_AHEAD <= stacks->count ? LOOK_AHEAD : 0;
     uint32_t *out = scan->frames;
-    for (const uint32_t *at = profile->stacks.items + starts[0], *end = profile->stacks.items + starts[1];
-         at < end; at++) {
-        __builtin_prefetch(&shortcuts[at[ahead]]);
-        const struct shortcut shortcut = shortcuts[*at];
-        memcpy(out, &shortcut, sizeof shortcut);
-        if (shortcut.second == MANY_ENTRIES) {
-            const uint32_t *many = entries->overflow.items + shortcut.first;
-            memcpy(out, many + 1, *many * sizeof *many);
-            out += *many;
-        } else {
-            out += (shortcut.first != NO_ENTRY) + (shortcut.second != NO_ENTRY);
+    for (size_t at = starts[0]; at < end; at++) {
+        __builtin_prefetch(&shortcuts[locations[at + ahead]]);
+        const struct shortcut shortcut = shortcuts[locations[at]];
+        const uint32_t count = shortcut.second & COUNT_MASK;
+        if (count == MANY_ENTRIES) {
+            const uint32_t *many = adder->overflow.items + shortcut.first;
+            for (uint32_t i = 1; i <= many[0]; i++)
+                *out++ = many[i];
+            continue;
         }
+        memcpy(out, &shortcut, sizeof shortcut);
+        out += count;
     }
     return (size_t)(out - scan->frames);
 }
 
-static size_t find_entries(const struct entries *entries, struct scan *scan)
+static size_t find_entries(const struct adder *adder, struct scan *scan)
 {
     const bool is_reattached = scan->side->inference.run_of && side_is_cut(scan->side, scan_index(scan));
-    const size_t depth = entries->by_location && !is_reattached ? take_shortcuts(entries, scan) : 0;
+    const size_t depth = adder->shortcuts && !is_reattached ? take_shortcuts(adder, scan) : 0;
     if (depth)
         return depth;
-    scan_jump(scan, scan->sample);
+    scan_expand(scan);
     for (size_t i = 0; i < scan->depth; i++)
-        scan->frames[i] = entries->by_frame[scan->frames[i]];
+        scan->frames[i] = adder->entries[scan->frames[i]];
     return scan->depth;
 }
 
-static void add_up_part(void *argument)
+/* Recursion is hard to predict. So every frame is added without asking, the entries that come again are
+ * gathered at the start of `entries`, and those are taken back. Returns whether the stack recurses. */
+static bool add_cums(const struct part *part, uint32_t *entries, size_t depth, struct sum weight,
+                     uint32_t stamp)
 {
-    struct part *part = argument;
-    struct scan scan = part->scan; /* a copy, so that threads share no cache line */
     struct passage *passages = part->passages;
-    int64_t *cum_counts = part->cum_counts;
-    struct sum total = {0};
-    int64_t recursive = 0;
-    bool has_negatives = false;
-    scan.without_stacks = true;
-    while (scan_next(&scan)) {
-        const size_t depth = find_entries(part->entries, &scan);
-        const struct sum weight = scan.weight;
-        const uint32_t stamp = scan.sample + 1, *entries = scan.frames;
-        sum_add(&total, (struct sum){(int64_t)magnitude(weight.value), weight.count});
-        has_negatives |= weight.value < 0;
-        __builtin_prefetch(&part->flats[entries[0] >> 1]);
-
-        uint32_t repeated = 0;
-        for (size_t i = 0; i < depth; i++) {
-            const uint32_t entry = entries[i];
-            struct passage *passage = &passages[entry >> 1];
-            const bool again = passage->last_sample == stamp;
-            const int64_t once = (int64_t)again - 1; /* a mask, as recursion is hard to predict */
-            passage->cum += weight.value & once;
-            passage->seen |= (SEEN_PLAIN + (entry & 1)) | (unsigned)again * SEEN_TWICE;
-            repeated |= passage->seen & ~(uint32_t)once;
-            passage->last_sample = stamp;
-            if (cum_counts)
-                cum_counts[entry >> 1] += weight.count & once;
-        }
-        sum_add(&part->flats[entries[0] >> 1], weight);
-        recursive += repeated & CAN_RECURSE ? (int64_t)magnitude(weight.value) : 0;
+    for (size_t i = 0; part->cum_counts && i < depth; i++)
+        part->cum_counts[entries[i] >> ENTRY_SHIFT] += (uint64_t)weight.count;
+    size_t repeats = 0;
+    for (size_t i = 0; i < depth; i++) {
+        const uint32_t entry = entries[i];
+        struct passage *passage = &passages[entry >> ENTRY_SHIFT];
+        entries[repeats] = entry;
+        repeats += passage->last_sample == stamp;
+        passage->last_sample = stamp;
+        passage->cum += (uint64_t)weight.value;
+        passage->seen |= entry & (SEEN_PLAIN | SEEN_INLINED);
     }
-    part->recursive = recursive;
-    part->total = total;
-    part->has_negatives = has_negatives;
+    uint32_t seen = 0;
+    for (size_t i = 0; i < repeats; i++) {
+        const uint32_t node = entries[i] >> ENTRY_SHIFT;
+        struct passage *passage = &passages[node];
+        passage->cum -= (uint64_t)weight.value;
+        passage->seen |= SEEN_TWICE;
+        seen |= passage->seen;
+        if (part->cum_counts)
+            part->cum_counts[node] -= (uint64_t)weight.count;
+    }
+    return seen & CAN_RECURSE;
+}
+
+static struct part make_part(const struct analysis *analysis)
+{
+    const size_t count = analysis->nodes.count;
+    struct part part = {.passages = memory_zeroed(count, sizeof *part.passages),
+                        .flats = memory_zeroed(count, sizeof *part.flats)};
+    if (analysis->summary.comparing || analysis->summary.query.mean)
+        part.cum_counts = memory_zeroed(count, sizeof *part.cum_counts);
+    const bool has_names = granularity_has_names(analysis->summary.query.granularity);
+    for (size_t i = 0; has_names && i < count; i++)
+        if (!analysis->nodes.items[i].unnamed && !analysis->nodes.items[i].synthetic)
+            part.passages[i].seen = CAN_RECURSE;
+    return part;
+}
+
+static void add_up_part(void *context, size_t index, struct scan *scan)
+{
+    struct adder *adder = context;
+    struct part part = make_part(scan->analysis); /* apart from the others, to share no cache line */
+    while (scan_next(scan)) {
+        const struct sum weight = scan->weight, size = {(int64_t)magnitude(weight.value), weight.count};
+        sum_add(&part.whole, size);
+        if (scan->side->standing[scan_index(scan)] != SAMPLE_KEPT)
+            continue;
+        sum_add(&part.kept, size);
+        part.has_negatives |= weight.value < 0;
+        const size_t depth = find_entries(adder, scan);
+        struct sum *flat = &part.flats[scan->frames[0] >> ENTRY_SHIFT];
+        __builtin_prefetch(flat);
+        part.recursive += add_cums(&part, scan->frames, depth, weight, scan->sample + 1) ? size.value : 0;
+        sum_add(flat, weight);
+    }
+    adder->parts[index] = part;
 }
 
 static void gather(struct analysis *analysis, size_t side, const struct part *part)
 {
-    const bool can_recurse = granularity_has_names(analysis->summary.query.granularity);
+    const bool has_names = granularity_has_names(analysis->summary.query.granularity);
     for (size_t index = 0; index < analysis->nodes.count; index++) {
         struct node *node = &analysis->nodes.items[index];
         const struct passage *passage = &part->passages[index];
         sum_add(&analysis->tallies[index].flat[side], part->flats[index]);
         sum_add(&analysis->tallies[index].cum[side],
-                (struct sum){passage->cum, part->cum_counts ? part->cum_counts[index] : 0});
+                (struct sum){(int64_t)passage->cum, part->cum_counts ? (int64_t)part->cum_counts[index] : 0});
         node->recursive |= (passage->seen & CAN_RECURSE) && (passage->seen & SEEN_TWICE);
-        node->inlined |= can_recurse && (passage->seen & SEEN_INLINED);
+        node->inlined |= has_names && (passage->seen & SEEN_INLINED);
         node->called_plainly |= (passage->seen & SEEN_PLAIN) != 0;
     }
-    sum_add(&analysis->kept[side], part->total);
+    sum_add(&analysis->whole[side], part->whole);
+    sum_add(&analysis->kept[side], part->kept);
     analysis->summary.has_negatives |= part->has_negatives;
     analysis->summary.recursive += side == AFTER ? part->recursive : 0;
 }
 
-static struct passage *make_passages(const struct analysis *analysis)
-{
-    struct passage *passages = memory_zeroed(analysis->nodes.count, sizeof *passages);
-    for (size_t i = 0;
-         i < analysis->nodes.count && granularity_has_names(analysis->summary.query.granularity); i++)
-        passages[i].seen =
-            analysis->nodes.items[i].unnamed || analysis->nodes.items[i].synthetic ? 0 : CAN_RECURSE;
-    return passages;
-}
-
 static void add_up_side(struct analysis *analysis, size_t side, const struct task *task)
 {
-    const struct profile *profile = analysis->sides[side].profile;
+    struct adder adder = {0};
+    make_entries(&adder, analysis, &analysis->sides[side]);
     struct scan whole;
-    scan_begin(&whole, analysis, task);
-    whole.next = analysis->sides[side].first_sample;
-    whole.end = whole.next + profile_sample_count(profile);
-    const size_t count = task_parts_for(profile->stacks.count), nodes = analysis->nodes.count;
-    const bool needs_counts = analysis->summary.comparing || analysis->summary.query.mean;
-    struct part parts[TASK_MAX_PARTS] = {0};
-    struct entries entries = make_entries(analysis, &analysis->sides[side]);
-    for (size_t i = 0; i < count; i++) {
-        scan_begin_part(&parts[i].scan, &whole, i, count);
-        parts[i].entries = &entries;
-        parts[i].passages = make_passages(analysis);
-        parts[i].cum_counts = needs_counts ? memory_zeroed(nodes, sizeof(int64_t)) : NULL;
-        parts[i].flats = memory_zeroed(nodes, sizeof(struct sum));
-    }
-    task_run_parts(add_up_part, parts, count, sizeof *parts);
-    for (size_t i = 0; i < count; i++) {
-        gather(analysis, side, &parts[i]);
-        free(parts[i].flats);
-        free(parts[i].cum_counts);
-        free(parts[i].passages);
-        scan_end(&parts[i].scan);
-    }
+    scan_begin_side(&whole, analysis, side, task);
+    whole.with_filtered = whole.without_stacks = true;
+    const size_t count = scan_in_parts(&whole, add_up_part, &adder);
     scan_end(&whole);
-    vec_free(&entries.overflow);
-    free(entries.by_location);
-    free(entries.by_frame);
-}
-
-static void add_up_whole(struct analysis *analysis, const struct task *task)
-{
-    struct scan scan;
-    scan_begin(&scan, analysis, task);
-    scan.with_filtered = scan.without_stacks = true;
-    while (scan_next(&scan))
-        sum_add(&analysis->whole[scan.side_index],
-                (struct sum){(int64_t)magnitude(scan.weight.value), scan.weight.count});
-    scan_end(&scan);
+    vec_free(&adder.overflow);
+    free(adder.shortcuts);
+    free(adder.entries);
+    for (struct part *part = adder.parts; part < adder.parts + count; part++) {
+        gather(analysis, side, part);
+        free(part->flats);
+        free(part->cum_counts);
+        free(part->passages);
+    }
 }
 
 void totals_add_up(struct analysis *analysis, const struct task *task)
 {
-    bool any_filtered = false;
+    if (analysis->nodes.count > MOST_NODES)
+        memory_exhausted();
     analysis->tallies = memory_zeroed(analysis->nodes.count, sizeof *analysis->tallies);
-    for (size_t side = 0; side < analysis->side_count; side++) {
+    for (size_t side = 0; side < analysis->side_count; side++)
         add_up_side(analysis, side, task);
-        any_filtered |= memchr(analysis->sides[side].standing, SAMPLE_FILTERED,
-                               profile_sample_count(analysis->sides[side].profile)) != NULL;
-    }
-    if (any_filtered)
-        add_up_whole(analysis, task);
-    else
-        memcpy(analysis->whole, analysis->kept, sizeof analysis->whole);
 }

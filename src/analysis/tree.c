@@ -1,6 +1,8 @@
+/* Growing a tree, as far as it is looked at. */
+#include <string.h>
+
 #include "branches.h"
 #include "ptui/base/hash.h"
-#include "ptui/base/text.h"
 
 /* Settling goes beyond the children while that is cheap, so that deep or small trees take few passes. */
 enum { CHEAP_STEPS = 50000, CHEAP_BRANCHES = 20000 };
@@ -40,48 +42,56 @@ static void arrive(struct tree *tree, uint32_t index, const struct scan *scan, s
 {
     const struct path_tracer *tracer = &tree->tracer;
     struct branch *branch = &tree->branches.items[index];
-    const bool is_flat = tracer->shape.callers
-                             ? tracer->root_is_leaf && branch->node != tree->analysis->all_node
-                             : branch->depth + 1 == tracer->path.count;
     sum_add(&branch->tally.cum[scan->side_index], scan->weight);
-    if (is_flat)
+    if (path_is_flat(tree->analysis, tracer->shape, branch->node, tracer->root_is_leaf,
+                     branch->depth + 1 == tracer->path.count))
         sum_add(&branch->tally.flat[scan->side_index], scan->weight);
     for (; *lap < tracer->laps.count && tracer->laps.items[*lap].position <= branch->depth; ++*lap)
         if (tracer->laps.items[*lap].position == branch->depth)
             add_lap(tree, index, &tracer->laps.items[*lap], scan);
 }
 
-static void wait_at(struct tree *tree, uint32_t index, uint32_t sample)
+static void wait_at(struct tree *tree, uint32_t index, uint32_t waiter)
 {
     struct branch *branch = &tree->branches.items[index];
     if (branch->depth + 1 < tree->tracer.path.count) {
-        tree->next_waiting[sample] = branch->first_waiting;
-        branch->first_waiting = sample;
+        tree->waiters.items[waiter].next = branch->first_waiting;
+        branch->first_waiting = waiter;
     }
 }
 
+/* A branch of a node without a name also stands for its aliases, and one of ptui's own may have no cum. */
+static bool is_too_light(const struct tree *tree, uint32_t index)
+{
+    const struct node *node = &tree->analysis->nodes.items[index];
+    return tree->least_cum && !node->unnamed && !node->synthetic &&
+           magnitude(tree->analysis->tallies[index].cum[AFTER].value) < tree->least_cum;
+}
+
 /* Takes the traced sample from `branch` down by at least one level, and by at most `levels`. */
-static void push_down(struct tree *tree, uint32_t branch, const struct scan *scan, size_t levels,
-                      size_t most_branches)
+static void push_down(struct tree *tree, uint32_t branch, uint32_t waiter, const struct scan *scan,
+                      size_t levels, size_t most_branches)
 {
     const index_vec *path = &tree->tracer.path;
     const size_t first = tree->branches.items[branch].depth + 1;
     size_t lap = 0;
     for (size_t depth = first; depth < path->count && depth < first + levels; depth++) {
+        if (is_too_light(tree, path->items[depth]))
+            return;
         const uint32_t child = idmap_get(&tree->children, idmap_pair(branch, path->items[depth]));
         if (child == NONE && depth > first && tree->branches.count >= most_branches)
             break;
         branch = child == NONE ? add_branch(tree, branch, path->items[depth]) : child;
         arrive(tree, branch, scan, &lap);
     }
-    wait_at(tree, branch, scan->sample);
+    wait_at(tree, branch, waiter);
 }
 
 bool tree_settle(struct tree *tree, uint32_t branch, const struct task *task)
 {
     size_t waiting = 0;
     for (uint32_t at = tree->branches.items[branch].first_waiting; at != NONE && waiting < CHEAP_STEPS;
-         at = tree->next_waiting[at])
+         at = tree->waiters.items[at].next)
         waiting++;
     if (!waiting)
         return true;
@@ -91,11 +101,11 @@ bool tree_settle(struct tree *tree, uint32_t branch, const struct task *task)
     scan_begin(&scan, tree->analysis, task);
     scan.marks_cuts = true;
     while (tree->branches.items[branch].first_waiting != NONE && !task_cancelled(task)) {
-        const uint32_t sample = tree->branches.items[branch].first_waiting;
-        tree->branches.items[branch].first_waiting = tree->next_waiting[sample];
-        scan_jump(&scan, sample);
+        const uint32_t waiter = tree->branches.items[branch].first_waiting;
+        tree->branches.items[branch].first_waiting = tree->waiters.items[waiter].next;
+        scan_jump(&scan, tree->waiters.items[waiter].sample);
         (void)path_trace(&tree->tracer, &scan);
-        push_down(tree, branch, &scan, levels, most_branches);
+        push_down(tree, branch, waiter, &scan, levels, most_branches);
     }
     scan_end(&scan);
     return tree->branches.items[branch].first_waiting == NONE;
@@ -105,17 +115,17 @@ struct tree *tree_create(struct analysis *analysis, struct tree_shape shape, con
 {
     struct tree *tree = memory_zeroed(1, sizeof *tree);
     tree->analysis = analysis_retain(analysis);
-    tree->next_waiting = memory_resize(NULL, analysis->sample_count, sizeof *tree->next_waiting);
     path_tracer_init(&tree->tracer, analysis, shape);
     const uint32_t root = add_branch(tree, NONE, shape.root);
 
     struct scan scan;
-    path_scan_begin(&tree->tracer, &scan, task);
+    path_scan_begin(&scan, analysis, shape, task);
     while (scan_next(&scan)) {
         if (path_trace(&tree->tracer, &scan)) {
             size_t lap = 0;
             arrive(tree, root, &scan, &lap);
-            push_down(tree, root, &scan, 1, 0);
+            vec_push(&tree->waiters, (struct waiter){scan.sample, NONE});
+            push_down(tree, root, (uint32_t)tree->waiters.count - 1, &scan, 1, 0);
         }
     }
     scan_end(&scan);
@@ -136,7 +146,7 @@ void tree_free(struct tree *tree)
     if (!tree)
         return;
     vec_free(&tree->matches);
-    free(tree->next_waiting);
+    vec_free(&tree->waiters);
     vec_free(&tree->loops);
     intern_free(&tree->loop_keys);
     idmap_free(&tree->children);

@@ -1,3 +1,4 @@
+/* Finding the branches of a tree by name, without growing it. */
 #include "branches.h"
 #include "ptui/base/hash.h"
 #include "ptui/base/text.h"

@@ -1,3 +1,4 @@
+/* Visiting the branches of a tree in order. */
 #include <string.h>
 
 #include "branches.h"

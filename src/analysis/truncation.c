@@ -1,8 +1,8 @@
 /* What cut stacks mean for the figures. */
 #include <math.h>
 
-#include "engine.h"
 #include "reattach.h"
+#include "scan.h"
 
 /* A cum is marked if the cut stacks that lack it come to so much of it. */
 static const double noticeable = 0.01;
@@ -60,7 +60,7 @@ void truncation_add_up(struct analysis *analysis, const struct task *task)
     while (scan_next(&scan)) {
         if (!side_is_cut(scan.side, scan_index(&scan)))
             continue;
-        scan_jump(&scan, scan.sample);
+        scan_expand(&scan);
         counter_add(&cut, &scan, false);
         analysis->summary.cut += scan.side_index == AFTER ? (int64_t)magnitude(scan.weight.value) : 0;
         for (size_t i = 0; i < scan.depth; i++)

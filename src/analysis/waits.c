@@ -1,7 +1,7 @@
 /* The functions in which a goroutine waits. */
 #include <string.h>
 
-#include "ptui/analysis/causes.h"
+#include "engine.h"
 #include "ptui/base/text.h"
 
 static const struct {

@@ -17,8 +17,8 @@ struct figures {
     struct cost before, after; /* without a comparison, zero and the same as above */
     struct cost summed;        /* flat and cum before --mean divides them */
     struct cost samples;       /* taken in the subject, where the profile says; a node may lack cum's */
-    bool flat_significant,
-        cum_significant; /* the change is beyond sampling noise, where that can be judged */
+    /* The change is beyond sampling noise, where that can be judged. */
+    bool flat_significant, cum_significant;
 };
 
 /* A function as the profile records it. */
@@ -92,10 +92,13 @@ void analysis_hold(struct analysis *analysis, void *owner, void (*release)(void 
 struct analysis *analysis_retain(struct analysis *analysis);
 void analysis_release(struct analysis *analysis);
 
+/* The summary, the nodes and the routines live as long as the analysis. */
 const struct summary *analysis_summary(const struct analysis *analysis);
 uint32_t analysis_node_count(const struct analysis *analysis);
 const struct node *analysis_node(const struct analysis *analysis, uint32_t node);
 const struct routine *analysis_routine(const struct analysis *analysis, uint32_t routine);
+
+/* Returns the node's flat and cum under the query. */
 struct figures analysis_figures(const struct analysis *analysis, uint32_t node);
 
 /* Whether the node has any value under this query. */
@@ -148,11 +151,13 @@ static inline int64_t figures_below(const struct figures *figures)
     return figures->cum - figures->flat;
 }
 
+/* Whether the flat or the cum changed beyond sampling noise. */
 static inline bool figures_significant(const struct figures *figures)
 {
     return figures->flat_significant || figures->cum_significant;
 }
 
+/* Whether neither side has any value. */
 static inline bool figures_empty(const struct figures *figures)
 {
     return !figures->before.flat && !figures->before.cum && !figures->after.flat && !figures->after.cum;

@@ -54,12 +54,6 @@ index_vec analysis_beginners(const struct analysis *analysis);
 /* Whether the node waits or unlocks on behalf of its caller, as sync.(*Mutex).Lock does. */
 bool analysis_is_plumbing(const struct analysis *analysis, uint32_t node);
 
-/* Returns what a function of Go's runtime or library waits for, or WAIT_NONE. */
-enum wait wait_of_function(const char *name);
-
-/* The same from a goroutine's state in a dump, such as "chan receive". */
-enum wait wait_of_state(const char *state);
-
 /* Returns the length of the name of the function that deferred a call, if `name` is that of the wrapper
  * that Go made for it; else 0. */
 size_t name_deferring_length(const char *name);

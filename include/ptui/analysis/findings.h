@@ -16,6 +16,7 @@ struct findings {
     struct finding low_cum; /* the value is that of the cut stacks */
 };
 
+/* Measures the flaws of the stacks. The result is incomplete if the task was cancelled. */
 struct findings findings_gather(const struct analysis *analysis, const struct task *task);
 
 struct hot_path {

@@ -40,7 +40,10 @@ flame_boxes flame_lay_out(struct flame *flame, struct flame_span zoom, int width
 /* Returns the box that draws `frame` or has it among its thin frames; NONE if the zoom leaves it out. */
 uint32_t flame_box_of(const struct flame *flame, const flame_boxes *boxes, uint32_t frame);
 
+/* Returns the node that the frame stands for. */
 uint32_t flame_node(const struct flame *flame, uint32_t frame);
+
+/* Returns the figures of the samples that take the frame's path. */
 struct figures flame_figures(const struct flame *flame, uint32_t frame);
 
 /* Both return NONE if there is no such frame. */
@@ -79,6 +82,7 @@ enum flame_tone {
     TONE_COUNT = TONE_SHRUNK + 3,
 };
 
+/* Returns the tone of the box: its change in a comparison, else whose code it is. */
 enum flame_tone flame_tone(const struct analysis *analysis, const struct flame_box *box);
 
 /* Returns what widths stand for, where that is not simply the value; else NULL. */

@@ -26,6 +26,7 @@ struct graph {
 struct graph graph_build(const struct analysis *analysis, const struct top *top, const bool *wanted,
                          double edge_fraction, bool self_edges);
 
+/* Both return a node's edges, heaviest first, which point into the graph. */
 struct edge_run graph_callers(const struct graph *graph, uint32_t node);
 struct edge_run graph_callees(const struct graph *graph, uint32_t node);
 void graph_free(struct graph *graph);

@@ -24,6 +24,7 @@ struct label_table {
     struct intern strings;
 };
 
+/* Adds up the labels that the filters leave. The result is incomplete if the task was cancelled. */
 struct label_table labels_build(const struct analysis *analysis, const struct task *task);
 void labels_free(struct label_table *table);
 

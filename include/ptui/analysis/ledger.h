@@ -12,6 +12,7 @@ enum accrual {
     ACCRUAL_UNKNOWN,    /* the profile does not say; they are treated as intervals */
 };
 
+/* Tells by what the metric measures, and by whether the profile has a duration. */
 enum accrual metric_accrual(const struct profile *profile, uint32_t metric);
 
 enum { LEDGER_MOST_STACKS = 100000 };
@@ -31,6 +32,7 @@ NEVER_NULL struct ledger *ledger_create(bool by_source, size_t most_stacks);
 /* A capture with other metrics than the last starts the ledger anew, as does a failure. */
 bool ledger_add(struct ledger *ledger, const struct profile *capture, struct error *error);
 
+/* Returns what the ledger has seen since it last started anew. */
 struct ledger_state ledger_state(const struct ledger *ledger);
 
 /* Returns what has accrued since the first capture, and levels as they are in `latest`, the last added. */

@@ -14,9 +14,11 @@ struct listing_scope {
     bool unnamed;                  /* `names` may match code without a name too, by its binary in brackets */
     bool own_code;                 /* instead, every function of the user's */
     bool neighbours;               /* also the other functions of the same files */
+    bool only_causes;              /* of a line's calls, only the work that --mine charged to it */
     const struct idmap *shortlist; /* if given, only names with these addresses are of `own_code` */
 };
 
+/* Whether the routine is in the scope itself, and not only a neighbour. */
 bool listing_scope_holds(const struct listing_scope *scope, const struct routine *routine);
 
 struct listed_call {
@@ -48,12 +50,13 @@ struct listing {
     VEC(struct listed_call) calls;
 };
 
-/* The result points into `analysis`. It is incomplete if the task was cancelled. */
+/* Adds up the lines of the scope. The result points into `analysis`. It is incomplete if the task was
+ * cancelled. */
 struct listing listing_build(const struct analysis *analysis, const struct listing_scope *scope,
                              const struct task *task);
 
 /* Lists enough of the user's code to hold its heaviest functions and the line with the most flat.
- * The analysis must be by function. */
+ * Its only calls are causes. The analysis must be by function. */
 struct listing listing_build_highlights(const struct analysis *analysis, const struct task *task);
 
 /* Whether the block's lines add up to more than its cum, as when recursion puts two in one stack. */

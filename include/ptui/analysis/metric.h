@@ -44,6 +44,7 @@ uint32_t metric_first_with_values(const struct profile *profile);
 /* Tells by the types and the stacks, never by the file's name. */
 enum meaning metric_meaning(const struct profile *profile, uint32_t metric);
 
+/* Finds the count of the samples behind the metric, or the period that divides into it. */
 struct sample_counter metric_sample_counter(const struct profile *profile, uint32_t metric);
 
 /* Adds the metric's name in plain words, such as "CPU time". */

@@ -40,7 +40,7 @@ struct origins;
  * The result points into the profile. NULL, with an error, if the pattern is bad. */
 struct origins *origins_find(const struct profile *profile, const char *pattern, struct error *error);
 
-/* Its text lives as long as `origins`. */
+/* Returns whose code a frame of the profile is. Its text lives as long as `origins`. */
 struct origin origins_of_frame(const struct origins *origins, uint32_t frame);
 
 /* Returns the user's code in a few words, such as "main, example.com/shop"; "" if there is none. */

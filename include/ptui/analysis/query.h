@@ -75,6 +75,7 @@ struct query {
     double node_fraction, edge_fraction; /* likewise */
 };
 
+/* Returns the query of a command without options. */
 struct query query_default(void);
 
 /* The options that make up a query, on the command line and on the screen. */
@@ -89,6 +90,7 @@ void query_describe_filters(struct buffer *out, const struct query *query, const
 /* Returns what one row is, such as "function". */
 const char *granularity_noun(enum granularity granularity);
 
+/* These three say what tells one row from another. */
 static inline bool granularity_has_names(enum granularity granularity)
 {
     return granularity != BY_FILE && granularity != BY_PACKAGE;

@@ -27,7 +27,8 @@ struct site_group {
     const struct routine *callee; /* the heaviest that is called from its instruction; or NULL */
 };
 
-/* The result points into `analysis`. It is incomplete if the task was cancelled. */
+/* Lists the sites of the scope. The result points into `analysis`. It is incomplete if the task was
+ * cancelled. */
 struct sites sites_find(const struct analysis *analysis, const struct listing_scope *scope,
                         const struct task *task);
 
@@ -36,6 +37,7 @@ NEVER_NULL struct site_group *sites_add_up(const struct sites *sites, size_t cou
 
 void sites_free(struct sites *sites);
 
+/* Both point into the site's profile. */
 static inline const struct frame *site_frame(const struct site *site)
 {
     return &site->profile->frames.items[site->frame];

@@ -18,7 +18,8 @@ struct spread {
     struct arena arena;
 };
 
-/* The nodes are those of `analysis`. The result is incomplete if the task was cancelled. */
+/* Runs the query of `analysis` on each metric, with the same nodes. The result is incomplete if the task was
+ * cancelled. */
 struct spread spread_build(const struct analysis *analysis, const struct task *task);
 
 /* Returns the nodes that have a value in any column, ordered by `sort.column`. */

@@ -38,6 +38,7 @@ struct trace {
 void traces_visit(const struct analysis *analysis, void (*visit)(void *context, const struct trace *trace),
                   void *context);
 
+/* Adds up the samples whose stacks read the same. */
 struct folded folded_build(const struct analysis *analysis);
 void folded_free(struct folded *folded);
 

@@ -48,8 +48,10 @@ struct top {
 /* Returns the size under which trimming drops a figure: `fraction` of the cum of `whole`, a node. */
 int64_t analysis_cutoff(const struct analysis *analysis, uint32_t whole, double fraction);
 
+/* Returns the flat and cum of that part. */
 struct cost figures_part(const struct figures *figures, enum top_part part);
 
+/* Returns the nodes that have a value and survive `trim`, in order. */
 struct top top_build(const struct analysis *analysis, struct top_sort sort, struct trim trim);
 void top_free(struct top *top);
 

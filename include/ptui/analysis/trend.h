@@ -26,6 +26,7 @@ struct trend {
 /* The figures of captures that were analysed earlier. It serves one thread at a time. */
 struct trend_cache;
 
+/* Returns an empty cache, for trend_cache_free. */
 NEVER_NULL struct trend_cache *trend_cache_create(void);
 void trend_cache_free(struct trend_cache *cache);
 
