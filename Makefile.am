@@ -134,12 +134,13 @@ libptui_a_SOURCES = \
 	src/formats/bpftrace.c \
 	src/formats/call_tree.c \
 	src/formats/call_tree.h \
-	src/formats/capture.c \
-	src/formats/capture.h \
-	src/formats/capture_names.c \
-	src/formats/capture_save.c \
 	src/formats/codec.h \
 	src/formats/codecs.c \
+	src/formats/detect.c \
+	src/formats/detect.h \
+	src/formats/download.h \
+	src/formats/download_names.c \
+	src/formats/download_save.c \
 	src/formats/dtrace.c \
 	src/formats/fields.c \
 	src/formats/folded.c \
@@ -193,6 +194,8 @@ libptui_a_SOURCES = \
 	src/formats/perf_script_line.h \
 	src/formats/perf_script_stack.c \
 	src/formats/perf_script_stack.h \
+	src/formats/perf_space.c \
+	src/formats/perf_space.h \
 	src/formats/perf_stacks.c \
 	src/formats/perf_stacks.h \
 	src/formats/perf_unwind.c \
@@ -216,10 +219,10 @@ libptui_a_SOURCES = \
 	src/formats/stack_text.h \
 	src/formats/stream.c \
 	src/formats/stream_ahead.c \
+	src/formats/stream_encoding.c \
 	src/formats/stream_file.c \
 	src/formats/stream_memory.c \
 	src/formats/stream_unpack.c \
-	src/formats/stream_utf16.c \
 	src/formats/url.c \
 	src/formats/v8.h \
 	src/formats/v8_build.c \

@@ -193,6 +193,35 @@ TEST(maps_that_forks_multiply_count_against_the_memory)
     profile_free(processes.profile);
 }
 
+TEST(a_space_agrees_with_painting_each_address)
+{
+    enum { ADDRESSES = 20000, MAPS = 30000, LONG_EVERY = 3000 };
+    static uint32_t painted[ADDRESSES];
+    struct perf_space space = {0};
+    uint64_t seed = 1;
+    size_t most_runs = 0;
+    for (uint32_t image = 1; image <= MAPS; image++) {
+        const uint32_t size = 1 + random_below(&seed, image % LONG_EVERY ? 4 : ADDRESSES / 2);
+        const uint32_t first = random_below(&seed, ADDRESSES - size);
+        perf_space_insert(&space, (struct perf_map){first, first + size, .image = image});
+        for (uint32_t address = first; address < first + size; address++)
+            painted[address] = image;
+        most_runs = space.runs.count > most_runs ? space.runs.count : most_runs;
+    }
+    assert_true(most_runs > 10);
+    struct perf_space copy = {0};
+    perf_space_copy(&copy, &space);
+    size_t pieces = 0;
+    for (uint32_t address = 0; address < ADDRESSES; address++) {
+        const struct perf_map *map = perf_space_find(&copy, address);
+        assert_int_equal(map ? map->image : 0, painted[address]);
+        pieces += painted[address] && (!address || painted[address] != painted[address - 1]);
+    }
+    assert_int_equal(copy.map_count, pieces);
+    perf_space_clear(&copy);
+    perf_space_clear(&space);
+}
+
 TEST(each_context_of_a_chain_has_its_own_maps)
 {
     start_usual();
@@ -360,6 +389,7 @@ int main(void)
         cmocka_unit_test(a_map_replaces_only_what_it_covers),
         cmocka_unit_test(a_fork_copies_the_maps_and_an_exec_drops_them),
         cmocka_unit_test(maps_that_forks_multiply_count_against_the_memory),
+        cmocka_unit_test(a_space_agrees_with_painting_each_address),
         cmocka_unit_test(each_context_of_a_chain_has_its_own_maps),
         cmocka_unit_test(a_deeper_stack_shows_that_127_was_no_limit),
         cmocka_unit_test(build_ids_come_from_maps_and_from_records),

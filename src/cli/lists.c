@@ -8,22 +8,12 @@
 
 enum { LONGEST_LIST = 16 << 20 };
 
-static bool starts_with(struct stream *stream, const char *mark)
-{
-    return stream_fill(stream, strlen(mark)) >= strlen(mark) &&
-           memcmp(stream_bytes(stream), mark, strlen(mark)) == 0;
-}
-
 static bool read_text(const char *path, struct buffer *text, struct error *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     struct stream *stream = stream_open_file(path, NULL, error);
     if (!stream)
         return false;
-    if (starts_with(stream, "\xff\xfe") || starts_with(stream, "\xfe\xff"))
-        stream = stream_from_utf16(stream);
-    if (starts_with(stream, byte_order_mark))
-        stream_skip(stream, strlen(byte_order_mark));
+    stream = stream_as_utf8(stream);
     for (size_t size; text->length <= LONGEST_LIST && (size = stream_fill(stream, 1));
          stream_skip(stream, size))
         buffer_add_bytes(text, stream_bytes(stream), size);

@@ -20,57 +20,12 @@ struct image_key {
     uint32_t file, build_id;
 };
 
-/* Returns the first map that ends after `address`. */
-static size_t first_ending_after(const struct perf_space *space, uint64_t address)
-{
-    size_t low = 0;
-    for (size_t high = space->maps.count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (space->maps.items[middle].limit > address)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
-const struct perf_map *perf_space_find(const struct perf_space *space, uint64_t address)
-{
-    if (!space)
-        return NULL;
-    const size_t at = first_ending_after(space, address);
-    return at < space->maps.count && space->maps.items[at].start <= address ? &space->maps.items[at] : NULL;
-}
-
-/* The new map replaces whatever it covers. */
-static void space_insert(struct perf_space *space, struct perf_map map)
-{
-    vec_reserve(&space->maps, 2);
-    struct perf_map *maps = space->maps.items, pieces[3];
-    const size_t first = first_ending_after(space, map.start);
-    size_t end = first, count = 0;
-    while (end < space->maps.count && maps[end].start < map.limit)
-        end++;
-    if (first < end && maps[first].start < map.start) {
-        pieces[count] = maps[first];
-        pieces[count++].limit = map.start;
-    }
-    pieces[count++] = map;
-    if (first < end && maps[end - 1].limit > map.limit) {
-        pieces[count] = maps[end - 1];
-        pieces[count++].start = map.limit;
-    }
-    memmove(maps + first + count, maps + end, (space->maps.count - end) * sizeof *maps);
-    memcpy(maps + first, pieces, count * sizeof *maps);
-    space->maps.count += count - (end - first);
-}
-
 static void space_release(struct perf_processes *processes, struct perf_space *space)
 {
     if (!space || --space->users)
         return;
-    processes->map_count -= space->maps.count;
-    vec_free(&space->maps);
+    processes->map_count -= space->map_count;
+    perf_space_clear(space);
     free(space);
 }
 
@@ -101,9 +56,9 @@ static struct perf_space *space_to_change(struct perf_processes *processes, unsi
     if (shared && shared->users == 1)
         return shared;
     struct perf_space *own = memory_zeroed(1, sizeof *own);
-    for (size_t i = 0; shared && i < shared->maps.count; i++)
-        vec_push(&own->maps, shared->maps.items[i]);
-    processes->map_count += own->maps.count;
+    if (shared)
+        perf_space_copy(own, shared);
+    processes->map_count += own->map_count;
     set_space(processes, pid, own);
     return own;
 }
@@ -178,7 +133,7 @@ static bool follow_mmap(struct perf_processes *processes, struct perf_record rec
     const uint64_t size = perf_u64(&record.body);
     /* A user who may not see the kernel's addresses records zeros. */
     if (__builtin_add_overflow(mapping.start, size, &mapping.limit) ||
-        (is_kernel && !mapping.limit && !perf_space_of(processes, mode, pid)->maps.count))
+        (is_kernel && !mapping.limit && !perf_space_of(processes, mode, pid)->map_count))
         mapping.limit = UINT64_MAX;
     mapping.offset = perf_u64(&record.body);
     const uint64_t inode =
@@ -196,9 +151,9 @@ static bool follow_mmap(struct perf_processes *processes, struct perf_record rec
         map.shift = processes->images.items[map.image].mapping.start - mapping.start;
     }
     struct perf_space *space = space_to_change(processes, mode, pid);
-    processes->map_count -= space->maps.count;
-    space_insert(space, map);
-    processes->map_count += space->maps.count;
+    processes->map_count -= space->map_count;
+    perf_space_insert(space, map);
+    processes->map_count += space->map_count;
     return true;
 }
 
@@ -275,8 +230,8 @@ void perf_processes_free(struct perf_processes *processes)
     for (size_t i = 0; i < processes->spaces.count; i++)
         space_release(processes, processes->spaces.items[i]);
     vec_free(&processes->spaces);
-    vec_free(&processes->kernel.maps);
-    vec_free(&processes->guest_kernel.maps);
+    perf_space_clear(&processes->kernel);
+    perf_space_clear(&processes->guest_kernel);
     vec_free(&processes->images);
     idmap_free(&processes->names);
     idmap_free(&processes->space_of);

@@ -3,24 +3,13 @@
 #define PTUI_FORMATS_PERF_PROCESSES_H
 
 #include "perf_header.h"
+#include "perf_space.h"
 #include "ptui/profile/profile.h"
 
 /* A part of a file, wherever it is mapped. All processes that map it share one mapping of the profile. */
 struct perf_image {
     struct mapping mapping; /* where it was first seen */
     uint32_t index;         /* in the profile; NONE until an address needs it */
-};
-
-struct perf_map {
-    uint64_t start, limit;
-    uint64_t shift; /* an address here, plus this, is the profile's */
-    uint32_t image;
-};
-
-/* A child shares its parent's until either maps something. */
-struct perf_space {
-    VEC(struct perf_map) maps; /* in order, and apart */
-    size_t users;
 };
 
 /* Zeroed but for `profile` and `header`, it is ready. */
@@ -44,9 +33,6 @@ uint32_t perf_thread_name(const struct perf_processes *processes, uint32_t tid);
 
 /* Returns what `pid` sees in a mode such as PERF_RECORD_MISC_USER; NULL if nothing is known. */
 const struct perf_space *perf_space_of(const struct perf_processes *processes, unsigned mode, uint32_t pid);
-
-/* Returns the code mapped at `address`, or NULL. `space` may be NULL. */
-const struct perf_map *perf_space_find(const struct perf_space *space, uint64_t address);
 
 /* Returns the map's mapping in the profile, adding it on first use. */
 uint32_t perf_mapping_of(struct perf_processes *processes, const struct perf_map *map);

@@ -1,5 +1,5 @@
 /* Asking for a merged profile, and making it mean what ptui takes it to. */
-#include "capture.h"
+#include "download.h"
 #include "ptui/base/moment.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/pprof.h"
@@ -191,7 +191,6 @@ static void describe(struct profile *profile, const char *type, const struct pyr
 
 static void save(const struct pyroscope *server, struct profile *profile)
 {
-    struct fetched capture = {0};
     char *bytes = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&bytes, &size);
@@ -200,10 +199,10 @@ static void save(const struct pyroscope *server, struct profile *profile)
     pprof_write(profile, out);
     if (fclose(out) != 0)
         memory_exhausted();
-    capture.bytes = (struct buffer){bytes, size, size + 1};
-    buffer_add(&capture.url, server->options->url);
-    capture_save(&capture, server->http, profile);
-    capture_free(&capture);
+    struct buffer path = {0};
+    download_save(server->options->url, &(struct buffer){bytes, size}, server->http, profile, &path);
+    buffer_free(&path);
+    free(bytes);
 }
 
 struct profile *pyroscope_load(const struct pyroscope *server, bool base, struct error *error)

@@ -142,6 +142,7 @@ static bool gather_headers(const struct pyroscope *server, text_vec *headers, st
     buffer_free(&basic);
     return ok;
 }
+
 void pyroscope_name_in(const struct pyroscope *server, struct error *error)
 {
     struct buffer shown = {0};

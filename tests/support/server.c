@@ -189,8 +189,7 @@ void service_start(struct service *service)
     confine_environment();
     output_of("cd \"$SCRATCH\" && { [ -x service ] || { cp \"$PTUI_SOURCE/tests/programs/service.go\" . && "
               "CGO_ENABLED=0 go build -o service service.go; }; }");
-    if (!*service->address)
-        snprintf(service->address, sizeof service->address, "127.0.0.1:0");
+    snprintf(service->address, sizeof service->address, "127.0.0.1:0");
     char program[4096];
     snprintf(program, sizeof program, "%s/service", getenv("SCRATCH"));
     int input[2] = {-1, -1}, output[2] = {-1, -1};

@@ -48,10 +48,11 @@ struct service {
     const char *certificates[3]; /* for TLS: the files of its own, of its key, and of its clients' */
 };
 
-/* Skips the test without Go. A zeroed service gets a new port; one that was stopped gets its old one. */
+/* Skips the test without Go. */
 void service_start(struct service *service);
 
-/* Has it "burn", "contend", "block" or "leak", in the function of that name, and waits for the answer. */
+/* Has it "burn", "contend", "block" or "leak", in the function of that name, or "occupy", "fail" or
+ * "restart"; and waits for the answer. */
 void service_ask(const struct service *service, const char *what);
 
 void service_stop(struct service *service);

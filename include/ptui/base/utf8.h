@@ -7,6 +7,8 @@
 
 #include "ptui/base/buffer.h"
 
+#define UTF8_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 enum { UTF8_REPLACEMENT = 0xfffd };
 
 /* Returns the character at `*text`, which is not at its end, and moves past it.

@@ -1,4 +1,4 @@
-/* From a source's name to a profile: unpacking it and telling its format by content. */
+/* From a source's name to a profile: a file, standard input or a URL. */
 #ifndef PTUI_FORMATS_LOAD_H
 #define PTUI_FORMATS_LOAD_H
 

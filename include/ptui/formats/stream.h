@@ -49,9 +49,12 @@ struct packing {
 /* If `packed` is compressed, takes it over and returns what it holds; else returns NULL. */
 struct stream *stream_unpack(struct stream *packed, struct packing *packing);
 
-/* Returns the text of `input`, which starts with a UTF-16 byte-order mark, as UTF-8. It takes `input` over,
- * and returns it as it is if the system has no converter. */
-struct stream *stream_from_utf16(struct stream *input);
+/* Whether a UTF-16 byte-order mark comes next. */
+bool stream_is_utf16(struct stream *stream);
+
+/* Takes `input` over, and returns its bytes without a byte-order mark. UTF-16 becomes UTF-8, unless the
+ * system has no converter. */
+struct stream *stream_as_utf8(struct stream *input);
 
 /* Returns a source that runs `source` on a thread of its own, a little ahead of the reader. */
 struct stream_source stream_read_ahead(struct stream_source source);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ptui/base/utf8.h"
 #include "ptui/formats/stream.h"
 
 enum { LONGEST_CHARACTER = 4, CONVERTED_SIZE = 64 * 1024 };
@@ -54,7 +55,7 @@ static void close_utf16(void *state)
     free(utf16);
 }
 
-struct stream *stream_from_utf16(struct stream *input)
+static struct stream *from_utf16(struct stream *input)
 {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1)
@@ -63,4 +64,23 @@ struct stream *stream_from_utf16(struct stream *input)
     utf16->input = input;
     utf16->converter = converter;
     return stream_create((struct stream_source){read_utf16, close_utf16, utf16, input->source.never_stalls});
+}
+
+static bool starts_with(struct stream *stream, const char *mark)
+{
+    const size_t size = strlen(mark);
+    return stream_fill(stream, size) >= size && memcmp(stream_bytes(stream), mark, size) == 0;
+}
+
+bool stream_is_utf16(struct stream *stream)
+{
+    return starts_with(stream, "\xff\xfe") || starts_with(stream, "\xfe\xff");
+}
+
+struct stream *stream_as_utf8(struct stream *input)
+{
+    struct stream *stream = stream_is_utf16(input) ? from_utf16(input) : input;
+    if (starts_with(stream, UTF8_BYTE_ORDER_MARK))
+        stream_skip(stream, strlen(UTF8_BYTE_ORDER_MARK));
+    return stream;
 }

@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <sys/stat.h>
 
-#include "capture.h"
+#include "download.h"
 #include "ptui/base/output.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
@@ -54,45 +54,46 @@ static void make_directories(char *path)
 }
 
 /* Returns 0, or the cause of the failure. */
-static int save_in(struct fetched *capture, struct buffer *directory, const struct http_options *options)
+static int save_in(struct buffer *directory, const char *url, const struct buffer *bytes, struct buffer *path)
 {
-    if (options->is_one_of_many && *options->run_name)
-        buffer_format(directory, "/%s", options->run_name);
     make_directories(directory->bytes);
     struct buffer stem = {0};
     path_join(&stem, directory->bytes, "");
-    add_stem(&stem, capture->url.bytes);
+    add_stem(&stem, url);
     struct output output;
     struct error ignored;
     if (output_open_new(&output, stem.bytes, 0600, &ignored)) {
-        fwrite(capture->bytes.bytes, 1, capture->bytes.length, output.stream);
-        output_commit_new(&output, extension_of(&capture->bytes), &capture->path, &ignored);
+        fwrite(bytes->bytes, 1, bytes->length, output.stream);
+        output_commit_new(&output, extension_of(bytes), path, &ignored);
     }
     buffer_free(&stem);
     return output.cause;
 }
 
-void capture_save(struct fetched *capture, const struct http_options *options, struct profile *profile)
+void download_save(const char *url, const struct buffer *bytes, const struct http_options *options,
+                   struct profile *profile, struct buffer *path)
 {
     const char *temporary = getenv("TMPDIR");
     const char *const places[][2] = {{getenv("PPROF_TMPDIR"), ""},
                                      {getenv("HOME"), "/pprof"},
                                      {temporary && *temporary ? temporary : "/tmp", ""}};
     struct buffer directory = {0};
-    for (size_t i = 0; !capture->path.length && i < COUNT_OF(places); i++) {
+    for (size_t i = 0; !path->length && i < COUNT_OF(places); i++) {
         if (!places[i][0] || !*places[i][0])
             continue;
         buffer_cut(&directory, 0);
         buffer_format(&directory, "%s%s", places[i][0], places[i][1]);
-        const int cause = save_in(capture, &directory, options);
+        if (options->is_one_of_many && *options->run_name)
+            buffer_format(&directory, "/%s", options->run_name);
+        const int cause = save_in(&directory, url, bytes, path);
         if (cause)
             profile_add_slip(profile, SLIP_UNSAVED,
                              "The capture could not be saved in %s: %s. Set PPROF_TMPDIR to a directory that "
                              "you can write to.",
                              directory.bytes, strerror(cause));
     }
-    if (capture->path.length)
+    if (path->length)
         profile_add_slip(profile, SLIP_SAVED, "Saved %s %s", options->is_one_of_many ? "in" : "as",
-                         options->is_one_of_many ? directory.bytes : capture->path.bytes);
+                         options->is_one_of_many ? directory.bytes : path->bytes);
     buffer_free(&directory);
 }

@@ -1,7 +1,7 @@
 /* Asking a service for the names of its addresses, at /symbol or /symbolz. */
 #include <inttypes.h>
 
-#include "capture.h"
+#include "download.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/url.h"
@@ -102,8 +102,8 @@ static void mark_named_mappings(struct profile *profile, const index_vec *wanted
         }
 }
 
-void capture_ask_names(const struct fetched *capture, struct load_binaries binaries, struct profile *profile,
-                       struct task *task)
+void download_ask_names(const char *source, struct load_binaries binaries, struct profile *profile,
+                        struct task *task)
 {
     index_vec wanted = find_wanted(profile, &binaries.options, task);
     if (!wanted.count)
@@ -112,7 +112,7 @@ void capture_ask_names(const struct fetched *capture, struct load_binaries binar
     for (size_t i = 0; i < wanted.count; i++)
         buffer_format(&addresses, "%s0x%" PRIx64, i ? "+" : "",
                       profile->locations.items[wanted.items[i]].address);
-    add_symbol_url(&url, capture->url.bytes);
+    add_symbol_url(&url, source);
     const struct http_request request = {url.bytes, "application/octet-stream", addresses.bytes,
                                          addresses.length};
     struct http_reply reply;
