@@ -1,6 +1,8 @@
 /* Names and lines in programs compiled here, against llvm-symbolizer, nm and objdump. */
+#include <elf.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 #include "ptui/base/text.h"
 #include "ptui/symbols/binary.h"
@@ -402,6 +404,37 @@ TEST(files_are_told_by_their_first_bytes)
     }
 }
 
+TEST(a_lack_of_descriptors_is_named_as_the_cause)
+{
+    struct rlimit usual;
+    struct error error;
+    require(getrlimit(RLIMIT_NOFILE, &usual) == 0);
+    require(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max}) == 0);
+    struct binary *binary = binary_open("/bin/sh", &error);
+    require(setrlimit(RLIMIT_NOFILE, &usual) == 0);
+    assert_null(binary);
+    assert_contains(error.message, "ulimit -n");
+}
+
+TEST(a_file_with_thousands_of_segments_is_refused)
+{
+    static struct {
+        Elf64_Ehdr header;
+        Elf64_Phdr segments[5000];
+    } file = {{{ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
+               .e_version = EV_CURRENT,
+               .e_phoff = sizeof(Elf64_Ehdr),
+               .e_phentsize = sizeof(Elf64_Phdr),
+               .e_phnum = 10}};
+    write_bytes("segments", &file, sizeof file);
+    binary_free(open_binary("segments"));
+    file.header.e_phnum = COUNT_OF(file.segments);
+    write_bytes("segments", &file, sizeof file);
+    struct error error;
+    assert_null(binary_open("segments", &error));
+    assert_contains(error.message, "damaged");
+}
+
 /* Returns whether the file opened. */
 static bool read_everything(const char *path, uint64_t start)
 {
@@ -471,6 +504,8 @@ int main(void)
         cmocka_unit_test(plt_stubs_are_named_as_in_objdump),
         cmocka_unit_test(go_reads_as_in_llvm_symbolizer_even_when_stripped),
         cmocka_unit_test(files_are_told_by_their_first_bytes),
+        cmocka_unit_test(a_lack_of_descriptors_is_named_as_the_cause),
+        cmocka_unit_test(a_file_with_thousands_of_segments_is_refused),
         cmocka_unit_test(cut_and_corrupt_files_give_an_error_or_an_answer),
     };
     return cmocka_run_group_tests(tests, setup, scratch_teardown);

@@ -41,10 +41,11 @@ bool binary_is_kernel(const struct binary *binary)
 static bool place_kernel(struct binary *binary, const struct mapping *mapping, const char *file,
                          uint64_t *bias)
 {
-    static const char prefix[] = "[kernel.kallsyms]";
+
     const uint64_t start = mapping->start, offset = mapping->offset;
     const uint64_t text = first_code(binary_facts(binary))->address;
-    const char *anchor = text_starts(file, prefix) && file[strlen(prefix)] ? file + strlen(prefix) : "_stext";
+    const char *suffix = text_starts(file, KERNEL_FILE) ? file + strlen(KERNEL_FILE) : "";
+    const char *anchor = *suffix ? suffix : "_stext";
     struct binary_symbol symbol = {0};
     const bool has_anchor = binary_symbol_named(binary, anchor, &symbol);
     const bool anchor_agrees = has_anchor && start % SMALL_PAGE == symbol.start % SMALL_PAGE;
@@ -85,8 +86,10 @@ static const struct binary_segment *code_within(const struct binary_facts *facts
         const struct binary_segment *segment = &facts->segments[i];
         const uint64_t shared =
             overlap(start, size, by_address ? segment->address : segment->offset, segment->memory_size);
-        if (segment->is_executable && shared > most)
-            best = segment, most = shared;
+        if (segment->is_executable && shared > most) {
+            best = segment;
+            most = shared;
+        }
     }
     return best;
 }

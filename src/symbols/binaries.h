@@ -24,7 +24,7 @@ struct binaries {
     struct intern texts;
     time_t written; /* when the latest profile to be named was; 0 if unknown */
 
-    struct intern paths, identities;
+    struct intern paths, identities; /* the latter are devices and inodes */
     VEC(struct opened *) by_path, by_identity;
 
     struct intern list_paths;
@@ -34,7 +34,7 @@ struct binaries {
         char path[32]; /* empty until it is needed */
     } vdso;
 
-    struct intern questions;
+    struct intern questions; /* the mappings that have been asked for */
     VEC(const struct mapped_binary *) answers;
 
     /* The mapping that the binary of the command line is meant for. */
@@ -48,7 +48,10 @@ struct binaries {
 /* Opens each file once, under however many paths. */
 NEVER_NULL struct opened *binaries_open(struct binaries *binaries, const char *path);
 
-/* Returns the mapping that the binary of the command line is meant for, or NONE. */
+/* Drops what was concluded about profiles, as a new one may get an old one's address. Files stay open. */
+void binaries_forget_profiles(struct binaries *binaries);
+
+/* target.c: returns the mapping that the binary of the command line is meant for, or NONE. */
 uint32_t binaries_target(struct binaries *binaries, const struct profile *profile);
 
 /* fileless.c */
@@ -60,9 +63,10 @@ bool fileless_name(struct binaries *binaries, const struct profile *profile, uin
 /* Returns a path to this machine's vDSO, if the mapping may be of that; else NULL. */
 const char *fileless_host_vdso(struct binaries *binaries, const struct profile *profile, uint32_t mapping);
 
+/* Frees the lists of names, and closes the copy of the vDSO. */
 void fileless_free(struct binaries *binaries);
 
-/* choice.c: tries every place, and words the outcome. */
+/* choice.c: tries every place for the mapping's binary. */
 struct mapped_binary binaries_choose(struct binaries *binaries, const struct profile *profile,
                                      uint32_t mapping);
 

@@ -38,7 +38,8 @@ enum binary_form binary_form_of(const char *path)
     return form;
 }
 
-struct dwarf_file *binary_dwarf(struct binary *binary)
+/* Returns the binary's own DWARF, or that of its debug file. */
+static struct dwarf_file *dwarf_of(struct binary *binary)
 {
     struct dwarf_file *attached = binary->debug ? &binary->debug->dwarf : NULL;
     return attached && (attached->is_usable || (attached->fault && !binary->dwarf.is_usable))
@@ -48,7 +49,7 @@ struct dwarf_file *binary_dwarf(struct binary *binary)
 
 static void update_facts(struct binary *binary)
 {
-    const struct dwarf_file *dwarf = binary_dwarf(binary);
+    const struct dwarf_file *dwarf = dwarf_of(binary);
     binary->facts.has_all_names = binary->file->facts.has_all_names || binary->go ||
                                   (binary->debug && binary->debug->facts.has_all_names);
     binary->facts.has_lines = dwarf->is_usable || binary->go;
@@ -125,7 +126,7 @@ void binary_frames_at(struct binary *binary, uint64_t address, bool wants_lines,
     frames->count = 0;
     if (wants_lines) {
         if (!binary->index)
-            binary->index = dwarf_index_create(binary_dwarf(binary), symbols_of(binary));
+            binary->index = dwarf_index_create(dwarf_of(binary), symbols_of(binary));
         dwarf_index_frames_at(binary->index, address, frames);
         update_facts(binary);
         if (frames->count == 0 && binary->go)

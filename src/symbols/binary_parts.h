@@ -16,7 +16,4 @@ struct binary {
     struct dwarf_index *index; /* NULL until lines are wanted */
 };
 
-/* Returns the binary's own DWARF, or that of its debug file. */
-NEVER_NULL struct dwarf_file *binary_dwarf(struct binary *binary);
-
 #endif

@@ -3,7 +3,9 @@
 #include <elf.h>
 #include <string.h>
 
-enum { X86_CALL = 0xe8, X86_GROUP_5 = 0xff, X86_LONGEST_CALL = 7 };
+#include "x86_length.h"
+
+enum { X86_CALL = 0xe8, X86_GROUP_5 = 0xff, X86_GROUP_5_CALL = 2, X86_LONGEST_CALL = 7 };
 
 bool address_is_in_code(const struct binary_facts *facts, uint64_t address)
 {
@@ -19,15 +21,12 @@ static uint32_t little_word(const uint8_t *bytes)
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-/* Returns the length of the `call *operand` at `code`, of which `size` bytes may be read; or 0. */
-static size_t indirect_call_length(const uint8_t *code, size_t size)
+/* Whether the `size` bytes, two at least, are exactly a `call *operand`. */
+static bool is_indirect_call(const uint8_t *code, size_t size)
 {
-    const unsigned mode = code[1] >> 6, operation = code[1] >> 3 & 7, base = code[1] & 7;
-    const bool has_index = mode != 3 && base == 4;
-    if (code[0] != X86_GROUP_5 || operation != 2 || (has_index && size < 3))
-        return 0;
-    const bool has_no_base = mode == 0 && (has_index ? code[2] & 7U : base) == 5;
-    return 2U + has_index + (mode == 1 ? 1U : mode == 2 || has_no_base ? 4U : 0U);
+    const uint8_t operand[] = {code[1], size > 2 ? code[2] : 0};
+    return code[0] == X86_GROUP_5 && (code[1] >> 3 & 7) == X86_GROUP_5_CALL &&
+           1 + x86_operand_length(operand) == size;
 }
 
 bool follows_direct_call(const struct binary *binary, uint64_t address, uint64_t *target)
@@ -37,6 +36,7 @@ bool follows_direct_call(const struct binary *binary, uint64_t address, uint64_t
     const uint8_t *code = binary_code_at(binary, address - size, size);
     if (!code || (is_x86 ? code[0] != X86_CALL : (code[3] & 0xfc) != 0x94))
         return false;
+    /* AArch64's bl counts words, in 26 bits with a sign. */
     *target = is_x86 ? address + (uint64_t)(int64_t)(int32_t)little_word(code + 1)
                      : address - size + (uint64_t)(int64_t)((int32_t)(little_word(code) << 6) / 16);
     return address_is_in_code(binary_facts(binary), *target);
@@ -49,7 +49,7 @@ static bool follows_x86_call(const struct binary *binary, uint64_t address)
         return true;
     for (size_t size = 2; size <= X86_LONGEST_CALL; size++) {
         const uint8_t *code = binary_code_at(binary, address - size, size);
-        if (code && indirect_call_length(code, size) == size)
+        if (code && is_indirect_call(code, size))
             return true;
     }
     return false;

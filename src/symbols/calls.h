@@ -4,11 +4,13 @@
 
 #include "ptui/symbols/binary.h"
 
+/* Whether an executable segment holds the address, or ends at it. */
 bool address_is_in_code(const struct binary_facts *facts, uint64_t address);
 
+/* Whether the bytes before the address can be read as a call. */
 bool follows_call(const struct binary *binary, uint64_t address);
 
-/* Whether that call holds its target's address. */
+/* The same for a call that holds the address of its target, which must be code. */
 bool follows_direct_call(const struct binary *binary, uint64_t address, uint64_t *target);
 
 /* Whether the code is that to which signal handlers return. */

@@ -1,8 +1,8 @@
 /* Downloads by build id. libdebuginfod brings in curl and TLS, so it is loaded only when it is needed. */
-#include <dlfcn.h>
 #include <unistd.h>
 
-#include "ptui/base/text.h"
+#include "build_id.h"
+#include "library.h"
 #include "search.h"
 
 typedef struct debuginfod_client client;
@@ -27,16 +27,8 @@ bool fetcher_is_wanted(void)
     return servers && servers[strspn(servers, " ")];
 }
 
-/* ISO C has no cast from dlsym's result to a function. */
-static bool bind(void *library, const char *name, void *function)
-{
-    void *symbol = library ? dlsym(library, name) : NULL;
-    memcpy(function, (const void *)&symbol, sizeof symbol);
-    return symbol != NULL;
-}
-
 #define LIBRARY "libdebuginfod.so.1"
-#define BIND(library, fetcher, name) bind(library, "debuginfod_" #name, (void *)&(fetcher)->name)
+#define BIND(library, fetcher, name) library_bind(library, "debuginfod_" #name, (void *)&(fetcher)->name)
 
 /* The library hands its callback nothing but the client, so the way to our data has to be found anew. */
 static int check_cancelled(client *asking, long done, long total)
@@ -81,7 +73,7 @@ static const char *download(struct fetcher *fetcher, const char *build_id, bool 
 
 const char *search_fetch(struct search *search, const char *build_id, bool wants_debug)
 {
-    if (!fetcher_is_wanted() || !search_can_use_id(build_id) || task_cancelled(search->task))
+    if (!fetcher_is_wanted() || !build_id_is_hex(build_id) || task_cancelled(search->task))
         return NULL;
     if (!search->fetcher)
         search->fetcher = create_fetcher(search);

@@ -7,53 +7,45 @@
 
 #if HAVE_CAPSTONE
 #include <capstone.h>
-#include <dlfcn.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "library.h"
+
+struct capstone {
+    __typeof__(cs_open) *open;
+    __typeof__(cs_option) *option;
+    __typeof__(cs_malloc) *malloc;
+    __typeof__(cs_disasm_iter) *disasm_iter;
+    __typeof__(cs_free) *free;
+    __typeof__(cs_close) *close;
+};
 
 struct decoder {
+    struct capstone capstone;
     csh handle;
     cs_insn *instruction;
 };
 
-/* Constant once loaded. */
-static struct {
-    __typeof__(cs_open) *open;
-    __typeof__(cs_option) *option;
-    __typeof__(cs_malloc) *allocate;
-    __typeof__(cs_disasm_iter) *decode;
-    __typeof__(cs_free) *release;
-    __typeof__(cs_close) *close;
-    bool is_complete;
-} capstone;
+#define BIND(library, capstone, name) library_bind(library, "cs_" #name, (void *)&(capstone)->name)
 
-static bool find(void *library, const char *name, void *function)
-{
-    void *found = dlsym(library, name);
-    memcpy(function, &found, sizeof found);
-    return found;
-}
-
-static void load(void)
+/* The library is never unloaded, so only the first call is slow. */
+static bool load(struct capstone *capstone)
 {
     char name[32];
     snprintf(name, sizeof name, "libcapstone.so.%d", CS_API_MAJOR);
     void *library = dlopen(name, RTLD_LAZY);
-    capstone.is_complete =
-        library && find(library, "cs_open", &capstone.open) && find(library, "cs_option", &capstone.option) &&
-        find(library, "cs_malloc", &capstone.allocate) && find(library, "cs_disasm_iter", &capstone.decode) &&
-        find(library, "cs_free", &capstone.release) && find(library, "cs_close", &capstone.close);
+    return BIND(library, capstone, open) && BIND(library, capstone, option) &&
+           BIND(library, capstone, malloc) && BIND(library, capstone, disasm_iter) &&
+           BIND(library, capstone, free) && BIND(library, capstone, close);
 }
 
 struct decoder *decoder_open(enum dialect dialect, struct error *error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
     const bool is_x86 = dialect != DIALECT_AARCH64;
+    struct capstone capstone = {0};
     csh handle = 0;
-    if (!capstone.is_complete ||
+    if (!load(&capstone) ||
         capstone.open(is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? CS_MODE_64 : CS_MODE_LITTLE_ENDIAN,
                       &handle) != CS_ERR_OK) {
         error_format(error, false,
@@ -65,7 +57,7 @@ struct decoder *decoder_open(enum dialect dialect, struct error *error)
     if (dialect == DIALECT_X86_ATT)
         capstone.option(handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
     struct decoder *decoder = memory_zeroed(1, sizeof *decoder);
-    *decoder = (struct decoder){handle, capstone.allocate(handle)};
+    *decoder = (struct decoder){capstone, handle, capstone.malloc(handle)};
     if (!decoder->instruction)
         memory_exhausted();
     return decoder;
@@ -74,7 +66,7 @@ struct decoder *decoder_open(enum dialect dialect, struct error *error)
 struct decoded decoder_read(struct decoder *decoder, const uint8_t *code, size_t size, uint64_t address)
 {
     cs_insn *instruction = decoder->instruction;
-    if (!capstone.decode(decoder->handle, &code, &size, &address, instruction))
+    if (!decoder->capstone.disasm_iter(decoder->handle, &code, &size, &address, instruction))
         return (struct decoded){0};
     return (struct decoded){instruction->size, instruction->mnemonic, instruction->op_str};
 }
@@ -83,8 +75,8 @@ void decoder_close(struct decoder *decoder)
 {
     if (!decoder)
         return;
-    capstone.release(decoder->instruction, 1);
-    capstone.close(&decoder->handle);
+    decoder->capstone.free(decoder->instruction, 1);
+    decoder->capstone.close(&decoder->handle);
     free(decoder);
 }
 #else

@@ -1,6 +1,6 @@
 /* Decodes single x86-64 or AArch64 instructions, with Capstone. */
-#ifndef PTUI_SRC_SYMBOLS_DECODER_H
-#define PTUI_SRC_SYMBOLS_DECODER_H
+#ifndef PTUI_SYMBOLS_DECODER_H
+#define PTUI_SYMBOLS_DECODER_H
 
 #include <stdint.h>
 
@@ -20,6 +20,7 @@ struct decoder;
 /* NULL, with what to install, if Capstone is not there. */
 struct decoder *decoder_open(enum dialect dialect, struct error *error);
 
+/* Decodes the instruction that starts the `size` bytes of `code`, which stand at `address`. */
 struct decoded decoder_read(struct decoder *decoder, const uint8_t *code, size_t size, uint64_t address);
 
 /* NULL passes. */

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <sys/stat.h>
 
+#include "build_id.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 
@@ -28,6 +29,11 @@ PRINTF_LIKE(2, 3) static void set_fault(struct dwarf_file *debug, const char *fo
 void dwarf_file_damaged(struct dwarf_file *debug)
 {
     set_fault(debug, "its debug information is damaged");
+}
+
+static void set_part_missing(struct dwarf_file *debug, const char *name)
+{
+    set_fault(debug, "part of its debug information is in %s, which is missing or from another build", name);
 }
 
 /* Whether libelf knows a compression other than zlib depends on how it was built, so it has to be tried. */
@@ -79,26 +85,23 @@ static void find_shared_file(struct dwarf_file *debug)
     if (link.left == 0)
         return;
     const char *name = (const char *)link.bytes;
-    struct cursor id_bytes = cursor_after(link, strnlen(name, link.left) + 1);
+    const struct cursor id_bytes = cursor_after(link, strnlen(name, link.left) + 1);
     if (id_bytes.left < 2) {
         dwarf_file_damaged(debug);
         return;
     }
     struct buffer id = {0};
     struct buffer path = {0};
-    while (id_bytes.left > 0)
-        buffer_format(&id, "%02x", (unsigned)cursor_number(&id_bytes, 1));
+    build_id_format(&id, id_bytes.bytes, id_bytes.left);
     path_beside(&path, debug->file, name);
     debug->shared_file = open_with_id(buffer_text(&path), buffer_text(&id));
     if (!debug->shared_file) {
         buffer_cut(&path, 0);
-        buffer_format(&path, "/usr/lib/debug/.build-id/%.2s/%s.debug", buffer_text(&id),
-                      buffer_text(&id) + 2);
+        buffer_format(&path, SYSTEM_DEBUG "/.build-id/%.2s/%s.debug", buffer_text(&id), buffer_text(&id) + 2);
         debug->shared_file = open_with_id(buffer_text(&path), buffer_text(&id));
     }
     if (!debug->shared_file)
-        set_fault(debug, "part of its debug information is in %s, which is missing or from another build",
-                  name);
+        set_part_missing(debug, name);
     buffer_free(&id);
     buffer_free(&path);
 }
@@ -184,8 +187,7 @@ bool dwarf_file_full_unit(struct dwarf_file *debug, Dwarf_Die *unit, Dwarf_Die *
                        strings_end(dwarf_cu_getdwarf(full->cu));
     buffer_free(&built);
     if (!found)
-        set_fault(debug, "part of its debug information is in %s, which is missing or from another build",
-                  name);
+        set_part_missing(debug, name);
     return found;
 }
 

@@ -30,6 +30,7 @@ void dwarf_file_damaged(struct dwarf_file *debug);
 /* Returns "" where the entry, and those that it completes, lack the attribute. */
 const char *die_text(Dwarf_Die *die, unsigned attribute);
 
+/* Frees all but `file`. */
 void dwarf_file_end(struct dwarf_file *debug);
 
 #endif

@@ -24,12 +24,19 @@ struct unit {
     struct line_table lines;
 };
 
+/* Spans keep the greatest value, and the first unit to claim an address is to have it. This also undoes
+ * itself. */
+static uint32_t count_down(uint32_t number)
+{
+    return NONE - 1 - number;
+}
+
 struct dwarf_index {
     struct dwarf_file *debug;
     const struct elf_symbols *symbols;
     struct line_sections sections;
     VEC(struct unit) units;
-    span_vec extents; /* count down, so that the first unit to claim an address has it */
+    span_vec extents; /* of units, counted down */
 };
 
 static uint32_t number_of(Dwarf_Attribute *attribute)
@@ -53,7 +60,7 @@ static void add_unit(struct dwarf_index *index, Dwarf_Die *die)
     Dwarf_Addr end = 0;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
         if (is_kept(index, start))
-            vec_push(&index->extents, (struct span){start, end, NONE - 1 - (uint32_t)index->units.count});
+            vec_push(&index->extents, (struct span){start, end, count_down((uint32_t)index->units.count)});
         else if (start == 0 && end > unit.discarded_size)
             unit.discarded_size = end;
     }
@@ -183,7 +190,7 @@ void dwarf_index_frames_at(struct dwarf_index *index, uint64_t address, binary_f
     const uint32_t found = spans_find(&index->extents, address);
     if (found == NONE)
         return;
-    struct unit *unit = &index->units.items[NONE - 1 - found];
+    struct unit *unit = &index->units.items[count_down(found)];
     if (!unit->is_read)
         read_unit(index, unit);
     const struct line_row *place = line_table_find(&unit->lines, address);

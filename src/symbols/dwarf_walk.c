@@ -6,6 +6,9 @@
 
 enum { VARYING = -1, DIRECT_CODES = 1024 };
 
+/* Compilers use a dozen. libdw finds each attribute of a layout by reading all before it. */
+enum { MOST_ATTRIBUTES = 256 };
+
 /* Some bytes of known size, then a value in `form` unless that is 0. */
 struct step {
     uint32_t size, form;
@@ -125,6 +128,8 @@ static uint32_t learn_layout(struct walk *walk, Dwarf_Die *die)
     unsigned name = 0;
     unsigned form = 0;
     for (size_t i = 0; dwarf_getabbrevattr(die->abbrev, i, &name, &form, NULL) == 0; i++) {
+        if (i == MOST_ATTRIBUTES)
+            return NONE;
         layout.has_addresses |= name == DW_AT_low_pc || name == DW_AT_ranges;
         const int size = size_of_form(form, walk->sizes);
         if (size != VARYING) {

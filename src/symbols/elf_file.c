@@ -2,14 +2,24 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "build_id.h"
 #include "ptui/base/text.h"
 
 enum { GO_BUILD_ID_NOTE = 4 };
+
+/* Linkers make a handful. Each look at the code goes through them all. */
+enum { MOST_SEGMENTS = 1000 };
+
+static const char *why_not_open(int cause)
+{
+    if (cause == EACCES)
+        return "you may not read it";
+    return cause == EMFILE ? "ptui has as many files open as ulimit -n allows" : strerror(cause);
+}
 
 int open_regular_file(const char *path, struct error *error)
 {
@@ -20,7 +30,7 @@ int open_regular_file(const char *path, struct error *error)
     }
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (descriptor < 0)
-        error_format(error, false, "%s", strerror(errno));
+        error_format(error, false, "%s", why_not_open(errno));
     return descriptor;
 }
 
@@ -75,8 +85,7 @@ static void read_notes(struct elf_file *file, Elf_Data *data)
         const uint8_t *bytes = data->d_buf;
         if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == 4 && memcmp(bytes + owner_at, "GNU", 4) == 0) {
             struct buffer hex = {0};
-            for (size_t i = 0; i < note.n_descsz; i++)
-                buffer_format(&hex, "%02x", bytes[text_at + i]);
+            build_id_format(&hex, bytes + text_at, note.n_descsz);
             file->facts.build_id = arena_text(&file->texts, buffer_text(&hex));
             buffer_free(&hex);
         }
@@ -148,7 +157,7 @@ static bool read_segments(struct elf_file *file, const GElf_Ehdr *header, struct
     size_t count = 0;
     if (!holds(file, header->e_phoff, (uint64_t)header->e_phentsize * header->e_phnum))
         return cut_short(error);
-    if (elf_getphdrnum(file->elf, &count) != 0 || count > INT_MAX)
+    if (elf_getphdrnum(file->elf, &count) != 0 || count > MOST_SEGMENTS)
         return damaged(error);
     uint64_t total = 0;
     for (size_t i = 0; i < count; i++) {
@@ -165,9 +174,8 @@ static bool read_segments(struct elf_file *file, const GElf_Ehdr *header, struct
         if (file->sections.count == 0)
             survey_segment(file, &own);
         if (own.p_type == PT_LOAD)
-            vec_push(&file->segments,
-                     (struct binary_segment){own.p_vaddr, own.p_offset, own.p_filesz, own.p_memsz,
-                                             own.p_align, (own.p_flags & PF_X) != 0});
+            vec_push(&file->segments, (struct binary_segment){own.p_vaddr, own.p_offset, own.p_filesz,
+                                                              own.p_memsz, (own.p_flags & PF_X) != 0});
     }
     file->facts.segments = file->segments.items;
     file->facts.segment_count = file->segments.count;
@@ -289,50 +297,6 @@ struct cursor elf_file_bytes_at(const struct elf_file *file, uint64_t address)
                                    file->is_big_endian};
     }
     return (struct cursor){0};
-}
-
-static int by_address(const void *a, const void *b)
-{
-    return ORDER(((const struct elf_relocation *)a)->address, ((const struct elf_relocation *)b)->address);
-}
-
-static void add_relocations(const struct elf_file *file, const struct elf_section *section,
-                            elf_relocations *all)
-{
-    const size_t link = section->header.sh_link;
-    const struct elf_section *table =
-        link > 0 && link < file->sections.count ? &file->sections.items[link] : NULL;
-    Elf_Data *symbols = table ? elf_getdata(table->handle, NULL) : NULL;
-    Elf_Data *data = elf_getdata(section->handle, NULL);
-    GElf_Rela entry;
-    for (int i = 0; data && i < INT_MAX && gelf_getrela(data, i, &entry); i++) {
-        const uint64_t index = GELF_R_SYM(entry.r_info);
-        GElf_Sym symbol;
-        const char *name = NULL;
-        if (symbols && index > 0 && index <= INT_MAX && gelf_getsym(symbols, (int)index, &symbol))
-            name = elf_strptr(file->elf, table->header.sh_link, symbol.st_name);
-        vec_push(all, (struct elf_relocation){entry.r_offset, (uint64_t)entry.r_addend, name ? name : ""});
-    }
-}
-
-elf_relocations elf_file_relocations(const struct elf_file *file)
-{
-    elf_relocations all = {0};
-    for (size_t i = 0; i < file->sections.count; i++) {
-        const struct elf_section *section = &file->sections.items[i];
-        if (section->header.sh_type == SHT_RELA && (section->header.sh_flags & SHF_ALLOC))
-            add_relocations(file, section, &all);
-    }
-    if (all.count > 1)
-        qsort(all.items, all.count, sizeof *all.items, by_address);
-    return all;
-}
-
-const struct elf_relocation *elf_relocation_at(const elf_relocations *relocations, uint64_t address)
-{
-    const struct elf_relocation key = {.address = address};
-    return relocations->count ? bsearch(&key, relocations->items, relocations->count, sizeof key, by_address)
-                              : NULL;
 }
 
 void elf_file_free(struct elf_file *file)

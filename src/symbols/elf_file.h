@@ -31,6 +31,7 @@ struct elf_file {
 /* Returns a descriptor, or -1 with the cause. Opens nothing but a regular file. */
 int open_regular_file(const char *path, struct error *error);
 
+/* Reads the headers. NULL, with the cause, unless they are sound. */
 struct elf_file *elf_file_open(const char *path, struct error *error);
 
 /* Returns NULL if there is no such section, or if its bytes were left in another file. */
@@ -50,18 +51,7 @@ static inline bool elf_file_is_code(const struct elf_file *file, uint64_t addres
     return spans_find(&file->code, address) != NONE;
 }
 
-struct elf_relocation {
-    uint64_t address, addend;
-    const char *symbol; /* or "" */
-};
-
-typedef VEC(struct elf_relocation) elf_relocations;
-
-/* Returns what the loader is to fill in, in order of address. The caller frees it. */
-elf_relocations elf_file_relocations(const struct elf_file *file);
-
-const struct elf_relocation *elf_relocation_at(const elf_relocations *relocations, uint64_t address);
-
+/* NULL passes. */
 void elf_file_free(struct elf_file *file);
 
 #endif

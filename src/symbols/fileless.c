@@ -1,15 +1,14 @@
 /* Names for code that is in no binary: the kernel's, its vDSO's and a JIT compiler's. */
-#include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "binaries.h"
+#include "build_id.h"
 #include "host.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 
-#define KERNEL "[kernel.kallsyms]"
 #define HOST_KALLSYMS "/proc/kallsyms"
 
 /* A kallsyms that is known to be of the profile's kernel. */
@@ -28,14 +27,6 @@ static const struct name_list *read_once(struct binaries *binaries, const char *
     return binaries->lists.items[index];
 }
 
-static uint32_t find_kernel(const struct profile *profile)
-{
-    for (uint32_t mapping = 0; mapping < profile->mappings.count; mapping++)
-        if (text_starts(profile_text(profile, profile->mappings.items[mapping].file), KERNEL))
-            return mapping;
-    return NONE;
-}
-
 static bool is_host_id(const char *build_id)
 {
     struct buffer own = {0};
@@ -49,7 +40,7 @@ static bool is_host_id(const char *build_id)
 static struct kernel_names place(struct binaries *binaries, const char *path, const struct profile *profile,
                                  const struct mapping *kernel)
 {
-    const char *anchor = profile_text(profile, kernel->file) + strlen(KERNEL);
+    const char *anchor = profile_text(profile, kernel->file) + strlen(KERNEL_FILE);
     const struct name_list *list = read_once(binaries, path, LIST_KALLSYMS);
     const uint64_t listed = list ? name_list_landmark(list, *anchor ? anchor : "_stext") : 0;
     const uint64_t recorded = kernel->offset ? kernel->offset : kernel->start;
@@ -71,13 +62,13 @@ static struct kernel_names match_by_extent(struct binaries *binaries, const stru
 
 static struct kernel_names find_kallsyms(struct binaries *binaries, const struct profile *profile)
 {
-    const uint32_t mapping = find_kernel(profile);
+    const uint32_t mapping = survey_kernel(&binaries->survey, profile);
     struct kernel_names names = {0};
     if (mapping == NONE)
         return names;
     const struct mapping *kernel = &profile->mappings.items[mapping];
     const char *id = mapping_build_id(profile, mapping);
-    if (!search_can_use_id(id))
+    if (!build_id_is_hex(id))
         return match_by_extent(binaries, profile, kernel);
     struct buffer directory = {0}, path = {0};
     for (const char *list = binaries->search.binary_path;
@@ -122,8 +113,8 @@ static bool name_kernel_code(struct binaries *binaries, const struct profile *pr
     const struct mapping *mapped = &profile->mappings.items[mapping];
     const char *file = profile_text(profile, mapped->file);
     struct buffer tag = {0};
-    const bool is_module = !text_starts(file, KERNEL) && tag_module(file, mapped, &tag);
-    if (!is_module && !text_starts(file, KERNEL))
+    const bool is_module = !text_starts(file, KERNEL_FILE) && tag_module(file, mapped, &tag);
+    if (!is_module && !text_starts(file, KERNEL_FILE))
         return false;
     const struct kernel_names names = find_kallsyms(binaries, profile);
     const bool fits =
@@ -143,9 +134,9 @@ static bool is_trusted(const char *path)
     return stat(path, &status) == 0 && (!status.st_uid || !geteuid() || status.st_uid == geteuid());
 }
 
-static bool may_be_from_here(const struct profile *profile)
+static bool may_be_from_here(struct binaries *binaries, const struct profile *profile)
 {
-    const uint32_t kernel = find_kernel(profile);
+    const uint32_t kernel = survey_kernel(&binaries->survey, profile);
     const char *id = kernel == NONE ? "" : mapping_build_id(profile, kernel);
     return !*id || is_host_id(id);
 }
@@ -155,7 +146,7 @@ static void name_jit_code(struct binaries *binaries, const struct profile *profi
 {
     struct intern paths = {0};
     search_list(&binaries->search, path_base(file), "", &paths);
-    if (may_be_from_here(profile))
+    if (may_be_from_here(binaries, profile))
         intern_add_text(&paths, file);
     *result = (struct mapped_binary){.state = NAMING_NO_FILE};
     for (uint32_t i = 0; i < intern_count(&paths) && !result->list; i++) {
@@ -207,7 +198,7 @@ const char *fileless_host_vdso(struct binaries *binaries, const struct profile *
         return NULL;
     /* With a build id, the usual check decides. */
     if (!*mapping_build_id(profile, mapping)) {
-        const uint32_t kernel = find_kernel(profile);
+        const uint32_t kernel = survey_kernel(&binaries->survey, profile);
         if (kernel == NONE || !(is_host_id(mapping_build_id(profile, kernel)) ||
                                 match_by_extent(binaries, profile, &profile->mappings.items[kernel]).list))
             return NULL;

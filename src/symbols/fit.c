@@ -2,44 +2,11 @@
 
 #include <elf.h>
 #include <inttypes.h>
-#include <strings.h>
 
-#include "ptui/base/text.h"
+#include "build_id.h"
 
 /* By chance, an address follows a call about as often as three in a row start instructions. */
 enum { CALL_WEIGHT = 3, ENOUGH_SUPPORT = 6, AMPLE_SUPPORT = 15 };
-
-const char *mapping_build_id(const struct profile *profile, uint32_t mapping)
-{
-    const char *id = profile_text(profile, profile->mappings.items[mapping].build_id);
-    return text_equal(id, "unknown") || !id[strspn(id, "0")] ? "" : id;
-}
-
-/* perf pads a short id with zeros, and cuts a long one at 20 bytes. */
-static bool is_same_gnu_id(const char *recorded, const char *own)
-{
-    enum { PERF_DIGITS = 40 };
-    const size_t length = strlen(own);
-    if (strlen(recorded) == PERF_DIGITS && length > PERF_DIGITS)
-        return strncasecmp(recorded, own, PERF_DIGITS) == 0;
-    return length && strncasecmp(recorded, own, length) == 0 &&
-           !recorded[length + strspn(recorded + length, "0")];
-}
-
-bool binary_has_id(const struct binary *binary, const char *build_id)
-{
-    const struct binary_facts *facts = binary_facts(binary);
-    if (!*build_id)
-        return false;
-    if (is_same_gnu_id(build_id, facts->build_id) || text_equal(build_id, facts->go_build_id))
-        return true;
-    struct buffer hex = {0};
-    for (const char *at = facts->go_build_id; *at; at++)
-        buffer_format(&hex, "%02x", (unsigned char)*at);
-    const bool is_same = strcasecmp(build_id, buffer_text(&hex)) == 0;
-    buffer_free(&hex);
-    return is_same;
-}
 
 static bool has_callers(const struct profile *profile)
 {
@@ -103,12 +70,14 @@ static const char *other_machine(struct survey *survey, const struct profile *pr
 }
 
 /* Node maps a part of its own code a second time, near what it compiles. */
-static bool is_mapped_in_place(const struct profile *profile, uint32_t file, struct binary *binary)
+static bool is_mapped_in_place(struct survey *survey, const struct profile *profile, uint32_t mapping,
+                               struct binary *binary)
 {
-    for (const struct mapping *other = profile->mappings.items;
-         other < profile->mappings.items + profile->mappings.count; other++) {
+    enum { MOST_TRIED = 256 };
+    const index_vec *others = survey_same_file(survey, profile, mapping);
+    for (size_t i = 0; i < others->count && i < MOST_TRIED; i++) {
         const struct placement placement =
-            other->file == file ? placement_find(binary, other, "") : (struct placement){0};
+            placement_find(binary, &profile->mappings.items[others->items[i]], "");
         if (placement.is_possible && !placement.bias && placement.has_same_size)
             return true;
     }
@@ -133,7 +102,7 @@ struct fit fit_judge(struct survey *survey, const struct profile *profile, uint3
     } else if (!has_id && *id && *own_id) {
         buffer_format(reason, "its build id is %s, and the profile's is %s", own_id, id);
     } else if (!fit.placement.is_possible ||
-               (!has_id && has_moved && !is_mapped_in_place(profile, mapped->file, binary))) {
+               (!has_id && has_moved && !is_mapped_in_place(survey, profile, mapping, binary))) {
         buffer_add(reason, "it has no code where the profile recorded some");
     } else if (has_id) {
         buffer_add(reason, "its build id is the profile's");
@@ -142,8 +111,10 @@ struct fit fit_judge(struct survey *survey, const struct profile *profile, uint3
         fit.placement.has_same_size |= has_moved;
         struct testimony said = testimony_take(survey, profile, mapping, binary, fit.placement.bias);
         /* An invented mapping holds the addresses of the libraries too. */
-        if (mapping_is_invented(mapped) && said.outside < said.addresses)
-            said.addresses -= said.outside, said.outside = 0;
+        if (mapping_is_invented(mapped) && said.outside < said.addresses) {
+            said.addresses -= said.outside;
+            said.outside = 0;
+        }
         fit.kind = weigh(said, profile, facts, fit.placement, is_chosen, reason);
         if (profile->is_from_elsewhere && !is_chosen &&
             (fit.kind == FIT_UNVERIFIED || fit.kind == FIT_DOUBTFUL)) {

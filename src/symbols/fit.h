@@ -3,8 +3,12 @@
 #define PTUI_SYMBOLS_FIT_H
 
 #include "ptui/base/buffer.h"
+#include "ptui/base/idmap.h"
 #include "ptui/profile/profile.h"
 #include "ptui/symbols/binary.h"
+
+/* What perf calls the kernel's mapping. The name of the symbol at its start follows. */
+#define KERNEL_FILE "[kernel.kallsyms]"
 
 /* bias.c */
 
@@ -14,10 +18,14 @@ struct placement {
     bool has_same_size; /* the mapping ends where a segment does, or has no end to compare */
 };
 
+/* Whether the mapping only stands in for those that the profile lacks. */
 bool mapping_is_invented(const struct mapping *mapping);
+
+/* Whether its code lies in the upper half of the address space. */
 bool binary_is_kernel(const struct binary *binary);
 
-/* `file` is the mapping's, which for a kernel names the symbol at its start. */
+/* Works out where the binary was loaded. `file` is the mapping's, which for a kernel names the symbol at its
+ * start. */
 struct placement placement_find(struct binary *binary, const struct mapping *mapping, const char *file);
 
 /* survey.c: what the stacks say about each address. It follows a profile as that grows. */
@@ -39,14 +47,27 @@ struct survey {
     VEC(struct sighting) sightings; /* by location */
     VEC(index_vec) locations;       /* by mapping: those that were sighted */
     index_vec machines;             /* that the paths of the mappings speak of */
+    index_vec kernels;              /* mappings */
+    struct idmap files;
+    VEC(index_vec) by_file; /* mappings, by the numbers in `files` */
 };
 
+/* Takes in the mappings that are new since the last call, or starts over for another profile. */
 void survey_mappings(struct survey *survey, const struct profile *profile);
+
+/* The same for mappings and samples. */
 void survey_stacks(struct survey *survey, const struct profile *profile);
+
+/* Returns the kernel's mapping, or NONE. */
+uint32_t survey_kernel(struct survey *survey, const struct profile *profile);
+
+/* Returns the mappings that have the same file as `mapping`, itself included, in order. */
+const index_vec *survey_same_file(struct survey *survey, const struct profile *profile, uint32_t mapping);
 
 /* Returns the name of the profile's processor if that is known and is not `machine`; else NULL. */
 const char *survey_other_machine(const struct survey *survey, uint16_t machine);
 
+/* Leaves the survey empty, and fit for more use. */
 void survey_free(struct survey *survey);
 
 /* testimony.c: a mapping's addresses, held against the binary's code. */
@@ -59,6 +80,7 @@ struct testimony {
     uint32_t rooted_after_other;
 };
 
+/* Tries a bounded selection of the mapping's addresses, with the binary loaded at `bias`. */
 struct testimony testimony_take(struct survey *survey, const struct profile *profile, uint32_t mapping,
                                 struct binary *binary, uint64_t bias);
 
@@ -83,12 +105,8 @@ static inline bool fit_is_usable(struct fit fit)
     return fit.kind <= FIT_DOUBTFUL;
 }
 
-/* Returns the mapping's build id, or "". */
-const char *mapping_build_id(const struct profile *profile, uint32_t mapping);
-
-bool binary_has_id(const struct binary *binary, const char *build_id);
-
-/* Sets `reason` to a clause that gives the evidence. A binary that the user chose needs less of it. */
+/* Gives the verdict, and sets `reason` to a clause with the evidence. A binary that the user chose needs less
+ * of it. */
 struct fit fit_judge(struct survey *survey, const struct profile *profile, uint32_t mapping,
                      struct binary *binary, bool is_chosen, struct buffer *reason);
 

@@ -1,6 +1,7 @@
 /* The layouts are those of pcHeader, moduledata, _func and inlinedCall in Go's runtime package. */
 #include "go_table.h"
 
+#include "elf_relocations.h"
 #include "ptui/base/text.h"
 
 #define MAGIC_1_18 0xfffffff0U
@@ -170,7 +171,7 @@ static struct run run_at(const struct go_table *table, uint32_t values, uint64_t
         const uint32_t change = (uint32_t)cursor_varint(&steps, false);
         if (change == 0 && end > 0)
             break;
-        value += (change >> 1) ^ -(change & 1);
+        value += (change >> 1) ^ -(change & 1); /* the sign is in the lowest bit */
         end += (uint32_t)cursor_varint(&steps, false) * table->instruction_size;
         if (steps.overran)
             return (struct run){0, -1};
@@ -180,24 +181,35 @@ static struct run run_at(const struct go_table *table, uint32_t values, uint64_t
     return (struct run){end, -1};
 }
 
+/* The list of functions has two fields for each: where its code starts, and where its record does. */
+static uint32_t start_numbered(const struct go_table *table, uint64_t index)
+{
+    return field(table->functions, index * 8);
+}
+
+static struct cursor record_numbered(const struct go_table *table, uint64_t index)
+{
+    return cursor_after(table->functions, field(table->functions, index * 8 + 4));
+}
+
 /* The size comes from a table that covers just the instructions, so padding and C code get no name. */
 static struct go_function function_numbered(const struct go_table *table, uint64_t index)
 {
-    const struct cursor record = cursor_after(table->functions, field(table->functions, index * 8 + 4));
+    const struct cursor record = record_numbered(table, index);
     return (struct go_function){record,
                                 {text_at(table->names, field(record, FUNCTION_NAME)),
-                                 table->text + field(table->functions, index * 8),
+                                 table->text + start_numbered(table, index),
                                  run_at(table, field(record, FUNCTION_STACK_SIZES), UINT64_MAX).end}};
 }
 
 static bool find_function(const struct go_table *table, uint64_t address, struct go_function *function)
 {
-    if (address < table->text || address - table->text >= field(table->functions, table->count * 8))
+    if (address < table->text || address - table->text >= start_numbered(table, table->count))
         return false;
     uint64_t low = 0;
     for (uint64_t high = table->count; high - low > 1;) {
         const uint64_t middle = low + (high - low) / 2;
-        if (field(table->functions, middle * 8) <= address - table->text)
+        if (start_numbered(table, middle) <= address - table->text)
             low = middle;
         else
             high = middle;
@@ -219,7 +231,7 @@ bool go_table_symbol_at(const struct go_table *table, uint64_t address, struct b
 bool go_table_symbol_named(const struct go_table *table, const char *name, struct binary_symbol *symbol)
 {
     for (uint64_t i = 0; i < table->count; i++) {
-        const struct cursor record = cursor_after(table->functions, field(table->functions, i * 8 + 4));
+        const struct cursor record = record_numbered(table, i);
         if (*name && text_equal(text_at(table->names, field(record, FUNCTION_NAME)), name)) {
             *symbol = function_numbered(table, i).symbol;
             return true;

@@ -7,7 +7,10 @@
 /* Returns NULL unless `file`, which must outlive the table, was built by Go 1.18 or later. */
 struct go_table *go_table_open(const struct elf_file *file);
 
+/* Finds the Go function whose instructions hold `address`. */
 bool go_table_symbol_at(const struct go_table *table, uint64_t address, struct binary_symbol *symbol);
+
+/* Finds a Go function by reading through the table. */
 bool go_table_symbol_named(const struct go_table *table, const char *name, struct binary_symbol *symbol);
 
 /* Fills the empty `frames`, innermost first, if a Go function holds `address`. */
@@ -21,6 +24,7 @@ struct go_frame {
     bool switches_stack; /* so `size` may not hold */
 };
 
+/* False unless a Go function holds `address` and records its frame there. */
 bool go_table_frame_at(const struct go_table *table, uint64_t address, struct go_frame *frame);
 
 void go_table_free(struct go_table *table);

@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "build_id.h"
+
 static size_t padded(uint32_t size)
 {
     return ((size_t)size + 3) / 4 * 4;
@@ -26,8 +28,7 @@ void host_kernel_id(struct buffer *out)
         at = id + padded(note.n_descsz);
         if (at <= size && note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof "GNU" &&
             memcmp(notes + owner, "GNU", sizeof "GNU") == 0) {
-            for (size_t i = 0; i < note.n_descsz; i++)
-                buffer_format(out, "%02x", notes[id + i]);
+            build_id_format(out, notes + id, note.n_descsz);
             return;
         }
     }

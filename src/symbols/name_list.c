@@ -1,12 +1,10 @@
 #include "name_list.h"
 
-#include <ctype.h>
-#include <stdio.h>
-#include <unistd.h>
-
 #include "elf_file.h"
 #include "ptui/base/intern.h"
 #include "ptui/base/text.h"
+#include <ctype.h>
+#include <stdio.h>
 
 /* kallsyms has no sizes. A longer gap lies between two areas of code, not within a function. */
 enum { LONGEST_FUNCTION = 1 << 20, LAST_FUNCTION = 4096, LONGEST_LINE = 1 << 16 };
@@ -32,15 +30,23 @@ static uint32_t add_name(struct name_list *list, const char *name)
     return (uint32_t)list->names.count - 1;
 }
 
+static unsigned value_of_digit(char digit)
+{
+    return (unsigned)(digit <= '9' ? digit - '0' : (digit | ('a' - 'A')) - 'a' + 10);
+}
+
+/* Reads a number that a blank follows. */
 static bool take_hex(char **at, uint64_t *value)
 {
     char *next = *at + strspn(*at, " \t");
-    next += next[0] == '0' && (next[1] == 'x' || next[1] == 'X') ? 2 : 0;
+    if (next[0] == '0' && (next[1] == 'x' || next[1] == 'X'))
+        next += 2;
     const char *start = next;
     uint64_t sum = 0;
-    for (; isxdigit((unsigned char)*next) && !(sum >> 60); next++)
-        sum = sum << 4 | (uint64_t)((*next & 0xf) + (*next > '9' ? 9 : 0));
-    *value = sum, *at = next;
+    for (; isxdigit((unsigned char)*next) && sum <= UINT64_MAX / 16; next++)
+        sum = sum * 16 + value_of_digit(*next);
+    *value = sum;
+    *at = next;
     return next > start && (*next == ' ' || *next == '\t');
 }
 
@@ -98,24 +104,33 @@ static int order_listed(const void *a, const void *b, void *context)
 {
     (void)context;
     const struct listed *x = a, *y = b;
-    return x->address != y->address                 ? ORDER(x->address, y->address)
-           : (x->name == NONE) != (y->name == NONE) ? ORDER(x->name != NONE, y->name != NONE)
-                                                    : ORDER(x->order, y->order);
+    if (x->address != y->address)
+        return ORDER(x->address, y->address);
+    const int by_naming = ORDER(x->name != NONE, y->name != NONE);
+    return by_naming ? by_naming : ORDER(x->order, y->order);
 }
 
-static void end_each_at_the_next(struct name_list *list)
+/* The kernel's own symbols come in order of address, so without modules only aliases need sorting. */
+static void sort_listed(struct name_list *list)
 {
-    /* The kernel's own symbols come in order of address, so only each one's aliases need sorting. */
     struct listed *items = list->listed.items;
-    bool is_ascending = true;
-    for (size_t i = 1; i < list->listed.count; i++)
-        is_ascending &= items[i - 1].address <= items[i].address;
+    for (size_t i = 1; i < list->listed.count; i++) {
+        if (items[i - 1].address > items[i].address) {
+            vec_sort(&list->listed, order_listed, NULL);
+            return;
+        }
+    }
     for (size_t start = 0, end = 0; start < list->listed.count; start = end) {
-        while (end < list->listed.count && (!is_ascending || items[end].address == items[start].address))
+        while (end < list->listed.count && items[end].address == items[start].address)
             end++;
         if (end - start > 1)
             qsort_r(items + start, end - start, sizeof *items, order_listed, NULL);
     }
+}
+
+static void end_each_at_the_next(struct name_list *list)
+{
+    sort_listed(list);
     for (size_t i = 0; i < list->listed.count; i++) {
         const struct listed *listed = &list->listed.items[i];
         const uint64_t gap = i + 1 < list->listed.count ? listed[1].address - listed->address : UINT64_MAX;

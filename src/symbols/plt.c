@@ -1,7 +1,8 @@
 /* A stub is named after the slot that it jumps through. Linkers order and size stubs differently,
  * so counting them off against the relocations would give wrong names. */
+#include "elf_relocations.h"
 #include "elf_symbols.h"
-#include "ptui/base/text.h"
+#include "ptui/base/buffer.h"
 
 struct stub {
     uint64_t slot, size; /* no size where the code is not a stub */

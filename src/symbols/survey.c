@@ -1,6 +1,7 @@
 #include <elf.h>
 
 #include "fit.h"
+#include "ptui/base/text.h"
 
 static const struct {
     const char *directory, *loader, *name;
@@ -23,20 +24,46 @@ static void follow(struct survey *survey, const struct profile *profile)
     survey->profile = profile;
 }
 
+static void note_machines(struct survey *survey, const char *file)
+{
+    for (uint32_t i = 0; i < COUNT_OF(machines); i++) {
+        bool is_new = strstr(file, machines[i].directory) || strstr(file, machines[i].loader);
+        for (size_t at = 0; is_new && at < survey->machines.count; at++)
+            is_new = survey->machines.items[at] != i;
+        if (is_new)
+            vec_push(&survey->machines, i);
+    }
+}
+
 void survey_mappings(struct survey *survey, const struct profile *profile)
 {
     follow(survey, profile);
     for (; survey->mappings_seen < profile->mappings.count; survey->mappings_seen++) {
-        const char *file = profile_text(profile, profile->mappings.items[survey->mappings_seen].file);
+        const uint32_t mapping = survey->mappings_seen, file = profile->mappings.items[mapping].file;
         vec_push(&survey->locations, (index_vec){0});
-        for (uint32_t i = 0; i < COUNT_OF(machines); i++) {
-            bool is_new = strstr(file, machines[i].directory) || strstr(file, machines[i].loader);
-            for (size_t at = 0; is_new && at < survey->machines.count; at++)
-                is_new = survey->machines.items[at] != i;
-            if (is_new)
-                vec_push(&survey->machines, i);
+        const uint32_t number = idmap_add(&survey->files, file, (uint32_t)survey->by_file.count);
+        if (number == survey->by_file.count) {
+            vec_push(&survey->by_file, (index_vec){0});
+            note_machines(survey, profile_text(profile, file));
         }
+        vec_push(&survey->by_file.items[number], mapping);
+        if (text_starts(profile_text(profile, file), KERNEL_FILE))
+            vec_push(&survey->kernels, mapping);
     }
+}
+
+uint32_t survey_kernel(struct survey *survey, const struct profile *profile)
+{
+    survey_mappings(survey, profile);
+    return survey->kernels.count ? survey->kernels.items[0] : NONE;
+}
+
+const index_vec *survey_same_file(struct survey *survey, const struct profile *profile, uint32_t mapping)
+{
+    survey_mappings(survey, profile);
+    static const index_vec none = {0};
+    const uint32_t number = idmap_get(&survey->files, profile->mappings.items[mapping].file);
+    return number == NONE ? &none : &survey->by_file.items[number];
 }
 
 const char *survey_other_machine(const struct survey *survey, uint16_t machine)
@@ -94,6 +121,10 @@ void survey_free(struct survey *survey)
     vec_free(&survey->locations);
     vec_free(&survey->sightings);
     vec_free(&survey->machines);
-    survey->profile = NULL;
-    survey->samples_seen = survey->mappings_seen = 0;
+    vec_free(&survey->kernels);
+    for (size_t i = 0; i < survey->by_file.count; i++)
+        vec_free(&survey->by_file.items[i]);
+    vec_free(&survey->by_file);
+    idmap_free(&survey->files);
+    *survey = (struct survey){0};
 }

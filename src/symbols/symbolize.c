@@ -10,6 +10,7 @@ struct namer {
     struct intern function_keys;
     size_t first_function; /* of those that were added */
     binary_frames found;
+    VEC(struct frame) frames; /* that take the place of the profile's once all are made */
 };
 
 /* Without mappings, addresses can only be the program's own. */
@@ -64,7 +65,7 @@ static bool push_found(struct namer *namer, uint32_t index, const struct mapped_
         binary_frames_at(source->binary, address, namer->wants_lines, &namer->found);
     for (size_t i = 0; i < namer->found.count; i++) {
         const struct binary_frame *frame = &namer->found.items[i];
-        vec_push(&profile->frames,
+        vec_push(&namer->frames,
                  (struct frame){function_for(namer, frame), index, frame->line, frame->column});
         mapping->has_functions = true;
         mapping->has_filenames |= *frame->file != '\0';
@@ -74,33 +75,47 @@ static bool push_found(struct namer *namer, uint32_t index, const struct mapped_
     return namer->found.count > 0;
 }
 
+static void push_unchanged(struct namer *namer, uint32_t index)
+{
+    const struct profile *profile = namer->profile;
+    for (uint32_t at = profile->frame_starts.items[index]; at < profile->frame_starts.items[index + 1]; at++)
+        vec_push(&namer->frames, profile->frames.items[at]);
+}
+
+static void push_frames(struct namer *namer, uint32_t index, const struct mapped_binary *source,
+                        enum need need)
+{
+    const struct profile *profile = namer->profile;
+    const bool is_wanted = (source->binary || source->list) && profile->locations.items[index].address &&
+                           (need == NEEDS_ALL_NAMES || location_is_nameless(profile, index));
+    if (is_wanted && push_found(namer, index, source))
+        return;
+    if (is_wanted && location_is_lumped(profile, index)) /* no name is better than a false one */
+        vec_push(&namer->frames, (struct frame){.function = NONE, .location = index});
+    else
+        push_unchanged(namer, index);
+}
+
 static void rewrite_frames(struct profile *profile, const struct mapped_binary *sources, const uint8_t *needs,
                            bool wants_lines, const struct task *task)
 {
     struct namer namer = {profile, wants_lines, .first_function = profile->functions.count};
-    struct profile old = *profile;
-    memset(&profile->frames, 0, sizeof profile->frames);
-    profile->frame_starts = (index_vec){0};
-    vec_push(&profile->frame_starts, 0);
+    index_vec starts = {0};
+    vec_push(&starts, 0);
     for (uint32_t index = 0; index < profile->locations.count; index++) {
-        const struct location *location = &profile->locations.items[index];
-        const uint32_t mapping = location->mapping;
-        old.functions = profile->functions, old.strings = profile->strings; /* which move as they grow */
-        const bool is_wanted = mapping != NONE && (sources[mapping].binary || sources[mapping].list) &&
-                               location->address && !task_cancelled(task) &&
-                               (needs[mapping] == NEEDS_ALL_NAMES || location_is_nameless(&old, index));
-        if (!is_wanted || !push_found(&namer, index, &sources[mapping])) {
-            const bool keeps_name = !is_wanted || !location_is_lumped(&old, index);
-            for (uint32_t at = old.frame_starts.items[index];
-                 keeps_name && at < old.frame_starts.items[index + 1]; at++)
-                vec_push(&profile->frames, old.frames.items[at]);
-            if (!keeps_name)
-                vec_push(&profile->frames, (struct frame){.function = NONE, .location = index});
-        }
-        vec_push(&profile->frame_starts, (uint32_t)profile->frames.count);
+        const uint32_t mapping = profile->locations.items[index].mapping;
+        if (mapping == NONE || task_cancelled(task))
+            push_unchanged(&namer, index);
+        else
+            push_frames(&namer, index, &sources[mapping], needs[mapping]);
+        vec_push(&starts, (uint32_t)namer.frames.count);
     }
-    vec_free(&old.frames);
-    vec_free(&old.frame_starts);
+    vec_free(&profile->frame_starts);
+    profile->frame_starts = starts;
+    vec_free(&profile->frames);
+    profile->frames.items = namer.frames.items;
+    profile->frames.count = namer.frames.count;
+    profile->frames.capacity = namer.frames.capacity;
     vec_free(&namer.found);
     intern_free(&namer.function_keys);
 }

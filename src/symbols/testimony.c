@@ -12,6 +12,7 @@ enum { X86_EVEX = 0x62, X86_LOCK = 0xf0 };
 
 enum answer { UNKNOWN, YES, NO };
 
+/* The binary's code, and what has been decoded of it. */
 struct court {
     struct binary *binary;
     const struct binary_facts *facts;
@@ -21,6 +22,7 @@ struct court {
     bool *starts;                  /* by its bytes; NULL if it could not be decoded to its end */
 };
 
+/* A sampled address. */
 struct witness {
     uint64_t address, callee; /* the file's; `callee` is 0 unless it is in the same mapping */
     uint8_t roles;

@@ -15,6 +15,7 @@ struct machine {
     uint64_t address_mask; /* takes off a pointer's authentication code */
 };
 
+/* They preserve rbx, rbp and r12 to r15; and x19 to x29. */
 static const struct machine x86_64 = {X86_SP, X86_FP, 0xf048, UINT64_MAX};
 static const struct machine aarch64 = {ARM_SP, ARM_FP, 0x3ff80000, (UINT64_C(1) << 48) - 1};
 
@@ -64,7 +65,8 @@ static struct rules *rules_of(struct unwinder *unwinder, struct binary *binary)
 static bool locate(const struct walk *walk, struct activation *frame)
 {
     static const struct rule no_rule = {RULE_NONE};
-    const uint64_t pc = frame->registers.values[REGISTER_PC] &= walk->machine->address_mask;
+    frame->registers.values[REGISTER_PC] &= walk->machine->address_mask;
+    const uint64_t pc = frame->registers.values[REGISTER_PC];
     if (walk->machine == &x86_64)
         registers_set(&frame->registers, X86_PC, pc);
     frame->address = pc - !frame->was_stopped;

@@ -112,9 +112,8 @@ static uint64_t result_of(struct evaluation *state, const Dwarf_Op *op)
         return op->number;
     switch (op->atom) {
     case DW_OP_bregx:
-        return (op->number < UNWIND_REGISTER_COUNT ? register_value(state, op->number)
-                                                   : register_value(state, REGISTER_COUNT)) +
-               op->number2;
+        state->failed |= op->number >= UNWIND_REGISTER_COUNT; /* the numbers beyond are ptui's own */
+        return register_value(state, op->number) + op->number2;
     case DW_OP_call_frame_cfa:
         return register_value(state, REGISTER_CFA);
     case DW_OP_plus_uconst:
@@ -156,10 +155,14 @@ bool expression_evaluate(const Dwarf_Op *ops, size_t count, const struct registe
                          struct stack_copy *stack, uint64_t *result)
 {
     struct evaluation state = {registers, stack};
-    for (size_t at = 0, steps = 0; at < count && !state.failed; state.failed |= ++steps > MOST_STEPS) {
+    for (size_t at = 0, steps = 0; at < count && !state.failed; steps++) {
+        if (steps == MOST_STEPS)
+            return false;
         const Dwarf_Op *op = &ops[at++];
-        if (op->atom == DW_OP_skip || op->atom == DW_OP_bra)
-            at = op->atom == DW_OP_skip || pop(&state) ? branch_target(ops, count, op) : at;
+        if (op->atom == DW_OP_skip)
+            at = branch_target(ops, count, op);
+        else if (op->atom == DW_OP_bra)
+            at = pop(&state) ? branch_target(ops, count, op) : at;
         else if (op->atom == DW_OP_drop)
             (void)pop(&state);
         else if (op->atom != DW_OP_nop)

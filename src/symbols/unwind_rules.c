@@ -83,10 +83,11 @@ static void open_debug_frame(struct rules *rules, const struct elf_file *file)
 
 static Dwarf_CFI *debug_frame_of(struct rules *rules)
 {
-    for (const struct binary *part = rules->binary; part && !rules->has_sought_debug_frame && !rules->image;
-         part = part->debug)
-        open_debug_frame(rules, part->file);
+    if (rules->has_sought_debug_frame)
+        return rules->debug_frame;
     rules->has_sought_debug_frame = true;
+    for (const struct binary *part = rules->binary; part && !rules->image; part = part->debug)
+        open_debug_frame(rules, part->file);
     return rules->debug_frame;
 }
 
@@ -127,8 +128,10 @@ static bool add_expression(struct rules *rules, struct rule *rule, unsigned targ
         Dwarf_Op copy[MOST_OPERATIONS];
         memset(copy, 0, count * sizeof *copy); /* the padding too */
         for (size_t i = 0; i < count; i++) {
-            copy[i].atom = ops[i].atom, copy[i].offset = ops[i].offset;
-            copy[i].number = ops[i].number, copy[i].number2 = ops[i].number2;
+            copy[i].atom = ops[i].atom;
+            copy[i].offset = ops[i].offset;
+            copy[i].number = ops[i].number;
+            copy[i].number2 = ops[i].number2;
         }
         recipe.offset = (int32_t)intern_add(&rules->expressions, copy, count * sizeof *copy);
         recipe.is_expression = true;
@@ -147,7 +150,7 @@ static enum rule_kind translate(struct rules *rules, Dwarf_Frame *frame, struct 
         !add_expression(rules, rule, REGISTER_CFA, ops, count) ||
         dwarf_frame_register(frame, link, room, &ops, &count) != 0)
         return RULE_NONE;
-    if (!count && ops)
+    if (!count && ops) /* libdw's way to say that the return address is undefined */
         return RULE_OUTERMOST;
     if (!count && link == X86_PC && !rules->is_arm)
         return RULE_NONE;

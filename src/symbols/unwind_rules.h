@@ -64,11 +64,16 @@ NEVER_NULL struct rules *rules_create(struct binary *binary);
 /* The rule lives as long as `rules`. */
 NEVER_NULL const struct rule *rules_at(struct rules *rules, uint64_t address);
 
+/* Returns the operations of the expression that a recipe refers to, and their `count`. */
 NEVER_NULL const Dwarf_Op *rules_expression(const struct rules *rules, int32_t number, size_t *count);
 void rules_free(struct rules *rules);
 
 /* unwind_expression.c */
+
+/* Reads a word. If it is not in the copy, records the miss and is false. */
 bool stack_copy_read(struct stack_copy *stack, uint64_t address, uint64_t *value);
+
+/* False if the expression is faulty or endless, or needs a value that is not known. */
 bool expression_evaluate(const Dwarf_Op *ops, size_t count, const struct registers *registers,
                          struct stack_copy *stack, uint64_t *result);
 

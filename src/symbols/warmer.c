@@ -45,7 +45,7 @@ static void *serve(void *argument)
         vec_push(&copy->mappings, request.mapping);
         struct binary *binary =
             binaries_for_mapping(warmer->binaries, copy, (uint32_t)copy->mappings.count - 1)->binary;
-        if (binary)
+        if (binary) /* any address makes it read its tables */
             binary_frames_at(binary, 0, !warmer->binaries->options.symbols_only, &frames);
     }
     vec_free(&frames);
@@ -102,14 +102,7 @@ void warmer_finish(struct warmer *warmer)
     pthread_mutex_unlock(&warmer->lock);
     pthread_join(warmer->thread, NULL);
 
-    /* The files stay open. What was concluded about the copy goes, as another profile may get its address. */
-    struct binaries *binaries = warmer->binaries;
-    binaries_watch(binaries, NULL);
-    intern_free(&binaries->questions);
-    binaries->questions = (struct intern){0};
-    binaries->answers.count = 0;
-    binaries->target.profile = NULL;
-    survey_free(&binaries->survey);
-    binaries->survey = (struct survey){0};
+    binaries_watch(warmer->binaries, NULL);
+    binaries_forget_profiles(warmer->binaries);
     free_warmer(warmer);
 }

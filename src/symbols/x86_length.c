@@ -26,8 +26,7 @@ static struct window skip_prefixes(const uint8_t *code, size_t size, const char 
     return window;
 }
 
-/* Measures the ModRM byte with the SIB byte and displacement that it asks for. */
-static size_t operand_length(const uint8_t *modrm)
+size_t x86_operand_length(const uint8_t *modrm)
 {
     const unsigned mode = *modrm >> 6;
     if (mode == 3)
@@ -42,7 +41,7 @@ static size_t finish(const struct window *window, unsigned map)
     const uint8_t *opcode = window->bytes + window->at;
     const bool has_immediate =
         map == MAP_0F3A || (map == MAP_0F && is_among(*opcode, "\x70\x71\x72\x73\xc2\xc4\xc5\xc6"));
-    const size_t operands = map == MAP_0F && *opcode == VZEROUPPER ? 0 : operand_length(opcode + 1);
+    const size_t operands = map == MAP_0F && *opcode == VZEROUPPER ? 0 : x86_operand_length(opcode + 1);
     const size_t length = window->at + 1 + operands + has_immediate;
     return length <= window->size ? length : 0;
 }

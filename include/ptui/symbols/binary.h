@@ -10,7 +10,7 @@
 enum binary_form { BINARY_NOT_A_PROGRAM, BINARY_ELF, BINARY_MACH_O, BINARY_PE };
 
 struct binary_segment {
-    uint64_t address, offset, file_size, memory_size, alignment;
+    uint64_t address, offset, file_size, memory_size;
     bool is_executable;
 };
 
@@ -68,6 +68,7 @@ void binary_frames_at(struct binary *binary, uint64_t address, bool wants_lines,
 /* Returns the `size` bytes of code at `address`, or NULL if the file does not hold them all. */
 const uint8_t *binary_code_at(const struct binary *binary, uint64_t address, size_t size);
 
+/* Frees its debug files too. NULL passes. */
 void binary_free(struct binary *binary);
 
 #endif

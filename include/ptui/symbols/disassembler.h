@@ -34,6 +34,7 @@ machine_code disassemble(struct disassembler *disassembler, struct code_range ra
 /* Finds the start of the call that `address` lies in or just after, where no symbol gives a way there. */
 bool disassembler_find_call(struct disassembler *disassembler, uint64_t address, uint64_t *start);
 
+/* NULL passes. */
 void disassembler_close(struct disassembler *disassembler);
 
 #endif

@@ -33,10 +33,12 @@ void binaries_look_beside(struct binaries *binaries, const char *profile_path);
 /* Lets `task` cancel downloads, until the next call. It may be NULL. */
 void binaries_watch(struct binaries *binaries, const struct task *task);
 
-/* The profile may still be growing. A mapping without a build id is judged once, by the samples so far. */
+/* Finds and checks the binary of a mapping. The profile may still be growing: a mapping without a build id
+ * is judged once, by the samples so far. */
 NEVER_NULL const struct mapped_binary *binaries_for_mapping(struct binaries *binaries,
                                                             const struct profile *profile, uint32_t mapping);
 
+/* Closes the binaries too. NULL passes. */
 void binaries_free(struct binaries *binaries);
 
 /* Returns the mapping of the program, as opposed to its libraries; NONE if there are no mappings. */

@@ -45,6 +45,7 @@ NEVER_NULL struct unwinder *unwinder_create(void);
 enum unwind_end unwinder_walk(struct unwinder *unwinder, const struct unwind_thread *thread,
                               unwind_lookup *lookup, void *context, address_vec *addresses);
 
+/* NULL passes. */
 void unwinder_free(struct unwinder *unwinder);
 
 #endif
