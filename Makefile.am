@@ -263,22 +263,30 @@ libptui_a_SOURCES = \
 	src/report/tree.c \
 	src/report/writers.h \
 	src/source/file.c \
+	src/source/file_cache.c \
+	src/source/file_cache.h \
 	src/source/file_index.c \
+	src/source/file_index.h \
 	src/source/finder.c \
 	src/source/go_places.c \
+	src/source/go_places.h \
 	src/source/languages.c \
 	src/source/languages.h \
-	src/source/places.h \
 	src/source/syntax.c \
 	src/symbols/bias.c \
 	src/symbols/binaries.c \
 	src/symbols/binaries.h \
 	src/symbols/binary.c \
 	src/symbols/binary_parts.h \
+	src/symbols/build_id.c \
+	src/symbols/build_id.h \
 	src/symbols/calls.c \
 	src/symbols/calls.h \
 	src/symbols/choice.c \
+	src/symbols/choice.h \
+	src/symbols/choice_account.c \
 	src/symbols/cursor.h \
+	src/symbols/debug_file.c \
 	src/symbols/debuginfod.c \
 	src/symbols/decoder.c \
 	src/symbols/decoder.h \
@@ -293,6 +301,8 @@ libptui_a_SOURCES = \
 	src/symbols/dwarf_walk.h \
 	src/symbols/elf_file.c \
 	src/symbols/elf_file.h \
+	src/symbols/elf_relocations.c \
+	src/symbols/elf_relocations.h \
 	src/symbols/elf_symbols.c \
 	src/symbols/elf_symbols.h \
 	src/symbols/fileless.c \
@@ -302,6 +312,7 @@ libptui_a_SOURCES = \
 	src/symbols/go_table.h \
 	src/symbols/host.c \
 	src/symbols/host.h \
+	src/symbols/library.h \
 	src/symbols/name_list.c \
 	src/symbols/name_list.h \
 	src/symbols/plt.c \
@@ -311,6 +322,7 @@ libptui_a_SOURCES = \
 	src/symbols/spans.h \
 	src/symbols/survey.c \
 	src/symbols/symbolize.c \
+	src/symbols/target.c \
 	src/symbols/testimony.c \
 	src/symbols/unwind.c \
 	src/symbols/unwind_expression.c \

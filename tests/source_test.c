@@ -67,6 +67,35 @@ TEST(guesses_are_told_from_facts)
     source_finder_free(finder);
 }
 
+TEST(a_file_is_read_again_only_when_it_has_changed)
+{
+    const struct source_request request = {"kept.c", "Work", 1};
+    output_of("echo 'int Work();' >kept.c && touch -d 2001-01-01 kept.c");
+    struct source_finder *finder = source_finder_create(NULL, NULL, NULL);
+    struct source_lookup first = source_find(finder, &request), second = source_find(finder, &request);
+    require(first.file && first.file == second.file);
+    source_lookup_free(&second);
+    output_of("echo 'Foo Work();' >kept.c && touch -d 2001-01-02 kept.c");
+    second = source_find(finder, &request);
+    source_finder_free(finder);
+    require(second.file);
+    assert_string_equal(source_line(first.file, 1), "int Work();");
+    assert_string_equal(source_line(second.file, 1), "Foo Work();");
+    source_lookup_free(&second);
+    source_lookup_free(&first);
+}
+
+TEST(only_whole_words_are_mentioned)
+{
+    struct error error;
+    write_text("words.c", "aaa aab baa\naaa.aa\n");
+    struct source_file *file = source_read("words.c", &error);
+    require(file);
+    assert_false(source_mentions(file, "aa", 1, 1));
+    assert_true(source_mentions(file, "aa", 2, 2));
+    source_free(file);
+}
+
 TEST(only_regular_text_files_are_read)
 {
     struct error error;
@@ -144,6 +173,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(go_source_is_found_by_gos_own_rules),
         cmocka_unit_test(guesses_are_told_from_facts),
+        cmocka_unit_test(a_file_is_read_again_only_when_it_has_changed),
+        cmocka_unit_test(only_whole_words_are_mentioned),
         cmocka_unit_test(only_regular_text_files_are_read),
         cmocka_unit_test(line_ends_and_encodings_do_not_move_lines),
         cmocka_unit_test(each_language_is_coloured),

@@ -76,6 +76,34 @@ TEST(traces_raw_and_comments_have_pprofs_form)
         "one\n#two\n");
 }
 
+TEST(a_key_with_texts_and_numbers_is_one_member_of_a_trace)
+{
+    sketch_write("in.pb", "main = 1 # d:4 b:2 c=x b=y a:1 b:3");
+    assert_contains(output_of("ptui -traces -json in.pb"),
+                    "\"labels\":{\"b\":[\"y\",2,3],\"c\":[\"x\"],\"a\":[1],\"d\":[4]}}");
+}
+
+TEST(a_trace_can_have_many_labels)
+{
+    struct buffer sketch = {0};
+    buffer_add(&sketch, "main = 1 #");
+    for (int i = 0; i < 100000; i++)
+        buffer_format(&sketch, " key%d=x", i);
+    sketch_write("in.pb", sketch.bytes);
+    buffer_free(&sketch);
+    assert_string_equal(output_of("ptui -traces -json in.pb | grep -o '\"key[0-9]*\":' | wc -l"), "100000\n");
+}
+
+TEST(what_graphviz_complains_of_is_in_the_message)
+{
+    write_text("broken/dot", "#!/bin/sh\necho half; echo 'no such format' >&2; echo more >&2; exit 1\n");
+    const struct outcome outcome = shell("chmod +x broken/dot && PATH=broken \"$PTUI\" -svg " LABELS);
+    assert_int_equal(outcome.status, 1);
+    assert_string_equal(outcome.out, "");
+    assert_contains(outcome.err, "as svg (dot: no such format): try");
+    assert_lacks(outcome.err, "more");
+}
+
 TEST(tree_bridges_what_it_trims)
 {
     sketch_write("in.pb", "main a leaf = 50\nmain b leaf = 40\nmain = 1");
@@ -113,6 +141,9 @@ int main(void)
         cmocka_unit_test(go_build_accepts_a_merged_profile),
         cmocka_unit_test(output_is_written_whole_or_not_at_all),
         cmocka_unit_test(traces_raw_and_comments_have_pprofs_form),
+        cmocka_unit_test(a_key_with_texts_and_numbers_is_one_member_of_a_trace),
+        cmocka_unit_test(a_trace_can_have_many_labels),
+        cmocka_unit_test(what_graphviz_complains_of_is_in_the_message),
         cmocka_unit_test(tree_bridges_what_it_trims),
         cmocka_unit_test(callgrind_has_each_cost_and_call),
         cmocka_unit_test(graphviz_draws_the_graph_with_its_recursion),

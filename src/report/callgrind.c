@@ -14,7 +14,10 @@ static void write_name(const struct writer *writer, const char *key, struct inte
 {
     const uint32_t known = intern_count(table), id = intern_add_text(table, text);
     fprintf(writer->out, "%s=(%" PRIu32 ")", key, id + 1);
-    text_line(writer->out, id == known ? " " : "", id != known ? "" : *text ? text : "???");
+    if (id == known)
+        text_line(writer->out, " ", *text ? text : "???");
+    else
+        fputc('\n', writer->out);
 }
 
 static void write_function(struct writer *writer, uint32_t node, bool as_callee)

@@ -4,7 +4,7 @@
 #include "ptui/base/moment.h"
 #include "ptui/base/utf8.h"
 
-enum { JSON_VERSION = 1, NAME_COLUMNS = 18 };
+enum { NAME_COLUMNS = 18 };
 
 static void write_text(const struct pyroscope_catalog *catalog, FILE *out)
 {
@@ -29,9 +29,7 @@ static void write_text(const struct pyroscope_catalog *catalog, FILE *out)
 
 static void write_json(const struct pyroscope_catalog *catalog, FILE *out)
 {
-    struct json json = {.out = out};
-    json_begin_object(&json, NULL);
-    json_integer(&json, "version", JSON_VERSION);
+    struct json json = json_begin_document(out);
     json_text(&json, "from", moment_text(catalog->start).text);
     json_text(&json, "until", moment_text(catalog->end).text);
     json_begin_array(&json, "types");
@@ -48,8 +46,7 @@ static void write_json(const struct pyroscope_catalog *catalog, FILE *out)
     for (size_t i = 0; i < catalog->services.count; i++)
         json_text(&json, NULL, catalog->services.items[i]);
     json_end_array(&json);
-    json_end_object(&json);
-    fputc('\n', out);
+    json_end_document(&json);
 }
 
 bool catalog_report(const struct workspace_options *options, bool as_json, FILE *out, struct error *error)

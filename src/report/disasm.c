@@ -4,13 +4,6 @@
 #include "ptui/workspace/assembly.h"
 #include "writers.h"
 
-static void write_figures(const struct report *report, const struct figures *figures)
-{
-    fprintf(report->out, "%10s %10s ",
-            figures && figures->flat ? text_amount(report, figures->flat).text : ".",
-            figures && figures->cum ? text_amount(report, figures->cum).text : ".");
-}
-
 static void write_origin(FILE *out, const struct code_origin *origin, bool is_inlined)
 {
     struct buffer text = {0};
@@ -46,9 +39,10 @@ static void write_text_row(const struct report *report, const struct assembly_ro
         write_origin(report->out, row->kind == ROW_SOURCE ? &instruction->own : &instruction->innermost,
                      row->kind == ROW_INLINED);
     } else if (row->kind == ROW_INSTRUCTION) {
+        /* Each part starts with a row of its own, so there is one before this. */
         if (row[-1].instruction->is_inlined && !instruction->is_inlined)
             write_origin(report->out, &instruction->own, false);
-        write_figures(report, instruction->figures);
+        text_line_cost(report, instruction->figures);
         fprintf(report->out, "%10" PRIx64, instruction->address);
         instruction_describe(&text, instruction);
         text_line(report->out, ": ", text.bytes);
@@ -59,14 +53,11 @@ static void write_text_row(const struct report *report, const struct assembly_ro
 static void write_text(const struct report *report, const struct assembly *assembly)
 {
     FILE *out = report->out;
-    fprintf(out, "Total: %s\n", text_amount(report, analysis_summary(report->analysis)->total).text);
+    text_listing_total(report);
     size_t row = 0;
     for (size_t i = 0; i < assembly->functions.count; i++) {
         const struct assembled_function *function = &assembly->functions.items[i];
-        text_line(out, "ROUTINE ======================== ", function->routine->name);
-        fprintf(out, "%10s %10s (flat, cum) %s of Total\n", text_amount(report, function->figures.flat).text,
-                text_amount(report, function->figures.cum).text,
-                text_share(report, function->figures.cum).text);
+        text_routine(report, function->routine->name, "", &function->figures);
         if (function->doubt)
             text_line(out, " Warning: ", function->doubt);
         if (function->overlaps)
@@ -74,7 +65,7 @@ static void write_text(const struct report *report, const struct assembly *assem
                   "in one stack.\n",
                   out);
         if (function->trouble) {
-            write_figures(report, &function->unplaced);
+            text_line_cost(report, &function->unplaced);
             text_line(out, "not shown. ", function->trouble);
         }
         for (; row < assembly->rows.count && assembly->rows.items[row].function == function; row++)
@@ -123,7 +114,7 @@ static void write_json(const struct report *report, const struct assembly *assem
         json_end_object(&json);
     }
     json_end_array(&json);
-    json_end_report(&json);
+    json_end_document(&json);
 }
 
 static bool check_has_code(const struct report *report, const struct assembly *assembly, struct error *error)

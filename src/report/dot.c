@@ -19,9 +19,9 @@ static void write_escaped(FILE *out, const char *text, size_t longest)
             text++;
     }
     while (*text) {
-        const uint32_t character = utf8_visible(utf8_next(&text));
+        const uint32_t character = xml_visible(utf8_next(&text));
         buffer_add(&safe, character == '"' || character == '\\' ? "\\" : "");
-        utf8_add(&safe, character == 0xfffe || character == 0xffff ? UTF8_REPLACEMENT : character);
+        utf8_add(&safe, character);
         buffer_add(&safe, character == '&' ? "amp;" : "");
     }
     fputs(buffer_text(&safe), out);
@@ -75,14 +75,18 @@ static void write_node(const struct report *report, uint32_t index)
     fputs("]\n", out);
 }
 
+static const char *edge_remark(const struct edge *edge)
+{
+    if (edge->caller == edge->callee)
+        return "\\n (recursive)";
+    return edge->inlined ? "\\n (inline)" : "";
+}
+
 static void write_edge(const struct report *report, const struct edge *edge)
 {
     const double share = analysis_share(report->analysis, edge->figures.cum), size = fmin(fabs(share), 1);
     fprintf(report->out, "N%" PRIu32 " -> N%" PRIu32 " [label=\" %s%s\" weight=%.0f penwidth=%.1f%s",
-            edge->caller, edge->callee, text_amount(report, edge->figures.cum).text,
-            edge->caller == edge->callee ? "\\n (recursive)"
-            : edge->inlined              ? "\\n (inline)"
-                                         : "",
+            edge->caller, edge->callee, text_amount(report, edge->figures.cum).text, edge_remark(edge),
             1 + 99 * size, 1 + 4 * size, edge->bridges ? " style=dotted" : "");
     write_colour(report->out, "color", share, false);
     fputs("]\n", report->out);

@@ -3,7 +3,6 @@
 #include "ptui/analysis/flame.h"
 #include "ptui/analysis/names.h"
 #include "ptui/base/path.h"
-#include "ptui/base/text.h"
 #include "ptui/report/flame.h"
 #include "writers.h"
 
@@ -14,8 +13,14 @@ enum { GRAPH_WIDTH = 1200, MARGIN = 12, HEADING = 78, ROW = 18, PADDING = 3, SWA
 static const double letter_width = 7.3;
 
 static const char *const fills[TONE_COUNT] = {
-    "#ffa94d", "#ffd05b", "#ff9478", "#ffbf80", "#9fd0e8", "#a5d8b8", "#b9c2f0", "#93d5d0",
-    "#c3cad6", "#e2e2e2", "#fbdcdc", "#f7a5a5", "#f26d6d", "#dbe8fb", "#a3c4f5", "#6ba1ee"};
+    "#ffa94d", "#ffd05b", "#ff9478", "#ffbf80", /* own code */
+    "#9fd0e8", "#a5d8b8", "#b9c2f0", "#93d5d0", /* libraries */
+    "#c3cad6", "#e2e2e2",                       /* the runtime, and neutral */
+    "#fbdcdc", "#f7a5a5", "#f26d6d",            /* grown */
+    "#dbe8fb", "#a3c4f5", "#6ba1ee",            /* shrunk */
+};
+
+static const char thin_fill[] = "#999999";
 
 struct painter {
     FILE *out;
@@ -23,18 +28,16 @@ struct painter {
     struct buffer text;
 };
 
-/* Writes at most `columns` of the text. XML has no way to write most controls, even as references. */
+/* Writes at most `columns` of the text. */
 static void write_text(FILE *out, const char *text, int columns)
 {
     struct buffer safe = {0};
     const bool is_cut = utf8_width(text) > columns;
     for (int room = columns - is_cut; *text;) {
-        uint32_t character = utf8_visible(utf8_next(&text));
+        const uint32_t character = xml_visible(utf8_next(&text));
         room -= utf8_columns(character);
         if (room < 0)
             break;
-        if (character < ' ' || character == 0xfffe || character == 0xffff)
-            character = UTF8_REPLACEMENT;
         if (character < 0x80 && strchr("<>&\"'", (int)character))
             buffer_format(&safe, "&#%" PRIu32 ";", character);
         else
@@ -84,6 +87,14 @@ static void write_name(const struct painter *painter, const struct flame_box *bo
     fputs("</text>", painter->out);
 }
 
+/* Boxes with room for it leave a gap, and the thinnest still show. */
+static double drawn_width(const struct flame_box *box)
+{
+    if (box->width > 2)
+        return box->width - 0.7;
+    return box->width ? box->width : 0.5;
+}
+
 static void write_box(struct painter *painter, const struct flame_box *box, int64_t row)
 {
     const int64_t y = HEADING + row * ROW;
@@ -97,11 +108,8 @@ static void write_box(struct painter *painter, const struct flame_box *box, int6
     write_text(painter->out, title->bytes, INT32_MAX);
     fprintf(painter->out,
             "</title><rect x=\"%g\" y=\"%" PRId64 "\" width=\"%g\" height=\"%d\" rx=\"2\" fill=\"%s\"/>",
-            MARGIN + box->left - (box->width ? 0 : 0.5), y,
-            box->width > 2 ? box->width - 0.7
-            : box->width   ? box->width
-                           : 0.5,
-            ROW - 1, box->span.run ? "#999999" : fills[flame_tone(painter->analysis, box)]);
+            MARGIN + box->left - (box->width ? 0 : 0.5), y, drawn_width(box), ROW - 1,
+            box->span.run ? thin_fill : fills[flame_tone(painter->analysis, box)]);
     write_name(painter, box, y);
     fputs("</g>\n", painter->out);
 }
@@ -128,7 +136,7 @@ static void write_legend(FILE *out, const struct summary *summary)
         if (summary->has_negatives)
             write_key(out, &x, fills[TONE_SHRUNK + 1], "negative");
     }
-    write_key(out, &x, "#999999", "frames too thin to draw, summed");
+    write_key(out, &x, thin_fill, "frames too thin to draw, summed");
 }
 
 static void write_heading(struct painter *painter, struct flame_picture picture)

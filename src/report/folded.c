@@ -77,7 +77,7 @@ bool folded_as_json(const struct report *report, struct error *error)
         json_end_object(&json);
     }
     json_end_array(&json);
-    json_end_report(&json);
+    json_end_document(&json);
     folded_free(&folded);
     return true;
 }

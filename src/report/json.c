@@ -4,6 +4,8 @@
 
 #include "ptui/base/utf8.h"
 
+enum { JSON_VERSION = 1 };
+
 static void write_string(FILE *out, const char *text)
 {
     fputc('"', out);
@@ -47,6 +49,20 @@ static void end_container(struct json *json, char closer)
 {
     fputc(closer, json->out);
     json->after_value = true;
+}
+
+struct json json_begin_document(FILE *out)
+{
+    struct json json = {.out = out};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "version", JSON_VERSION);
+    return json;
+}
+
+void json_end_document(struct json *json)
+{
+    json_end_object(json);
+    fputc('\n', json->out);
 }
 
 void json_begin_object(struct json *json, const char *key)

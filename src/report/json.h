@@ -12,6 +12,12 @@ struct json {
     bool after_value;
 };
 
+/* Opens the top-level object, and writes the version of the format. */
+struct json json_begin_document(FILE *out);
+
+/* Closes that object and ends the line. */
+void json_end_document(struct json *json);
+
 void json_begin_object(struct json *json, const char *key);
 void json_end_object(struct json *json);
 void json_begin_array(struct json *json, const char *key);

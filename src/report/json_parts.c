@@ -1,13 +1,9 @@
 #include "writers.h"
 
-enum { JSON_VERSION = 1 };
-
 struct json json_begin_report(const struct report *report)
 {
     const struct summary *summary = analysis_summary(report->analysis);
-    struct json json = {.out = report->out};
-    json_begin_object(&json, NULL);
-    json_integer(&json, "version", JSON_VERSION);
+    struct json json = json_begin_document(report->out);
     json_text(&json, "kind", meaning_kind(summary->meaning));
     json_text(&json, "sample_type", profile_metric_type(summary->subject, summary->metric));
     json_text(&json, "unit", profile_metric_unit(summary->subject, summary->metric));
@@ -18,12 +14,6 @@ struct json json_begin_report(const struct report *report)
         json_value(&json, report, "total_after", summary->after);
     }
     return json;
-}
-
-void json_end_report(struct json *json)
-{
-    json_end_object(json);
-    fputc('\n', json->out);
 }
 
 void json_value(struct json *json, const struct report *report, const char *key, int64_t value)

@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "ptui/base/text.h"
 #include "ptui/workspace/block_source.h"
 #include "writers.h"
 
@@ -45,12 +44,17 @@ static bool next_line(struct cursor *cursor)
                          : (int32_t)cursor->next_text;
     cursor->text =
         source_has_line(cursor->file, cursor->number) ? source_line(cursor->file, cursor->number) : NULL;
-    cursor->figures =
-        has_figures && cursor->next->number == cursor->number ? cursor->next++->figures : (struct figures){0};
-    cursor->next_text += cursor->number == cursor->next_text;
+    cursor->figures = (struct figures){0};
+    if (has_figures && cursor->next->number == cursor->number) {
+        cursor->figures = cursor->next->figures;
+        cursor->next++;
+    }
+    if (cursor->number == cursor->next_text)
+        cursor->next_text++;
     return true;
 }
 
+/* Tabs are the only controls that stay. */
 static void write_source_text(FILE *out, const char *text)
 {
     struct buffer piece = {0};
@@ -93,18 +97,13 @@ static void write_text_block(const struct report *report, const struct listing *
                              const struct listed_block *block, const struct block_source *source)
 {
     FILE *out = report->out;
-    fputs("ROUTINE ======================== ", out);
-    utf8_print(out, block->routine->name);
-    text_line(out, *block->routine->file ? " in " : "", block->routine->file);
-    fprintf(out, "%10s %10s (flat, cum) %s of Total\n", text_amount(report, block->figures.flat).text,
-            text_amount(report, block->figures.cum).text, text_share(report, block->figures.cum).text);
+    text_routine(report, block->routine->name, block->routine->file, &block->figures);
     write_text_caveats(report, block, source);
     for (struct cursor line = first_line(listing, block, source->lookup.file); next_line(&line);) {
         if (!line.number && block->line_count == 1)
             continue;
-        fprintf(out, "%10s %10s %6" PRId32 ":",
-                line.figures.flat ? text_amount(report, line.figures.flat).text : ".",
-                line.figures.cum ? text_amount(report, line.figures.cum).text : ".", line.number);
+        text_line_cost(report, &line.figures);
+        fprintf(out, "%6" PRId32 ":", line.number);
         write_source_text(out, line.text ? line.text : "");
         fputc('\n', out);
     }
@@ -153,8 +152,7 @@ static void write_blocks(const struct report *report, const struct listing *list
         json = json_begin_report(report);
         json_begin_array(&json, "functions");
     } else {
-        fprintf(report->out, "Total: %s\n",
-                text_amount(report, analysis_summary(report->analysis)->total).text);
+        text_listing_total(report);
     }
     for (size_t i = 0; i < blocks.count; i++) {
         struct block_source source = block_source_open(report->workspace->finder, listing, blocks.items[i]);
@@ -166,7 +164,7 @@ static void write_blocks(const struct report *report, const struct listing *list
     }
     if (report->options.json) {
         json_end_array(&json);
-        json_end_report(&json);
+        json_end_document(&json);
     }
     vec_free(&blocks);
 }

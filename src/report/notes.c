@@ -57,7 +57,7 @@ bool notes_as_json(const struct report *report, struct error *error)
     json_text(&json, "own_code", *summary->own_code ? summary->own_code : NULL);
     write_json_notes(&json, report, &notes, true);
     write_json_notes(&json, report, &notes, false);
-    json_end_report(&json);
+    json_end_document(&json);
     notes_free(&notes);
     return true;
 }

@@ -111,7 +111,7 @@ static void write_json(const struct report *report, const struct peek *peek)
         json_end_object(&json);
     }
     json_end_array(&json);
-    json_end_report(&json);
+    json_end_document(&json);
 }
 
 bool peek_as_text(const struct report *report, struct error *error)

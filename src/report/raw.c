@@ -1,7 +1,6 @@
 /* The reports that show the profile itself: --raw, --comments and --proto. */
 #include <inttypes.h>
 
-#include "ptui/base/text.h"
 #include "writers.h"
 
 static void write_text(FILE *out, const char *prefix, const struct profile *profile, uint32_t text)
@@ -30,7 +29,8 @@ static void write_labels(FILE *out, const struct profile *profile, uint32_t set,
     uint32_t open_key = NONE;
     for (uint32_t at = profile->label_starts.items[set]; at < profile->label_starts.items[set + 1]; at++) {
         const struct label *label = &profile->labels.items[at];
-        if (!label->text != numeric)
+        const bool is_number = label->text == 0;
+        if (is_number != numeric)
             continue;
         if (label->key != open_key)
             write_text(out, open_key == NONE ? "                " : "] ", profile, label->key);

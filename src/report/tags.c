@@ -75,7 +75,7 @@ bool tags_as_json(const struct report *report, struct error *error)
         json_end_object(&json);
     }
     json_end_array(&json);
-    json_end_report(&json);
+    json_end_document(&json);
     labels_free(&table);
     return true;
 }

@@ -124,11 +124,33 @@ void text_accounting(const struct report *report, const struct top *top)
             text_amount(report, top->shown_flat).text, text_share(report, top->shown_flat).text,
             text_amount(report, analysis_summary(report->analysis)->total).text);
     if (top->too_small)
-        fprintf(report->out, "Dropped %zu node%s (cum <= %s)\n", top->too_small,
-                top->too_small == 1 ? "" : "s", text_amount(report, top->cutoff).text);
+        fprintf(report->out, "Dropped %zu node%s (cum <= %s)\n", top->too_small, text_plural(top->too_small),
+                text_amount(report, top->cutoff).text);
     if (top->too_many)
         fprintf(report->out, "Showing top %zu nodes out of %zu\n", top->rows.count,
                 top->rows.count + top->too_many);
+}
+
+void text_listing_total(const struct report *report)
+{
+    fprintf(report->out, "Total: %s\n", text_amount(report, analysis_summary(report->analysis)->total).text);
+}
+
+void text_routine(const struct report *report, const char *name, const char *file,
+                  const struct figures *figures)
+{
+    fputs("ROUTINE ======================== ", report->out);
+    utf8_print(report->out, name);
+    text_line(report->out, *file ? " in " : "", file);
+    fprintf(report->out, "%10s %10s (flat, cum) %s of Total\n", text_amount(report, figures->flat).text,
+            text_amount(report, figures->cum).text, text_share(report, figures->cum).text);
+}
+
+void text_line_cost(const struct report *report, const struct figures *figures)
+{
+    fprintf(report->out, "%10s %10s ",
+            figures && figures->flat ? text_amount(report, figures->flat).text : ".",
+            figures && figures->cum ? text_amount(report, figures->cum).text : ".");
 }
 
 void text_columns(const struct report *report, const struct figures *figures, int64_t running_flat)

@@ -22,10 +22,9 @@ bool top_as_text(const struct report *report, struct error *error)
         text_columns(report, &figures, row->running_flat);
         fputs("  ", report->out);
         utf8_print(report->out, node->label);
-        fputs(!node->inlined         ? "\n"
-              : node->called_plainly ? " (partial-inline)\n"
-                                     : " (inline)\n",
-              report->out);
+        if (node->inlined)
+            fputs(node->called_plainly ? " (partial-inline)" : " (inline)", report->out);
+        fputc('\n', report->out);
     }
     top_free(&top);
     return true;
@@ -46,6 +45,14 @@ static void write_json_causes(struct json *json, const struct report *report, ui
     json_end_array(json);
 }
 
+/* A row that is a file has no name. */
+static const char *json_name(const struct report *report, const struct node *node, bool has_file)
+{
+    if (granularity_has_names(analysis_summary(report->analysis)->query.granularity))
+        return analysis_routine(report->analysis, node->routine)->name;
+    return has_file ? NULL : node->label;
+}
+
 static void write_json_row(struct json *json, const struct report *report, uint32_t index)
 {
     const enum granularity granularity = analysis_summary(report->analysis)->query.granularity;
@@ -57,10 +64,7 @@ static void write_json_row(struct json *json, const struct report *report, uint3
     snprintf(address, sizeof address, "0x%" PRIx64, node->address);
 
     json_begin_object(json, NULL);
-    json_text(json, "name",
-              granularity_has_names(granularity) ? routine->name
-              : has_file                         ? NULL
-                                                 : node->label);
+    json_text(json, "name", json_name(report, node, has_file));
     json_text(json, "file", has_file ? routine->file : NULL);
     json_optional_integer(json, "line", node->line, node->line != 0);
     json_text(json, "address", node->address ? address : NULL);
@@ -86,7 +90,7 @@ bool top_as_json(const struct report *report, struct error *error)
     for (size_t i = 0; i < top.rows.count; i++)
         write_json_row(&json, report, top.rows.items[i].node);
     json_end_array(&json);
-    json_end_report(&json);
+    json_end_document(&json);
     top_free(&top);
     return true;
 }

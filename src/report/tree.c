@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "ptui/analysis/tree.h"
+#include "ptui/base/text.h"
 #include "writers.h"
 
 /* Beyond this a number stands for the indentation, or a deep stack's report would grow with its square. */
@@ -122,7 +123,7 @@ static void write_text(struct writer *writer, struct tree *tree)
     tree_walk(tree, (struct tree_visitor){enter_text, NULL, writer}, NULL);
     if (writer->left_out)
         fprintf(report->out, "Dropped %zu row%s (cum < %s); --nodefraction=0 keeps them\n", writer->left_out,
-                writer->left_out == 1 ? "" : "s", text_amount(report, writer->cutoff).text);
+                text_plural(writer->left_out), text_amount(report, writer->cutoff).text);
 }
 
 static bool write_tree(const struct report *report, bool callers, struct error *error)
@@ -139,7 +140,7 @@ static bool write_tree(const struct report *report, bool callers, struct error *
     if (report->options.json) {
         writer.json = json_begin_report(report);
         tree_walk(tree, (struct tree_visitor){enter_json, leave_json, &writer}, NULL);
-        json_end_report(&writer.json);
+        json_end_document(&writer.json);
     } else {
         write_text(&writer, tree);
     }

@@ -21,6 +21,7 @@ report_writer callgrind_report, dot_report, graphviz_report, flame_report;
 
 enum { USUAL_GRAPH_NODES = 80 };
 
+/* Returns the order of rows that the options ask for. */
 struct top_sort report_sort(const struct report *report);
 
 /* Returns what the query asks to trim; where it is silent, pprof's defaults for text and nothing for JSON. */
@@ -35,6 +36,7 @@ struct numeral text_amount(const struct report *report, int64_t value);
 /* A share of the total, which in a comparison has a sign. */
 struct numeral text_share(const struct report *report, int64_t value);
 
+/* The profile's duration, as pprof writes it. */
 struct numeral text_duration(const struct profile *profile);
 
 /* Writes the line for a start time, if there is one. */
@@ -52,9 +54,24 @@ void text_accounting(const struct report *report, const struct top *top);
 /* Writes the columns flat, flat%, sum%, cum and cum%. */
 void text_columns(const struct report *report, const struct figures *figures, int64_t running_flat);
 
-/* Opens the top-level object and writes the keys that every report has. */
+/* Writes the line that starts a listing of source or assembly. */
+void text_listing_total(const struct report *report);
+
+/* Writes the two lines that start a function in such a listing. `file` may be empty. */
+void text_routine(const struct report *report, const char *name, const char *file,
+                  const struct figures *figures);
+
+/* Writes the columns flat and cum of one of its lines, with a dot for none. `figures` may be NULL. */
+void text_line_cost(const struct report *report, const struct figures *figures);
+
+/* Returns the character that stands for `character` in XML, which cannot hold controls even as references. */
+static inline uint32_t xml_visible(uint32_t character)
+{
+    return character == 0xfffe || character == 0xffff ? UTF8_REPLACEMENT : utf8_visible(character);
+}
+
+/* Opens the top-level object and writes the keys that every report has. json_end_document ends it. */
 struct json json_begin_report(const struct report *report);
-void json_end_report(struct json *json);
 
 /* Writes a value of the metric. */
 void json_value(struct json *json, const struct report *report, const char *key, int64_t value);

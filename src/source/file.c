@@ -96,13 +96,22 @@ struct source_file *source_read(const char *path, struct error *error)
     return file;
 }
 
+/* Moves on by one byte at least. */
+static const char *after_word(const char *at)
+{
+    do
+        at++;
+    while (syntax_is_word_byte(at[-1]) && *at);
+    return at;
+}
+
 bool source_mentions(const struct source_file *file, const char *word, int64_t first, int64_t last)
 {
     const size_t length = strlen(word);
     for (int64_t number = first < 1 ? 1 : first; length && number <= last && source_has_line(file, number);
          number++) {
         const char *line = source_line(file, (int32_t)number);
-        for (const char *at = line; (at = strstr(at, word)); at++)
+        for (const char *at = line; (at = strstr(at, word)); at = after_word(at))
             if ((at == line || !syntax_is_word_byte(at[-1])) && !syntax_is_word_byte(at[length]))
                 return true;
     }
@@ -119,9 +128,15 @@ bool source_line_has_code(const struct source_file *file, int32_t number)
     return false;
 }
 
+struct source_file *source_share(struct source_file *file)
+{
+    file->sharers++;
+    return file;
+}
+
 void source_free(struct source_file *file)
 {
-    if (!file)
+    if (!file || file->sharers-- > 0)
         return;
     vec_free(&file->line_starts);
     free(file->tokens);

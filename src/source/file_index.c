@@ -1,13 +1,27 @@
+#include "file_index.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "places.h"
+#include "ptui/base/intern.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 
 /* Enough for a large repository, and still brief when ptui is started in / or a home directory. */
 enum { MOST_ENTRIES = 50000, MOST_DIRECTORIES = 5000 };
+
+struct indexed_file {
+    const char *path;
+    uint32_t older;
+};
+
+struct file_index {
+    struct intern names;
+    index_vec newest; /* by name: a file, whose `older` leads to the others */
+    VEC(struct indexed_file) files;
+    struct arena arena;
+};
 
 static void add_file(struct file_index *index, const char *path)
 {

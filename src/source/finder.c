@@ -3,7 +3,9 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "places.h"
+#include "file_cache.h"
+#include "file_index.h"
+#include "go_places.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 
@@ -24,6 +26,7 @@ struct source_finder {
     struct go_places go;
     bool knows_go;
     struct intern strings;
+    struct file_cache files;
 };
 
 struct search {
@@ -121,11 +124,12 @@ static void try_exact(struct search *search, const char *path)
     if (search->lookup.file && (search->fit == FIT_AT_START || search->fit == FIT_UNKNOWN))
         return;
     struct error error;
-    struct source_file *file = source_read(path, &error);
+    struct source_file *file = file_cache_read(&search->finder->files, path, &error);
     if (!file) {
-        const bool exists = access(path, F_OK) == 0;
-        record_place(search, "%s%s%s%s", path, exists ? " (" : "", exists ? error.message : "",
-                     exists ? ")" : "");
+        if (access(path, F_OK) == 0)
+            record_place(search, "%s (%s)", path, error.message);
+        else
+            record_place(search, "%s", path);
         return;
     }
     const enum fit fit = judge(file, search->request);
@@ -190,14 +194,14 @@ static int compare_by_suffix(const void *first, const void *second, void *contex
 
 static bool same_content(const struct source_file *a, const struct source_file *b)
 {
-    return a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
+    return a == b || (a->size == b->size && memcmp(a->text, b->text, a->size) == 0);
 }
 
 /* Weighs a file that shares `shared` components with the path; `rivals` are those that fit as well. */
 static void weigh_candidate(struct search *search, const char *path, int shared, text_vec *rivals)
 {
     struct error ignored;
-    struct source_file *file = source_read(path, &ignored);
+    struct source_file *file = file_cache_read(&search->finder->files, path, &ignored);
     if (!file)
         return;
     const enum fit fit = judge(file, search->request);
@@ -324,6 +328,7 @@ void source_finder_free(struct source_finder *finder)
         file_index_free(finder->roots.items[i].index);
     vec_free(&finder->roots);
     go_places_free(&finder->go);
+    file_cache_free(&finder->files);
     intern_free(&finder->strings);
     free(finder->trim_path);
     free(finder);

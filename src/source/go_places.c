@@ -1,8 +1,9 @@
+#include "go_places.h"
+
 #include <glob.h>
 #include <limits.h>
 #include <unistd.h>
 
-#include "places.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/source/file.h"
@@ -77,11 +78,12 @@ static const char *read_module_name(struct go_places *go, const char *path)
     struct source_file *file = source_read(path, &ignored);
     const char *name = NULL;
     for (int32_t number = 1; !name && source_has_line(file, number); number++) {
-        const char *at = source_line(file, number) + strspn(source_line(file, number), " \t");
+        const char *line = source_line(file, number), *at = line + strspn(line, " \t");
         const size_t gap = text_starts(at, directive) ? strspn(at + strlen(directive), " \t\"") : 0;
-        at += gap ? strlen(directive) + gap : 0;
-        if (gap)
-            name = intern_text(&go->strings, intern_add(&go->strings, at, strcspn(at, " \t\"")));
+        if (!gap)
+            continue;
+        at += strlen(directive) + gap;
+        name = intern_text(&go->strings, intern_add(&go->strings, at, strcspn(at, " \t\"")));
     }
     source_free(file);
     return name;
@@ -134,12 +136,14 @@ static void expand_in_modules(const struct go_places *go, const char *import_pat
     struct buffer vendored = {0};
     buffer_add(&vendored, "vendor/");
     for (const char *at = import_path; *at;) {
-        if (*at == '@')
+        if (*at == '@') {
             at += strcspn(at, "/");
-        else if (*at == '!' && at[1])
-            buffer_format(&vendored, "%c", at[1] - 'a' + 'A'), at += 2;
-        else
+        } else if (*at == '!' && at[1] >= 'a' && at[1] <= 'z') {
+            buffer_format(&vendored, "%c", at[1] - 'a' + 'A');
+            at += 2;
+        } else {
             buffer_add_bytes(&vendored, at++, 1);
+        }
     }
     for (size_t i = 0; i < go->modules.count; i++) {
         const struct go_module *module = &go->modules.items[i];

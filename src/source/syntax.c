@@ -78,10 +78,9 @@ static struct lexeme scan_word(const struct language *language, const char *star
     if (string_end)
         return (struct lexeme){TOKEN_STRING, string_end};
     const size_t length = (size_t)(end - start);
-    return (struct lexeme){text_among(language->keywords, start, length) ? TOKEN_KEYWORD
-                           : text_among(language->types, start, length)  ? TOKEN_TYPE
-                                                                         : TOKEN_PLAIN,
-                           end};
+    if (text_among(language->keywords, start, length))
+        return (struct lexeme){TOKEN_KEYWORD, end};
+    return (struct lexeme){text_among(language->types, start, length) ? TOKEN_TYPE : TOKEN_PLAIN, end};
 }
 
 static struct lexeme scan_quote(unsigned traits, const char *at)

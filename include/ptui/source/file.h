@@ -1,4 +1,4 @@
-/* A source file in memory, cut into lines and coloured. */
+/* A source file in memory, cut into lines and coloured. It is constant once read. */
 #ifndef PTUI_SOURCE_FILE_H
 #define PTUI_SOURCE_FILE_H
 
@@ -13,6 +13,7 @@ struct source_file {
     uint8_t *tokens; /* an enum token for each byte of `text` */
     size_t size;
     index_vec line_starts;
+    _Atomic uint32_t sharers; /* holders beyond the first */
 };
 
 /* Reads a regular text file; never waits on a pipe or touches a device. NULL, with the cause, otherwise. */
@@ -45,6 +46,10 @@ bool source_mentions(const struct source_file *file, const char *word, int64_t f
 /* Whether the line holds anything but white space and comments. */
 bool source_line_has_code(const struct source_file *file, int32_t number);
 
+/* Adds a holder, who must call source_free too, on any thread. */
+struct source_file *source_share(struct source_file *file);
+
+/* NULL passes. */
 void source_free(struct source_file *file);
 
 #endif

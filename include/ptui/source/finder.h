@@ -31,14 +31,19 @@ struct source_finder;
 
 /* `source_path` and `trim_path` are lists between colons, or NULL; `profile_path` may be NULL.
  * A finder serves one thread at a time. */
-struct source_finder *source_finder_create(const char *source_path, const char *trim_path,
-                                           const char *profile_path);
+NEVER_NULL struct source_finder *source_finder_create(const char *source_path, const char *trim_path,
+                                                      const char *profile_path);
 
 /* Makes `directory` the first place to look. */
 void source_finder_add_directory(struct source_finder *finder, const char *directory);
 
+/* Looks for the file in every place that it may be. The result may outlive the finder. */
 struct source_lookup source_find(struct source_finder *finder, const struct source_request *request);
+
+/* Leaves the lookup empty. */
 void source_lookup_free(struct source_lookup *lookup);
+
+/* NULL passes. */
 void source_finder_free(struct source_finder *finder);
 
 #endif

@@ -1,6 +1,6 @@
-/* The directories in which source may lie. Nothing is run to find them. */
-#ifndef PTUI_SRC_SOURCE_PLACES_H
-#define PTUI_SRC_SOURCE_PLACES_H
+/* The directories in which Go source may lie. Nothing is run to find them. */
+#ifndef PTUI_SRC_SOURCE_GO_PLACES_H
+#define PTUI_SRC_SOURCE_GO_PLACES_H
 
 #include "ptui/base/intern.h"
 #include "ptui/base/option.h"
@@ -26,25 +26,5 @@ const char *go_places_add_module(struct go_places *go, const char *directory);
 size_t go_places_expand(struct go_places *go, const char *recorded, struct arena *arena, text_vec *paths);
 
 void go_places_free(struct go_places *go);
-
-/* The files under one directory, by base name. A vast tree is covered only near its top. */
-struct file_index {
-    struct intern names;
-    index_vec newest; /* by name: a file, whose `older` leads to the others */
-    VEC(struct indexed_file) files;
-    struct arena arena;
-};
-
-struct indexed_file {
-    const char *path;
-    uint32_t older;
-};
-
-struct file_index *file_index_build(const char *directory);
-
-/* Adds the paths of the files called `name`. */
-void file_index_find(const struct file_index *index, const char *name, text_vec *paths);
-
-void file_index_free(struct file_index *index);
 
 #endif
