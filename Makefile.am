@@ -312,7 +312,6 @@ libptui_a_SOURCES = \
 	src/symbols/go_table.h \
 	src/symbols/host.c \
 	src/symbols/host.h \
-	src/symbols/library.h \
 	src/symbols/name_list.c \
 	src/symbols/name_list.h \
 	src/symbols/plt.c \
@@ -454,6 +453,7 @@ noinst_HEADERS = \
 	include/ptui/base/hash.h \
 	include/ptui/base/idmap.h \
 	include/ptui/base/intern.h \
+	include/ptui/base/library.h \
 	include/ptui/base/memory.h \
 	include/ptui/base/moment.h \
 	include/ptui/base/option.h \

@@ -458,6 +458,22 @@ static bool read_everything(const char *path, uint64_t start)
     return true;
 }
 
+TEST(names_that_run_past_their_section_are_not_read)
+{
+    static const char *const functions[] = {"by_index", "by_origin"};
+    need_program("llvm-nm");
+    output_of("gcc -shared -nostdlib \"$PTUI_SOURCE/tests/programs/endless_names.s\" -o endless");
+    struct binary *binary = open_binary("endless");
+    binary_frames frames = {0};
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        binary_frames_at(binary, symbol_by_nm("endless", functions[i]).start, true, &frames);
+        require(frames.count == 1);
+        assert_string_equal(frames.items[0].name, functions[i]);
+    }
+    vec_free(&frames);
+    binary_free(binary);
+}
+
 TEST(cut_and_corrupt_files_give_an_error_or_an_answer)
 {
     need_program("llvm-nm");
@@ -506,6 +522,7 @@ int main(void)
         cmocka_unit_test(files_are_told_by_their_first_bytes),
         cmocka_unit_test(a_lack_of_descriptors_is_named_as_the_cause),
         cmocka_unit_test(a_file_with_thousands_of_segments_is_refused),
+        cmocka_unit_test(names_that_run_past_their_section_are_not_read),
         cmocka_unit_test(cut_and_corrupt_files_give_an_error_or_an_answer),
     };
     return cmocka_run_group_tests(tests, setup, scratch_teardown);

@@ -96,6 +96,10 @@ TEST(kinds_come_from_the_content)
     assert_string_equal(output_of("for f in pool/mutex pool/block pool/goroutine leak/after gc/cpu; do "
                                   "ptui --json - <examples/$f.pb.gz | jq -j '.kind + \" \"'; done"),
                         "mutex block goroutine heap cpu ");
+    sketch_write("live.pb", "types bytesLive/bytes\nmain = 1");
+    sketch_write("mail.pb", "types deliveries/bytes\nmain = 1");
+    assert_string_equal(output_of("for f in live mail; do ptui --json $f.pb | jq -j .kind; done"),
+                        "heapother");
 }
 
 TEST(frames_without_names_or_stacks_keep_their_value)

@@ -1,6 +1,8 @@
 /* What a metric measures, and how it is sampled. */
 #include "ptui/analysis/metric.h"
 
+#include <ctype.h>
+
 #include "event_words.h"
 #include "ptui/base/text.h"
 
@@ -105,31 +107,37 @@ static enum meaning contention_by_stacks(const struct profile *profile)
                                                   : MEANS_BLOCK;
 }
 
+/* As in "live_bytes" and "bytesLive", but not "deliveries". */
+static bool starts_a_word(const char *name, const char *part)
+{
+    for (const char *at = name; (at = strcasestr(at, part)); at++)
+        if (at == name || !isalpha((unsigned char)at[-1]) ||
+            (islower((unsigned char)at[-1]) && isupper((unsigned char)*at)))
+            return true;
+    return false;
+}
+
 static enum meaning meaning_of_name(const char *name)
 {
     static const struct {
         const char *part;
         enum meaning meaning;
+        bool occurs_in_other_words;
     } parts[] = {
-        {"inuse", MEANS_IN_USE},
-        {"live", MEANS_IN_USE},
-        {"alloc", MEANS_ALLOCATED},
-        {"heap", MEANS_IN_USE},
-        {"wall", MEANS_WALL},
-        {"realtime", MEANS_WALL},
-        {"off_cpu", MEANS_OTHER},
-        {"off-cpu", MEANS_OTHER},
-        {"offcpu", MEANS_OTHER},
-        {"cpu", MEANS_CPU},
-        {"task-clock", MEANS_CPU},
-        {"goroutine", MEANS_GOROUTINES},
+        {"inuse", MEANS_IN_USE},          {"live", MEANS_IN_USE, true},
+        {"alloc", MEANS_ALLOCATED},       {"heap", MEANS_IN_USE, true},
+        {"wall", MEANS_WALL, true},       {"realtime", MEANS_WALL},
+        {"off_cpu", MEANS_OTHER},         {"off-cpu", MEANS_OTHER},
+        {"offcpu", MEANS_OTHER},          {"cpu", MEANS_CPU},
+        {"task-clock", MEANS_CPU},        {"goroutine", MEANS_GOROUTINES},
         {"contention", MEANS_CONTENTION},
     };
     /* A script's author named this map of bpftrace's, which says nothing of its values. */
     if (*name == '@')
         return MEANS_OTHER;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (strcasestr(name, parts[i].part))
+        if (parts[i].occurs_in_other_words ? starts_a_word(name, parts[i].part)
+                                           : strcasestr(name, parts[i].part) != NULL)
             return parts[i].meaning;
     if (text_is_one_of(name, "space objects"))
         return MEANS_IN_USE;

@@ -1,5 +1,6 @@
 #include <locale.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -71,8 +72,20 @@ static bool run(struct command *command, struct settings *settings, struct error
     return ok;
 }
 
+/* Each binary and each URL of a fleet holds a descriptor, and the usual allowance is only 1,024. */
+static void allow_many_files(void)
+{
+    enum { ENOUGH = 16384 };
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur >= ENOUGH)
+        return;
+    files.rlim_cur = files.rlim_max < ENOUGH ? files.rlim_max : ENOUGH;
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
 int main(int count, char **arguments)
 {
+    allow_many_files();
     setlocale(LC_CTYPE, "");  /* and no other category, so that numbers keep their form */
     signal(SIGXFSZ, SIG_IGN); /* so that a write past ulimit -f fails as one to a full disk does */
     struct command command;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "ptui/base/text.h"
+#include "ptui/base/utf8.h"
 #include "ptui/source/syntax.h"
 
 static bool read_bytes(struct source_file *file, struct error *error)
@@ -53,11 +54,11 @@ static void convert_from_utf16(struct source_file *file)
 /* Leaves no byte-order mark, and a line feed as the only line end. */
 static void normalize(struct source_file *file)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
+
     const bool has_line_feeds = strchr(file->text, '\n') != NULL;
     char *out = file->text;
-    for (const char *at = out + (text_starts(out, byte_order_mark) ? strlen(byte_order_mark) : 0); *at;
-         at++) {
+    for (const char *at = out + (text_starts(out, UTF8_BYTE_ORDER_MARK) ? strlen(UTF8_BYTE_ORDER_MARK) : 0);
+         *at; at++) {
         if (*at == '\r' && !has_line_feeds)
             *out++ = '\n';
         else if (*at != '\r' || at[1] != '\n')

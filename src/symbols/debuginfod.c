@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "build_id.h"
-#include "library.h"
+#include "ptui/base/library.h"
 #include "search.h"
 
 typedef struct debuginfod_client client;

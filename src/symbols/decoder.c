@@ -4,13 +4,12 @@
 
 #include "config.h"
 #include "ptui/base/extras.h"
+#include "ptui/base/library.h"
 
 #if HAVE_CAPSTONE
 #include <capstone.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "library.h"
 
 struct capstone {
     __typeof__(cs_open) *open;

@@ -116,23 +116,32 @@ void dwarf_file_survey(struct dwarf_file *debug, struct elf_file *file)
     debug->is_usable = !debug->fault;
 }
 
+/* Returns the bytes of the next section after `*section` whose name ends in `suffix`, or in that and .dwo. */
+static const Elf_Data *next_section(Elf *elf, Elf_Scn **section, const char *suffix)
+{
+    size_t names = 0;
+    while (elf_getshdrstrndx(elf, &names) == 0 && (*section = elf_nextscn(elf, *section)) != NULL) {
+        GElf_Shdr header;
+        const char *name = gelf_getshdr(*section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        const char *found = name && strstr(name, "debug_") ? strrchr(name, '_') : NULL;
+        if (!found || !text_starts(found, suffix) || (found[strlen(suffix)] && !text_ends(found, ".dwo")))
+            continue;
+        const Elf_Data *data = elf_getdata(*section, NULL);
+        if (data && data->d_buf && data->d_size > 0)
+            return data;
+    }
+    return NULL;
+}
+
 /* libdw hands out pointers into the tables of strings without checking that the last one ends. */
 static bool strings_end(Dwarf *dwarf)
 {
     Elf *elf = dwarf_getelf(dwarf);
-    size_t names = 0;
-    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
-        return false;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) != NULL;) {
-        GElf_Shdr header;
-        const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        if (!name || !strstr(name, "debug_") || !(text_ends(name, "_str") || text_ends(name, "_str.dwo")))
-            continue;
-        const Elf_Data *data = elf_getdata(section, NULL);
-        if (data && data->d_buf && data->d_size > 0 && ((const char *)data->d_buf)[data->d_size - 1] != '\0')
+    Elf_Scn *section = NULL;
+    for (const Elf_Data *data; elf && (data = next_section(elf, &section, "_str"));)
+        if (((const char *)data->d_buf)[data->d_size - 1] != '\0')
             return false;
-    }
-    return true;
+    return elf != NULL;
 }
 
 Dwarf *dwarf_file_begin(struct dwarf_file *debug)
@@ -153,11 +162,34 @@ Dwarf *dwarf_file_begin(struct dwarf_file *debug)
     return debug->is_usable ? debug->dwarf : NULL;
 }
 
+static bool ends_among_entries(Dwarf *dwarf, const char *text)
+{
+    Elf_Scn *section = NULL;
+    for (const Elf_Data *data; (data = next_section(dwarf_getelf(dwarf), &section, "_info"));) {
+        const uintptr_t offset = (uintptr_t)text - (uintptr_t)data->d_buf;
+        if (offset < data->d_size)
+            return memchr(text, '\0', data->d_size - offset) != NULL;
+    }
+    return false;
+}
+
+/* Nor does libdw check that a text inside an entry ends, and it lets an index point just past its table. */
+static bool is_whole(const Dwarf_Attribute *attribute, const char *text)
+{
+    Dwarf *dwarf = dwarf_cu_getdwarf(attribute->cu);
+    if (attribute->form == DW_FORM_string)
+        return ends_among_entries(dwarf, text);
+    const bool is_index = attribute->form == DW_FORM_strx || attribute->form == DW_FORM_GNU_str_index ||
+                          (attribute->form >= DW_FORM_strx1 && attribute->form <= DW_FORM_strx4);
+    return !is_index ||
+           dwarf_getstring(dwarf, (uintptr_t)text - (uintptr_t)dwarf_getstring(dwarf, 0, NULL), NULL);
+}
+
 const char *die_text(Dwarf_Die *die, unsigned attribute)
 {
     Dwarf_Attribute found;
     const char *text = dwarf_formstring(dwarf_attr_integrate(die, attribute, &found));
-    return text ? text : "";
+    return text && is_whole(&found, text) ? text : "";
 }
 
 static bool is_special_file(const struct elf_file *beside, const char *name)

@@ -54,15 +54,14 @@ static void *fetch_from(void *argument)
     return NULL;
 }
 
-/* Returns how many fetches can be open at once, having raised the limit on files as far as they need. */
-static size_t make_room(size_t wanted)
+/* Returns how many fetches can be open at once within the limit on files. */
+static size_t fetches_allowed(size_t wanted)
 {
     const rlim_t needed = OTHER_FILES + wanted * FLEET_FILES_PER_FETCH;
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= needed)
         return wanted;
-    const struct rlimit raised = {needed < limit.rlim_max ? needed : limit.rlim_max, limit.rlim_max};
-    const rlim_t files = setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+    const rlim_t files = limit.rlim_cur;
     return files > OTHER_FILES + FLEET_FILES_PER_FETCH ? (files - OTHER_FILES) / FLEET_FILES_PER_FETCH : 1;
 }
 
@@ -97,7 +96,7 @@ bool fleet_fetch(struct member *members, size_t count, struct load_binaries bina
         profile_free(profile);
     }
     if (urls) {
-        const size_t width = make_room(urls < FLEET_MOST_AT_ONCE ? urls : FLEET_MOST_AT_ONCE);
+        const size_t width = fetches_allowed(urls < FLEET_MOST_AT_ONCE ? urls : FLEET_MOST_AT_ONCE);
         run_queue(&(struct queue){
             .members = members, .count = count, .width = width, .binaries = binaries, .task = task});
     }

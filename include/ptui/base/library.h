@@ -1,6 +1,6 @@
 /* Calling into a library that is loaded only when it is needed. */
-#ifndef PTUI_SYMBOLS_LIBRARY_H
-#define PTUI_SYMBOLS_LIBRARY_H
+#ifndef PTUI_BASE_LIBRARY_H
+#define PTUI_BASE_LIBRARY_H
 
 #include <dlfcn.h>
 #include <stdbool.h>
