@@ -460,15 +460,15 @@ static bool read_everything(const char *path, uint64_t start)
 
 TEST(names_that_run_past_their_section_are_not_read)
 {
-    static const char *const functions[] = {"by_index", "by_origin"};
+
     need_program("llvm-nm");
     output_of("gcc -shared -nostdlib \"$PTUI_SOURCE/tests/programs/endless_names.s\" -o endless");
     struct binary *binary = open_binary("endless");
     binary_frames frames = {0};
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        binary_frames_at(binary, symbol_by_nm("endless", functions[i]).start, true, &frames);
-        require(frames.count == 1);
-        assert_string_equal(frames.items[0].name, functions[i]);
+    const uint64_t start = strtoull(output_of("llvm-nm endless | grep ' code$'"), NULL, 16);
+    for (uint64_t offset = 1; offset < 32; offset += 16) {
+        binary_frames_at(binary, start + offset, true, &frames);
+        assert_int_equal(frames.count, 0);
     }
     vec_free(&frames);
     binary_free(binary);

@@ -1,14 +1,7 @@
-/* Two functions whose names in the DWARF lie past, or run past, the end of a section. */
+/* Two functions without symbols, whose names in the DWARF lie past, or run past, the end of a section. */
         .text
-        .globl by_index, by_origin
-        .type by_index, %function
-        .type by_origin, %function
-by_index:
-.Lfirst: .fill 16, 1, 0
-        .size by_index, 16
-by_origin:
-        .fill 16, 1, 0
-        .size by_origin, 16
+        code:
+.Lfirst: .fill 32, 1, 0
 
         .section .debug_abbrev
         .byte 1, 0x11, 1, 0x11, 0x01, 0x12, 0x0b, 0x72, 0x17, 0, 0 /* unit: low_pc, high_pc, str_offsets_base */
