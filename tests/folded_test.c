@@ -128,6 +128,35 @@ TEST(bpftrace_joins_stacks_and_keeps_maps_apart)
     assert_contains(refusal("@[\n    f+1\n]: 1\n@[\n    g+1\n"), "stack at line 4 has no count");
 }
 
+TEST(bpftrace_says_why_it_has_no_names)
+{
+    report("Attached 1 probe\n\n@[\n    0x401010\n    0x401200\n]: 5\n", "--top");
+    assert_contains(notes(), "is still running");
+    assert_lacks(notes(), "other text");
+    report("Lost 7 events\n@[\n    f+1\n    0x401200\n]: 5\n", "--top");
+    assert_lacks(notes(), "still running");
+    assert_contains(notes(), "other text");
+    assert_contains(refusal("{\"type\": \"map\", \"data\": {\"@\": 1}}\n"), "without -f json");
+}
+
+TEST(a_recording_by_bpftrace_has_its_counts_and_names)
+{
+    need_program("bpftrace");
+    need_program("jq");
+    write_text("endless.c", "void spin(void) { for (;;) {} }\nint main(void) { spin(); }\n");
+    output_of("cc -O0 -no-pie -fno-omit-frame-pointer endless.c -o endless");
+    /* It samples that one process, which outlives the trace. */
+    shell("(ulimit -t 100; exec ./endless) & timeout 30 bpftrace -e \"profile:hz:99 /pid == $!/ { "
+          "@[ustack] = count(); @n++; if (@n > 20) { exit(); } }\" >real.txt; kill $!");
+    if (shell("grep -q '^ *spin+' real.txt").status)
+        skip(); /* it needs privileges */
+    output_of("test \"$(ptui --json real.txt | jq '.total, (.rows[] | select(.name == \"spin\").flat)')\" = "
+              "\"$(awk '/^@\\[$/ { getline leaf } /]: / { all += $NF; if (leaf ~ / spin\\+/) own += $NF } "
+              "END { print all; print own }' real.txt)\"");
+    assert_contains(output_of("ptui --folded real.txt"), "main;spin ");
+    assert_lacks(shell("ptui --top real.txt").err, "above the profile");
+}
+
 TEST(dtrace_gives_modules_and_keys)
 {
     static const char text[] =
@@ -136,6 +165,7 @@ TEST(dtrace_gives_modules_and_keys)
         "              12\n\n"
         "              unix`swtch+0x1c\n              genunix`cv_wait\n                3\n";
     assert_string_equal(report(text, "--folded"), "cv_wait;swtch 3\nmain;[bash];read 12\n");
+    assert_lacks(notes(), "other text");
     assert_string_equal(report(text, "--folded --tagfocus=key1=bash"), "main;[bash];read 12\n");
 }
 
@@ -163,6 +193,8 @@ int main(void)
         cmocka_unit_test(the_folded_report_reads_back),
         cmocka_unit_test(other_text_is_never_taken_or_dropped_silently),
         cmocka_unit_test(bpftrace_joins_stacks_and_keeps_maps_apart),
+        cmocka_unit_test(bpftrace_says_why_it_has_no_names),
+        cmocka_unit_test(a_recording_by_bpftrace_has_its_counts_and_names),
         cmocka_unit_test(dtrace_gives_modules_and_keys),
         cmocka_unit_test(py_spy_shows_the_hot_function_and_its_source),
     };

@@ -1,5 +1,8 @@
 /* Fetching: from a real Go service, and from loopback servers that misbehave. */
+#include <arpa/inet.h>
+#include <poll.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "ptui/base/text.h"
 #include "ptui/formats/http.h"
@@ -240,6 +243,39 @@ TEST(a_proxy_and_a_unix_socket_are_used)
     server_stop(proxy);
 }
 
+/* Joins a CONNECT to the loopback port in the context, whatever it names. */
+static void tunnel(struct exchange *exchange)
+{
+    static const char agreed[] = "HTTP/1.1 200 OK\r\n\r\n";
+    const struct sockaddr_in address = {
+        AF_INET, htons(*(const uint16_t *)exchange->context), {htonl(INADDR_LOOPBACK)}};
+    struct pollfd ends[] = {{exchange->socket, POLLIN},
+                            {socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), POLLIN}};
+    bool is_open = ends[1].fd >= 0 &&
+                   connect(ends[1].fd, (const struct sockaddr *)&address, sizeof address) == 0 &&
+                   exchange_send(exchange, agreed, strlen(agreed));
+    while (is_open && poll(ends, COUNT_OF(ends), -1) > 0) {
+        char bytes[4096];
+        const size_t from = ends[0].revents ? 0 : 1;
+        const ssize_t size = read(ends[from].fd, bytes, sizeof bytes);
+        is_open = size > 0 && send(ends[1 - from].fd, bytes, (size_t)size, MSG_NOSIGNAL) == size;
+    }
+    close(ends[1].fd);
+}
+
+static void assert_tunnels(const char *own, const char *port)
+{
+    uint16_t number = (uint16_t)strtol(port + 1, NULL, 10);
+    struct server *proxy = server_start(tunnel, &number);
+    assert_contains(output_of("https_proxy=%s ptui -top %s --header='X-Key: s3cret' "
+                              "https+insecure://app.localhost%s/debug/pprof/goroutine",
+                              server_address(proxy), own, port),
+                    "main.main");
+    assert_contains(server_requests(proxy), "CONNECT app.localhost:");
+    assert_lacks(server_requests(proxy), "s3cret");
+    server_stop(proxy);
+}
+
 TEST(certificates_are_verified_both_ways)
 {
     need_program("openssl");
@@ -253,6 +289,7 @@ TEST(certificates_are_verified_both_ways)
     snprintf(url, sizeof url, "https://%s/debug/pprof/goroutine", service.address);
     assert_contains(output_of("ptui -top --tls_ca=server.pem %s %s", own, url), "main.main");
     assert_contains(output_of("ptui -top %s https+insecure%s", own, strchr(url, ':')), "main.main");
+    assert_tunnels(own, port);
     assert_fails(own, url, "", "cannot be trusted");
     assert_fails("--tls_ca=client.pem", url, "", "cannot be trusted");
     assert_fails("--tls_ca=server.pem", "https://localhost", port, "cannot be trusted");

@@ -61,6 +61,13 @@ bool bpftrace_recognises(const char *line, const char *following)
     return opens_stack(next);
 }
 
+bool bpftrace_is_banner(const char *line)
+{
+    int64_t probes = 0;
+    return field_match(&line, "Attaching # probe", &probes) ||
+           field_match(&line, "Attached # probe", &probes) || text_equal(line, "^C");
+}
+
 /* Reads "name+12", or in perf mode "address name+12 (binary)". "@file:line" may follow the offset. */
 static struct text_call parse_frame(struct stack_text *stacks, struct slice text)
 {
@@ -228,6 +235,27 @@ static bool read_line(struct reader *reader, struct error *error)
     return true;
 }
 
+/* It looks names up as it prints, so the commonest way to lose them is to trace until the program ends. */
+static void note_lost_names(const struct reader *reader)
+{
+    struct profile *profile = reader->stacks.profile;
+    bool has_user_calls = false;
+    for (size_t i = 0; i < reader->calls.count; i++) {
+        const struct text_call *call = &reader->calls.items[i];
+        if (text_equal(profile_text(profile, call->binary), PERF_KERNEL_FILE))
+            continue;
+        if (call->name)
+            return;
+        has_user_calls = true;
+    }
+    if (has_user_calls)
+        profile_add_slip(
+            profile, "format",
+            "bpftrace has named none of the program's functions in %s. It can do that only while "
+            "the program is still running, so end the trace first: interval:s:30 { exit(); }",
+            profile->name);
+}
+
 /* Maps may count different things, so each is a metric. */
 static bool add_samples(struct reader *reader, struct error *error)
 {
@@ -260,6 +288,7 @@ static bool add_samples(struct reader *reader, struct error *error)
         profile_add_slip(profile, "format",
                          "%s has %zu maps of stacks. Each is a metric: press m for the next.", profile->name,
                          profile->metrics.count);
+    note_lost_names(reader);
     if (reader->first_repeat)
         profile_add_slip(profile, "format",
                          "%s repeats a stack at line %" PRIu64

@@ -29,9 +29,10 @@ static const struct binary_format {
 static const struct text_format {
     bool (*recognises)(const char *line, const char *following);
     bool (*read)(struct lines *lines, struct profile *profile, struct error *error);
-    bool takes_bytes; /* it starts before that line instead, and reads the stream itself */
+    bool (*is_banner)(const char *line); /* what the producer itself prints first, which needs no slip */
+    bool takes_bytes;                    /* it starts before that line instead, and reads the stream itself */
 } text_formats[] = {
-    {json_profile_recognises, json_profile_read, true},
+    {json_profile_recognises, json_profile_read, .takes_bytes = true},
     {legacy_is_heap, legacy_read_heap},
     {legacy_is_jemalloc, legacy_read_jemalloc},
     {legacy_is_count, legacy_read_count},
@@ -39,8 +40,8 @@ static const struct text_format {
     {legacy_is_java, legacy_read_java},
     {legacy_is_contention, legacy_read_contention},
     {goroutines_recognises, goroutines_read},
-    {bpftrace_recognises, bpftrace_read},
-    {dtrace_recognises, dtrace_read},
+    {bpftrace_recognises, bpftrace_read, bpftrace_is_banner},
+    {dtrace_recognises, dtrace_read, dtrace_is_banner},
     {perf_script_recognises, perf_script_read},
 };
 
@@ -82,7 +83,8 @@ static bool read_text(struct stream *stream, const struct text_format *format, u
 {
     struct lines lines = {.stream = stream};
     while (lines.number + 1 < first_line && lines_next(&lines))
-        lines_skip(&lines);
+        if (!format->is_banner || !format->is_banner(lines.text))
+            lines_skip(&lines);
     lines_note_skipped(&lines, profile, "above the profile");
     if (!(format->takes_bytes || lines_next(&lines)) || !format->read(&lines, profile, error))
         return false;

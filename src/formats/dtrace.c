@@ -47,6 +47,21 @@ static bool ends_in_count(struct slice text)
            (word.start == text.start || slice_ends(before, "  ") || slice_ends(before, "\t"));
 }
 
+/* The heading, and the row of the probe that ended the run: its CPU, its id, and "function:name". */
+bool dtrace_is_banner(const char *line)
+{
+    int64_t numbers[2];
+    if (text_starts(line, "dtrace: description ") || text_starts(line, "dtrace: script ") ||
+        text_equal(line, "^C"))
+        return true;
+    if (field_match(&line, "CPU ID FUNCTION:NAME", NULL))
+        return field_none_left(line);
+    if (!field_match(&line, "# #", numbers))
+        return false;
+    const struct slice probe = slice_trim(slice_of(line));
+    return slice_find(probe, ":") && !slice_find(probe, " ");
+}
+
 bool dtrace_recognises(const char *line, const char *following)
 {
     struct slice next = slice_trim(slice_of(line));

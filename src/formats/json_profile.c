@@ -138,6 +138,8 @@ static bool refuse_other(const struct document *document, struct error *error)
 {
     if (document->other)
         return error_set(error, "%s", document->other);
+    if (text_equal(buffer_text(&document->keys), "\"type\", \"data\""))
+        return error_set(error, "is JSON, perhaps bpftrace's: if so, run that again without -f json");
     if (document->input.failed && document->input.is_malformed)
         return false;
     if (document->complaint.length)

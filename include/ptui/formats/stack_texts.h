@@ -1,4 +1,4 @@
-/* Texts that list stacks by name. load.c says what these functions are given. */
+/* Texts that list stacks by name. detect.c says what these functions are given. */
 #ifndef PTUI_FORMATS_STACK_TEXTS_H
 #define PTUI_FORMATS_STACK_TEXTS_H
 
@@ -10,9 +10,11 @@ uint64_t folded_find_start(const uint8_t *head, size_t size, bool goes_on);
 bool folded_read(struct lines *lines, struct profile *profile, struct error *error);
 
 bool bpftrace_recognises(const char *line, const char *following);
+bool bpftrace_is_banner(const char *line);
 bool bpftrace_read(struct lines *lines, struct profile *profile, struct error *error);
 
 bool dtrace_recognises(const char *line, const char *following);
+bool dtrace_is_banner(const char *line);
 bool dtrace_read(struct lines *lines, struct profile *profile, struct error *error);
 
 /* What Go prints for debug=2, a panic or a fatal signal. */
