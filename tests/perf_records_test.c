@@ -222,6 +222,21 @@ TEST(a_space_agrees_with_painting_each_address)
     perf_space_clear(&space);
 }
 
+TEST(a_vdso_brings_the_kernel_that_identifies_it)
+{
+    start_usual();
+    add_map(NONE, kernel_text, 0x1000, "[kernel.kallsyms]_text", 0);
+    add_map(1, 0x9000, 0x2000, "[vdso]", 1);
+    add_leaf(1, 0x1001, 2);
+    add_leaf(1, 0x9001, 3);
+    write_bytes("written.data", file.bytes, file.length);
+    struct error error;
+    struct profile *profile = load_profile("written.data", NULL, &error);
+    require(profile && profile->mappings.count == 3);
+    assert_int_equal(vec_last(&profile->mappings).start, kernel_text);
+    profile_free(profile);
+}
+
 TEST(each_context_of_a_chain_has_its_own_maps)
 {
     start_usual();
@@ -390,6 +405,7 @@ int main(void)
         cmocka_unit_test(a_fork_copies_the_maps_and_an_exec_drops_them),
         cmocka_unit_test(maps_that_forks_multiply_count_against_the_memory),
         cmocka_unit_test(a_space_agrees_with_painting_each_address),
+        cmocka_unit_test(a_vdso_brings_the_kernel_that_identifies_it),
         cmocka_unit_test(each_context_of_a_chain_has_its_own_maps),
         cmocka_unit_test(a_deeper_stack_shows_that_127_was_no_limit),
         cmocka_unit_test(build_ids_come_from_maps_and_from_records),

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "perf_profile.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/builder.h"
 
@@ -150,6 +151,8 @@ static bool follow_mmap(struct perf_processes *processes, struct perf_record rec
         map.image = find_image(processes, mapping, is_kernel ? mapping.start : inode);
         map.shift = processes->images.items[map.image].mapping.start - mapping.start;
     }
+    if (mode == PERF_RECORD_MISC_KERNEL && text_starts(file, PERF_KERNEL_FILE))
+        processes->kernel_text = map;
     struct perf_space *space = space_to_change(processes, mode, pid);
     processes->map_count -= space->map_count;
     perf_space_insert(space, map);
@@ -208,14 +211,25 @@ static void add_build_id(const struct perf_processes *processes, struct mapping 
             profile, perf_header_build_id(processes->header, profile_text(profile, mapping->file)));
 }
 
+static void add_mapping(struct perf_processes *processes, struct perf_image *image)
+{
+    if (image->index != NONE)
+        return;
+    image->index = (uint32_t)processes->profile->mappings.count;
+    add_build_id(processes, &image->mapping);
+    vec_push(&processes->profile->mappings, image->mapping);
+}
+
 uint32_t perf_mapping_of(struct perf_processes *processes, const struct perf_map *map)
 {
     struct perf_image *image = &processes->images.items[map->image];
-    if (image->index == NONE) {
-        image->index = (uint32_t)processes->profile->mappings.count;
-        add_build_id(processes, &image->mapping);
-        vec_push(&processes->profile->mappings, image->mapping);
-    }
+    if (image->index != NONE)
+        return image->index;
+    add_mapping(processes, image);
+    /* A vDSO without a build id is known by its kernel, which may have no sample of its own. */
+    if (processes->kernel_text.limit && !image->mapping.build_id &&
+        text_equal(profile_text(processes->profile, image->mapping.file), "[vdso]"))
+        add_mapping(processes, &processes->images.items[processes->kernel_text.image]);
     return image->index;
 }
 

@@ -20,7 +20,8 @@ struct perf_processes {
     struct idmap space_of; /* from pid to an index in `spaces` */
     VEC(struct perf_space *) spaces;
     struct perf_space kernel, guest_kernel;
-    uint64_t map_count; /* in all spaces: forks can make it the square of the records */
+    struct perf_map kernel_text; /* empty until it is known */
+    uint64_t map_count;          /* in all spaces: forks can make it the square of the records */
     struct intern image_keys;
     VEC(struct perf_image) images;
 };
