@@ -458,6 +458,19 @@ static bool read_everything(const char *path, uint64_t start)
     return true;
 }
 
+TEST(the_vdso_does_not_share_its_names_with_libc)
+{
+    need_program("llvm-nm");
+    write_text("clock.c", "int __vdso_now(void) { return 1; }\n"
+                          "int now(void) __attribute__((weak, alias(\"__vdso_now\")));\n");
+    output_of("gcc -shared -nostdlib clock.c -o clock.so");
+    struct binary *binary = open_binary("clock.so");
+    struct binary_symbol symbol;
+    require(binary_symbol_at(binary, symbol_by_nm("clock.so", "now").start, &symbol));
+    assert_string_equal(symbol.name, "__vdso_now");
+    binary_free(binary);
+}
+
 TEST(names_that_run_past_their_section_are_not_read)
 {
 
@@ -522,6 +535,7 @@ int main(void)
         cmocka_unit_test(files_are_told_by_their_first_bytes),
         cmocka_unit_test(a_lack_of_descriptors_is_named_as_the_cause),
         cmocka_unit_test(a_file_with_thousands_of_segments_is_refused),
+        cmocka_unit_test(the_vdso_does_not_share_its_names_with_libc),
         cmocka_unit_test(names_that_run_past_their_section_are_not_read),
         cmocka_unit_test(cut_and_corrupt_files_give_an_error_or_an_answer),
     };

@@ -67,6 +67,16 @@ static bool is_function(const struct walk *walk)
            !text_is_one_of(walk->name, markers);
 }
 
+/* Among aliases, the name that programs use is the best. The vDSO's is the exception: libc's function of
+ * that name calls it, which would pass for recursion. */
+static unsigned obscurity_of(const char *name, bool is_resolver, bool is_local)
+{
+    if (text_starts(name, "__vdso_"))
+        return 0;
+    const size_t underscores = text_starts(name, "_Z") ? 0 : strspn(name, "_");
+    return 1 + 8U * is_resolver + 4U * is_local + (underscores < 3 ? (unsigned)underscores : 3);
+}
+
 static void add_functions(struct elf_symbols *symbols, struct elf_file *file)
 {
     for (struct walk walk = {file}; walk_on(&walk);) {
@@ -74,9 +84,7 @@ static void add_functions(struct elf_symbols *symbols, struct elf_file *file)
             continue;
         const bool is_resolver = GELF_ST_TYPE(walk.entry.st_info) == STT_GNU_IFUNC;
         const bool is_local = GELF_ST_BIND(walk.entry.st_info) == STB_LOCAL;
-        const size_t underscores = text_starts(walk.name, "_Z") ? 0 : strspn(walk.name, "_");
-        const unsigned obscurity =
-            8U * is_resolver + 4U * is_local + (underscores < 3 ? (unsigned)underscores : 3);
+        const unsigned obscurity = obscurity_of(walk.name, is_resolver, is_local);
         const struct binary_symbol symbol = {plain_name(file, walk.name), walk.entry.st_value,
                                              walk.entry.st_size};
         vec_push(&symbols->all, (struct elf_symbol){symbol, obscurity, is_resolver});
