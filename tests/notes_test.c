@@ -84,6 +84,49 @@ TEST(each_flaw_is_noted_with_its_share)
     assert_contains(shell("ptui --top off.pb").err, "runtime.SetMutexProfileFraction");
 }
 
+TEST(only_the_users_recursion_is_noted)
+{
+    sketch_write("repeats.pb", "_ZN3std4call _ZN3std4call main fib fib = 20\n"
+                               "_ZN3std4call _ZN3std4call main Builtins_Enter work Builtins_Enter = 80\n");
+    assert_string_equal(note_value("repeats.pb", "recursion"), "[20]\n");
+    assert_contains(output_of("ptui --notes repeats.pb"), "such as fib,");
+}
+
+TEST(nobody_is_sent_to_start_at_a_negligible_line)
+{
+    sketch_write("small.pb", "main.main = 1\nruntime.gcBgMarkWorker = 999\n");
+    assert_contains(output_of("ptui --notes small.pb"), "No line of yours costs more");
+    sketch_write("large.pb", "main.main = 100\nruntime.gcBgMarkWorker = 900\n");
+    assert_contains(output_of("ptui --notes large.pb"), "Start there.");
+}
+
+TEST(hotspot_names_are_judged_without_their_return_types)
+{
+    need_program("jq");
+    assert_string_equal(
+        output_of(
+            "printf '%%s\\n' 'Interpreter;long J.work(int);int java.lang.Integer.compareTo(J) 5' "
+            "'StubRoutines (1);java.lang.String shop.Cart.name(int, int) 3' >java.folded; "
+            "ptui --top --mine --json java.folded | jq -c '[.rows[] | select(.flat > 0) | [.name, .flat]]'"),
+        "[[\"long J.work(int)\",5],[\"java.lang.String shop.Cart.name(int, int)\",3]]\n");
+}
+
+TEST(what_a_runtime_brings_is_not_the_users)
+{
+    need_program("jq");
+    assert_string_equal(
+        output_of("printf '%%s\\n' 'app::main;__rustc::__rust_alloc 4' 'app::main;__rustc::rust_panic 3' "
+                  "'node::Start 3' >brought.folded; "
+                  "ptui --top --mine --json brought.folded | jq -c '[.rows[] | select(.flat > 0) | [.name, "
+                  ".flat]]'"),
+        "[[\"app::main\",7],[\"[runtime]\",3]]\n");
+    assert_string_equal(
+        output_of(
+            "echo 'run (app.js:1);op (ext:core/01_core.js:1) 1' >deno.folded; "
+            "ptui --top --mine --json deno.folded | jq '.rows[] | select(.flat > 0).name | test(\"^run\")'"),
+        "true\n");
+}
+
 TEST(the_hot_path_ends_where_no_call_is_heavy)
 {
     sketch_write("hot.pb", "types n/count\nmain.a main.b main.c = 30\nmain.a main.b main.d main.e = 9\n"
@@ -212,6 +255,10 @@ int main(void)
         cmocka_unit_test(warnings_go_beside_the_reports_that_they_affect),
         cmocka_unit_test(a_healthy_profile_raises_no_warning),
         cmocka_unit_test(each_flaw_is_noted_with_its_share),
+        cmocka_unit_test(only_the_users_recursion_is_noted),
+        cmocka_unit_test(nobody_is_sent_to_start_at_a_negligible_line),
+        cmocka_unit_test(hotspot_names_are_judged_without_their_return_types),
+        cmocka_unit_test(what_a_runtime_brings_is_not_the_users),
         cmocka_unit_test(the_hot_path_ends_where_no_call_is_heavy),
         cmocka_unit_test(a_count_agrees_with_its_noun),
         cmocka_unit_test(changed_source_is_noted),

@@ -63,6 +63,24 @@ TEST(the_package_under_test_is_the_users)
                    NULL, "runtime testing user user");
 }
 
+TEST(the_loader_and_the_jdk_are_the_runtime)
+{
+    static const char *const binaries[] = {"/lib64/ld-linux-x86-64.so.2", "/lib/ld-musl-aarch64.so.1",
+                                           "/usr/lib/jvm/java-17/lib/libjimage.so"};
+    for (size_t i = 0; i < COUNT_OF(binaries); i++) {
+        struct profile *profile = sketch_load("relocate = 1\n");
+        profile->locations.items[0].mapping = (uint32_t)profile->mappings.count;
+        vec_push(&profile->mappings,
+                 (struct mapping){.file = intern_add_text(&profile->strings, binaries[i])});
+        struct error error;
+        struct origins *origins = origins_find(profile, NULL, &error);
+        require(origins);
+        assert_int_equal(origins_of_frame(origins, 0).owner, OWNER_RUNTIME);
+        origins_free(origins);
+        profile_free(profile);
+    }
+}
+
 TEST(native_code_is_known_by_paths_and_names)
 {
     assert_origins("__libc_start_main main@/w/app.cc:1 std::sort@/usr/include/c++/12/bits/stl_algo.h:1 "
@@ -97,6 +115,7 @@ int main(void)
         cmocka_unit_test(go_has_main_and_the_main_module),
         cmocka_unit_test(go_is_known_with_trimmed_paths_and_vendoring),
         cmocka_unit_test(the_package_under_test_is_the_users),
+        cmocka_unit_test(the_loader_and_the_jdk_are_the_runtime),
         cmocka_unit_test(native_code_is_known_by_paths_and_names),
         cmocka_unit_test(managed_languages_are_known_by_their_libraries),
         cmocka_unit_test(a_pattern_replaces_the_guess),

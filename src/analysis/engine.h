@@ -207,6 +207,10 @@ void nodes_build(struct analysis *analysis);
 /* Adds up every node's flat and cum. */
 void totals_add_up(struct analysis *analysis, const struct task *task);
 
+/* Whether the summary counts a node's repeating. Interpreters and wrappers repeat in code that never
+ * recurses, so only the user's functions count, if any are known. */
+bool totals_count_recursion_of(const struct analysis *analysis, uint32_t node);
+
 /* Adds up the cut stacks, and marks the nodes that they may have lost. */
 void truncation_add_up(struct analysis *analysis, const struct task *task);
 

@@ -93,7 +93,7 @@ struct findings findings_gather(const struct analysis *analysis, const struct ta
             findings.runtime.value += (int64_t)magnitude(analysis->tallies[index].flat[AFTER].value);
             consider(&findings.runtime, analysis, index, true);
         }
-        if (node->recursive)
+        if (node->recursive && totals_count_recursion_of(analysis, index))
             consider(&findings.recursive, analysis, index, false);
         if (node->cum_low && analysis->routines.items[node->routine].owner == OWNER_USER)
             consider(&findings.low_cum, analysis, index, false);

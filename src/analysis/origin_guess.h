@@ -45,6 +45,10 @@ bool origin_judge_go(struct origins *origins);
 /* Judges the binaries, and the functions that are not settled yet. */
 void origin_judge_others(struct origins *origins, bool has_go);
 
+/* Whether the path is that of a module built into Node, Bun or Deno, as "node:fs" is and "node::Start" is
+ * not. */
+bool origin_is_built_in(const char *path);
+
 /* Judges a source file or a binary by the directory that it is installed in. */
 struct verdict origin_of_path(struct origins *origins, const char *path);
 

@@ -27,7 +27,7 @@ static const struct verdict kernel = {.origin = {OWNER_RUNTIME, CAUSE_SYSTEM_CAL
 static enum language language_of(const char *path)
 {
     const char *dot = strrchr(path_base(path), '.');
-    if (text_starts(path, "node:") || text_starts(path, "<frozen ") || text_starts(path, "<script ") ||
+    if (origin_is_built_in(path) || text_starts(path, "<frozen ") || text_starts(path, "<script ") ||
         strstr(path, "://"))
         return LANGUAGE_SCRIPT;
     if (!dot)
@@ -79,6 +79,18 @@ static size_t class_offset(const char *name)
         if ((name[at] == '.' || name[at] == '/') && isupper((unsigned char)name[at + 1]))
             return strpbrk(name + at + 1, ".;:") ? at + 1 : 0;
     return 0;
+}
+
+/* Returns what follows the return type in HotSpot's "long shop.Cart.total(int)", or NULL for any other form.
+ */
+static const char *hotspot_method(const char *name)
+{
+    const char *space = name + strcspn(name, " (<:");
+    if (*space != ' ' || !text_ends(space, ")"))
+        return NULL;
+    const char *method = space + 1;
+    const size_t length = strcspn(method, " (:");
+    return method[length] == '(' && memchr(method, '.', length) ? method : NULL;
 }
 
 static struct verdict judge_managed(struct judge *judge, const char *name)
@@ -176,7 +188,9 @@ static struct verdict judge_function(struct judge *judge, const struct function 
         return judge_placeholder(judge, name);
     struct source source = source_of(judge, function->file);
     if (source.language == LANGUAGE_UNKNOWN && !source.verdict.is_settled) {
-        if (text_starts(name, "|lm:") || class_offset(name))
+        const char *method = hotspot_method(name);
+        name = method ? method : name;
+        if (method || text_starts(name, "|lm:") || class_offset(name))
             source.language = LANGUAGE_MANAGED;
         else
             source = source_in_name(judge, name);

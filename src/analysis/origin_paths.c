@@ -37,6 +37,7 @@ static const struct place places[] = {
     {"/usr/include/bits/", OWNER_RUNTIME, 0, NULL},
     {"/usr/include/", OWNER_LIBRARY, 0, NULL},
     {"/usr/local/include/", OWNER_LIBRARY, 0, NULL},
+    {"/lib/jvm/", OWNER_RUNTIME, 0, NULL},
     {"/gems/", OWNER_LIBRARY, 0, NULL},
     {"/lib/ruby/", OWNER_STANDARD, 1, NULL},
     {"<internal:", OWNER_RUNTIME, 0, NULL},
@@ -75,6 +76,12 @@ static struct verdict settle_in(struct origins *origins, const struct place *pla
     return origin_settle(origins, place->owner, found, library_length(found));
 }
 
+bool origin_is_built_in(const char *path)
+{
+    return (text_starts(path, "node:") || text_starts(path, "bun:") || text_starts(path, "ext:")) &&
+           strchr(path, ':')[1] != ':';
+}
+
 static struct verdict judge_path(struct origins *origins, const char *path)
 {
     for (size_t at = 0; at < COUNT_OF(places); at++) {
@@ -82,8 +89,8 @@ static struct verdict judge_path(struct origins *origins, const char *path)
         if (found)
             return settle_in(origins, &places[at], found);
     }
-    if (text_starts(path, "node:") || text_starts(path, "bun:"))
-        return origin_settle(origins, OWNER_STANDARD, path,
+    if (origin_is_built_in(path))
+        return origin_settle(origins, text_starts(path, "ext:") ? OWNER_RUNTIME : OWNER_STANDARD, path,
                              strcspn(path, ":") + 1 + library_length(strchr(path, ':') + 1));
     if (text_starts(path, "native ") || (text_starts(path, "internal/") && strstr(path, ".js")))
         return origin_settle(origins, OWNER_RUNTIME, "", 0);
@@ -121,9 +128,10 @@ struct verdict origin_of_binary(struct origins *origins, const struct lexicon *b
     const char *base = path_base(path);
     size_t length = 0;
     const struct lexicon_rule *rule = lexicon_find(binaries, base, ".-", &length);
-    /* "libc-2.31.so" is the C library, but "node-exporter" is not Node. */
-    if (rule &&
-        (base[length] != '-' || text_starts(base, "lib") || isdigit((unsigned char)base[length + 1]))) {
+    /* "libc-2.31.so" is the C library and "ld-linux-x86-64.so.2" the loader, but "node-exporter" is not Node.
+     */
+    if (rule && (base[length] != '-' || text_starts(base, "lib") || text_starts(base, "ld-") ||
+                 isdigit((unsigned char)base[length + 1]))) {
         struct verdict verdict = origin_settle(origins, rule->owner, base, strlen(base));
         verdict.origin.cause = rule->cause;
         return verdict;

@@ -81,6 +81,7 @@ static const struct lexicon_rule native[] = {
      "_int_realloc malloc_consolidate sysmalloc tcache_get tcache_put unlink_chunk operator~new* "
      "operator~delete* _Znw* _Zna* _Zdl* _Zda* tc_malloc tc_free tc_new* tc_delete* tcmalloc::* je_* "
      "_rjem_* mi_malloc* mi_free* _mi_* __rust_alloc* __rust_dealloc __rust_realloc __rdl_* "
+     "__rg_* __rustc::__rust_alloc* __rustc::__rust_dealloc __rustc::__rust_realloc __rustc::__rdl_* "
      "_PyObject_Malloc _PyObject_Free PyObject_Malloc PyObject_Free PyMem_* _emalloc* _efree* "
      "Rf_allocVector* jl_gc_pool_alloc* ijl_gc_pool_alloc* MemAllocator::* Alloc:~*"},
     {OWNER_STANDARD, CAUSE_ALLOCATION,
@@ -111,7 +112,8 @@ static const struct lexicon_rule native[] = {
      "__cxa_* _Unwind_* pthread_* __tls_get_addr __restore_rt _init _fini etext _etext _end memset memcmp "
      "memchr strlen strcmp strncmp strchr strstr __mem* __str* __ieee754_* printf fprintf snprintf sprintf "
      "vfprintf* vsnprintf* fread fwrite fgets puts qsort qsort_r msort_with_tmp __rust_* rust_begin_unwind "
-     "_cgo_* x_cgo_* _cgoexp_* crosscall* threadentry (root) (program) v8::* node::* uv_* Builtins_* "
+     "__rustc::* __rustc[* _cgo_* x_cgo_* _cgoexp_* crosscall* threadentry (root) (program) v8::* node::* "
+     "uv_* Builtins_* "
      "Builtin:* Stub:* BytecodeHandler:* _Py* PyEval_* PyObject_* PyRun_* Py_* pymain_* JavaThread::* "
      "JavaCalls::* JVM_* zend_* ZEND_* execute_ex rb_* vm_exec* jl_* ijl_* Rf_*"},
     {OWNER_STANDARD, CAUSE_NONE,
@@ -163,7 +165,7 @@ static const struct lexicon_rule binaries[] = {
      "libprofiler python python2* python3* libpython* pypy* node nodejs libnode deno bun java libjvm libjava "
      "libjli ruby ruby2* ruby3* libruby php php7* php8* libphp* perl libperl libR julia libjulia dotnet "
      "libcoreclr libclrjit"},
-    {OWNER_STANDARD, CAUSE_NONE, "libm libstdc++ libc++ libc++abi libstd"},
+    {OWNER_STANDARD, CAUSE_NONE, "libm libstdc++ libc++ libc++abi libstd libgfortran libquadmath"},
 };
 
 void origin_words(struct lexicon *lexicon, enum vocabulary vocabulary)

@@ -5,7 +5,7 @@
 
 /* A frame is reduced to an entry: its node, shifted, and one of the first two flags. The bits below those are
  * left to shortcuts. */
-enum { SEEN_PLAIN = 4, SEEN_INLINED = 8, SEEN_TWICE = 16, CAN_RECURSE = 32 };
+enum { SEEN_PLAIN = 4, SEEN_INLINED = 8, SEEN_TWICE = 16, CAN_RECURSE = 32, RECURSION_COUNTS = 64 };
 enum { ENTRY_SHIFT = 4, MOST_NODES = UINT32_MAX >> ENTRY_SHIFT };
 
 /* Stacks lie end to end, so the locations of the next samples can be fetched into the cache early. */
@@ -116,7 +116,8 @@ static size_t find_entries(const struct adder *adder, struct scan *scan)
 }
 
 /* Recursion is hard to predict. So every frame is added without asking, the entries that come again are
- * gathered at the start of `entries`, and those are taken back. Returns whether the stack recurses. */
+ * gathered at the start of `entries`, and those are taken back. Returns whether the stack has
+ * recursion that counts. */
 static bool add_cums(const struct part *part, uint32_t *entries, size_t depth, struct sum weight,
                      uint32_t stamp)
 {
@@ -143,7 +144,13 @@ static bool add_cums(const struct part *part, uint32_t *entries, size_t depth, s
         if (part->cum_counts)
             part->cum_counts[node] -= (uint64_t)weight.count;
     }
-    return seen & CAN_RECURSE;
+    return seen & RECURSION_COUNTS;
+}
+
+bool totals_count_recursion_of(const struct analysis *analysis, uint32_t node)
+{
+    const enum owner owner = analysis->routines.items[analysis->nodes.items[node].routine].owner;
+    return *analysis->summary.own_code ? owner == OWNER_USER : owner != OWNER_RUNTIME;
 }
 
 static struct part make_part(const struct analysis *analysis)
@@ -156,7 +163,8 @@ static struct part make_part(const struct analysis *analysis)
     const bool has_names = granularity_has_names(analysis->summary.query.granularity);
     for (size_t i = 0; has_names && i < count; i++)
         if (!analysis->nodes.items[i].unnamed && !analysis->nodes.items[i].synthetic)
-            part.passages[i].seen = CAN_RECURSE;
+            part.passages[i].seen =
+                CAN_RECURSE | (totals_count_recursion_of(analysis, (uint32_t)i) ? RECURSION_COUNTS : 0);
     return part;
 }
 

@@ -1,5 +1,6 @@
 /* The summary at the head of the notes. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "noting.h"
 #include "ptui/analysis/causes.h"
@@ -8,6 +9,9 @@
 #include "ptui/workspace/block_source.h"
 
 enum { PATH_NAMES = 6, CAUSES_NAMED = 6, FUNCTIONS_NAMED = 3, SOURCES_CHECKED = 20 };
+
+/* The share of the total from which a line is worth starting at. */
+static const double worth_starting = 0.01;
 
 static bool is_of_v8(const struct profile *profile)
 {
@@ -169,7 +173,11 @@ static void note_own_line(struct noting *noting, const struct listing *listing)
             buffer_format(&noting->text, ", mostly for %.*s", (int)strlen(call->callee->name) - 2,
                           call->callee->name + 1);
     }
-    buffer_add(&noting->text, ". Start there.");
+    if (fabs(analysis_share(noting->analysis, best->figures.flat)) >= worth_starting)
+        buffer_add(&noting->text, ". Start there.");
+    else
+        buffer_format(&noting->text, ". No line of yours %s more, so look at whole functions, by cum.",
+                      noting->summary->comparing ? "changed" : "costs");
     struct note *note = noting_add_finding(noting, "own-line", NOTE_SUMMARY, "Your code",
                                            (struct finding){best->figures.flat, NONE}, EVIDENCE_NONE);
     const struct place place = {routine->name, routine->file, routine->package, routine->binary,
