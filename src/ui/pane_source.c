@@ -121,16 +121,38 @@ bool source_pane_offers(const struct ui *ui, enum action action)
     return action != ACTION_EDIT || is_found;
 }
 
+/* The finder is the worker's, so a directory reaches it as a job, ahead of those that will look there. */
+struct directory_job {
+    struct job job;
+    struct source_finder *finder;
+    struct buffer path;
+};
+
+static void add_directory(struct job *plain)
+{
+    struct directory_job *job = (struct directory_job *)plain;
+    source_finder_add_directory(job->finder, job->path.bytes);
+}
+
+static void free_directory_job(struct job *plain)
+{
+    struct directory_job *job = (struct directory_job *)plain;
+    buffer_free(&job->path);
+    free(job);
+}
+
 void source_pane_add_directory(struct ui *ui, const char *text)
 {
     struct buffer path = {0};
     struct stat status;
     prompt_expand_path(&path, text);
     if (stat(path.bytes, &status) == 0 && S_ISDIR(status.st_mode)) {
-        /* The finder is the worker's while it has jobs. */
-        while (!worker_idle(ui->workspace->worker))
-            worker_collect(ui->workspace->worker, -1);
-        source_finder_add_directory(ui->workspace->finder, path.bytes);
+        struct directory_job *job = memory_zeroed(1, sizeof *job);
+        job->job.run = add_directory;
+        job->job.finish = free_directory_job;
+        job->finder = ui->workspace->finder;
+        SWAP(struct buffer, job->path, path);
+        worker_submit(ui->workspace->worker, &job->job);
         source_pane_reload(ui);
         notes_pane_reload(ui);
     } else if (*text) {
