@@ -75,6 +75,17 @@ TEST(a_label_filters_exactly_and_two_compare)
     driver_close(driver);
 }
 
+TEST(a_narrow_terminal_keeps_the_open_tab_and_the_label_values)
+{
+    struct driver *driver = driver_open(LABELS, 30, 12);
+    const char *screen = driver_type(driver, "5");
+    assert_contains(screen, "[5 Labels]");
+    assert_contains(screen, "%   search");
+    assert_contains(driver_type(driver, "4"), "[4 Flame]");
+    assert_contains(driver_type(driver, "6"), "[6 Notes]");
+    driver_close(driver);
+}
+
 TEST(a_comparison_shows_before_after_and_the_change_in_every_pane)
 {
     struct driver *driver =
@@ -133,6 +144,7 @@ int main(void)
         cmocka_unit_test(keys_overtake_a_slow_query_and_escape_cancels_it),
         cmocka_unit_test(the_command_line_completes_recalls_and_explains),
         cmocka_unit_test(a_label_filters_exactly_and_two_compare),
+        cmocka_unit_test(a_narrow_terminal_keeps_the_open_tab_and_the_label_values),
         cmocka_unit_test(a_comparison_shows_before_after_and_the_change_in_every_pane),
         cmocka_unit_test(the_summary_gives_a_change_with_its_sign_and_as_a_share_of_the_total_before),
         cmocka_unit_test(a_heaps_metrics_stand_side_by_side_and_each_sorts),

@@ -8,17 +8,19 @@ static int tab_width(enum pane_id id, bool named)
     return named ? (int)strlen(pane_of(id)->name) + (int)strlen(" 1  ") : (int)strlen(" 1 ");
 }
 
-/* The last tabs give up their names where the title needs the room. Returns the first that does. */
+/* The last tabs give up their names where the title needs the room, and the others where the tabs
+ * themselves do not fit. Returns the first that does. */
 static enum pane_id first_bare_tab(const struct ui *ui)
 {
     struct buffer title = {0};
     pane_of(ui->at.pane)->title(ui, &title);
-    int needed = utf8_width(buffer_text(&title)) + (int)strlen("-  ");
+    const int title_width = utf8_width(buffer_text(&title)) + (int)strlen("-  ");
+    int needed = 0;
     buffer_free(&title);
     for (enum pane_id id = 0; id < PANE_COUNT; id++)
         needed += tab_width(id, true);
     enum pane_id bare = PANE_COUNT;
-    while (needed > ui->width && bare > PANE_LABELS) {
+    while (bare > 0 && needed + (bare > PANE_LABELS ? title_width : 0) > ui->width) {
         bare--;
         needed -= tab_width(bare, true) - tab_width(bare, bare == ui->at.pane);
     }

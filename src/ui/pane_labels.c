@@ -3,7 +3,7 @@
 #include "state.h"
 #include "widgets.h"
 
-enum { BAR_WIDTH = 10 };
+enum { BAR_WIDTH = 10, LEAST_VALUE_WIDTH = 20 };
 
 struct label_line {
     const struct label_key *key;
@@ -138,8 +138,10 @@ static void draw_line(struct pen *pen, const struct ui *ui, const struct label_l
     draw_before_and_after(pen, analysis, figures->before.flat, figures->after.flat);
     draw_figure(pen, analysis, style, figures->flat, figures->flat_significant);
     pen_right(pen, style, share_width(analysis), shown_share(analysis, figures->flat).text);
-    pen_write(pen, STYLE_PLAIN, "  ");
-    draw_bar(pen, style, analysis_share(analysis, figures->flat), BAR_WIDTH);
+    if (pen_room(pen) >= BAR_WIDTH + LEAST_VALUE_WIDTH) {
+        pen_write(pen, STYLE_PLAIN, "  ");
+        draw_bar(pen, style, analysis_share(analysis, figures->flat), BAR_WIDTH);
+    }
     pen_write(pen, STYLE_KEY, same_choice(state->marked, &line->row->choice) ? " * " : "   ");
     pen->hidden = state->list.shift;
     draw_searched(pen, line->row == &line->key->unlabelled ? STYLE_DIM : STYLE_PLAIN, line->row->choice.text,
