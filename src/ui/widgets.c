@@ -110,8 +110,8 @@ void draw_before_and_after(struct pen *pen, const struct analysis *analysis, int
 void skip_before_and_after(struct pen *pen, const struct analysis *analysis, bool with_headings)
 {
     if (is_comparison(analysis)) {
-        pen_right(pen, STYLE_DIM, amount_width(analysis), with_headings ? "before" : "");
-        pen_right(pen, STYLE_DIM, amount_width(analysis), with_headings ? "after" : "");
+        pen_right(pen, STYLE_DIM, amount_width(analysis), with_headings ? "old cum" : "");
+        pen_right(pen, STYLE_DIM, amount_width(analysis), with_headings ? "new cum" : "");
     }
 }
 

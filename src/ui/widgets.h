@@ -42,7 +42,7 @@ const char *value_heading(const struct analysis *analysis);
 /* In a comparison, draws two columns of amount_width; otherwise nothing. */
 void draw_before_and_after(struct pen *pen, const struct analysis *analysis, int64_t before, int64_t after);
 
-/* Skips those two columns, writing their headings if asked. */
+/* Skips those two columns, writing their headings if asked. They say cum, since top may show flat. */
 void skip_before_and_after(struct pen *pen, const struct analysis *analysis, bool with_headings);
 
 /* Draws the heading "flat" or "cum", or of their change, in figure_width. */
