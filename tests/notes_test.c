@@ -90,6 +90,8 @@ TEST(only_the_users_recursion_is_noted)
                                "_ZN3std4call _ZN3std4call main Builtins_Enter work Builtins_Enter = 80\n");
     assert_string_equal(note_value("repeats.pb", "recursion"), "[20]\n");
     assert_contains(output_of("ptui --notes repeats.pb"), "such as fib,");
+    sketch_write("imports.pb", "<module> <module> work = 1\n");
+    assert_string_equal(note_value("imports.pb", "recursion"), "[]\n");
 }
 
 TEST(nobody_is_sent_to_start_at_a_negligible_line)
@@ -115,7 +117,8 @@ TEST(what_a_runtime_brings_is_not_the_users)
 {
     need_program("jq");
     assert_string_equal(
-        output_of("printf '%%s\\n' 'app::main;__rustc::__rust_alloc 4' 'app::main;__rustc::rust_panic 3' "
+        output_of("printf '%%s\\n' 'app::main;__rustc::__rust_alloc 4' 'app::main;__rustc::rust_panic 2' "
+                  "'app::main;sin@plt 1' "
                   "'node::Start 3' >brought.folded; "
                   "ptui --top --mine --json brought.folded | jq -c '[.rows[] | select(.flat > 0) | [.name, "
                   ".flat]]'"),

@@ -63,6 +63,12 @@ TEST(the_package_under_test_is_the_users)
                    NULL, "runtime testing user user");
 }
 
+TEST(pythons_modules_are_known_without_their_directory)
+{
+    assert_origins("run@app.py:1 parse@ipaddress.py:1 where@certifi/core.py:1", NULL,
+                   "user ipaddress certifi");
+}
+
 TEST(the_loader_and_the_jdk_are_the_runtime)
 {
     static const char *const binaries[] = {"/lib64/ld-linux-x86-64.so.2", "/lib/ld-musl-aarch64.so.1",
@@ -115,6 +121,7 @@ int main(void)
         cmocka_unit_test(go_has_main_and_the_main_module),
         cmocka_unit_test(go_is_known_with_trimmed_paths_and_vendoring),
         cmocka_unit_test(the_package_under_test_is_the_users),
+        cmocka_unit_test(pythons_modules_are_known_without_their_directory),
         cmocka_unit_test(the_loader_and_the_jdk_are_the_runtime),
         cmocka_unit_test(native_code_is_known_by_paths_and_names),
         cmocka_unit_test(managed_languages_are_known_by_their_libraries),

@@ -153,6 +153,9 @@ static struct verdict judge_native(struct judge *judge, const char *name, struct
     const struct lexicon_rule *rule = lexicon_find(&judge->native, plain, endings, NULL);
     if (!rule && plain != name)
         rule = lexicon_find(&judge->native, name, endings, NULL);
+    /* The linker's stub for a call into a shared library lies in the caller's binary. */
+    if (!rule && text_ends(name, "@plt"))
+        return origin_settle(judge->origins, OWNER_RUNTIME, "", 0);
     if (!rule)
         return source.verdict;
     struct verdict verdict = source.verdict;

@@ -148,11 +148,13 @@ static const struct lexicon_rule python[] = {
      "datetime decimal email encodings enum functools glob gzip hashlib heapq http importlib inspect json "
      "logging multiprocessing os pathlib pickle posixpath queue random re runpy selectors shutil socket "
      "socketserver sqlite3 sre_compile sre_parse ssl subprocess tempfile threading traceback typing unittest "
-     "urllib uuid weakref xml zipfile"},
+     "urllib uuid weakref xml zipfile _collections_abc _weakrefset _strptime bisect bz2 configparser "
+     "difflib fnmatch fractions genericpath gettext ipaddress linecache lzma pkgutil pprint reprlib shlex "
+     "tarfile textwrap tokenize zipimport"},
     {OWNER_LIBRARY, CAUSE_NONE,
      "numpy pandas scipy sklearn torch tensorflow matplotlib django flask werkzeug jinja2 fastapi starlette "
      "uvicorn gunicorn aiohttp requests urllib3 sqlalchemy pydantic celery click rich textual yaml boto3 "
-     "botocore _pytest pluggy pkg_resources"},
+     "botocore _pytest pluggy pkg_resources certifi"},
 };
 
 static const struct lexicon_rule binaries[] = {

@@ -149,8 +149,11 @@ static bool add_cums(const struct part *part, uint32_t *entries, size_t depth, s
 
 bool totals_count_recursion_of(const struct analysis *analysis, uint32_t node)
 {
-    const enum owner owner = analysis->routines.items[analysis->nodes.items[node].routine].owner;
-    return *analysis->summary.own_code ? owner == OWNER_USER : owner != OWNER_RUNTIME;
+    const struct routine *routine = &analysis->routines.items[analysis->nodes.items[node].routine];
+    /* Python gives the top level of every file this name, so it repeats at each import. */
+    if (strcmp(routine->name, "<module>") == 0)
+        return false;
+    return *analysis->summary.own_code ? routine->owner == OWNER_USER : routine->owner != OWNER_RUNTIME;
 }
 
 static struct part make_part(const struct analysis *analysis)
