@@ -166,6 +166,10 @@ TEST(the_busiest_program_gives_the_title)
                            "app 2 1.1: 1 cycles:\n" CHAIN "app 2 1.2: 1 cycles:\n" CHAIN,
                            "--top"),
                     "File: app\n");
+    assert_contains(report("java 1 1.0: 1 cycles:\n\tffffffff81000100 read ([kernel.kallsyms])\n"
+                           "\t 1 run (/lib/libjvm.so)\n\n",
+                           "--top"),
+                    "File: libjvm.so\n");
 }
 
 TEST(local_binaries_lend_no_names)

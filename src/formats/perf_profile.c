@@ -210,15 +210,19 @@ static void add_all_metrics(struct perf_profile *builder)
     }
 }
 
-static bool is_program(const char *file)
+/* How well a mapping's file can stand for the recording. Java's launcher, for one, is in no stack. */
+enum standing { STANDING_NONE, STANDING_LIBRARY, STANDING_PROGRAM };
+
+static enum standing standing_of(const char *file)
 {
     const char *name = path_base(file);
-    return *file == '/' && file[1] != '/' && !text_ends(name, ".so") && !strstr(name, ".so.") &&
-           !text_ends(name, ".ko") && !strstr(name, ".ko.") && !text_starts(name, "vmlinu") &&
-           !text_ends(name, ".map");
+    if (*file != '/' || file[1] == '/' || text_ends(name, ".ko") || strstr(name, ".ko.") ||
+        text_starts(name, "vmlinu") || text_ends(name, ".map"))
+        return STANDING_NONE;
+    return text_ends(name, ".so") || strstr(name, ".so.") ? STANDING_LIBRARY : STANDING_PROGRAM;
 }
 
-/* Goes by the first event. Returns NONE if no program was sampled. */
+/* Goes by the first event. Returns a library if no program was sampled, and NONE if neither was. */
 static uint32_t find_busiest_program(const struct profile *profile)
 {
     uint64_t *samples = memory_zeroed(profile->mappings.count, sizeof *samples);
@@ -231,10 +235,15 @@ static uint32_t find_busiest_program(const struct profile *profile)
             last_sample[mapping] = sample;
             samples[mapping] += (uint64_t)profile_value(profile, sample, 0);
         }
-    for (uint32_t i = 0; i < profile->mappings.count; i++)
-        if (is_program(profile_text(profile, profile->mappings.items[i].file)) &&
-            (best == NONE || samples[i] > samples[best]))
+    enum standing best_standing = STANDING_NONE;
+    for (uint32_t i = 0; i < profile->mappings.count; i++) {
+        const enum standing standing = standing_of(profile_text(profile, profile->mappings.items[i].file));
+        if (standing > best_standing ||
+            (standing == best_standing && best != NONE && samples[i] > samples[best])) {
             best = i;
+            best_standing = standing;
+        }
+    }
     free(samples);
     free(last_sample);
     return best;
