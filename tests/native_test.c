@@ -163,6 +163,7 @@ TEST(c_has_the_frames_that_llvm_finds)
     need_tools();
     need_program("clang");
     need_program("ld.lld");
+    need_program("ld.gold");
     output_of("gcc -O2 -g -no-pie -o fixed " MAIN WORK_C PROFILER);
     assert_program_matches("fixed", "fixed", "fixed");
     output_of("clang -O2 -gdwarf-4 -gz -fPIE -pie -fuse-ld=lld -o pie " MAIN WORK_C PROFILER);
@@ -465,6 +466,7 @@ static void *cancel_when_asked(void *argument)
     return NULL;
 }
 
+/* Runs last: the download that is left behind keeps its connection, and may read the environment. */
 TEST(a_download_that_stalls_can_be_cancelled)
 {
     need_app();
@@ -486,12 +488,9 @@ TEST(a_download_that_stalls_can_be_cancelled)
     struct profile *profile = load("id.pb.gz");
     struct binaries *binaries = binaries_create(&(struct symbolize_options){0});
     symbolize_profile(profile, binaries, &server.task);
-    unsetenv("DEBUGINFOD_URLS");
     shutdown(server.listener, SHUT_RDWR);
     pthread_join(thread, NULL);
     require(server.connection >= 0 && profile->functions.count == 0);
-    close(server.connection);
-    close(server.listener);
     binaries_free(binaries);
     profile_free(profile);
 }
@@ -603,11 +602,11 @@ int main(void)
         cmocka_unit_test(a_base_has_its_own_build),
         cmocka_unit_test(a_lumped_profile_is_explained_and_named_anew),
         cmocka_unit_test(debuginfod_serves_what_is_missing),
-        cmocka_unit_test(a_download_that_stalls_can_be_cancelled),
         cmocka_unit_test(aarch64_return_addresses_are_checked_too),
         cmocka_unit_test(processes_share_a_file_at_their_own_addresses),
         cmocka_unit_test(a_namesake_on_another_machine_needs_evidence),
         cmocka_unit_test(a_kernel_is_placed_by_its_first_symbol),
+        cmocka_unit_test(a_download_that_stalls_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }

@@ -35,12 +35,12 @@ TEST(a_written_comparison_reads_back_as_one)
 TEST(go_build_accepts_a_merged_profile)
 {
     need_program("go");
-    if (shell("go help build | grep -q -e -pgo").status != 0)
-        skip(); /* before Go 1.20 */
-    output_of("ptui -proto examples/regress/*.pb.gz >merged.pgo && go tool preprofile -i merged.pgo | grep "
-              "-q main.validate &&"
-              "cd examples/regress && go build -pgo=../../merged.pgo -o built . && go version -m built | "
-              "grep -q merged.pgo");
+    if (shell("go tool -n preprofile").status != 0)
+        skip(); /* as in Debian 12, whose Go has no -pgo */
+    output_of("ptui -proto examples/regress/*.pb.gz >merged.pgo && "
+              "go tool preprofile -i merged.pgo | grep -q main.validate && "
+              "cp examples/regress/main.go regress.go && go build -pgo=merged.pgo -o built regress.go && "
+              "go version -m built | grep -q merged.pgo");
 }
 
 TEST(output_is_written_whole_or_not_at_all)

@@ -117,6 +117,9 @@ int scratch_setup(__attribute__((unused)) void **state)
     setenv("XDG_CONFIG_HOME", path.bytes, 1);
     setenv("LC_ALL", "C.UTF-8", 1);
     setenv("TZ", "UTC", 1);
+    /* Go would download the toolchain that an example's go.mod names. */
+    setenv("GOTOOLCHAIN", "local", 1);
+    setenv("GOPROXY", "off", 1);
     static const char *const unwanted[] = {"NO_COLOR", "VISUAL",          "EDITOR",
                                            "LINES",    "COLUMNS",         "GOMODCACHE",
                                            "GOPATH",   "DEBUGINFOD_URLS", "PPROF_BINARY_PATH"};
