@@ -97,7 +97,10 @@ static void assert_builds_like_llvm(const char *const *commands, size_t count)
     for (size_t i = 0; i < count; i++) {
         output_of("%s -O2 -o built", commands[i]);
         (void)printf("%s\n", commands[i]);
-        assert_like_llvm(open_binary("built"), "built", ".", true);
+        /* LLVM 19 does not read GNU's older compression. */
+        output_of("cp built plain; if readelf -S plain | grep -q zdebug; then "
+                  "objcopy --decompress-debug-sections plain; fi");
+        assert_like_llvm(open_binary("built"), "plain", ".", true);
     }
 }
 
