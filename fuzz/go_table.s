@@ -1,5 +1,5 @@
-# A seed for the binary target: the least that passes for a stripped program of Go 1.20, with one function
-# and one inlined call. Go's own programs are too large to mutate.
+# The least that passes for a stripped program of Go 1.20, or with MOVED of Go 1.27, with one function and
+# one inlined call. It seeds the binary target, as Go's own programs are too large to mutate.
         .text
 code:   .fill 60, 1, 0x90
         .fill 4, 1, 0xc3
@@ -27,6 +27,7 @@ record: .long 0, 0, 0, 0, sizes - values, places - values, lines - values, 3, 0,
         .long 0, 0, inline - values
         .long -1, -1, -1, 0
 tree:   .long 0, inner - names, 4, 20
+end:
 
         .data
         .balign 8
@@ -34,4 +35,8 @@ module: .quad header, names
         .fill 18, 8, 0
         .quad code, code + 64, code
         .fill 17, 8, 0
+.ifdef MOVED
+        .quad 0x100, 0x20, header, tree, end
+.else
         .quad tree
+.endif

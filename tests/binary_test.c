@@ -386,6 +386,24 @@ TEST(go_reads_as_in_llvm_symbolizer_even_when_stripped)
         assert_go_like_llvm("-buildmode=pie -ldflags='-linkmode=external -extldflags=-fuse-ld=lld'");
 }
 
+TEST(gos_inlined_calls_are_found_in_each_layout_of_the_module)
+{
+    static const char *const layouts[] = {"KEPT", "MOVED"};
+    need_program("clang");
+    need_program("ld.lld");
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        output_of("clang --target=x86_64-linux-gnu -static -nostdlib -fuse-ld=lld -s -Wa,-defsym,%s=1 "
+                  "-Wl,-e,0,-Ttext=0x300000 -o tiny \"$PTUI_SOURCE/fuzz/go_table.s\"",
+                  layouts[i]);
+        struct binary *binary = open_binary("tiny");
+        struct buffer frames = {0};
+        describe(&frames, binary, 0x300028, true);
+        assert_string_equal(frames.bytes, "0x300028 main.inner main.go:11:0^20 main.outer main.go:10:0^10");
+        buffer_free(&frames);
+        binary_free(binary);
+    }
+}
+
 TEST(files_are_told_by_their_first_bytes)
 {
     uint8_t windows[68] = {'M', 'Z', [0x3c] = 64, [64] = 'P', 'E'};
@@ -515,7 +533,7 @@ TEST(cut_and_corrupt_files_give_an_error_or_an_answer)
         opened += read_everything("broken", start);
         buffer_free(&copy);
     }
-    assert_in_range(opened, TRIES / 10, TRIES - 1);
+    require(opened >= TRIES / 10 && opened < TRIES);
     buffer_free(&file);
 }
 
@@ -535,6 +553,7 @@ int main(void)
         cmocka_unit_test(markers_name_nothing_and_the_best_known_alias_wins),
         cmocka_unit_test(plt_stubs_are_named_as_in_objdump),
         cmocka_unit_test(go_reads_as_in_llvm_symbolizer_even_when_stripped),
+        cmocka_unit_test(gos_inlined_calls_are_found_in_each_layout_of_the_module),
         cmocka_unit_test(files_are_told_by_their_first_bytes),
         cmocka_unit_test(a_lack_of_descriptors_is_named_as_the_cause),
         cmocka_unit_test(a_file_with_thousands_of_segments_is_refused),

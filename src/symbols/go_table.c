@@ -83,13 +83,30 @@ static uint64_t module_word(const struct go_table *table, const elf_relocations 
     return cursor_number_at(elf_file_bytes_at(table->file, address), 0, table->word_size);
 }
 
+/* This word moves between releases that share a magic number. From Go 1.26 on it points into the table's own
+ * section, and the next word is that section's end. */
+static uint64_t find_function_data(const struct go_table *table, const elf_relocations *relocations,
+                                   uint64_t module)
+{
+    enum { MOST_MOVED = 16 };
+    if (!table->is_1_20)
+        return module_word(table, relocations, module, MODULE_DATA_1_18);
+    const struct elf_section *section = elf_file_section(table->file, ".gopclntab");
+    for (size_t index = MODULE_DATA_1_20; section && index < MODULE_DATA_1_20 + MOST_MOVED; index++) {
+        const uint64_t data = module_word(table, relocations, module, index);
+        const uint64_t end = module_word(table, relocations, module, index + 1);
+        if (end == section->header.sh_addr + section->header.sh_size && data > table->address && data < end)
+            return data;
+    }
+    return module_word(table, relocations, module, MODULE_DATA_1_20);
+}
+
 static bool read_module(struct go_table *table, const elf_relocations *relocations, uint64_t module)
 {
     if (module_word(table, relocations, module, MODULE_NAMES) != table->names_address)
         return false;
     table->text = module_word(table, relocations, module, MODULE_TEXT);
-    table->function_data =
-        module_word(table, relocations, module, table->is_1_20 ? MODULE_DATA_1_20 : MODULE_DATA_1_18);
+    table->function_data = find_function_data(table, relocations, module);
     return elf_file_is_code(table->file, table->text) &&
            module_word(table, relocations, module, MODULE_MIN_PC) == table->text + field(table->functions, 0);
 }
