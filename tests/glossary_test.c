@@ -122,7 +122,7 @@ TEST(texts_fit_two_lines_of_ascii)
             if (strlen(entry->text) > 145 || !text_ends(entry->text, "."))
                 fail_msg("too long or unfinished: %s", entry->text);
             for (const char *c = entry->text; *c; c++)
-                assert_in_range(*c, ' ', '~');
+                require(*c >= ' ' && *c <= '~');
         }
     }
 }

@@ -53,7 +53,8 @@ TEST(a_file_agrees_with_perf_report)
     assert_has_whole_stacks("ptui --folded file.data");
     assert_same_output("ptui --raw file.data", "cat file.data | ptui --raw -");
     assert_same_output("ptui --raw file.data", "gzip <file.data | ptui --raw -");
-    assert_contains(output_of("ptui --top file.data"), "record -q");
+    output_of("perf report -i file.data --header-only | sed -n 's/ *$//; s/^# cmdline : //p' >command &&"
+              " test -s command && ptui --top file.data | grep -Fxf command");
     assert_contains(output_of("ptui --top file.data"), "File: family\n");
     output_of("ptui --raw file.data | grep $(readelf -n family | awk '/Build ID/ { print $3 }')");
     assert_string_equal(output_of("ptui --raw file.data | sed -n '/^Mappings/,$p' | grep -c /family"), "1\n");

@@ -73,7 +73,8 @@ TEST(moving_the_cursor_sends_only_what_changed)
     press(terminal, "", "sample once");
     const size_t whole_screen = terminal->received.length;
     press(terminal, "j", "number spent");
-    assert_in_range(terminal->received.length - whole_screen, 1, whole_screen / 3);
+    const size_t sent = terminal->received.length - whole_screen;
+    require(sent > 0 && sent <= whole_screen / 3);
     assert_quits(terminal);
 }
 

@@ -242,7 +242,7 @@ TEST(garbage_ends)
             walk(&rig, garbage(&seed, code));
             deepest = rig.found.count > deepest ? rig.found.count : deepest;
         }
-        assert_in_range(deepest, 3, WORDS + 3);
+        require(deepest >= 3 && deepest <= WORDS + 3);
         close_rig(&rig);
     }
 }
