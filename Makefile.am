@@ -150,6 +150,8 @@ libptui_a_SOURCES = \
 	src/formats/folded_stack.h \
 	src/formats/folded_start.c \
 	src/formats/foreign.c \
+	src/formats/go_labels.c \
+	src/formats/go_labels.h \
 	src/formats/goroutine_line.c \
 	src/formats/goroutine_line.h \
 	src/formats/goroutines.c \

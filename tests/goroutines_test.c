@@ -33,11 +33,20 @@ TEST(headings_become_labels_and_causes)
     assert_string_equal(report(clean, "--folded --tagfocus=wait=13min:"), "");
     assert_contains(report(clean, "--top"), "take (inline)");
     assert_contains(report(clean, "--notes"), "channel receive 2, running 1");
-    assert_contains(
-        report(
-            "goroutine 3 gp=0xc0 m=nil [select labels:{\"job\": \"a, \\\"b\"}]:\nmain.f()\n\t/a.go:1 +0x1\n",
-            "--folded --tagroot=job,state"),
-        "a, \"b;select;main.f 1\n");
+}
+
+TEST(a_goroutines_own_labels_are_read_as_each_release_prints_them)
+{
+    static const char *const headings[] = {
+        "gp=0xc0 m=nil [select labels:{\"e\": \"\", \"job\": \"] {a, \\\"caf\\u00e9\", \"v\": \"1.2\"}]:",
+        "[select, 3 minutes] {e: , job: \"] {a, \\\"caf\\u00e9\", v: 1.2}:"};
+    for (size_t i = 0; i < COUNT_OF(headings); i++) {
+        struct buffer dump = {0};
+        buffer_format(&dump, "goroutine 3 %s\nmain.f()\n\t/a.go:1 +0x1\n", headings[i]);
+        assert_string_equal(report(dump.bytes, "--folded --tagroot=job,v,state"),
+                            "] {a, \"café;1.2;select;main.f 1\n");
+        buffer_free(&dump);
+    }
 }
 
 TEST(a_prefix_on_each_line_changes_nothing)
@@ -89,6 +98,15 @@ TEST(what_is_missing_or_skipped_is_said)
     assert_contains(notes(), "2 lines of other text in or below the profile, from line 5");
 }
 
+TEST(a_leak_profile_is_called_so)
+{
+    assert_contains(
+        report("goroutineleak profile: total 2\n2 @ 0x11\n#\t0x10\tmain.f+0x1\t/a.go:3\n", "--notes"),
+        "leaked goroutines, 2 in all. Each waits");
+    report("goroutineleak profile: total 0\n", "--top");
+    assert_contains(notes(), "Go found no leaked goroutine");
+}
+
 TEST(real_dumps_have_the_goroutines_that_the_program_parked)
 {
     static const char *const runs[] = {"./dumps debug2", "GOTRACEBACK=all ./dumps panic",
@@ -97,7 +115,9 @@ TEST(real_dumps_have_the_goroutines_that_the_program_parked)
     need_program("jq");
     output_of("cp \"$PTUI_SOURCE/tests/programs/dumps.go\" . && GOCACHE=\"$PWD/.cache\" go build dumps.go");
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
-        shell("%s 2>real.txt", runs[i]);
+        shell("GODEBUG=tracebacklabels=1 %s 2>real.txt", runs[i]);
+        output_of("! grep -q 'a job' real.txt || ptui --folded --tagfocus='job=^a job$' real.txt | grep "
+                  "'inlined.* 5$'");
         output_of("test \"$(ptui --json --top real.txt | jq -r '\"\\(.kind) \\(.total)\"')\" = \"goroutine "
                   "$(grep -c '^goroutine ' real.txt)\"");
         assert_string_equal(output_of("ptui --json --top real.txt | jq -j '[.rows[] | select(.name | "
@@ -119,6 +139,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(headings_become_labels_and_causes),
+        cmocka_unit_test(a_goroutines_own_labels_are_read_as_each_release_prints_them),
+        cmocka_unit_test(a_leak_profile_is_called_so),
         cmocka_unit_test(a_prefix_on_each_line_changes_nothing),
         cmocka_unit_test(several_dumps_are_not_added_up),
         cmocka_unit_test(text_after_a_threads_own_stack_starts_no_second_dump),

@@ -199,6 +199,11 @@ bool metric_is_event(const struct profile *profile, uint32_t metric)
     return event_of_metric(profile, metric, &event) && event.counter != metric && event.counter != NONE;
 }
 
+bool metric_is_of_leaks(const struct profile *profile, uint32_t metric)
+{
+    return text_equal(profile_metric_type(profile, metric), "goroutineleak");
+}
+
 bool metric_is_minor(const struct profile *profile, uint32_t metric)
 {
     return profile->metrics.count > 2 && metric + 1 < profile->metrics.count &&

@@ -72,6 +72,10 @@ void metric_describe(struct buffer *out, const struct profile *profile, uint32_t
         buffer_format(out, "goroutines of dump %s", type + strlen(EARLIER_DUMP_PREFIX));
         return;
     }
+    if (metric_is_of_leaks(profile, metric)) {
+        buffer_add(out, "leaked goroutines");
+        return;
+    }
     if (meaning != MEANS_OTHER && unit.family != UNIT_OTHER && !strcasestr(type, "cycles")) {
         buffer_add(out, unit.family == UNIT_COUNT ? words[meaning].counted : words[meaning].measured);
         return;
@@ -89,6 +93,10 @@ void metric_explain_emptiness(struct buffer *out, const struct profile *profile,
         buffer_format(out,
                       "has no samples for %s. For a metric that has some, press m or give --sample_index=%s.",
                       profile_metric_type(profile, metric), profile_metric_type(profile, other));
+    else if (metric_is_of_leaks(profile, metric))
+        buffer_add(out,
+                   "has no samples: Go found no leaked goroutine. It misses those that wait for something "
+                   "still reachable, so also watch the count in the goroutine profile.");
     else if (meaning == MEANS_CONTENTION)
         buffer_add(out,
                    "is a mutex or block profile with no samples. Go records none until the program calls "

@@ -2,11 +2,22 @@
 
 #include <ctype.h>
 
+#include "go_labels.h"
 #include "ptui/formats/stack_texts.h"
+
+/* Go 1.26 puts a goroutine's own labels inside the brackets, and later releases after them. */
+static bool split_status(struct slice text, struct goroutine_heading *heading)
+{
+    const bool are_outside = slice_ends(text, "}:");
+    const char *opening = are_outside ? "] {" : " labels:{", *labels = slice_find(text, opening);
+    heading->status = (struct slice){text.start, labels ? labels : text.end - strlen("]:")};
+    heading->labels = labels ? labels + strlen(opening) : NULL;
+    return labels || !are_outside;
+}
 
 bool goroutine_parse_heading(struct slice line, struct goroutine_heading *heading)
 {
-    if (!slice_ends(line, "]:"))
+    if (!slice_ends(line, "]:") && !slice_ends(line, "}:"))
         return false;
     for (const char *start = line.start; (start = slice_find((struct slice){start, line.end}, "goroutine "));
          start++) {
@@ -14,28 +25,10 @@ bool goroutine_parse_heading(struct slice line, struct goroutine_heading *headin
         if (!field_match(&at, "goroutine # ", &heading->id) || (*at != '[' && !text_starts(at, "gp=")))
             continue;
         const char *bracket = slice_find((struct slice){at, line.end}, "[");
-        if (!bracket)
-            return false;
         heading->prefix = (struct slice){line.start, start};
-        heading->status = (struct slice){bracket + 1, line.end - strlen("]:")};
-        return true;
+        return bracket && split_status((struct slice){bracket + 1, line.end}, heading);
     }
     return false;
-}
-
-/* Reads the next string in Go's quotes. Escapes other than those of quotes and backslashes stay. */
-static bool take_quoted(struct slice *text, struct buffer *out)
-{
-    const char *at = slice_find(*text, "\"");
-    buffer_cut(out, 0);
-    if (!at)
-        return false;
-    for (at++; at < text->end && *at != '"'; at++) {
-        at += *at == '\\' && at + 1 < text->end && (at[1] == '"' || at[1] == '\\');
-        buffer_add_bytes(out, at, 1);
-    }
-    text->start = at + (at < text->end);
-    return at < text->end;
 }
 
 static void label_detail(struct stack_text *stacks, struct slice detail)
@@ -53,11 +46,9 @@ static void label_detail(struct stack_text *stacks, struct slice detail)
     }
 }
 
-void goroutine_label_status(struct stack_text *stacks, struct slice status)
+void goroutine_push_labels(struct stack_text *stacks, const struct goroutine_heading *heading)
 {
-    const char *labels = slice_find(status, " labels:{");
-    struct slice own = {labels ? labels : status.end, status.end};
-    status.end = own.start;
+    struct slice status = heading->status;
     for (bool is_first = true; status.start < status.end; is_first = false) {
         const char *comma = slice_find(status, ",");
         struct slice part = slice_trim((struct slice){status.start, comma ? comma : status.end});
@@ -69,11 +60,8 @@ void goroutine_label_status(struct stack_text *stacks, struct slice status)
         else
             label_detail(stacks, part);
     }
-    struct buffer key = {0}, value = {0};
-    while (take_quoted(&own, &key) && take_quoted(&own, &value))
-        stack_text_label(stacks, buffer_text(&key), slice_of(buffer_text(&value)));
-    buffer_free(&key);
-    buffer_free(&value);
+    if (heading->labels)
+        go_labels_push(stacks->profile, heading->labels);
 }
 
 bool goroutine_parse_call(struct slice line, struct slice *name)

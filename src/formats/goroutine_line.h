@@ -4,17 +4,18 @@
 
 #include "stack_text.h"
 
-/* "goroutine 7 [chan receive, 3 minutes]:" */
+/* "goroutine 7 [chan receive, 3 minutes] {job: resize}:" */
 struct goroutine_heading {
     struct slice prefix, status;
+    const char *labels; /* after their brace, or NULL */
     int64_t id;
 };
 
 /* Takes a heading apart; false for any other line. */
 bool goroutine_parse_heading(struct slice line, struct goroutine_heading *heading);
 
-/* Pushes the labels that a heading's status gives. */
-void goroutine_label_status(struct stack_text *stacks, struct slice status);
+/* Pushes the labels that a heading gives. Its line ends in a zero byte. */
+void goroutine_push_labels(struct stack_text *stacks, const struct goroutine_heading *heading);
 
 /* Finds the function's name in "main.(*T).f(0x1, {0x2, 0x3})"; false for any other line. */
 bool goroutine_parse_call(struct slice line, struct slice *name);

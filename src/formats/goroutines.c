@@ -107,7 +107,7 @@ static void open_goroutine(struct reader *reader, const struct goroutine_heading
     find_dump(reader, heading->id);
     reader->schedulers += !heading->id;
     vec_push(&reader->goroutines, (struct goroutine){reader->lines->number, reader->calls.count});
-    goroutine_label_status(&reader->stacks, heading->status);
+    goroutine_push_labels(&reader->stacks, heading);
     buffer_cut(&reader->prefix, 0);
     buffer_add_bytes(&reader->prefix, heading->prefix.start, slice_length(heading->prefix));
     reader->is_open = true;

@@ -1,74 +1,16 @@
 /* The # lines that Go's debug=1 puts under each row: the labels, and each frame's function, file and line. */
+#include "go_labels.h"
 #include "legacy_reader.h"
-#include "ptui/base/utf8.h"
 
 /* Go leaves out fewer of its own frames than this. */
 enum { MAX_UNLISTED = 64 };
-
-/* Reads what follows a backslash. */
-static bool add_escaped(struct buffer *out, const char **at)
-{
-    static const char letters[] = "abfnrtv\\\"", meanings[] = "\a\b\f\n\r\t\v\\\"";
-    const char kind = *(*at)++;
-    const char *simple = kind ? strchr(letters, kind) : NULL;
-    if (simple) {
-        buffer_add_bytes(out, &meanings[simple - letters], 1);
-        return true;
-    }
-    const size_t count = kind == 'x' ? 2 : kind == 'u' ? 4 : kind == 'U' ? 8 : 0;
-    char digits[9] = {0};
-    if (!count || strspn(*at, "0123456789abcdef") < count)
-        return false;
-    memcpy(digits, *at, count);
-    *at += count;
-    const unsigned long code = strtoul(digits, NULL, 16);
-    if (kind == 'x' && code)
-        buffer_add_bytes(out, &(uint8_t){(uint8_t)code}, 1);
-    else
-        utf8_add(out, code && code <= 0x10ffff ? (uint32_t)code : UTF8_REPLACEMENT);
-    return true;
-}
-
-static bool read_quoted(struct profile *profile, const char **at, uint32_t *text)
-{
-    struct buffer plain = {0};
-    bool ok = field_match(at, "\"", NULL);
-    while (ok && **at != '"') {
-        const char letter = *(*at)++;
-        if (letter == '\\')
-            ok = add_escaped(&plain, at);
-        else if (letter)
-            buffer_add_bytes(&plain, &letter, 1);
-        else
-            ok = false;
-    }
-    *at += ok;
-    *text = profile_intern(profile, buffer_text(&plain));
-    buffer_free(&plain);
-    return ok;
-}
-
-/* Reads "key":"value", "key":"value"} */
-static bool push_labels(struct profile *profile, const char *at)
-{
-    while (!field_match(&at, "}", NULL)) {
-        struct label label = {0};
-        if (!read_quoted(profile, &at, &label.key) || !field_match(&at, ":", NULL) ||
-            !read_quoted(profile, &at, &label.text))
-            return false;
-        if (label.text)
-            vec_push(&profile->labels, label);
-        field_match(&at, ",", NULL);
-    }
-    return true;
-}
 
 static bool read_labels(struct legacy *legacy, const char *at)
 {
     struct profile *profile = legacy->profile;
     const uint32_t known = intern_add_text(&legacy->label_texts, at);
     if (known == legacy->label_sets.count) {
-        if (!push_labels(profile, at))
+        if (!go_labels_push(profile, at))
             return legacy_refuse(legacy, "has labels that are not of the form {\"key\":\"value\"}");
         const bool any = profile->labels.count > vec_last(&profile->label_starts);
         vec_push(&legacy->label_sets, any ? profile_end_label_set(profile) : 0);

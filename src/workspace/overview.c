@@ -45,6 +45,9 @@ static void note_measure(struct noting *noting)
     if (summary->meaning == MEANS_CPU && is_of_v8(summary->subject))
         buffer_add(&noting->text, " V8 samples one thread by the clock, so (idle) and calls that block count "
                                   "too. (program) is the engine's own work.");
+    else if (metric_is_of_leaks(summary->subject, summary->metric))
+        buffer_add(&noting->text, " Each waits on a channel or lock that no other goroutine can reach, so it "
+                                  "never ends. Give it a way out, such as a context or a buffered channel.");
     else if (!metric_explain_event(&noting->text, summary->subject, summary->metric) &&
              *meanings[summary->meaning])
         buffer_join(&noting->text, " ", meanings[summary->meaning]);

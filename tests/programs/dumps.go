@@ -2,6 +2,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"runtime"
 	"runtime/pprof"
@@ -42,9 +43,11 @@ func allParked() bool {
 func main() {
 	runtime.GOMAXPROCS(1)
 	held.Lock()
-	for i := 0; i < 5; i++ {
-		go receiver()
-	}
+	pprof.Do(context.Background(), pprof.Labels("job", "a job", "queue", "slow"), func(context.Context) {
+		for i := 0; i < 5; i++ {
+			go receiver()
+		}
+	})
 	for i := 0; i < 3; i++ {
 		go sender(make(chan string), "x")
 	}

@@ -54,6 +54,9 @@ void metric_describe(struct buffer *out, const struct profile *profile, uint32_t
 /* Whether the metric adds up the periods of one of perf's events, such as cycles, rather than its samples. */
 bool metric_is_event(const struct profile *profile, uint32_t metric);
 
+/* Whether it counts the goroutines that Go has shown can never wake up. */
+bool metric_is_of_leaks(const struct profile *profile, uint32_t metric);
+
 /* Whether it only counts the samples of the next metric, and other events are of more interest. */
 bool metric_is_minor(const struct profile *profile, uint32_t metric);
 
