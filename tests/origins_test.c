@@ -56,6 +56,13 @@ TEST(go_is_known_with_trimmed_paths_and_vendoring)
         NULL, "runtime user example.org/db runtime");
 }
 
+TEST(a_closure_without_its_package_is_judged_by_its_file)
+{
+    assert_origins("runtime.main@/go/src/runtime/proc.go:1 main.main@/w/main.go:1 "
+                   "_.goready.func1@/go/src/runtime/proc.go:1",
+                   NULL, "runtime user runtime");
+}
+
 TEST(the_package_under_test_is_the_users)
 {
     assert_origins("runtime.goexit@/go/src/runtime/asm.s:1 testing.(*B).run@/go/src/testing/benchmark.go:1 "
@@ -120,6 +127,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(go_has_main_and_the_main_module),
         cmocka_unit_test(go_is_known_with_trimmed_paths_and_vendoring),
+        cmocka_unit_test(a_closure_without_its_package_is_judged_by_its_file),
         cmocka_unit_test(the_package_under_test_is_the_users),
         cmocka_unit_test(pythons_modules_are_known_without_their_directory),
         cmocka_unit_test(the_loader_and_the_jdk_are_the_runtime),

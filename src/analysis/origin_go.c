@@ -133,7 +133,8 @@ static uint32_t find_package(struct go *go, const char *name, const char *file)
         return NONE;
     if (text_starts(name, "type:") || text_starts(name, "type..") || text_starts(name, "go:"))
         return add_package(go, "runtime", strlen("runtime"));
-    const size_t length = package_length(name);
+    /* Go 1.27 names a closure of the runtime "_.goready.func1". */
+    const size_t length = text_starts(name, "_.") ? 0 : package_length(name);
     if (length)
         return extension || !is_c_clone(name + length + 1) ? add_package(go, name, length) : NONE;
     if (extension)
