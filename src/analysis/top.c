@@ -83,6 +83,16 @@ struct top top_build(const struct analysis *analysis, struct top_sort sort, stru
     return top;
 }
 
+void top_sum_chosen(struct top *top, const struct analysis *analysis, const bool *chosen)
+{
+    int64_t running_flat = 0;
+    for (size_t i = 0; i < top->rows.count; i++) {
+        struct top_row *row = &top->rows.items[i];
+        running_flat += chosen[row->node] ? analysis_figures(analysis, row->node).flat : 0;
+        row->running_flat = running_flat;
+    }
+}
+
 void top_free(struct top *top)
 {
     vec_free(&top->rows);

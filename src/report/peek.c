@@ -38,6 +38,7 @@ static bool with_peek(const struct report *report, void (*write)(const struct re
                         {{0}, {0}}};
     const bool ok = choose_rows(report, &peek, error);
     if (ok) {
+        top_sum_chosen(&peek.top, report->analysis, peek.wanted);
         peek.graph = graph_build(report->analysis, &peek.top, peek.wanted, trim.edge_fraction, false);
         write(report, &peek);
     }
@@ -65,15 +66,13 @@ static void write_text(const struct report *report, const struct peek *peek)
     text_header(report);
     text_accounting(report, &peek->top);
     fputs(RULE "      flat  flat%   sum%        cum   cum%   calls calls% + context\n" RULE, report->out);
-    int64_t running_flat = 0;
     for (size_t i = 0; i < peek->top.rows.count; i++) {
         const uint32_t node = peek->top.rows.items[i].node;
         if (!peek->wanted[node])
             continue;
         const struct figures figures = analysis_figures(report->analysis, node);
-        running_flat += figures.flat;
         write_text_edges(report, graph_callers(&peek->graph, node), node, figures.cum);
-        text_columns(report, &figures, running_flat);
+        text_columns(report, &figures, peek->top.rows.items[i].running_flat);
         text_line(report->out, "                | ", analysis_node(report->analysis, node)->label);
         write_text_edges(report, graph_callees(&peek->graph, node), node, figures.cum);
         fputs(RULE, report->out);

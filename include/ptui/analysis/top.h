@@ -55,4 +55,7 @@ struct cost figures_part(const struct figures *figures, enum top_part part);
 struct top top_build(const struct analysis *analysis, struct top_sort sort, struct trim trim);
 void top_free(struct top *top);
 
+/* Leaves out of the running flats each row whose node is not `chosen`. */
+void top_sum_chosen(struct top *top, const struct analysis *analysis, const bool *chosen);
+
 #endif
