@@ -240,6 +240,14 @@ TEST(running_out_of_memory_says_so_and_restores_the_terminal)
     terminal_close(terminal);
 }
 
+TEST(running_out_of_descriptors_says_so)
+{
+    need_plain_build();
+    need_program("prlimit");
+    /* One is free for the dynamic loader, whatever the test itself has open. */
+    assert_refused(shell("prlimit --nofile=4 ptui --top - 3<&-"), "out of file descriptors");
+}
+
 static void assert_harmless(const char *text)
 {
     for (const char *at = text; *at;) {
@@ -369,6 +377,7 @@ int main(void)
         cmocka_unit_test(a_full_disk_is_reported_and_leaves_no_part_of_a_file),
         cmocka_unit_test(a_closed_pipe_ends_quietly),
         cmocka_unit_test(running_out_of_memory_says_so_and_restores_the_terminal),
+        cmocka_unit_test(running_out_of_descriptors_says_so),
         cmocka_unit_test(text_stays_text_in_every_report),
         cmocka_unit_test(text_stays_text_on_the_screen),
         cmocka_unit_test(text_stays_text_in_what_a_server_says),

@@ -13,13 +13,18 @@ void memory_on_exhaustion(void (*prepare)(void))
     prepare_exit = prepare;
 }
 
-_Noreturn void memory_exhausted(void)
+_Noreturn void resource_exhausted(const char *resource)
 {
     void (*const prepare)(void) = prepare_exit;
     if (prepare)
         prepare();
-    fputs("ptui: out of memory\n", stderr);
+    fprintf(stderr, "ptui: out of %s\n", resource);
     _exit(1);
+}
+
+_Noreturn void memory_exhausted(void)
+{
+    resource_exhausted("memory");
 }
 
 void *memory_zeroed(size_t count, size_t size)

@@ -51,7 +51,7 @@ struct worker *worker_create(void)
     pthread_mutex_init(&worker->lock, NULL);
     pthread_cond_init(&worker->has_work, NULL);
     if (pipe2(worker->wake, O_CLOEXEC | O_NONBLOCK) != 0)
-        memory_exhausted();
+        resource_exhausted("file descriptors; raise ulimit -n");
     /* Signals from outside belong to the thread that owns the terminal. */
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGPROF};
     sigset_t blocked, previous;

@@ -34,7 +34,8 @@ NEVER_NULL char *memory_copy_text(const char *text);
 /* Sets what runs before the out-of-memory message, so that a screen cannot swallow it. */
 void memory_on_exhaustion(void (*prepare)(void));
 
-/* Says that memory ran out and exits with status 1. */
+/* These say what ran out and exit with status 1. */
+_Noreturn void resource_exhausted(const char *resource);
 _Noreturn void memory_exhausted(void);
 
 #endif
