@@ -74,9 +74,8 @@ static int is_unwanted(client *asking, long done, long total)
     return running->one_has_left;
 }
 
-static void *run_download(void *argument)
+static void ask_servers(struct download *download)
 {
-    struct download *download = argument;
     const struct calls *calls = &download->calls;
     client *asking = calls->begin();
     if (asking) {
@@ -92,6 +91,11 @@ static void *run_download(void *argument)
         }
         calls->end(asking);
     }
+}
+
+static void *run_download(void *download)
+{
+    ask_servers(download);
     leave(download);
     return NULL;
 }
@@ -120,8 +124,10 @@ static const char *fetch(struct search *search, const char *build_id, bool wants
     download->wants_debug = wants_debug;
     pthread_t thread;
     const bool has_thread = pthread_create(&thread, NULL, run_download, download) == 0;
-    if (!has_thread)
-        run_download(download);
+    if (!has_thread) {
+        ask_servers(download);
+        download->one_has_left = true;
+    }
     const bool is_done = !has_thread || await(thread, search->task);
     const char *kept =
         is_done && download->path ? intern_keep(&search->fetcher->paths, download->path) : NULL;
