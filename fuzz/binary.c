@@ -2,8 +2,8 @@
 
 #include "exercise.h"
 #include "ptui/base/hash.h"
-#include "ptui/symbols/disassembler.h"
-#include "ptui/symbols/unwind.h"
+#include "ptui/symbols/disasm/disassembler.h"
+#include "ptui/symbols/unwind/unwind.h"
 
 enum { ADDRESSES = 12, CODE_SIZE = 64, NEAR = 2048 };
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "exercise.h"
-#include "ptui/formats/service_index.h"
+#include "ptui/formats/go/service_index.h"
 #include "ptui/report/catalog.h"
 
 static const char separator[] = "\n~\n";

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "ptui/base/text.h"
-#include "ptui/formats/stream.h"
+#include "ptui/io/stream.h"
 
 enum { LONGEST_LIST = 16 << 20 };
 

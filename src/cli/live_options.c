@@ -1,9 +1,9 @@
 #include "live_options.h"
 
-#include "ptui/base/moment.h"
+#include "ptui/base/timestamp.h"
 
 #include "ptui/base/text.h"
-#include "ptui/workspace/feed.h"
+#include "ptui/workspace/live/feed.h"
 
 enum {
     FILE_INTERVAL = 500,

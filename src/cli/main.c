@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "completion.h"
-#include "gathering.h"
-#include "offer.h"
+#include "sources.h"
+#include "profile_menu.h"
 #include "printing.h"
 #include "ptui/base/text.h"
 #include "ptui/cli/progress.h"

@@ -7,7 +7,7 @@
 #include "ptui/base/output.h"
 #include "ptui/base/text.h"
 #include "ptui/base/utf8.h"
-#include "ptui/workspace/notes.h"
+#include "ptui/workspace/notes/notes.h"
 
 void print_to_user(const char *prefix, const char *text)
 {

@@ -6,7 +6,7 @@
 
 #include "ptui/base/path.h"
 #include "ptui/base/utf8.h"
-#include "ptui/formats/load.h"
+#include "ptui/workspace/load/load.h"
 
 enum { QUIET_MILLISECONDS = 300, REDRAW_MILLISECONDS = 100, WORDS_WIDTH = 56 };
 

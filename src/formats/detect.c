@@ -1,12 +1,12 @@
 #include "detect.h"
 
-#include "ptui/formats/foreign.h"
-#include "ptui/formats/json_profile.h"
-#include "ptui/formats/legacy.h"
-#include "ptui/formats/perf_data.h"
-#include "ptui/formats/perf_script.h"
-#include "ptui/formats/pprof.h"
-#include "ptui/formats/stack_texts.h"
+#include "ptui/io/foreign.h"
+#include "ptui/formats/json/json.h"
+#include "ptui/formats/legacy/legacy.h"
+#include "ptui/formats/perf/data/data.h"
+#include "ptui/formats/perf/script/script.h"
+#include "ptui/formats/pprof/pprof.h"
+#include "ptui/formats/text/stack_texts.h"
 #include "ptui/profile/builder.h"
 
 /* Twice happens, when a server compresses its reply. A gzip file can also contain itself. */

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "ptui/analysis/graph.h"
+#include "ptui/analysis/views/graph.h"
 #include "writers.h"
 
 struct writer {

@@ -1,7 +1,7 @@
 #include "ptui/report/catalog.h"
 
 #include "json.h"
-#include "ptui/base/moment.h"
+#include "ptui/base/timestamp.h"
 #include "ptui/base/utf8.h"
 
 enum { NAME_COLUMNS = 18 };

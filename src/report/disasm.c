@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "ptui/base/path.h"
-#include "ptui/workspace/assembly.h"
+#include "ptui/workspace/annotate/assembly.h"
 #include "writers.h"
 
 static void write_origin(FILE *out, const struct code_origin *origin, bool is_inlined)

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "ptui/analysis/graph.h"
-#include "ptui/analysis/names.h"
+#include "ptui/analysis/views/graph.h"
+#include "ptui/runtimes/names.h"
 #include "ptui/base/path.h"
 #include "writers.h"
 

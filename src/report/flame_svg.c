@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
-#include "ptui/analysis/flame.h"
-#include "ptui/analysis/names.h"
+#include "ptui/analysis/tree/flame.h"
+#include "ptui/runtimes/names.h"
 #include "ptui/base/path.h"
 #include "ptui/report/flame.h"
 #include "writers.h"

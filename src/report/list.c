@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "ptui/workspace/block_source.h"
+#include "ptui/workspace/annotate/block_source.h"
 #include "writers.h"
 
 enum { MARGIN_LINES = 5 };

@@ -1,4 +1,4 @@
-#include "ptui/workspace/notes.h"
+#include "ptui/workspace/notes/notes.h"
 #include "writers.h"
 
 static struct notes gather(const struct report *report)

@@ -1,4 +1,4 @@
-#include "ptui/analysis/graph.h"
+#include "ptui/analysis/views/graph.h"
 #include "ptui/base/regex.h"
 #include "writers.h"
 

@@ -1,4 +1,4 @@
-#include "ptui/analysis/labels.h"
+#include "ptui/analysis/views/labels.h"
 #include "writers.h"
 
 static void write_text_row(const struct report *report, const struct label_row *row, int width)

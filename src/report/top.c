@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "ptui/analysis/causes.h"
+#include "ptui/analysis/engine/causes.h"
 #include "writers.h"
 
 static struct top build(const struct report *report)

@@ -1,4 +1,4 @@
-#include "ptui/analysis/stacks.h"
+#include "ptui/analysis/views/stacks.h"
 #include "ptui/base/text.h"
 #include "writers.h"
 

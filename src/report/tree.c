@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "ptui/analysis/tree.h"
+#include "ptui/analysis/tree/tree.h"
 #include "ptui/base/text.h"
 #include "writers.h"
 

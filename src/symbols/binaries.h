@@ -4,10 +4,10 @@
 
 #include <time.h>
 
-#include "fit.h"
-#include "name_list.h"
+#include "symbols/match/fit.h"
+#include "symbols/object/name_list.h"
 #include "ptui/symbols/symbolize.h"
-#include "search.h"
+#include "symbols/search/search.h"
 
 struct opened {
     struct binary *binary;     /* or NULL */

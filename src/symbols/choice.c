@@ -3,7 +3,7 @@
 
 #include <sys/stat.h>
 
-#include "build_id.h"
+#include "symbols/object/build_id.h"
 
 static bool has_code(const struct candidate *candidate)
 {

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "binaries.h"
-#include "build_id.h"
+#include "symbols/object/build_id.h"
 #include "host.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"

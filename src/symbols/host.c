@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "build_id.h"
+#include "symbols/object/build_id.h"
 
 static size_t padded(uint32_t size)
 {

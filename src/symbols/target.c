@@ -1,6 +1,6 @@
 /* Which of a profile's mappings is the program, and which one the binary of the command line is meant for. */
 #include "binaries.h"
-#include "build_id.h"
+#include "symbols/object/build_id.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 

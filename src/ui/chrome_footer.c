@@ -1,6 +1,6 @@
 /* The lines below the panes: the explanation or a message, and the hints. */
 #include "state.h"
-#include "widgets.h"
+#include "ui/widgets/widgets.h"
 
 void chrome_draw_explanation(const struct ui *ui, struct area area)
 {

@@ -2,7 +2,7 @@
 #include "live.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
-#include "widgets.h"
+#include "ui/widgets/widgets.h"
 
 enum { HEADER_DETAILS = 5 };
 

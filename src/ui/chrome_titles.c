@@ -1,7 +1,7 @@
 /* The title of each pane, or the row of tabs. */
 #include "ptui/base/utf8.h"
 #include "state.h"
-#include "widgets.h"
+#include "ui/widgets/widgets.h"
 
 static int tab_width(enum pane_id id, bool named)
 {

@@ -1,5 +1,5 @@
-#include "explain.h"
-#include "page.h"
+#include "ui/widgets/explain.h"
+#include "ui/widgets/page.h"
 #include "state.h"
 
 enum { TERM_INDENT = 12, KEY_INDENT = 18 };

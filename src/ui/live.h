@@ -2,7 +2,7 @@
 #ifndef PTUI_SRC_UI_LIVE_H
 #define PTUI_SRC_UI_LIVE_H
 
-#include "ptui/workspace/feed.h"
+#include "ptui/workspace/live/feed.h"
 #include "state.h"
 
 /* Times are in milliseconds, on the clock of ui_tick. */

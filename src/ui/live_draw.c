@@ -2,7 +2,7 @@
 #include "live.h"
 #include "ptui/base/text.h"
 #include "ptui/base/utf8.h"
-#include "widgets.h"
+#include "ui/widgets/widgets.h"
 
 enum {
     NARROWEST_TOP = 60,

@@ -1,6 +1,6 @@
 #include "ptui/workspace/capture.h"
 
-#include "source_labels.h"
+#include "workspace/load/source_labels.h"
 
 /* Large captures get a shorter history: their stacks and values together stay under this. */
 enum { MOST_RECENT_BYTES = 64 << 20 };

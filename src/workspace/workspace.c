@@ -1,9 +1,9 @@
 #include "ptui/workspace/workspace.h"
 
-#include "ptui/analysis/export.h"
-#include "ptui/formats/pprof.h"
-#include "ptui/workspace/feed.h"
-#include "reading.h"
+#include "ptui/analysis/views/export.h"
+#include "ptui/formats/pprof/pprof.h"
+#include "ptui/workspace/live/feed.h"
+#include "workspace/load/reading.h"
 
 struct workspace *workspace_create(void)
 {

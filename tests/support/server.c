@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "ptui/base/vec.h"
-#include "ptui/formats/http.h"
+#include "ptui/io/http.h"
 
 struct server {
     int socket;

@@ -1,7 +1,7 @@
 #include "sketch.h"
 
 #include "ptui/base/text.h"
-#include "ptui/formats/load.h"
+#include "ptui/workspace/load/load.h"
 #include "ptui/profile/prune.h"
 #include "shell.h"
 

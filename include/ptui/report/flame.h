@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "ptui/analysis/tree.h"
+#include "ptui/analysis/tree/tree.h"
 
 struct flame_picture {
     struct tree_shape shape; /* a root other than [all] gives a sandwich: its callers and its callees */

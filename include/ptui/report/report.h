@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "ptui/analysis/top.h"
+#include "ptui/analysis/views/top.h"
 #include "ptui/workspace/workspace.h"
 
 enum report_argument { ARGUMENT_NONE, ARGUMENT_OPTIONAL, ARGUMENT_REQUIRED };

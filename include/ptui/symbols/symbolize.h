@@ -4,7 +4,7 @@
 
 #include "ptui/base/task.h"
 #include "ptui/profile/profile.h"
-#include "ptui/symbols/binary.h"
+#include "ptui/symbols/object/binary.h"
 
 struct symbolize_options {
     const char *binary;      /* named on the command line; or NULL */

@@ -2,7 +2,7 @@
 #ifndef PTUI_UI_UI_H
 #define PTUI_UI_UI_H
 
-#include "ptui/analysis/top.h"
+#include "ptui/analysis/views/top.h"
 #include "ptui/ui/canvas.h"
 #include "ptui/workspace/workspace.h"
 

@@ -3,8 +3,8 @@
 #ifndef PTUI_WORKSPACE_CAPTURE_H
 #define PTUI_WORKSPACE_CAPTURE_H
 
-#include "ptui/analysis/ledger.h"
-#include "ptui/analysis/trend.h"
+#include "ptui/analysis/live/accumulator.h"
+#include "ptui/analysis/live/trend.h"
 #include "ptui/symbols/symbolize.h"
 
 enum live_view { VIEW_LATEST, VIEW_SUM, VIEW_CHANGE, VIEW_COUNT };

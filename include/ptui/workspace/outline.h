@@ -3,7 +3,7 @@
 #ifndef PTUI_WORKSPACE_OUTLINE_H
 #define PTUI_WORKSPACE_OUTLINE_H
 
-#include "ptui/analysis/tree.h"
+#include "ptui/analysis/tree/tree.h"
 
 struct outline_row {
     uint32_t node, depth;

@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 
-#include "ptui/analysis/analysis.h"
-#include "ptui/formats/http.h"
-#include "ptui/formats/pyroscope.h"
+#include "ptui/analysis/engine/analysis.h"
+#include "ptui/io/http.h"
+#include "ptui/workspace/load/pyroscope/pyroscope.h"
 #include "ptui/source/finder.h"
 #include "ptui/symbols/symbolize.h"
 #include "ptui/workspace/capture.h"

@@ -1,0 +1,166 @@
+/* The engine: a query applied to a profile, or to two. Every figure that ptui shows comes from here.
+ * An analysis is constant once built, and may be read from any thread. */
+#ifndef PTUI_ANALYSIS_ENGINE_ANALYSIS_H
+#define PTUI_ANALYSIS_ENGINE_ANALYSIS_H
+
+#include "ptui/analysis/query/metric.h"
+#include "ptui/runtimes/origins.h"
+#include "ptui/analysis/query/query.h"
+#include "ptui/base/task.h"
+
+struct cost {
+    int64_t flat, cum;
+};
+
+struct figures {
+    int64_t flat, cum;         /* in a comparison, the change */
+    struct cost before, after; /* without a comparison, zero and the same as above */
+    struct cost summed;        /* flat and cum before --mean divides them */
+    struct cost samples;       /* taken in the subject, where the profile says; a node may lack cum's */
+    /* The change is beyond sampling noise, where that can be judged. */
+    bool flat_significant, cum_significant;
+};
+
+/* A function as the profile records it. */
+struct routine {
+    const char *name;          /* for one without a name, its binary in brackets */
+    const char *short_name;    /* the same at the least detail */
+    const char *symbol;        /* what more detail comes from; or NULL */
+    const char *file;          /* trimmed and tidied, or "" */
+    const char *recorded_file; /* as the profile has it */
+    const char *package;
+    const char *binary; /* only for one without a name */
+    int32_t start_line;
+    bool unnamed, synthetic;
+    bool from_label; /* made by tagroot or tagleaf; its file is the key */
+    bool is_cause;   /* no function, but a kind of work that --mine charged to its caller */
+    enum owner owner;
+};
+
+/* Whether the routine's file is a file's name, and not nothing or a stand-in such as "??". */
+bool routine_names_file(const struct routine *routine);
+
+/* What the query's granularity makes one row of: a function, a file, a line... */
+struct node {
+    const char *label; /* as pprof prints it */
+    uint64_t address;
+    int32_t line, column;
+    uint32_t routine; /* of one of its frames */
+    uint32_t alias;   /* the first node with this label */
+    bool synthetic;   /* made by ptui, such as [no stack] */
+    bool unnamed;
+    bool cum_low;                 /* cut stacks may have lost it */
+    bool recursive;               /* it is in some stack more than once */
+    bool inlined, called_plainly; /* somewhere; both can be true */
+};
+
+/* Something about the query that its author may not expect. */
+struct remark {
+    const char *id, *text;
+};
+
+struct summary {
+    struct query query;
+    const struct profile *subject, *base; /* `base` is NULL unless two profiles are compared */
+    bool comparing, judges_noise;         /* a comparison can also be within one profile */
+    uint32_t metric;                      /* of the subject */
+    struct unit unit;
+    enum meaning meaning;
+    int64_t total;         /* what percentages are of */
+    int64_t before, after; /* each side's total, before filters */
+    double share_left;     /* by the filters */
+    bool counts_samples;
+    int64_t samples;
+    bool has_negatives;
+    bool has_name_detail;   /* some function has more than its short name */
+    int64_t cut, recursive; /* the value, after filters, in cut stacks and in those that recurse */
+    const char *own_code;   /* the user's code in a few words, or "" */
+    VEC(struct remark) remarks;
+};
+
+struct analysis;
+
+/* Aggregates `subject`, against `base` if that is not NULL. The profiles must outlive the result.
+ * NULL, with an error, if the query does not fit them or the task was cancelled. */
+struct analysis *analysis_run(const struct profile *subject, const struct profile *base,
+                              const struct query *query, const struct task *task, struct error *error);
+
+/* Keeps the owner of a new analysis's profiles until the analysis is freed, and then releases it. */
+void analysis_hold(struct analysis *analysis, void *owner, void (*release)(void *owner));
+
+/* Adds a holder. The last analysis_release frees it. */
+struct analysis *analysis_retain(struct analysis *analysis);
+void analysis_release(struct analysis *analysis);
+
+/* The summary, the nodes and the routines live as long as the analysis. */
+const struct summary *analysis_summary(const struct analysis *analysis);
+uint32_t analysis_node_count(const struct analysis *analysis);
+const struct node *analysis_node(const struct analysis *analysis, uint32_t node);
+const struct routine *analysis_routine(const struct analysis *analysis, uint32_t routine);
+
+/* Returns the node's flat and cum under the query. */
+struct figures analysis_figures(const struct analysis *analysis, uint32_t node);
+
+/* Whether the node has any value under this query. */
+bool analysis_has_row(const struct analysis *analysis, uint32_t node);
+
+/* Returns the node [all], which stands above every stack. */
+uint32_t analysis_all_node(const struct analysis *analysis);
+
+/* Returns the node [truncated], which stands where a stack was cut. */
+uint32_t analysis_truncated_node(const struct analysis *analysis);
+
+/* Returns `value` as a fraction of the total. */
+double analysis_share(const struct analysis *analysis, int64_t value);
+
+/* Applies the query's divide_by, which is for printing only. */
+int64_t analysis_divided(const struct analysis *analysis, int64_t value);
+
+/* Both write a value in the analysis's unit, as divide_by and unit ask. */
+struct numeral analysis_for_scripts(const struct analysis *analysis, int64_t value);
+struct numeral analysis_for_people(const struct analysis *analysis, int64_t value);
+
+/* As for people, and a bare count gets its noun: "7 goroutines". */
+struct numeral analysis_in_words(const struct analysis *analysis, int64_t value);
+
+/* Returns the total over the duration, which for CPU time is the cores kept busy; 0 without either. */
+double analysis_busy_cores(const struct analysis *analysis);
+
+/* The place's text lives as long as the analysis. */
+struct place analysis_place(const struct analysis *analysis, uint32_t index);
+
+/* Returns the row that best stands for `place`, the heaviest if several do; or NONE. */
+uint32_t analysis_find(const struct analysis *analysis, const struct place *place);
+
+/* Finds the one row called `name`, or else the one that it matches as a pattern. */
+bool analysis_find_named(const struct analysis *analysis, const char *name, uint32_t *node,
+                         struct error *error);
+
+/* Returns `part` as a fraction of `whole`, or 0 of nothing. */
+static inline double share_of(int64_t part, int64_t whole)
+{
+    return whole ? (double)part / (double)magnitude(whole) : 0;
+}
+
+/* Orders the heavier first; ties in a comparison go to the larger amount. */
+int figures_order_by_cum(const struct figures *a, const struct figures *b);
+
+/* Returns the part of cum that is not flat. */
+static inline int64_t figures_below(const struct figures *figures)
+{
+    return figures->cum - figures->flat;
+}
+
+/* Whether the flat or the cum changed beyond sampling noise. */
+static inline bool figures_significant(const struct figures *figures)
+{
+    return figures->flat_significant || figures->cum_significant;
+}
+
+/* Whether neither side has any value. */
+static inline bool figures_empty(const struct figures *figures)
+{
+    return !figures->before.flat && !figures->before.cum && !figures->after.flat && !figures->after.cum;
+}
+
+#endif

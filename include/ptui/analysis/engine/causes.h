@@ -1,0 +1,61 @@
+/* A cost split by what it was for: under --mine the work that was charged to a function, and in a profile of
+ * waiting what was waited for. */
+#ifndef PTUI_ANALYSIS_ENGINE_CAUSES_H
+#define PTUI_ANALYSIS_ENGINE_CAUSES_H
+
+#include "ptui/analysis/engine/analysis.h"
+
+enum wait {
+    WAIT_LOCK,
+    WAIT_RUNTIME_LOCK,
+    WAIT_SEND,
+    WAIT_RECEIVE,
+    WAIT_SELECT,
+    WAIT_GROUP,
+    WAIT_COND,
+    WAIT_NETWORK,
+    WAIT_SLEEP,
+    WAIT_SYSTEM,
+    WAIT_IDLE,
+    WAIT_UNKNOWN,
+    WAIT_NONE, /* a goroutine that is running */
+};
+
+struct purpose {
+    const char *noun;   /* "allocation", "encoding/json", "channel send" */
+    const char *phrase; /* to follow "waited": "to send to a channel"; NULL for what is no wait */
+    uint32_t routine;   /* that stands for it under a line; NONE for the function's own code */
+};
+
+struct cause_row {
+    uint32_t node;
+    const struct purpose *purpose;
+
+    /* Its flat is what the function did itself: under --mine the flat that it was charged, and in a profile
+     * of waiting the waits or unlocks that it began. Only such a profile has a cum beyond that. */
+    struct figures figures;
+};
+
+struct cause_run {
+    const struct cause_row *rows; /* heaviest first */
+    size_t count;
+};
+
+/* Returns the causes of a node, or of the whole profile for [all]. None unless the analysis is with --mine
+ * or of waiting. */
+struct cause_run analysis_causes(const struct analysis *analysis, uint32_t node);
+
+/* Returns the flats of the node's causes, added up. */
+int64_t analysis_began(const struct analysis *analysis, uint32_t node);
+
+/* Returns the nodes that began any, heaviest first, for the caller to free. */
+index_vec analysis_beginners(const struct analysis *analysis);
+
+/* Whether the node waits or unlocks on behalf of its caller, as sync.(*Mutex).Lock does. */
+bool analysis_is_plumbing(const struct analysis *analysis, uint32_t node);
+
+/* Returns the length of the name of the function that deferred a call, if `name` is that of the wrapper
+ * that Go made for it; else 0. */
+size_t name_deferring_length(const char *name);
+
+#endif

@@ -1,0 +1,46 @@
+/* Successive captures of one program, reduced to their sum and their starting point. */
+#ifndef PTUI_ANALYSIS_LIVE_ACCUMULATOR_H
+#define PTUI_ANALYSIS_LIVE_ACCUMULATOR_H
+
+#include "ptui/analysis/query/metric.h"
+
+/* How a metric's figures relate from one capture to the next. */
+enum accrual {
+    ACCRUAL_INTERVAL,   /* each covers its own stretch of time, so they add up */
+    ACCRUAL_CUMULATIVE, /* each counts from the program's start, so only the increases add up */
+    ACCRUAL_LEVEL,      /* each is a state, so they do not add up */
+    ACCRUAL_UNKNOWN,    /* the profile does not say; they are treated as intervals */
+};
+
+/* Tells by what the metric measures, and by whether the profile has a duration. */
+enum accrual metric_accrual(const struct profile *profile, uint32_t metric);
+
+enum { LEDGER_MOST_STACKS = 100000 };
+
+struct ledger_state {
+    uint64_t captures; /* that had anything new */
+    uint64_t restarts; /* captures in which cumulative counts fell */
+    bool overlaps;     /* some captures cover the same time, so intervals are treated as levels */
+};
+
+struct ledger;
+
+/* `by_source` follows each value of the label "source" as a program of its own. Past `most_stacks`, the
+ * lightest stacks that the latest capture lacks become one sample without a stack. */
+NEVER_NULL struct ledger *ledger_create(bool by_source, size_t most_stacks);
+
+/* A capture with other metrics than the last starts the ledger anew, as does a failure. */
+bool ledger_add(struct ledger *ledger, const struct profile *capture, struct error *error);
+
+/* Returns what the ledger has seen since it last started anew. */
+struct ledger_state ledger_state(const struct ledger *ledger);
+
+/* Returns what has accrued since the first capture, and levels as they are in `latest`, the last added. */
+struct profile *ledger_sum(const struct ledger *ledger, const struct profile *latest, struct error *error);
+
+/* Returns the first capture since each program's last restart, of the programs that `latest` has. */
+struct profile *ledger_first(const struct ledger *ledger, const struct profile *latest, struct error *error);
+
+void ledger_free(struct ledger *ledger);
+
+#endif

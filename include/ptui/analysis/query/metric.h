@@ -1,0 +1,75 @@
+/* What a profile's metrics measure. */
+#ifndef PTUI_ANALYSIS_QUERY_METRIC_H
+#define PTUI_ANALYSIS_QUERY_METRIC_H
+
+#include "ptui/base/buffer.h"
+#include "ptui/base/error.h"
+#include "ptui/base/units.h"
+#include "ptui/profile/profile.h"
+
+/* Mutex and block profiles that are opened together keep their metrics apart under these names. */
+#define MUTEX_METRIC_PREFIX "mutex_"
+#define BLOCK_METRIC_PREFIX "block_"
+
+enum meaning {
+    MEANS_CPU,
+    MEANS_WALL,
+    MEANS_IN_USE,
+    MEANS_ALLOCATED,
+    MEANS_MUTEX,
+    MEANS_BLOCK,
+    MEANS_CONTENTION, /* mutex or block, but the stacks do not say which */
+    MEANS_GOROUTINES,
+    MEANS_OTHER,
+};
+
+/* Whether stacks show who waited, or for whom, rather than who worked. */
+static inline bool meaning_is_waiting(enum meaning meaning)
+{
+    return meaning >= MEANS_MUTEX && meaning <= MEANS_GOROUTINES;
+}
+
+/* Where the number of samples behind a metric comes from. */
+struct sample_counter {
+    uint32_t metric; /* NONE if the profile does not say */
+    int64_t divisor; /* of that metric's values */
+};
+
+/* Finds the metric that `name` stands for in a query, or fails with the list of choices. */
+bool metric_resolve(const struct profile *profile, const char *name, uint32_t *metric, struct error *error);
+
+/* Returns the first metric whose values are not all zero, preferring time and memory; or NONE. */
+uint32_t metric_first_with_values(const struct profile *profile);
+
+/* Tells by the types and the stacks, never by the file's name. */
+enum meaning metric_meaning(const struct profile *profile, uint32_t metric);
+
+/* Finds the count of the samples behind the metric, or the period that divides into it. */
+struct sample_counter metric_sample_counter(const struct profile *profile, uint32_t metric);
+
+/* Adds the metric's name in plain words, such as "CPU time". */
+void metric_describe(struct buffer *out, const struct profile *profile, uint32_t metric,
+                     enum meaning meaning);
+
+/* Whether the metric adds up the periods of one of perf's events, such as cycles, rather than its samples. */
+bool metric_is_event(const struct profile *profile, uint32_t metric);
+
+/* Whether it counts the goroutines that Go has shown can never wake up. */
+bool metric_is_of_leaks(const struct profile *profile, uint32_t metric);
+
+/* Whether it only counts the samples of the next metric, and other events are of more interest. */
+bool metric_is_minor(const struct profile *profile, uint32_t metric);
+
+/* Returns what an event's metric counts, such as "page faults"; NULL for any other metric. */
+const char *metric_event_noun(const struct profile *profile, uint32_t metric);
+
+/* Adds what one of perf's events is, in sentences. False, with nothing added, for any other metric. */
+bool metric_explain_event(struct buffer *out, const struct profile *profile, uint32_t metric);
+
+/* Adds why a metric has no values and what to do, to follow the profile's name. */
+void metric_explain_emptiness(struct buffer *out, const struct profile *profile, uint32_t metric);
+
+/* Returns the `kind` of the JSON reports. */
+const char *meaning_kind(enum meaning meaning);
+
+#endif

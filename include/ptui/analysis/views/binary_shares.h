@@ -1,0 +1,25 @@
+/* How much of a profile lies in each binary whose names were sought, and how much of that has none. */
+#ifndef PTUI_ANALYSIS_VIEWS_BINARY_SHARES_H
+#define PTUI_ANALYSIS_VIEWS_BINARY_SHARES_H
+
+#include "ptui/analysis/engine/analysis.h"
+
+/* Mappings that fared alike, such as those of one file in many processes, are counted together. */
+struct binary_share {
+    const struct naming *naming;
+    int64_t flat, cum, unnamed_flat, unnamed_cum;
+};
+
+struct coverage {
+    VEC(struct binary_share) binaries; /* the largest flat first */
+    int64_t lumped;                    /* the flat of markers such as etext */
+    uint32_t lumped_location;          /* one of those, or NONE */
+};
+
+/* Covers what the filters leave of `profile`, which is the subject or the base. */
+struct coverage coverage_measure(const struct analysis *analysis, const struct profile *profile,
+                                 const struct task *task);
+
+void coverage_free(struct coverage *coverage);
+
+#endif

@@ -1,0 +1,36 @@
+/* The figures behind the notes. Each is of what the filters leave of the subject. */
+#ifndef PTUI_ANALYSIS_VIEWS_FINDINGS_H
+#define PTUI_ANALYSIS_VIEWS_FINDINGS_H
+
+#include "ptui/analysis/engine/analysis.h"
+
+struct finding {
+    int64_t value;
+    uint32_t node; /* that shows it best, or NONE */
+};
+
+struct findings {
+    struct finding unnamed, no_stack, lost; /* by the stacks as they were recorded */
+    struct finding runtime;                 /* the flat of rows that are the runtime's */
+    struct finding recursive;
+    struct finding low_cum; /* the value is that of the cut stacks */
+};
+
+/* Measures the flaws of the stacks. The result is incomplete if the task was cancelled. */
+struct findings findings_gather(const struct analysis *analysis, const struct task *task);
+
+struct hot_path {
+    index_vec nodes; /* from the root */
+    int64_t value;   /* that takes all of it */
+};
+
+/* Follows the heaviest call from the root while it holds much of its caller. The caller frees the nodes. */
+struct hot_path hot_path_find(struct analysis *analysis, const struct task *task);
+
+/* Returns how far a share that was measured with so many samples can be off, 19 times in 20. */
+double share_margin(double share, int64_t samples);
+
+/* Returns the standard error of a count of samples. */
+double samples_error(int64_t samples);
+
+#endif

@@ -1,0 +1,30 @@
+/* Every metric side by side, under one query. */
+#ifndef PTUI_ANALYSIS_VIEWS_METRIC_TABLE_H
+#define PTUI_ANALYSIS_VIEWS_METRIC_TABLE_H
+
+#include "ptui/analysis/views/top.h"
+
+struct spread_column {
+    const char *heading;
+    uint32_t metric; /* for a mean, that of the bytes */
+    bool is_mean;    /* size of an object */
+    struct unit unit;
+    int64_t total;
+    struct cost *costs; /* by node */
+};
+
+struct spread {
+    VEC(struct spread_column) columns; /* none for a metric without values */
+    struct arena arena;
+};
+
+/* Runs the query of `analysis` on each metric, with the same nodes. The result is incomplete if the task was
+ * cancelled. */
+struct spread spread_build(const struct analysis *analysis, const struct task *task);
+
+/* Returns the nodes that have a value in any column, ordered by `sort.column`. */
+struct top spread_sort(const struct spread *spread, const struct analysis *analysis, struct top_sort sort);
+
+void spread_free(struct spread *spread);
+
+#endif

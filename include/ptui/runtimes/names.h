@@ -1,0 +1,26 @@
+/* The parts of a function's name, in the languages that profiles come from. */
+#ifndef PTUI_RUNTIMES_NAMES_H
+#define PTUI_RUNTIMES_NAMES_H
+
+#include <stdbool.h>
+
+#include "ptui/base/buffer.h"
+
+/* Whether many functions may share the name, as "(anonymous)": its repeating then proves no recursion. */
+bool name_is_anonymous(const char *name);
+
+/* Sets `out` to the function's package, crate or namespace; failing that to its file's directory;
+ * failing that to nothing. */
+void name_package(struct buffer *out, const char *name, const char *file);
+
+/* Returns the name without the directories before its package: "http.(*Server).Serve". */
+const char *name_without_path(const char *name);
+
+/* Returns the name without its package either: "(*Server).Serve". */
+const char *name_without_package(const char *name);
+
+/* Sets `out` to the identifier that the function's definition should contain, or to nothing for a
+ * closure, an operator or anything else that the compiler named. */
+void name_identifier(struct buffer *out, const char *name);
+
+#endif

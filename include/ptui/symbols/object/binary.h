@@ -1,0 +1,74 @@
+/* Programs and libraries on disk. An address here is the file's own, as objdump shows it.
+ * A binary reads its tables when they are first needed, so one thread uses it at a time.
+ * Texts that it returns live as long as it does. Names are as the linker has them: still mangled. */
+#ifndef PTUI_SYMBOLS_OBJECT_BINARY_H
+#define PTUI_SYMBOLS_OBJECT_BINARY_H
+
+#include "ptui/base/error.h"
+#include "ptui/base/vec.h"
+
+enum binary_form { BINARY_NOT_A_PROGRAM, BINARY_ELF, BINARY_MACH_O, BINARY_PE };
+
+struct binary_segment {
+    uint64_t address, offset, file_size, memory_size;
+    bool is_executable;
+};
+
+struct binary_facts {
+    const char *path;
+    const char *build_id;    /* GNU's, in lower-case hex; or "" */
+    const char *go_build_id; /* or "" */
+    const char *debug_link;  /* a file name, or "" */
+    uint32_t debug_link_crc;
+    uint16_t machine, type;                /* EM_X86_64 and ET_DYN, say */
+    const char *machine_name;              /* "x86-64", say */
+    const struct binary_segment *segments; /* those that are loaded */
+    size_t segment_count;
+    bool has_code;           /* a separate debug file has none */
+    bool has_all_names;      /* a full symbol table or Go's, not the exported names alone */
+    bool has_lines;          /* DWARF or Go's table */
+    const char *debug_fault; /* why its debug information cannot be read; or NULL */
+};
+
+struct binary_symbol {
+    const char *name;
+    uint64_t start, size;
+};
+
+struct binary_frame {
+    const char *name;                 /* never NULL or empty */
+    const char *file;                 /* or "" */
+    int32_t line, column, start_line; /* 0 where unknown */
+};
+
+typedef VEC(struct binary_frame) binary_frames;
+
+/* Looks at the first bytes. Whatever is not a regular file is no program. */
+enum binary_form binary_form_of(const char *path);
+
+/* Opens an ELF file. The error gives the cause, without the file's name. */
+struct binary *binary_open(const char *path, struct error *error);
+
+/* Takes over `debug`, a separate debug file of `binary`, as a source of names and lines. */
+void binary_attach_debug(struct binary *binary, struct binary *debug);
+
+/* The has_ facts include an attached debug file. Some faults show only once lines have been read. */
+const struct binary_facts *binary_facts(const struct binary *binary);
+
+/* Finds the function or PLT stub whose extent holds `address`. Never a neighbour, never a marker. */
+bool binary_symbol_at(struct binary *binary, uint64_t address, struct binary_symbol *symbol);
+
+/* Finds any defined symbol, markers too. */
+bool binary_symbol_named(struct binary *binary, const char *name, struct binary_symbol *symbol);
+
+/* Sets `frames` to the calls at `address`, innermost first; to none if no function holds it.
+ * Without `wants_lines`, only the symbol table is read. */
+void binary_frames_at(struct binary *binary, uint64_t address, bool wants_lines, binary_frames *frames);
+
+/* Returns the `size` bytes of code at `address`, or NULL if the file does not hold them all. */
+const uint8_t *binary_code_at(const struct binary *binary, uint64_t address, size_t size);
+
+/* Frees its debug files too. NULL passes. */
+void binary_free(struct binary *binary);
+
+#endif

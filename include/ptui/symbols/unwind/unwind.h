@@ -1,0 +1,51 @@
+/* Finding a thread's callers from its registers and a copy of the top of its stack. */
+#ifndef PTUI_SYMBOLS_UNWIND_UNWIND_H
+#define PTUI_SYMBOLS_UNWIND_UNWIND_H
+
+#include "ptui/symbols/object/binary.h"
+
+enum { UNWIND_REGISTER_COUNT = 32 };
+
+struct unwind_thread {
+    uint16_t machine; /* EM_X86_64 or EM_AARCH64 */
+    uint64_t pc;
+    uint64_t registers[UNWIND_REGISTER_COUNT]; /* by DWARF's numbers */
+    uint32_t known;                            /* a bit for each of those */
+    const uint8_t *stack;                      /* from the stack pointer up */
+    size_t stack_size;
+    bool stack_is_whole; /* the copy ended because the stack did */
+};
+
+/* The code at an address. */
+struct unwind_code {
+    struct binary *binary; /* NULL for code whose file is missing, or that has none */
+    uint64_t bias;
+    bool is_unproven; /* no build id vouches for the binary, so each caller that it gives is checked */
+};
+
+/* Is false where no code is mapped. */
+typedef bool unwind_lookup(void *context, uint64_t address, struct unwind_code *code);
+
+enum unwind_end {
+    UNWIND_WHOLE,
+    UNWIND_STACK_RAN_OUT, /* the callers lie beyond the copy */
+    UNWIND_OTHER_STACK,   /* they lie on another stack, or on a part that could not be copied */
+    UNWIND_NO_BINARY,     /* it reached code without a binary, and frame pointers led no further */
+    UNWIND_NO_RULE,       /* the same, for a binary that does not describe that code */
+    UNWIND_END_COUNT,
+};
+
+typedef VEC(uint64_t) address_vec;
+
+/* Remembers the rules of the addresses that it has met. One thread uses it at a time, and frees it before
+ * the binaries. */
+NEVER_NULL struct unwinder *unwinder_create(void);
+
+/* Adds `pc` to `addresses`, then an address inside each caller's call instruction, innermost first. */
+enum unwind_end unwinder_walk(struct unwinder *unwinder, const struct unwind_thread *thread,
+                              unwind_lookup *lookup, void *context, address_vec *addresses);
+
+/* NULL passes. */
+void unwinder_free(struct unwinder *unwinder);
+
+#endif

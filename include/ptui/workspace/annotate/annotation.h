@@ -1,0 +1,35 @@
+/* One file of a selection, line by line: its text where it is found, and its figures. */
+#ifndef PTUI_WORKSPACE_ANNOTATE_ANNOTATION_H
+#define PTUI_WORKSPACE_ANNOTATE_ANNOTATION_H
+
+#include "ptui/workspace/annotate/block_source.h"
+
+struct annotated_line {
+    int32_t number;
+    const struct listed_line *listed; /* NULL for a line without samples */
+    bool is_own;                      /* its figures are the selection's, not a neighbour's */
+};
+
+struct annotation {
+    struct analysis *analysis;
+    struct listing listing;
+    size_t file_count;                /* that the selection has lines in: the listing's first blocks */
+    const struct listed_block *block; /* of the file that is open; NULL if there is none */
+    struct block_source source;
+    const char
+        *path; /* of that file, from the current directory if it lies there; as recorded if not found */
+    VEC(struct annotated_line) lines; /* all of the file's; without it, those with figures */
+    size_t hottest;
+};
+
+/* Opens `file` if the place has lines there, else its heaviest file. The result holds the analysis. */
+struct annotation *annotation_create(struct analysis *analysis, struct source_finder *finder,
+                                     const struct place *place, const char *file, const struct task *task);
+
+/* Whether the line is worth stopping at: the selection's own, and not a negligible part of it. */
+bool annotation_is_hot(const struct annotation *annotation, size_t line);
+
+/* Frees it and releases its analysis. NULL is ignored. */
+void annotation_free(struct annotation *annotation);
+
+#endif

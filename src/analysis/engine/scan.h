@@ -1,0 +1,129 @@
+/* Passes over the samples. Every figure gets its weights and stacks here, which is why all agree. */
+#ifndef PTUI_SRC_ANALYSIS_ENGINE_SCAN_H
+#define PTUI_SRC_ANALYSIS_ENGINE_SCAN_H
+
+#include "engine.h"
+
+struct weight {
+    struct sum sum;
+    size_t side;
+};
+
+static inline size_t sample_side(const struct analysis *analysis, uint32_t sample)
+{
+    return analysis->side_count > 1 && sample >= analysis->sides[BEFORE].first_sample ? BEFORE : AFTER;
+}
+
+/* Returns where sample_weight will read, for prefetching. */
+static inline const int64_t *sample_values(const struct analysis *analysis, uint32_t sample)
+{
+    const struct side *side = &analysis->sides[sample_side(analysis, sample)];
+    return side->profile->values.items + (sample - side->first_sample) * side->profile->metrics.count;
+}
+
+static inline struct weight sample_weight(const struct analysis *analysis, uint32_t sample)
+{
+    const size_t which = sample_side(analysis, sample);
+    const struct side *side = &analysis->sides[which];
+    const uint32_t index = sample - side->first_sample;
+    struct sum sum = {profile_value(side->profile, index, side->metric), 0};
+    if (side->scale != 1)
+        (void)unit_scale(sum.value, side->scale, &sum.value); /* the total was seen to fit */
+    if (side->counter.metric != NONE)
+        sum.count = profile_value(side->profile, index, side->counter.metric);
+    if (side->counter.divisor > 1)
+        sum.count /= side->counter.divisor;
+    return (struct weight){side->negated ? (struct sum){-sum.value, -sum.count} : sum, which};
+}
+
+/* A pass over the samples that have a value, with each one's stack expanded into frames. */
+struct scan {
+    const struct analysis *analysis;
+    const struct task *task;
+    uint32_t next, end;
+    bool *wanted_samples;          /* NULL for all */
+    bool *wanted_locations[SIDES]; /* likewise */
+
+    /* For the caller to set, once the scan has begun. */
+    bool with_zeros, with_filtered, without_stacks;
+    bool marks_cuts; /* with [truncated], even without --reattach */
+    bool
+        abridges; /* a narrowed stack may lack the frames that are neither wanted nor called by one that is */
+
+    /* The sample that the scan is at. */
+    uint32_t sample;
+    size_t side_index;
+    const struct side *side;
+    struct sum weight;
+    uint32_t *frames; /* leaf first; never empty */
+    size_t depth;
+};
+
+/* Begins a scan of both sides, which scan_end must end. */
+void scan_begin(struct scan *scan, const struct analysis *analysis, const struct task *task);
+
+/* The same for one side. */
+void scan_begin_side(struct scan *scan, const struct analysis *analysis, size_t side,
+                     const struct task *task);
+
+/* Lets the scan skip samples that have no frame for which `wanted` holds. It may still give some. */
+void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t side, uint32_t frame),
+                 const void *context);
+
+/* Divides the samples of `whole` among the cores, and calls `run` on a scan of each part, side by side.
+ * Returns the number of parts, which are in the samples' order. */
+size_t scan_in_parts(const struct scan *whole, void (*run)(void *context, size_t part, struct scan *scan),
+                     void *context);
+
+/* Moves to the next sample; false at the end, or when the task is cancelled. */
+bool scan_next(struct scan *scan);
+
+/* Moves to a sample that an earlier scan gave. */
+void scan_jump(struct scan *scan, uint32_t sample);
+
+/* Sets the frames of a scan that is without stacks. */
+void scan_expand(struct scan *scan);
+
+/* Returns the first frame that scan_expand would give, which is mostly less work. */
+uint32_t scan_leaf(struct scan *scan);
+
+void scan_end(struct scan *scan);
+
+/* Returns the sample's index in its own profile. */
+static inline uint32_t scan_index(const struct scan *scan)
+{
+    return scan->sample - scan->side->first_sample;
+}
+
+static inline uint32_t scan_label_set(const struct scan *scan)
+{
+    return scan->side->profile->label_sets.items[scan_index(scan)];
+}
+
+/* Returns the locations of the sample's stack as it was recorded. */
+static inline struct index_run scan_locations(const struct scan *scan)
+{
+    return stack_of(scan->side->profile, scan_index(scan));
+}
+
+/* Sets `found`, by the side's own index, for each of its samples that has one of the marked `locations`. */
+void side_find_samples(const struct analysis *analysis, size_t side, const bool *locations, bool *found,
+                       const struct task *task);
+
+/* A figure that counts each sample once. */
+struct counter {
+    struct tally tally;
+    uint32_t last_sample; /* plus one */
+};
+
+/* Adds the scan's sample to the counter's cum unless it is there already, and to its flat at a leaf. */
+static inline void counter_add(struct counter *counter, const struct scan *scan, bool is_leaf)
+{
+    if (is_leaf)
+        sum_add(&counter->tally.flat[scan->side_index], scan->weight);
+    if (counter->last_sample != scan->sample + 1)
+        sum_add(&counter->tally.cum[scan->side_index], scan->weight);
+    counter->last_sample = scan->sample + 1;
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* Which samples are compared with which, and on what scale. */
+#include <math.h>
+
+#include "engine.h"
+#include "ptui/profile/merge.h"
+#include "analysis/query/label_test.h"
+
+/* pprof marks the negated samples of a base so, and the mark survives in the files that it writes. */
+static const struct label_choice marked_as_base = {CHOICE_TEXT, BASE_LABEL_KEY, "true"};
+static const struct label_choice not_marked_as_base = {CHOICE_ABSENT, BASE_LABEL_KEY};
+
+/* A mean divides by the subject's first metric, which a base may have elsewhere. */
+static struct sample_counter choose_counter(const struct summary *summary, const struct profile *profile,
+                                            uint32_t metric)
+{
+    if (!summary->query.mean || metric_is_event(profile, metric))
+        return metric_sample_counter(profile, metric);
+    const uint32_t first = profile_matching_metric(summary->subject, 0, profile);
+    return (struct sample_counter){first == NONE ? 0 : first, 1};
+}
+
+static struct side *add_side(struct analysis *analysis, const struct profile *profile, uint32_t metric,
+                             const struct label_choice *choice)
+{
+    struct side *side = &analysis->sides[analysis->side_count++];
+    *side = (struct side){.profile = profile,
+                          .first_sample = analysis->sample_count,
+                          .metric = metric,
+                          .scale = unit_parse(profile_metric_unit(profile, metric)).size /
+                                   analysis->summary.unit.size,
+                          .counter = choose_counter(&analysis->summary, profile, metric),
+                          .standing = memory_zeroed(profile_sample_count(profile), 1),
+                          .hidden_keys = memory_zeroed(intern_count(&profile->strings), sizeof(bool))};
+    analysis->sample_count += profile_sample_count(profile);
+    if (choice)
+        side_keep_choice(side, choice, SAMPLE_ELSEWHERE);
+    return side;
+}
+
+static bool choose_metric(struct summary *summary, struct error *error)
+{
+    const struct profile *subject = summary->subject, *base = summary->base;
+    if (!metric_resolve(subject, summary->query.metric, &summary->metric, error))
+        return false;
+    /* Where the base lacks the default, the last metric that both have takes its place. */
+    uint32_t other = base && !summary->query.metric ? (uint32_t)subject->metrics.count : 0;
+    while (other > 0 && profile_matching_metric(subject, summary->metric, base) == NONE)
+        summary->metric = --other;
+    summary->unit = unit_parse(profile_metric_unit(subject, summary->metric));
+    summary->meaning = metric_meaning(subject, summary->metric);
+    if (base && profile_matching_metric(subject, summary->metric, base) == NONE)
+        return error_set(error, "%s: has no metric %s to compare with that of %s", base->name,
+                         profile_metric_type(subject, summary->metric), subject->name);
+    return true;
+}
+
+static bool add_sides(struct analysis *analysis, struct error *error)
+{
+    const struct summary *summary = &analysis->summary;
+    const struct filters *filters = &summary->query.filters;
+    const struct profile *subject = summary->subject;
+    const bool has_own_base = !summary->base && has_label_key(subject, BASE_LABEL_KEY);
+    if (filters->label_before && (summary->base || has_own_base))
+        return error_usage(error, "label values cannot be compared while two profiles are");
+    add_side(analysis, subject, summary->metric, has_own_base ? &not_marked_as_base : filters->label_after);
+    if (summary->base)
+        add_side(analysis, summary->base, profile_matching_metric(subject, summary->metric, summary->base),
+                 NULL);
+    else if (filters->label_before)
+        add_side(analysis, subject, summary->metric, filters->label_before);
+    else if (has_own_base)
+        add_side(analysis, subject, summary->metric, &marked_as_base)->negated = true;
+    for (size_t side = 0; has_own_base && side < SIDES; side++)
+        analysis->sides[side].hidden_keys[intern_find_text(&subject->strings, BASE_LABEL_KEY)] = true;
+    return analysis->side_count > 1 || !summary->query.normalize ||
+           error_usage(error, "normalize needs something to compare with: give --diff_base");
+}
+
+static double side_signed_total(const struct side *side, uint32_t metric)
+{
+    double total = 0;
+    for (uint32_t sample = 0; sample < profile_sample_count(side->profile); sample++)
+        if (side->standing[sample] != SAMPLE_ELSEWHERE)
+            total += (double)profile_value(side->profile, sample, metric);
+    return (side->negated ? -total : total) * unit_parse(profile_metric_unit(side->profile, metric)).size;
+}
+
+double sides_normal_scale(const struct analysis *analysis, uint32_t metric)
+{
+    const struct side *after = &analysis->sides[AFTER], *before = &analysis->sides[BEFORE];
+    const uint32_t theirs = profile_matching_metric(after->profile, metric, before->profile);
+    const double own_total = side_signed_total(after, metric);
+    return own_total == 0 || theirs == NONE ? 0 : side_signed_total(before, theirs) / own_total;
+}
+
+/* Sums are not checked one by one, so the largest that can arise must fit. */
+static bool check_sums(const struct analysis *analysis, struct error *error)
+{
+    const struct summary *summary = &analysis->summary;
+    double largest_sum = 0;
+    bool overflows = false;
+    for (const struct side *side = analysis->sides; side < analysis->sides + analysis->side_count; side++) {
+        const struct metric *metrics = side->profile->metrics.items;
+        if (summary->query.mean && metrics[side->counter.metric].overflows)
+            return error_set(error, "%s: the values of its first metric add up to more than 64 bits can hold",
+                             side->profile->name);
+        overflows |= metrics[side->metric].overflows;
+        largest_sum += (double)metrics[side->metric].total * fabs(side->scale);
+    }
+    if (summary->comparing && (overflows || largest_sum > 0x1.fp62))
+        return error_set(error, "%s: the compared values add up to more than 64 bits can hold",
+                         summary->subject->name);
+    return true;
+}
+
+bool sides_choose(struct analysis *analysis, struct error *error)
+{
+    struct summary *summary = &analysis->summary;
+    if (!choose_metric(summary, error) || !add_sides(analysis, error))
+        return false;
+    summary->comparing = analysis->side_count > 1;
+    if (summary->query.normalize)
+        analysis->sides[AFTER].scale = sides_normal_scale(analysis, summary->metric);
+    return check_sums(analysis, error);
+}

@@ -1,0 +1,143 @@
+#include "ptui/analysis/live/trend.h"
+
+#include <math.h>
+
+#include "ptui/analysis/live/accumulator.h"
+#include "ptui/base/hash.h"
+#include "ptui/base/idmap.h"
+
+struct point {
+    bool is_filled;
+    uint64_t number, query_number;
+    struct idmap rows; /* by row_key */
+    VEC(struct cost) costs;
+    int64_t total;
+};
+
+struct trend_cache {
+    struct point points[TREND_POINTS]; /* by the capture's number, round and round */
+};
+
+struct trend_cache *trend_cache_create(void)
+{
+    return memory_zeroed(1, sizeof(struct trend_cache));
+}
+
+static void clear(struct point *point)
+{
+    idmap_free(&point->rows);
+    vec_free(&point->costs);
+    *point = (struct point){0};
+}
+
+void trend_cache_free(struct trend_cache *cache)
+{
+    for (size_t i = 0; cache && i < TREND_POINTS; i++)
+        clear(&cache->points[i]);
+    free(cache);
+}
+
+static uint64_t row_key(const struct analysis *analysis, uint32_t node)
+{
+    const char *label = analysis_node(analysis, node)->label;
+    return hash_bytes(label, strlen(label), 0);
+}
+
+static void fill(struct point *point, const struct analysis *analysis)
+{
+    point->total = analysis_summary(analysis)->after;
+    for (uint32_t node = 0; node < analysis_node_count(analysis); node++) {
+        if (!analysis_has_row(analysis, node))
+            continue;
+        const uint32_t row = idmap_add(&point->rows, row_key(analysis, node), (uint32_t)point->costs.count);
+        if (row == point->costs.count)
+            vec_push(&point->costs, analysis_figures(analysis, node).after);
+    }
+}
+
+static void measure(struct point *point, const struct profile *profile, const struct analysis *shown,
+                    const struct task *task)
+{
+    const struct summary *summary = analysis_summary(shown);
+    if (summary->subject == profile && !summary->query.normalize) {
+        fill(point, shown);
+        return;
+    }
+    struct query query = summary->query;
+    struct error error;
+    query.normalize = false;
+    query.metric = query.metric ? query.metric : profile_metric_type(summary->subject, summary->metric);
+    struct analysis *analysis = analysis_run(profile, NULL, &query, task, &error);
+    if (analysis)
+        fill(point, analysis);
+    analysis_release(analysis);
+}
+
+static void scale(const double *values, size_t count, uint8_t *heights)
+{
+    double highest = 0;
+    for (size_t i = 0; i < count; i++)
+        highest = fmax(highest, values[i]);
+    for (size_t i = 0; i < count; i++)
+        heights[i] = values[i] > 0 ? (uint8_t)fmax(1, round(values[i] / highest * TREND_HEIGHT)) : 0;
+}
+
+static struct cost cost_at(const struct point *point, uint64_t key)
+{
+    const uint32_t row = idmap_get(&point->rows, key);
+    return row == NONE ? (struct cost){0} : point->costs.items[row];
+}
+
+static struct trend_row trace(const struct trend *trend, const struct point *const *points, uint64_t key)
+{
+    double flat[TREND_POINTS], cum[TREND_POINTS];
+    for (size_t i = 0; i < trend->points; i++) {
+        const struct point *point = points[i + trend->of_increases];
+        const bool continues = trend->of_increases && point->total >= points[i]->total; /* no restart */
+        const struct cost now = cost_at(point, key),
+                          before = continues ? cost_at(points[i], key) : (struct cost){0};
+        flat[i] = (double)now.flat - (double)before.flat;
+        cum[i] = (double)now.cum - (double)before.cum;
+    }
+    struct trend_row row = {0};
+    scale(flat, trend->points, row.flat);
+    scale(cum, trend->points, row.cum);
+    return row;
+}
+
+struct trend trend_build(struct trend_cache *cache, const struct analysis *analysis, uint64_t query_number,
+                         const struct recent_captures *captures, const struct task *task)
+{
+    const struct point *points[TREND_POINTS] = {NULL};
+    if (!captures->count)
+        return (struct trend){0};
+    for (size_t i = 0; i < captures->count; i++) {
+        const uint64_t number = captures->last_number + 1 + i - captures->count;
+        struct point *point = &cache->points[number % TREND_POINTS];
+        points[i] = point;
+        if (point->is_filled && point->number == number && point->query_number == query_number)
+            continue;
+        clear(point);
+        measure(point, captures->profiles[i], analysis, task);
+        if (task_cancelled(task))
+            return (struct trend){0};
+        point->is_filled = true;
+        point->number = number;
+        point->query_number = query_number;
+    }
+    const struct summary *summary = analysis_summary(analysis);
+    const bool of_increases = !summary->query.mean && metric_accrual(captures->profiles[captures->count - 1],
+                                                                     summary->metric) == ACCRUAL_CUMULATIVE;
+    const struct trend trend = {memory_zeroed(analysis_node_count(analysis), sizeof *trend.rows),
+                                captures->count - of_increases, of_increases};
+    for (uint32_t node = 0; node < analysis_node_count(analysis); node++)
+        if (analysis_has_row(analysis, node))
+            trend.rows[node] = trace(&trend, points, row_key(analysis, node));
+    return trend;
+}
+
+void trend_free(struct trend *trend)
+{
+    free(trend->rows);
+    *trend = (struct trend){0};
+}

@@ -1,0 +1,211 @@
+/* What a metric measures, and how it is sampled. */
+#include "ptui/analysis/query/metric.h"
+
+#include <ctype.h>
+
+#include "event_words.h"
+#include "ptui/base/text.h"
+
+static struct unit unit_of(const struct profile *profile, uint32_t metric)
+{
+    return unit_parse(profile_metric_unit(profile, metric));
+}
+
+/* An event is also found without its modifiers, and by the names that a CPU profile's metrics have. */
+static uint32_t find_event(const struct profile *profile, const char *name)
+{
+    struct event_metric event;
+    if (text_equal(name, "samples"))
+        return event_of_metric(profile, profile_default_metric(profile), &event) ? event.counter : NONE;
+    uint32_t found = NONE;
+    for (uint32_t metric = 0; metric < profile->metrics.count; metric++) {
+        const bool fits = event_of_metric(profile, metric, &event) &&
+                          (text_among(name, event.name.base, event.name.length) ||
+                           (event.is_cpu && text_equal(name, "cpu")));
+        if (fits && (found == NONE || event.counter == found))
+            found = metric;
+    }
+    return found;
+}
+
+bool metric_resolve(const struct profile *profile, const char *name, uint32_t *metric, struct error *error)
+{
+    static const char in_use[] = "inuse_";
+    int64_t number = 0;
+    name = name ? name : "";
+    if (!*name)
+        *metric = profile_default_metric(profile);
+    else if (text_to_integer(name, &number))
+        *metric = number >= 0 && (uint64_t)number < profile->metrics.count ? (uint32_t)number : NONE;
+    else
+        *metric = profile_find_metric(profile, name);
+    if (*metric == NONE && text_starts(name, in_use))
+        *metric = profile_find_metric(profile, name + strlen(in_use));
+    if (*metric == NONE)
+        *metric = find_event(profile, name);
+    if (*metric != NONE && profile->metrics.items[*metric].overflows)
+        return error_set(error, "%s: the values of %s add up to more than 64 bits can hold", profile->name,
+                         profile_metric_type(profile, *metric));
+    if (*metric != NONE)
+        return true;
+    struct buffer choices = {0};
+    for (uint32_t i = 0; i < profile->metrics.count; i++)
+        buffer_format(&choices, "%s%s (%u)", i ? ", " : "", profile_metric_type(profile, i), i);
+    error_format(error, true, "%s: has no metric \"%s\"; it has %s", profile->name, name,
+                 buffer_text(&choices));
+    buffer_free(&choices);
+    return false;
+}
+
+uint32_t metric_first_with_values(const struct profile *profile)
+{
+    uint32_t found = NONE;
+    for (uint32_t metric = 0; metric < profile->metrics.count; metric++) {
+        if (!profile->metrics.items[metric].total || profile->metrics.items[metric].overflows)
+            continue;
+        if (unit_of(profile, metric).family != UNIT_COUNT)
+            return metric;
+        found = found == NONE ? metric : found;
+    }
+    return found;
+}
+
+/* A mutex profile's stacks end where a lock is released, a block profile's where a wait begins. */
+static enum meaning contention_by_leaf(const char *leaf)
+{
+    static const char releases[] = "Unlock RUnlock unlock unlockSlow rUnlockSlow unlock2 unlockWithRank "
+                                   "_LostContendedRuntimeLock";
+    static const char waits[] =
+        "Lock RLock lockSlow Wait chansend chansend1 chanrecv chanrecv1 chanrecv2 selectgo "
+        "selectnbsend selectnbrecv block";
+    if (!text_starts(leaf, "sync.") && !text_starts(leaf, "runtime.") && !text_starts(leaf, "internal/sync."))
+        return MEANS_CONTENTION;
+    const char *name = strrchr(leaf, '.') + 1;
+    return text_is_one_of(name, releases) ? MEANS_MUTEX
+           : text_is_one_of(name, waits)  ? MEANS_BLOCK
+                                          : MEANS_CONTENTION;
+}
+
+static enum meaning contention_by_stacks(const struct profile *profile)
+{
+    bool *judged = memory_zeroed(profile->functions.count, sizeof *judged);
+    bool seen[MEANS_OTHER] = {false};
+    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
+        const uint32_t start = profile->stack_starts.items[sample];
+        if (start == profile->stack_starts.items[sample + 1])
+            continue;
+        const uint32_t leaf =
+            profile->frames.items[profile->frame_starts.items[profile->stacks.items[start]]].function;
+        if (leaf != NONE && !judged[leaf]) {
+            judged[leaf] = true;
+            seen[contention_by_leaf(profile_text(profile, profile->functions.items[leaf].name))] = true;
+        }
+    }
+    free(judged);
+    return seen[MEANS_MUTEX] == seen[MEANS_BLOCK] ? MEANS_CONTENTION
+           : seen[MEANS_MUTEX]                    ? MEANS_MUTEX
+                                                  : MEANS_BLOCK;
+}
+
+/* As in "live_bytes" and "bytesLive", but not "deliveries". */
+static bool starts_a_word(const char *name, const char *part)
+{
+    for (const char *at = name; (at = strcasestr(at, part)); at++)
+        if (at == name || !isalpha((unsigned char)at[-1]) ||
+            (islower((unsigned char)at[-1]) && isupper((unsigned char)*at)))
+            return true;
+    return false;
+}
+
+static enum meaning meaning_of_name(const char *name)
+{
+    static const struct {
+        const char *part;
+        enum meaning meaning;
+        bool occurs_in_other_words;
+    } parts[] = {
+        {"inuse", MEANS_IN_USE},          {"live", MEANS_IN_USE, true},
+        {"alloc", MEANS_ALLOCATED},       {"heap", MEANS_IN_USE, true},
+        {"wall", MEANS_WALL, true},       {"realtime", MEANS_WALL},
+        {"off_cpu", MEANS_OTHER},         {"off-cpu", MEANS_OTHER},
+        {"offcpu", MEANS_OTHER},          {"cpu", MEANS_CPU},
+        {"task-clock", MEANS_CPU},        {"goroutine", MEANS_GOROUTINES},
+        {"contention", MEANS_CONTENTION},
+    };
+    /* A script's author named this map of bpftrace's, which says nothing of its values. */
+    if (*name == '@')
+        return MEANS_OTHER;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i].occurs_in_other_words ? starts_a_word(name, parts[i].part)
+                                           : strcasestr(name, parts[i].part) != NULL)
+            return parts[i].meaning;
+    if (text_is_one_of(name, "space objects"))
+        return MEANS_IN_USE;
+    return text_is_one_of(name, "delay lock-time lock-count lock-acquire lock-acquire-wait")
+               ? MEANS_CONTENTION
+               : MEANS_OTHER;
+}
+
+enum meaning metric_meaning(const struct profile *profile, uint32_t metric)
+{
+    const char *type = profile_metric_type(profile, metric);
+    if (text_is_one_of(type, MUTEX_METRIC_PREFIX "contentions " MUTEX_METRIC_PREFIX "delay"))
+        return MEANS_MUTEX;
+    if (text_is_one_of(type, BLOCK_METRIC_PREFIX "contentions " BLOCK_METRIC_PREFIX "delay"))
+        return MEANS_BLOCK;
+    struct event_metric event;
+    if (event_of_metric(profile, metric, &event))
+        return event.is_cpu ? MEANS_CPU : MEANS_OTHER;
+    enum meaning meaning = meaning_of_name(type);
+    /* A name such as "samples" says nothing itself: it counts what the rest of the profile measures. */
+    if (text_is_one_of(type, "sample samples events time size count")) {
+        for (uint32_t other = 0; other < profile->metrics.count && meaning == MEANS_OTHER; other++)
+            meaning = meaning_of_name(profile_metric_type(profile, other));
+        if (meaning == MEANS_OTHER)
+            meaning = meaning_of_name(profile_text(profile, profile->period_type));
+    }
+    return meaning == MEANS_CONTENTION ? contention_by_stacks(profile) : meaning;
+}
+
+struct sample_counter metric_sample_counter(const struct profile *profile, uint32_t metric)
+{
+    struct event_metric event;
+    if (event_of_metric(profile, metric, &event))
+        return (struct sample_counter){event.counter, 1};
+    const enum meaning meaning = metric_meaning(profile, metric);
+    const struct unit unit = unit_of(profile, metric);
+    const char *type = profile_metric_type(profile, metric);
+    if (meaning != MEANS_CPU && meaning != MEANS_WALL)
+        return (struct sample_counter){
+            meaning == MEANS_OTHER && text_is_one_of(type, "sample samples") ? metric : NONE, 1};
+    if (unit.family == UNIT_COUNT && !strcasestr(type, "cycles"))
+        return (struct sample_counter){metric, 1};
+    for (uint32_t other = 0; other < profile->metrics.count; other++)
+        if (unit_of(profile, other).family == UNIT_COUNT && profile->metrics.items[other].total &&
+            !profile->metrics.items[other].overflows &&
+            text_is_one_of(profile_metric_type(profile, other), "sample samples cpu-samples wall-samples"))
+            return (struct sample_counter){other, 1};
+
+    bool whole_periods = profile->period > 1 && profile->period_unit == profile->metrics.items[metric].unit;
+    for (uint32_t sample = 0; whole_periods && sample < profile_sample_count(profile); sample++)
+        whole_periods = profile_value(profile, sample, metric) % profile->period == 0;
+    return whole_periods ? (struct sample_counter){metric, profile->period}
+                         : (struct sample_counter){NONE, 1};
+}
+
+bool metric_is_event(const struct profile *profile, uint32_t metric)
+{
+    struct event_metric event;
+    return event_of_metric(profile, metric, &event) && event.counter != metric && event.counter != NONE;
+}
+
+bool metric_is_of_leaks(const struct profile *profile, uint32_t metric)
+{
+    return text_equal(profile_metric_type(profile, metric), "goroutineleak");
+}
+
+bool metric_is_minor(const struct profile *profile, uint32_t metric)
+{
+    return profile->metrics.count > 2 && metric + 1 < profile->metrics.count &&
+           metric_is_event(profile, metric + 1);
+}

@@ -1,0 +1,128 @@
+/* Metrics in plain words. */
+#include "event_words.h"
+#include "ptui/analysis/query/metric.h"
+#include "ptui/base/text.h"
+
+const char *metric_event_noun(const struct profile *profile, uint32_t metric)
+{
+    struct event_metric event;
+    if (!event_of_metric(profile, metric, &event))
+        return NULL;
+    return event.counter == metric ? "samples" : event.noun ? event.noun : "events";
+}
+
+bool metric_explain_event(struct buffer *out, const struct profile *profile, uint32_t metric)
+{
+    struct event_metric event;
+    if (!event_of_metric(profile, metric, &event))
+        return false;
+    buffer_join(out, " ", event.explanation);
+    if (event.name.only_user)
+        buffer_add(out, " The kernel's part was not recorded.");
+    if (event.name.only_kernel)
+        buffer_add(out, " Only the kernel's part was recorded.");
+    if (event.counter == metric && !(event.is_cpu && event_is_clock(event.name)))
+        buffer_add(out, " These are samples, and one may stand for more events than another.");
+    return true;
+}
+
+static void describe_event(struct buffer *out, const struct profile *profile, uint32_t metric,
+                           const struct event_metric *event)
+{
+    const char *type = profile_metric_type(profile, metric);
+    bool needs_name = false;
+    for (uint32_t index = 0; event->noun && index < profile->metrics.count; index++) {
+        struct event_metric other;
+        needs_name |= event_of_metric(profile, index, &other) && other.noun == event->noun &&
+                      other.counter != event->counter;
+    }
+    if (event->counter == metric && event_is_clock(event->name))
+        buffer_add(out, "CPU samples");
+    else
+        buffer_format(out, "%s%.*s", event->counter == metric ? "samples of " : "",
+                      (int)(event->noun ? strlen(event->noun) : event->type_length),
+                      event->noun ? event->noun : type);
+    if (needs_name)
+        buffer_format(out, " (%.*s)", (int)event->type_length, type);
+}
+
+void metric_describe(struct buffer *out, const struct profile *profile, uint32_t metric, enum meaning meaning)
+{
+    static const struct {
+        const char *measured, *counted;
+    } words[] = {
+        [MEANS_CPU] = {"CPU time", "CPU samples"},
+        [MEANS_WALL] = {"wall-clock time", "wall-clock samples"},
+        [MEANS_IN_USE] = {"memory in use", "objects in use"},
+        [MEANS_ALLOCATED] = {"memory allocated", "objects allocated"},
+        [MEANS_MUTEX] = {"mutex: time others waited", "mutex: waits caused"},
+        [MEANS_BLOCK] = {"block: time spent waiting", "block: number of waits"},
+        [MEANS_CONTENTION] = {"contention: time waited", "contention: number of waits"},
+        [MEANS_GOROUTINES] = {"goroutines", "goroutines"},
+    };
+    const char *type = profile_metric_type(profile, metric),
+               *unit_name = profile_metric_unit(profile, metric);
+    const struct unit unit = unit_parse(unit_name);
+    struct event_metric event;
+    if (event_of_metric(profile, metric, &event)) {
+        describe_event(out, profile, metric, &event);
+        return;
+    }
+    if (text_starts(type, EARLIER_DUMP_PREFIX)) {
+        buffer_format(out, "goroutines of dump %s", type + strlen(EARLIER_DUMP_PREFIX));
+        return;
+    }
+    if (metric_is_of_leaks(profile, metric)) {
+        buffer_add(out, "leaked goroutines");
+        return;
+    }
+    if (meaning != MEANS_OTHER && unit.family != UNIT_OTHER && !strcasestr(type, "cycles")) {
+        buffer_add(out, unit.family == UNIT_COUNT ? words[meaning].counted : words[meaning].measured);
+        return;
+    }
+    buffer_add(out, *type ? type : "unnamed metric");
+    if (unit.family == UNIT_OTHER && !strstr(type, unit_name))
+        buffer_format(out, " (%s)", unit_name);
+}
+
+void metric_explain_emptiness(struct buffer *out, const struct profile *profile, uint32_t metric)
+{
+    const uint32_t other = metric_first_with_values(profile);
+    const enum meaning meaning = metric_meaning(profile, metric);
+    if (other != NONE)
+        buffer_format(out,
+                      "has no samples for %s. For a metric that has some, press m or give --sample_index=%s.",
+                      profile_metric_type(profile, metric), profile_metric_type(profile, other));
+    else if (metric_is_of_leaks(profile, metric))
+        buffer_add(out,
+                   "has no samples: Go found no leaked goroutine. It misses those that wait for something "
+                   "still reachable, so also watch the count in the goroutine profile.");
+    else if (meaning == MEANS_CONTENTION)
+        buffer_add(out,
+                   "is a mutex or block profile with no samples. Go records none until the program calls "
+                   "runtime.SetMutexProfileFraction(1) or runtime.SetBlockProfileRate(1). If it does, "
+                   "nothing had to wait.");
+    else if (meaning == MEANS_IN_USE || meaning == MEANS_ALLOCATED)
+        buffer_add(
+            out, "is a valid profile, but it has no samples. Record it again after the program has allocated "
+                 "more; in Go, call runtime.GC() first.");
+    else
+        buffer_add(out,
+                   "is a valid profile, but it has no samples. Record it again while the program is busy.");
+}
+
+const char *meaning_kind(enum meaning meaning)
+{
+    static const char *const kinds[] = {
+        [MEANS_CPU] = "cpu",
+        [MEANS_WALL] = "wall",
+        [MEANS_IN_USE] = "heap",
+        [MEANS_ALLOCATED] = "heap",
+        [MEANS_MUTEX] = "mutex",
+        [MEANS_BLOCK] = "block",
+        [MEANS_CONTENTION] = "contention",
+        [MEANS_GOROUTINES] = "goroutine",
+        [MEANS_OTHER] = "other",
+    };
+    return kinds[meaning];
+}

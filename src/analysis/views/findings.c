@@ -1,0 +1,113 @@
+#include "ptui/analysis/views/findings.h"
+
+#include <math.h>
+
+#include "ptui/base/text.h"
+#include "analysis/engine/scan.h"
+
+enum flaw { FLAW_NONE, FLAW_UNNAMED, FLAW_UNWALKED, FLAW_LOST };
+
+static enum flaw flaw_of(const struct routine *routine)
+{
+    if (routine->unnamed && !routine->from_label)
+        return FLAW_UNNAMED;
+    if (!text_starts(routine->name, "runtime"))
+        return FLAW_NONE;
+    if (text_is_one_of(routine->name, "runtime._System runtime._GC runtime._LostContendedRuntimeLock"))
+        return FLAW_UNWALKED;
+    return text_is_one_of(routine->name, "runtime/pprof.lostProfileEvent runtime._LostSIGPROFDuringAtomic64 "
+                                         "runtime._LostExternalCode")
+               ? FLAW_LOST
+               : FLAW_NONE;
+}
+
+static enum flaw flaw_at(const struct side *side, const uint8_t *flaws, uint32_t location)
+{
+    return flaws[side->routine_of.items[side->profile->frame_starts.items[location]]];
+}
+
+static void weigh_flaws(struct findings *findings, const struct analysis *analysis, const uint8_t *flaws,
+                        const struct task *task)
+{
+    struct scan scan;
+    scan_begin_side(&scan, analysis, AFTER, task);
+    scan.without_stacks = true;
+    while (scan_next(&scan)) {
+        const struct index_run locations = scan_locations(&scan);
+        const int64_t value = (int64_t)magnitude(scan.weight.value);
+        if (!locations.count) {
+            findings->no_stack.value += value;
+            continue;
+        }
+        const enum flaw leaf = flaw_at(scan.side, flaws, locations.items[0]);
+        const enum flaw root = flaw_at(scan.side, flaws, locations.items[locations.count - 1]);
+        if (leaf == FLAW_LOST || root == FLAW_LOST)
+            findings->lost.value += value;
+        else if (leaf == FLAW_UNWALKED || root == FLAW_UNWALKED)
+            findings->no_stack.value += value;
+        else if (leaf == FLAW_UNNAMED)
+            findings->unnamed.value += value;
+    }
+    scan_end(&scan);
+}
+
+static void consider(struct finding *finding, const struct analysis *analysis, uint32_t node, bool by_flat)
+{
+    const struct tally *offered = &analysis->tallies[node];
+    const struct tally *held = finding->node == NONE ? NULL : &analysis->tallies[finding->node];
+    if (!held || magnitude((by_flat ? offered->flat : offered->cum)[AFTER].value) >
+                     magnitude((by_flat ? held->flat : held->cum)[AFTER].value))
+        finding->node = node;
+}
+
+struct findings findings_gather(const struct analysis *analysis, const struct task *task)
+{
+    const struct side *side = &analysis->sides[AFTER];
+    const uint32_t no_stack = side->node_of[side_own_frame(side, FRAME_NO_STACK)];
+    struct findings findings = {.unnamed = {0, NONE},
+                                .no_stack = {0, NONE},
+                                .lost = {0, NONE},
+                                .runtime = {0, NONE},
+                                .recursive = {analysis->summary.recursive, NONE},
+                                .low_cum = {analysis->summary.cut, NONE}};
+    uint8_t *flaws = memory_zeroed(analysis->routines.count, 1);
+    bool any = analysis_has_row(analysis, no_stack);
+    for (size_t i = 0; i < analysis->routines.count; i++) {
+        flaws[i] = (uint8_t)flaw_of(&analysis->routines.items[i]);
+        any |= flaws[i] != FLAW_NONE;
+    }
+    if (any)
+        weigh_flaws(&findings, analysis, flaws, task);
+
+    for (uint32_t index = 0; index < analysis->nodes.count; index++) {
+        const struct node *node = &analysis->nodes.items[index];
+        const uint8_t flaw = index == no_stack ? FLAW_UNWALKED : flaws[node->routine];
+        if (!analysis->tallies[index].cum[AFTER].value)
+            continue;
+        if (flaw != FLAW_NONE)
+            consider(flaw == FLAW_UNNAMED ? &findings.unnamed
+                     : flaw == FLAW_LOST  ? &findings.lost
+                                          : &findings.no_stack,
+                     analysis, index, flaw == FLAW_UNNAMED);
+        if (!node->synthetic && analysis->routines.items[node->routine].owner == OWNER_RUNTIME) {
+            findings.runtime.value += (int64_t)magnitude(analysis->tallies[index].flat[AFTER].value);
+            consider(&findings.runtime, analysis, index, true);
+        }
+        if (node->recursive && totals_count_recursion_of(analysis, index))
+            consider(&findings.recursive, analysis, index, false);
+        if (node->cum_low && analysis->routines.items[node->routine].owner == OWNER_USER)
+            consider(&findings.low_cum, analysis, index, false);
+    }
+    free(flaws);
+    return findings;
+}
+
+double share_margin(double share, int64_t samples)
+{
+    return 2 * sqrt(share * (1 - share) / (double)samples);
+}
+
+double samples_error(int64_t samples)
+{
+    return sqrt(fabs((double)samples));
+}

@@ -1,0 +1,330 @@
+#include "ptui/analysis/views/listing.h"
+
+#include "ptui/base/hash.h"
+#include "analysis/engine/scan.h"
+
+/* A block, line or call while it is being counted. */
+struct entry {
+    uint32_t parent;  /* a line's block; a call's line */
+    uint32_t routine; /* a block's function; a call's callee */
+    int32_t number;
+    bool is_neighbour;
+    uint32_t final_index; /* NONE if it is left out */
+    struct counter counter;
+};
+
+struct table {
+    struct idmap indexes;
+    VEC(struct entry) entries;
+};
+
+/* What one thread counts in its share of the samples. */
+struct part {
+    struct counter whole, *blocks, *lines;
+    struct table calls;
+};
+
+struct builder {
+    const struct analysis *analysis;
+    const struct listing_scope *scope;
+    uint32_t *line_of[SIDES]; /* by frame, or NONE */
+    struct table blocks, lines, calls;
+    struct intern block_keys;
+    struct tally whole;
+    struct part parts[TASK_MAX_PARTS];
+};
+
+/* Returns the index of the entry with that key, which becomes `entry` if the key is new. */
+static uint32_t table_add(struct table *table, uint64_t key, struct entry entry)
+{
+    const uint32_t index = idmap_add(&table->indexes, key, (uint32_t)table->entries.count);
+    if (index >= table->entries.count)
+        vec_push(&table->entries, entry);
+    return index;
+}
+
+static void table_free(struct table *table)
+{
+    idmap_free(&table->indexes);
+    vec_free(&table->entries);
+}
+
+bool listing_scope_holds(const struct listing_scope *scope, const struct routine *routine)
+{
+    if (scope->own_code)
+        return routine->owner == OWNER_USER && !routine->unnamed && !routine->from_label &&
+               (!scope->shortlist || idmap_get(scope->shortlist, (uintptr_t)routine->name) != NONE);
+    if (scope->names)
+        return (!routine->unnamed || scope->unnamed) && !routine->synthetic &&
+               regex_matches(scope->names, routine->name);
+    return place_holds(&scope->place, routine, scope->one_file);
+}
+
+/* Returns, for each routine, the one whose source it is shown in. A function of the base is shown in the
+ * subject's function of that name, since it may have been built in another directory. */
+static uint32_t *find_twins(const struct analysis *analysis)
+{
+    const size_t first_of_base =
+        analysis->summary.base ? analysis->first_base_routine : analysis->routines.count;
+    uint32_t *twins = memory_resize(NULL, analysis->routines.count, sizeof *twins);
+    struct idmap by_name = {0}, by_name_and_file = {0};
+    for (uint32_t index = 0; index < analysis->routines.count; index++) {
+        const struct routine *routine = &analysis->routines.items[index];
+        const uint64_t name = (uintptr_t)routine->name, both = hash_number(name) + (uintptr_t)routine->file;
+        twins[index] = index;
+        if (!analysis->summary.base || routine->unnamed)
+            continue;
+        if (index < first_of_base) {
+            idmap_add(&by_name, name, index);
+            idmap_add(&by_name_and_file, both, index);
+        } else if (idmap_get(&by_name, name) != NONE) {
+            twins[index] = idmap_get(&by_name_and_file, both) != NONE ? idmap_get(&by_name_and_file, both)
+                                                                      : idmap_get(&by_name, name);
+        }
+    }
+    idmap_free(&by_name_and_file);
+    idmap_free(&by_name);
+    return twins;
+}
+
+/* Lines of a function that has moved keep their distance from its start. */
+static int32_t aligned_line(int32_t line, const struct routine *routine, const struct routine *twin)
+{
+    const int64_t moved = (int64_t)line - routine->start_line + twin->start_line;
+    return line > 0 && routine->start_line > 0 && twin->start_line > 0 && moved > 0 && moved <= INT32_MAX
+               ? (int32_t)moved
+               : line;
+}
+
+/* `name` is NULL for a block of the routine's whole file. */
+static uint32_t add_block(struct builder *builder, const char *name, uint32_t routine, bool is_neighbour)
+{
+    const char *const key[] = {name, builder->analysis->routines.items[routine].file};
+    return table_add(&builder->blocks, intern_add(&builder->block_keys, key, sizeof key),
+                     (struct entry){.routine = routine, .is_neighbour = is_neighbour});
+}
+
+/* Returns each routine's block, or NONE. */
+static uint32_t *assign_blocks(struct builder *builder)
+{
+    const struct analysis *analysis = builder->analysis;
+    const bool by_name = builder->scope->own_code || builder->scope->names || builder->scope->place.name;
+    uint32_t *block_of = memory_indexes(analysis->routines.count);
+    struct idmap files = {0};
+    for (uint32_t index = 0; index < analysis->routines.count; index++) {
+        const struct routine *routine = &analysis->routines.items[index];
+        if (!listing_scope_holds(builder->scope, routine))
+            continue;
+        block_of[index] = add_block(builder, by_name ? routine->name : NULL, index, false);
+        if (*routine->file)
+            idmap_set(&files, (uintptr_t)routine->file, index);
+    }
+    for (uint32_t index = 0; builder->scope->neighbours && index < analysis->routines.count; index++) {
+        const struct routine *routine = &analysis->routines.items[index];
+        if (block_of[index] == NONE && idmap_get(&files, (uintptr_t)routine->file) != NONE)
+            block_of[index] = add_block(builder, routine->name, index, true);
+    }
+    idmap_free(&files);
+    return block_of;
+}
+
+static void assign_lines(struct builder *builder)
+{
+    uint32_t *block_of = assign_blocks(builder), *twins = find_twins(builder->analysis);
+    const struct routine *routines = builder->analysis->routines.items;
+    for (size_t index = 0; index < builder->analysis->side_count; index++) {
+        const struct side *side = &builder->analysis->sides[index];
+        builder->line_of[index] = memory_indexes(side->frame_count);
+        for (uint32_t frame = 0; frame < side->frame_count; frame++) {
+            const uint32_t routine = side->routine_of.items[frame], block = block_of[twins[routine]];
+            if (block == NONE)
+                continue;
+            const int32_t number =
+                aligned_line(side_line(side, frame), &routines[routine], &routines[twins[routine]]);
+            builder->line_of[index][frame] = table_add(&builder->lines, idmap_pair(block, (uint32_t)number),
+                                                       (struct entry){.parent = block, .number = number});
+        }
+    }
+    free(twins);
+    free(block_of);
+}
+
+static bool wants_frame(const void *context, size_t side, uint32_t frame)
+{
+    const struct builder *builder = context;
+    return builder->line_of[side][frame] != NONE;
+}
+
+/* Under --mine a line's flat is listed by cause, beside its calls. */
+static uint32_t cause_routine(const struct scan *scan)
+{
+    const struct analysis *analysis = scan->analysis;
+    if (!analysis->summary.query.mine)
+        return NONE;
+    return analysis->purposes.items[roles_purpose(analysis, scan->side, scan_index(scan))].routine;
+}
+
+/* Callees that share a name are one. */
+static struct counter *call_of(struct table *calls, const struct analysis *analysis, uint32_t line,
+                               uint32_t callee)
+{
+    const uint64_t key = hash_number((uintptr_t)analysis->routines.items[callee].name) + line;
+    const uint32_t call = table_add(calls, key, (struct entry){.parent = line, .routine = callee});
+    return &calls->entries.items[call].counter;
+}
+
+static void add_stack(const struct builder *builder, struct part *part, const struct scan *scan)
+{
+    const uint32_t *line_of = builder->line_of[scan->side_index];
+    for (size_t i = 0; i < scan->depth; i++) {
+        const uint32_t line = line_of[scan->frames[i]];
+        if (line == NONE)
+            continue;
+        const uint32_t block = builder->lines.entries.items[line].parent;
+        counter_add(&part->lines[line], scan, i == 0);
+        counter_add(&part->blocks[block], scan, i == 0);
+        if (!builder->blocks.entries.items[block].is_neighbour)
+            counter_add(&part->whole, scan, i == 0);
+        if (i > 0 && builder->scope->only_causes)
+            continue;
+        const uint32_t callee =
+            i > 0 ? scan->side->routine_of.items[scan->frames[i - 1]] : cause_routine(scan);
+        if (callee != NONE)
+            counter_add(call_of(&part->calls, builder->analysis, line, callee), scan, i == 0);
+    }
+}
+
+static void count_part(void *context, size_t index, struct scan *scan)
+{
+    struct builder *builder = context;
+    struct part part = {.blocks = memory_zeroed(builder->blocks.entries.count, sizeof *part.blocks),
+                        .lines = memory_zeroed(builder->lines.entries.count, sizeof *part.lines)};
+    while (scan_next(scan))
+        add_stack(builder, &part, scan);
+    builder->parts[index] = part;
+}
+
+/* Frees `part`. */
+static void gather(struct builder *builder, struct part *part)
+{
+    tally_add(&builder->whole, &part->whole.tally);
+    for (size_t i = 0; i < builder->blocks.entries.count; i++)
+        tally_add(&builder->blocks.entries.items[i].counter.tally, &part->blocks[i].tally);
+    for (size_t i = 0; i < builder->lines.entries.count; i++)
+        tally_add(&builder->lines.entries.items[i].counter.tally, &part->lines[i].tally);
+    for (size_t i = 0; i < part->calls.entries.count; i++) {
+        const struct entry *call = &part->calls.entries.items[i];
+        tally_add(&call_of(&builder->calls, builder->analysis, call->parent, call->routine)->tally,
+                  &call->counter.tally);
+    }
+    table_free(&part->calls);
+    free(part->lines);
+    free(part->blocks);
+}
+
+static void count_samples(struct builder *builder, const struct task *task)
+{
+    struct scan whole;
+    scan_begin(&whole, builder->analysis, task);
+    whole.marks_cuts = whole.abridges = true;
+    scan_narrow(&whole, wants_frame, builder);
+    const size_t count = scan_in_parts(&whole, count_part, builder);
+    scan_end(&whole);
+    for (size_t i = 0; i < count; i++)
+        gather(builder, &builder->parts[i]);
+}
+
+struct ranked {
+    struct entry *entry;
+    uint32_t parent;
+    const struct routine *routine;
+    struct figures figures;
+};
+
+typedef VEC(struct ranked) ranking;
+
+static int compare_ranked(const void *first, const void *second, void *context)
+{
+    (void)context;
+    const struct ranked *a = first, *b = second;
+    int order = ORDER(a->parent, b->parent);
+    order = order ? order : ORDER(a->entry->is_neighbour, b->entry->is_neighbour);
+    order = order ? order : ORDER(a->entry->number, b->entry->number);
+    order = order ? order : figures_order_by_cum(&a->figures, &b->figures);
+    order = order ? order : strcmp(a->routine->name, b->routine->name);
+    return order ? order : strcmp(a->routine->file, b->routine->file);
+}
+
+/* Returns the table's entries that have a value, in their final order, and numbers them so. */
+static ranking rank(const struct builder *builder, const struct table *table, const struct table *parents)
+{
+    ranking ranks = {0};
+    for (size_t i = 0; i < table->entries.count; i++) {
+        struct entry *entry = &table->entries.items[i];
+        const struct ranked ranked = {entry, parents ? parents->entries.items[entry->parent].final_index : 0,
+                                      &builder->analysis->routines.items[entry->routine],
+                                      figures_of(builder->analysis, &entry->counter.tally)};
+        entry->final_index = NONE;
+        if (ranked.parent != NONE && !figures_empty(&ranked.figures))
+            vec_push(&ranks, ranked);
+    }
+    vec_sort(&ranks, compare_ranked, NULL);
+    for (uint32_t i = 0; i < ranks.count; i++)
+        ranks.items[i].entry->final_index = i;
+    return ranks;
+}
+
+static struct listing assemble(const struct builder *builder)
+{
+    struct listing listing = {.figures = figures_of(builder->analysis, &builder->whole)};
+    ranking blocks = rank(builder, &builder->blocks, NULL),
+            lines = rank(builder, &builder->lines, &builder->blocks);
+    ranking calls = rank(builder, &builder->calls, &builder->lines);
+    size_t next = 0;
+    for (size_t i = 0; i < blocks.count; i++) {
+        struct listed_block block = {.routine = blocks.items[i].routine,
+                                     .is_neighbour = blocks.items[i].entry->is_neighbour,
+                                     .figures = blocks.items[i].figures,
+                                     .first_line = next};
+        for (; next < lines.count && lines.items[next].parent == i; next++, block.line_count++)
+            if (__builtin_add_overflow(block.lines_cum, lines.items[next].figures.cum, &block.lines_cum))
+                block.lines_cum = INT64_MAX;
+        vec_push(&listing.blocks, block);
+    }
+    next = 0;
+    for (uint32_t i = 0; i < lines.count; i++) {
+        struct listed_line line = {lines.items[i].parent, lines.items[i].entry->number,
+                                   lines.items[i].figures, next, 0};
+        for (; next < calls.count && calls.items[next].parent == i; next++, line.call_count++)
+            vec_push(&listing.calls,
+                     (struct listed_call){i, calls.items[next].routine, calls.items[next].figures});
+        vec_push(&listing.lines, line);
+    }
+    vec_free(&calls);
+    vec_free(&lines);
+    vec_free(&blocks);
+    return listing;
+}
+
+struct listing listing_build(const struct analysis *analysis, const struct listing_scope *scope,
+                             const struct task *task)
+{
+    struct builder builder = {.analysis = analysis, .scope = scope};
+    assign_lines(&builder);
+    count_samples(&builder, task);
+    const struct listing listing = assemble(&builder);
+    table_free(&builder.calls);
+    table_free(&builder.lines);
+    table_free(&builder.blocks);
+    intern_free(&builder.block_keys);
+    for (size_t side = 0; side < SIDES; side++)
+        free(builder.line_of[side]);
+    return listing;
+}
+
+void listing_free(struct listing *listing)
+{
+    vec_free(&listing->blocks);
+    vec_free(&listing->lines);
+    vec_free(&listing->calls);
+}

@@ -1,0 +1,99 @@
+#include "ptui/analysis/views/top.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "analysis/engine/engine.h"
+
+static int compare_candidates(const void *first, const void *second, void *context)
+{
+    const struct candidate *a = first, *b = second;
+    int order = ORDER(b->size, a->size);
+    order = order ? order : strcmp(a->label, b->label);
+    order = order ? order : ORDER(a->node, b->node);
+    return *(const bool *)context ? -order : order;
+}
+
+struct cost figures_part(const struct figures *figures, enum top_part part)
+{
+    const struct cost parts[] = {[PART_SHOWN] = {figures->flat, figures->cum},
+                                 [PART_BEFORE] = figures->before,
+                                 [PART_AFTER] = figures->after,
+                                 [PART_SUMMED] = figures->summed};
+    return parts[part];
+}
+
+static uint64_t size_of(const struct figures *figures, struct top_sort sort)
+{
+    const struct cost cost = figures_part(figures, sort.part);
+    if (sort.key == TOP_PROMINENCE)
+        return magnitude(cost.flat) + magnitude(cost.cum) / 4;
+    return sort.key == TOP_NAME ? 0 : magnitude(sort.key == TOP_FLAT ? cost.flat : cost.cum);
+}
+
+struct trim trim_of_query(const struct query *query, struct trim usual)
+{
+    if (!query->trim)
+        return (struct trim){.drops_unchanged = usual.drops_unchanged,
+                             .keeps_truncated = usual.keeps_truncated};
+    return (struct trim){query->node_fraction >= 0 ? query->node_fraction : usual.node_fraction,
+                         query->node_count >= 0 ? (size_t)query->node_count : usual.node_count,
+                         query->edge_fraction >= 0 ? query->edge_fraction : usual.edge_fraction,
+                         usual.drops_unchanged, usual.keeps_truncated};
+}
+
+int64_t analysis_cutoff(const struct analysis *analysis, uint32_t whole, double fraction)
+{
+    int64_t cum = analysis_figures(analysis, whole).summed.cum;
+    for (uint32_t node = 0; fraction > 0 && whole == analysis->all_node && node < analysis->nodes.count;
+         node++)
+        cum += analysis_has_row(analysis, node) ? analysis_figures(analysis, node).summed.flat : 0;
+    return (int64_t)fmin(fabs((double)cum * fraction), 0x1p62);
+}
+
+void top_fill(struct top *top, const struct analysis *analysis, candidate_list *candidates, bool reversed,
+              size_t most)
+{
+    vec_sort(candidates, compare_candidates, &reversed);
+    top->too_many = most && most < candidates->count ? candidates->count - most : 0;
+    for (size_t i = 0; i < candidates->count - top->too_many; i++) {
+        top->shown_flat += analysis_figures(analysis, candidates->items[i].node).flat;
+        vec_push(&top->rows, (struct top_row){candidates->items[i].node, top->shown_flat});
+    }
+    vec_free(candidates);
+}
+
+struct top top_build(const struct analysis *analysis, struct top_sort sort, struct trim trim)
+{
+    struct top top = {.cutoff = analysis_cutoff(analysis, analysis->all_node, trim.node_fraction)};
+    candidate_list candidates = {0};
+    for (uint32_t node = 0; node < analysis->nodes.count; node++) {
+        if (!analysis_has_row(analysis, node) || (node == analysis->mere_marker && !trim.keeps_truncated))
+            continue;
+        const struct figures figures = analysis_figures(analysis, node);
+        if (trim.drops_unchanged && !figures.summed.flat && !figures.summed.cum)
+            continue;
+        if (magnitude(figures.summed.cum) < (uint64_t)top.cutoff)
+            top.too_small++;
+        else
+            vec_push(&candidates,
+                     (struct candidate){size_of(&figures, sort), analysis->nodes.items[node].label, node});
+    }
+    top_fill(&top, analysis, &candidates, sort.reversed, trim.node_count);
+    return top;
+}
+
+void top_sum_chosen(struct top *top, const struct analysis *analysis, const bool *chosen)
+{
+    int64_t running_flat = 0;
+    for (size_t i = 0; i < top->rows.count; i++) {
+        struct top_row *row = &top->rows.items[i];
+        running_flat += chosen[row->node] ? analysis_figures(analysis, row->node).flat : 0;
+        row->running_flat = running_flat;
+    }
+}
+
+void top_free(struct top *top)
+{
+    vec_free(&top->rows);
+}

@@ -1,0 +1,15 @@
+/* From the command line to the sources that are to be read. */
+#ifndef PTUI_SRC_CLI_SOURCES_H
+#define PTUI_SRC_CLI_SOURCES_H
+
+#include "ptui/cli/options.h"
+
+/* Expands @lists, checks Pyroscope's options and decides whether sources get their label. */
+bool gather_sources(struct command *command, struct error *error);
+
+/* Whether the command asks what a Pyroscope server has, or does not say what it wants of it. */
+bool wants_catalog(const struct command *command);
+
+bool print_catalog(const struct command *command, struct error *error);
+
+#endif

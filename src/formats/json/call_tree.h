@@ -1,0 +1,51 @@
+/* Turning a tree of calls, whose frames are given by name, into a profile's stacks. */
+#ifndef PTUI_SRC_FORMATS_JSON_CALL_TREE_H
+#define PTUI_SRC_FORMATS_JSON_CALL_TREE_H
+
+#include "ptui/base/buffer.h"
+#include "ptui/base/idmap.h"
+#include "ptui/io/stream.h"
+#include "ptui/profile/builder.h"
+
+/* A function as a file gives it. Lines and columns count from 1, and are 0 if unknown. */
+struct call_site {
+    uint32_t name, url; /* text */
+    int32_t line, column;
+};
+
+struct call {
+    uint32_t parent;   /* or NONE */
+    uint32_t location; /* as a caller; NONE leaves it out of the stacks */
+};
+
+/* Zeroed but for `profile`, it is ready. */
+struct call_tree {
+    struct profile *profile;
+    VEC(struct call) calls;
+    struct idmap functions, locations;
+    struct idmap anonymous; /* by name: the first function to get it */
+    struct buffer name, path;
+};
+
+/* Returns a line or column that is `number`, or 0 if it cannot be one. */
+static inline int32_t call_position(long double number)
+{
+    return number >= 1 && number <= INT32_MAX ? (int32_t)number : 0;
+}
+
+/* Returns the site's function. One without a name is called after where it is. `is_start` says that the
+ * site's line is where the function starts. */
+uint32_t call_tree_function(struct call_tree *tree, struct call_site site, bool is_start);
+
+/* Returns the location of a line in a function, adding it if it is new. */
+uint32_t call_tree_location(struct call_tree *tree, uint32_t function, int32_t line);
+
+/* Stacks can take the square of a tree's size. Returns the frames that are in proportion to what was read. */
+uint64_t call_tree_most_frames(const struct stream *input);
+
+/* Pushes the locations of `call`, which may be NONE, and of its callers. Fails past `most_frames` in all. */
+bool call_tree_push_stack(struct call_tree *tree, uint32_t call, uint64_t most_frames, struct error *error);
+
+void call_tree_free(struct call_tree *tree);
+
+#endif

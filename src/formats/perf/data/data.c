@@ -1,0 +1,260 @@
+/* Replays a recording: its records are put in order, and each sample is read against the processes of its
+ * time. */
+#include "ptui/formats/perf/data/data.h"
+
+#include "order.h"
+#include "formats/perf/metrics.h"
+#include "records.h"
+#include "stacks.h"
+#include "unwind.h"
+#include "ptui/symbols/prefetch.h"
+
+enum { MAGIC_SIZE = 8, MISC_LOST_TO_FILTER = 1 << 15 };
+
+struct reader {
+    struct profile *profile;
+    const struct limits *limits;
+    struct perf_header header;
+    struct perf_order order;
+    struct perf_processes processes;
+    struct perf_stacks stacks;
+    struct perf_profile *builder;
+    struct warmer *warmer;
+    size_t events_added;    /* to the builder */
+    struct intern counters; /* by id and thread */
+    VEC(uint64_t) readings; /* the latest of each counter */
+    uint64_t first_time, lost_records, lost_samples, unowned_samples;
+};
+
+bool perf_is_data(const uint8_t *head, size_t size)
+{
+    return size >= MAGIC_SIZE &&
+           (memcmp(head, "PERFILE2", MAGIC_SIZE) == 0 || memcmp(head, "2ELIFREP", MAGIC_SIZE) == 0 ||
+            memcmp(head, "PERFFILE", MAGIC_SIZE) == 0);
+}
+
+static void add_new_events(struct reader *reader)
+{
+    for (; reader->events_added < reader->header.events.list.count; reader->events_added++)
+        perf_profile_add_event(reader->builder, "");
+}
+
+static int64_t known_number(uint32_t number)
+{
+    return number == NONE ? PERF_UNKNOWN : (int64_t)number;
+}
+
+/* Returns how far a counter has gone since it was last read. An inherited one counts for each thread. */
+static uint64_t advance_counter(struct reader *reader, const struct perf_sample_record *sample, uint64_t id,
+                                uint64_t value)
+{
+    const uint64_t key[] = {id, sample->attr->inherit ? sample->tid : 0};
+    const uint32_t counter = intern_add(&reader->counters, key, sizeof key);
+    if (counter == reader->readings.count)
+        vec_push(&reader->readings, 0);
+    const uint64_t before = reader->readings.items[counter];
+    reader->readings.items[counter] = value;
+    return value >= before ? value - before : value;
+}
+
+static bool refuse_short(const char *what, struct error *error)
+{
+    return error_set(
+        error, "is a damaged perf recording (%s is too short for its fields): copy or record it again", what);
+}
+
+static bool replay_sample(struct reader *reader, struct perf_record record, struct error *error)
+{
+    const struct perf_events *events = &reader->header.events;
+    const uint32_t event = perf_event_of(events, &record);
+    if (event == NONE) {
+        reader->unowned_samples++;
+        return true;
+    }
+    struct perf_sample_record sample;
+    if (!perf_sample_parse(&events->list.items[event].attr, record, &sample))
+        return refuse_short("a sample", error);
+    if (!perf_stacks_trace(&reader->stacks, &sample, error))
+        return false;
+    warmer_follow(reader->warmer, reader->profile);
+    if (!reader->first_time)
+        reader->first_time = sample.time;
+    struct perf_profile_sample entry = {
+        .event = event,
+        .period = sample.period,
+        .stack = reader->stacks.stack.items,
+        .depth = reader->stacks.stack.count,
+        .process = perf_thread_name(&reader->processes, sample.pid),
+        .thread = perf_thread_name(&reader->processes, sample.tid),
+        .pid = known_number(sample.pid),
+        .tid = known_number(sample.tid),
+        .cpu = known_number(sample.cpu),
+        .time = sample.time,
+    };
+    if (!sample.counters.left || !(sample.attr->read_format & PERF_FORMAT_ID)) {
+        perf_profile_add_sample(reader->builder, &entry);
+        return true;
+    }
+    /* In leader sampling, one sample stands for each event of the group that has counted since the last. */
+    for (uint64_t id = 0, value = 0; perf_sample_next_counter(&sample, &id, &value);) {
+        entry.event = events->list.count == 1 ? 0 : idmap_get(&events->by_id, id);
+        entry.period = advance_counter(reader, &sample, id, value);
+        if (entry.event != NONE && entry.period)
+            perf_profile_add_sample(reader->builder, &entry);
+    }
+    return true;
+}
+
+static bool replay(struct reader *reader, struct perf_record record, struct error *error)
+{
+    if (record.type == PERF_RECORD_SAMPLE)
+        return replay_sample(reader, record, error);
+    if (!perf_processes_follow(&reader->processes, record))
+        return refuse_short("a record of a process", error);
+    const struct usage usage = {.held = reader->processes.map_count * sizeof(struct perf_map)};
+    return limits_check(reader->limits, usage, error);
+}
+
+static bool end_round(struct reader *reader, bool is_last, struct error *error)
+{
+    perf_order_end_round(&reader->order, is_last);
+    for (struct perf_record record; perf_order_next(&reader->order, &record);)
+        if (!replay(reader, record, error))
+            return false;
+    return true;
+}
+
+static bool replay_in_order(struct reader *reader, struct perf_record record, struct error *error)
+{
+    const uint64_t time = perf_time_of(&reader->header.events, &record);
+    if (!time)
+        return replay(reader, record, error);
+    perf_order_add(&reader->order, &record, time);
+    return !perf_order_is_full(&reader->order) || end_round(reader, false, error);
+}
+
+/* Stops at a count that is still safe to add to the others. */
+static void count_lost(uint64_t *count, uint64_t more)
+{
+    const uint64_t most = INT64_MAX / 2;
+    *count = more > most - *count ? most : *count + more;
+}
+
+static bool take_record(struct reader *reader, struct perf_record record, struct error *error)
+{
+    switch (record.type) {
+    case PERF_RECORD_SAMPLE:
+    case PERF_RECORD_MMAP:
+    case PERF_RECORD_MMAP2:
+    case PERF_RECORD_COMM:
+    case PERF_RECORD_FORK:
+        return replay_in_order(reader, record, error);
+    case PERF_RECORD_LOST:
+        perf_u64(&record.body);
+        count_lost(&reader->lost_records, perf_u64(&record.body));
+        return true;
+    case PERF_RECORD_LOST_SAMPLES:
+        count_lost(&reader->lost_samples, record.misc & MISC_LOST_TO_FILTER ? 0 : perf_u64(&record.body));
+        return true;
+    case RECORD_FINISHED_ROUND:
+        return end_round(reader, false, error);
+    default:
+        if (!perf_header_take(&reader->header, record, error))
+            return false;
+        add_new_events(reader);
+        return true;
+    }
+}
+
+static void note_damage(const struct reader *reader, bool is_cut)
+{
+    struct profile *profile = reader->profile;
+    const struct perf_header *header = &reader->header;
+    if (!header->is_pipe_form && header->data_end == UINT64_MAX)
+        profile_add_slip(
+            profile, "format",
+            "%s is unfinished: perf was killed, or is still recording. The samples so far are shown, and "
+            "the last ones may be missing. Stop perf with Ctrl-C, and let it finish writing.",
+            profile->name);
+    else if (is_cut)
+        profile_add_slip(profile, "format",
+                         "%s is cut short. The samples before the cut are shown, so totals are too low. Copy "
+                         "or record it again.",
+                         profile->name);
+    else if (header->lacks_features)
+        profile_add_slip(profile, "format",
+                         "%s is cut short after its samples, so build ids and the names of events may be "
+                         "missing. Copy it again.",
+                         profile->name);
+    if (reader->unowned_samples)
+        profile_add_slip(profile, "format",
+                         "%s has samples of an event that it does not describe. They are left out.",
+                         profile->name);
+}
+
+static bool finish(struct reader *reader, struct error *error)
+{
+    struct profile *profile = reader->profile;
+    const struct perf_header *header = &reader->header;
+    if (!header->events.list.count)
+        return error_set(
+            error, "is a perf recording that ends before it names an event: see what perf record printed");
+    for (uint32_t i = 0; i < header->events.list.count; i++)
+        perf_profile_rename_event(reader->builder, i, header->events.list.items[i].name);
+    perf_processes_add_build_ids(&reader->processes);
+    profile->is_from_elsewhere = header->is_from_elsewhere;
+    perf_stacks_finish(&reader->stacks);
+    /* Since 6.1, perf reports what overflowed the buffer in both ways. */
+    perf_profile_add_lost(reader->builder, reader->lost_records > reader->lost_samples
+                                               ? reader->lost_records
+                                               : reader->lost_samples);
+    if (header->command.length)
+        vec_push(&profile->comments, profile_intern(profile, header->command.bytes));
+    const uint64_t start = header->wall_time + (reader->first_time - header->clock_time);
+    if (header->wall_time && reader->first_time && start <= INT64_MAX)
+        profile->time_nanos = (int64_t)start;
+    return perf_profile_finish(reader->builder, error);
+}
+
+static bool read_recording(struct reader *reader, struct stream *stream, struct error *error)
+{
+    if (!perf_header_read(&reader->header, stream, error))
+        return false;
+    add_new_events(reader);
+    struct perf_records records = {.stream = stream, .end = reader->header.data_end};
+    struct perf_record record;
+    enum perf_next next;
+    do
+        next = perf_records_next(&records, &record, error);
+    while (next == PERF_NEXT_RECORD && take_record(reader, record, error));
+    perf_records_free(&records);
+    if (next == PERF_NEXT_RECORD || next == PERF_NEXT_FAILED)
+        return false;
+    perf_header_read_features(&reader->header, stream);
+    /* Whatever feeds a pipe must not find it closed, and gzip's checksum comes last. */
+    if (!stream->source.read_at)
+        stream_discard(stream, UINT64_MAX);
+    note_damage(reader, next == PERF_NEXT_CUT);
+    return end_round(reader, true, error) && finish(reader, error);
+}
+
+bool perf_read_data(struct stream *stream, struct load_binaries binaries, const struct task *task,
+                    struct profile *profile, struct error *error)
+{
+    struct reader reader = {
+        .profile = profile, .limits = &stream->limits, .builder = perf_profile_create(profile)};
+    reader.processes = (struct perf_processes){.profile = profile, .header = &reader.header};
+    reader.stacks.processes = &reader.processes;
+    reader.stacks.unwind = perf_unwind_create(&reader.processes, &binaries.options, task);
+    reader.warmer = warmer_start(binaries.naming, task);
+    const bool ok = read_recording(&reader, stream, error);
+    warmer_finish(reader.warmer);
+    perf_profile_free(reader.builder);
+    perf_stacks_free(&reader.stacks);
+    perf_processes_free(&reader.processes);
+    perf_order_free(&reader.order);
+    perf_header_free(&reader.header);
+    intern_free(&reader.counters);
+    vec_free(&reader.readings);
+    return ok;
+}

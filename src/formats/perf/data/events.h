@@ -1,0 +1,38 @@
+/* The events that a recording measured, and which of them a record belongs to. */
+#ifndef PTUI_SRC_FORMATS_PERF_DATA_EVENTS_H
+#define PTUI_SRC_FORMATS_PERF_DATA_EVENTS_H
+
+#include <linux/perf_event.h>
+
+#include "fields.h"
+#include "ptui/base/error.h"
+#include "ptui/base/idmap.h"
+#include "ptui/base/vec.h"
+
+struct perf_source {
+    struct perf_event_attr attr; /* zero where the recording's is shorter */
+    char *name;
+};
+
+/* A zeroed one is empty. */
+struct perf_events {
+    VEC(struct perf_source) list;
+    struct idmap by_id;
+};
+
+/* Adds an event, under a name made from its attributes. `ids` are those of its counters. */
+bool perf_events_add(struct perf_events *events, struct perf_fields attr, struct perf_fields ids,
+                     struct error *error);
+
+/* Keeps a copy of `name`. Does nothing for an event that is not there, or an empty name. */
+void perf_events_rename(struct perf_events *events, uint32_t event, const char *name);
+
+/* Returns the event of a record from the kernel, or NONE. */
+uint32_t perf_event_of(const struct perf_events *events, const struct perf_record *record);
+
+/* Returns the time of a record from the kernel, or 0. */
+uint64_t perf_time_of(const struct perf_events *events, const struct perf_record *record);
+
+void perf_events_free(struct perf_events *events);
+
+#endif

@@ -1,0 +1,46 @@
+/* The threads and processes of a recording, and what each has mapped, as of the latest record. */
+#ifndef PTUI_SRC_FORMATS_PERF_DATA_PROCESSES_H
+#define PTUI_SRC_FORMATS_PERF_DATA_PROCESSES_H
+
+#include "header.h"
+#include "space.h"
+#include "ptui/profile/profile.h"
+
+/* A part of a file, wherever it is mapped. All processes that map it share one mapping of the profile. */
+struct perf_image {
+    struct mapping mapping; /* where it was first seen */
+    uint32_t index;         /* in the profile; NONE until an address needs it */
+};
+
+/* Zeroed but for `profile` and `header`, it is ready. */
+struct perf_processes {
+    struct profile *profile;
+    const struct perf_header *header;
+    struct idmap names;    /* from tid to text of the profile */
+    struct idmap space_of; /* from pid to an index in `spaces` */
+    VEC(struct perf_space *) spaces;
+    struct perf_space kernel, guest_kernel;
+    struct perf_map kernel_text; /* empty until it is known */
+    uint64_t map_count;          /* in all spaces: forks can make it the square of the records */
+    struct intern image_keys;
+    VEC(struct perf_image) images;
+};
+
+/* Follows an mmap, mmap2, comm or fork record, and ignores others. False if it is too short. */
+bool perf_processes_follow(struct perf_processes *processes, struct perf_record record);
+
+/* Returns a text of the profile: 0 if the thread's name is unknown. */
+uint32_t perf_thread_name(const struct perf_processes *processes, uint32_t tid);
+
+/* Returns what `pid` sees in a mode such as PERF_RECORD_MISC_USER; NULL if nothing is known. */
+const struct perf_space *perf_space_of(const struct perf_processes *processes, unsigned mode, uint32_t pid);
+
+/* Returns the map's mapping in the profile, adding it on first use. */
+uint32_t perf_mapping_of(struct perf_processes *processes, const struct perf_map *map);
+
+/* Gives the profile's mappings the build ids that the header has learnt since they were added. */
+void perf_processes_add_build_ids(struct perf_processes *processes);
+
+void perf_processes_free(struct perf_processes *processes);
+
+#endif

@@ -1,0 +1,33 @@
+/* The callers of samples that were recorded with --call-graph dwarf. */
+#ifndef PTUI_SRC_FORMATS_PERF_DATA_UNWIND_H
+#define PTUI_SRC_FORMATS_PERF_DATA_UNWIND_H
+
+#include "stacks.h"
+#include "ptui/symbols/symbolize.h"
+
+/* Whether the sample has a copy of a user's registers and stack, rather than a chain of the user's calls. */
+bool perf_unwind_applies(const struct perf_sample_record *sample);
+
+/* It finds binaries by `options`, and on its own, so that several recordings can be read side by side.
+ * What the arguments point to must outlive it. */
+NEVER_NULL struct perf_unwind *perf_unwind_create(struct perf_processes *processes,
+                                                  const struct symbolize_options *options,
+                                                  const struct task *task);
+
+/* Valid until the next sample. */
+struct perf_unwound {
+    const uint64_t *addresses; /* the thread's pc, then one inside each caller's call */
+    size_t count;
+    enum perf_cut cut; /* PERF_CUT_COUNT if the stack is whole */
+};
+
+/* Walks the stack of a sample to which perf_unwind_applies. */
+struct perf_unwound perf_unwind_sample(struct perf_unwind *unwind, const struct perf_sample_record *sample);
+
+/* Judges the binaries that no build id vouched for again, once the profile has all its samples and ids.
+ * Returns, by mapping, which were used but are another build; or NULL if none. The caller frees it. */
+bool *perf_unwind_find_refuted(const struct perf_unwind *unwind);
+
+void perf_unwind_free(struct perf_unwind *unwind);
+
+#endif

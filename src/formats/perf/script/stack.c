@@ -1,0 +1,126 @@
+#include "stack.h"
+
+#include "formats/perf/metrics.h"
+#include "ptui/base/path.h"
+#include "ptui/profile/truncation.h"
+
+/* JIT code and wild frames bring new addresses without end. */
+enum { MAX_KNOWN_TEXTS = 1 << 18 };
+
+static const uint64_t kernel_start = UINT64_C(0xffff) << 48;
+
+/* From here up are the marks between a chain's kernel and user parts, which old versions print. */
+static const uint64_t first_context_mark = (uint64_t)-4095;
+
+/* Gives the kernel's code a file by which it is known as such. perf calls a module "[ext4]". */
+static uint32_t kernel_file(struct profile *profile, uint32_t file)
+{
+    const char *path = profile_text(profile, file);
+    if (strstr(path, ".ko") || strstr(path, "vmlinu") || strstr(path, "kernel.") ||
+        text_equal(path, "[vsyscall]"))
+        return file;
+    if (*path != '[' || !text_ends(path, "]"))
+        return profile_intern(profile, PERF_KERNEL_FILE);
+    struct buffer module = {0};
+    buffer_add_bytes(&module, path + 1, strlen(path) - 2);
+    buffer_add(&module, ".ko");
+    file = profile_intern(profile, module.bytes);
+    buffer_free(&module);
+    return file;
+}
+
+static struct script_call call_of(struct script_stack *stack, const struct script_frame *frame, uint32_t text)
+{
+    struct profile *profile = stack->names.profile;
+    struct text_call call = {.binary = stack_text_keep(&stack->names, frame->binary),
+                             .is_inlined = frame->is_inlined};
+    if (frame->address >= kernel_start && frame->address < first_context_mark)
+        call.binary = kernel_file(profile, call.binary);
+    call.name = stack_text_keep(&stack->names, frame->symbol);
+    /* The names that a JIT gives only look like C++ signatures. */
+    const char *binary = path_base(profile_text(profile, call.binary));
+    call.is_symbol = !text_ends(binary, ".map") && !text_starts(binary, "jitted-");
+    return (struct script_call){frame->address, call, .location = NONE, .text = text,
+                                .is_closed = frame->is_closed};
+}
+
+void script_stack_push_from_heading(struct script_stack *stack, const char *text)
+{
+    struct script_frame frame;
+    if (script_parse_frame(text, true, &frame))
+        vec_push(&stack->calls, call_of(stack, &frame, NONE));
+}
+
+bool script_stack_push(struct script_stack *stack, const char *line, size_t length)
+{
+    const uint32_t text = intern_add(&stack->texts, line, length);
+    if (text >= stack->known.count) {
+        struct script_frame frame;
+        const bool is_frame = script_parse_frame(line, false, &frame);
+        vec_push(&stack->known, is_frame ? call_of(stack, &frame, text) : (struct script_call){.text = NONE});
+    }
+    if (stack->known.items[text].text == NONE)
+        return false;
+    vec_push(&stack->calls, stack->known.items[text]);
+    return true;
+}
+
+void script_stack_set_source(struct script_stack *stack, const struct script_source *source)
+{
+    struct text_call *call = &vec_last(&stack->calls).call;
+    call->file = stack_text_keep(&stack->names, source->file);
+    call->line = call->file ? source->line : 0;
+    call->is_inlined |= source->is_inlined;
+}
+
+static uint32_t location_of(struct script_stack *stack, const struct script_call *calls, size_t count)
+{
+    const bool is_plain = count == 1 && !calls->call.file && calls->text != NONE;
+    if (is_plain) {
+        uint32_t *known = &stack->known.items[calls->text].location;
+        if (*known == NONE)
+            *known = stack_text_location(&stack->names, &calls->call, 1);
+        return *known;
+    }
+    stack->group.count = 0;
+    for (size_t i = 0; i < count; i++)
+        vec_push(&stack->group, calls[i].call);
+    return stack_text_location(&stack->names, stack->group.items, count);
+}
+
+void script_stack_resolve(struct script_stack *stack)
+{
+    const struct script_call *calls = stack->calls.items;
+    stack->locations.count = 0;
+    for (size_t first = 0, end = 1; first < stack->calls.count; first = end++) {
+        /* perf also marks a function that merely has another name in the debug information. */
+        while (end < stack->calls.count && calls[end - 1].call.is_inlined &&
+               calls[end].address == calls[first].address)
+            end++;
+        if (calls[first].address < first_context_mark)
+            vec_push(&stack->locations, location_of(stack, calls + first, end - first));
+    }
+    stack->calls.count = 0;
+    if (stack->known.count > MAX_KNOWN_TEXTS) {
+        stack->known.count = 0;
+        intern_free(&stack->texts);
+        stack->texts = (struct intern){0};
+    }
+}
+
+uint32_t script_stack_truncation(struct script_stack *stack)
+{
+    const struct text_call call = {.name = profile_intern(stack->names.profile, TRUNCATED_NAME),
+                                   .is_symbol = true};
+    return stack_text_location(&stack->names, &call, 1);
+}
+
+void script_stack_free(struct script_stack *stack)
+{
+    vec_free(&stack->calls);
+    vec_free(&stack->locations);
+    vec_free(&stack->known);
+    vec_free(&stack->group);
+    intern_free(&stack->texts);
+    stack_text_free(&stack->names);
+}

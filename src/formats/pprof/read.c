@@ -1,0 +1,73 @@
+/* Takes a pprof file a record at a time, and says where it is damaged. */
+#include <inttypes.h>
+
+#include "reader.h"
+#include "ptui/base/units.h"
+#include "ptui/formats/pprof/pprof.h"
+
+/* A length past the second is taken for damage, without reading on to see. */
+enum { LONGEST_FIELD = LIMITS_STRING_MIB << 20, ABSURD_FIELD = 1 << 30 };
+
+/* Says why the field at `position` cannot be read, unless all that is left is padding. */
+static bool stop_at_bad_field(struct pprof_reader *reader, struct stream *stream, bool cut_short)
+{
+    const uint64_t position = stream->position;
+    const bool has_content =
+        reader->profile->metrics.count || reader->strings.count > 1 || reader->value_count;
+    if (has_content && stream_only_padding_left(stream)) {
+        profile_add_slip(reader->profile, "format", "%s ends in blank padding, which was skipped.",
+                         reader->profile->name);
+        return true;
+    }
+    if (!has_content)
+        return error_set(reader->error, "is not a pprof profile%s", cut_short ? ", or is cut short" : "");
+    if (cut_short)
+        return error_set(reader->error, "is cut short: it ends inside the record at byte %" PRIu64, position);
+    return error_set(reader->error, "is corrupt: the record at byte %" PRIu64 " is not valid", position);
+}
+
+static bool read_records(struct pprof_reader *reader, struct stream *stream)
+{
+    for (size_t available; (available = stream_fill(stream, (size_t)2 * WIRE_LONGEST_VARINT)) > 0;) {
+        struct wire wire = {stream_bytes(stream), stream_bytes(stream) + available};
+        struct wire_field field;
+        if (!wire_header(&wire, &field))
+            return stop_at_bad_field(reader, stream, wire.at == wire.end && stream->ended);
+        if (wire_body_size(&field) > ABSURD_FIELD)
+            return stop_at_bad_field(reader, stream, false);
+        const size_t header = available - wire_size(wire), size = header + (size_t)wire_body_size(&field);
+        if (size > header + LONGEST_FIELD && stream_fill(stream, LONGEST_FIELD) >= LONGEST_FIELD)
+            return error_set(reader->error,
+                             "has a record at byte %" PRIu64
+                             " that is longer than the %d MiB that ptui reads",
+                             stream->position, LIMITS_STRING_MIB);
+        if (stream_fill(stream, size) < size)
+            return stop_at_bad_field(reader, stream, true);
+        field.body = (struct wire){stream_bytes(stream) + header, stream_bytes(stream) + size};
+        if (!pprof_decode_field(reader, &field))
+            return stop_at_bad_field(reader, stream, false);
+        if (reader->strings.count > LIMITS_SAMPLES)
+            return error_set(reader->error,
+                             "has more than the %s strings that ptui reads: record a shorter profile",
+                             unit_grouped(LIMITS_SAMPLES).text);
+        stream_skip(stream, size);
+    }
+    return true;
+}
+
+bool pprof_read(struct stream *stream, struct profile *profile, struct error *error)
+{
+    struct pprof_reader reader = {.profile = profile, .error = error};
+    const bool ok = read_records(&reader, stream) && !stream->failed && pprof_link(&reader);
+    if (stream->failed)
+        *error = stream->error;
+    buffer_free(&reader.labels);
+    intern_free(&reader.label_sets);
+    vec_free(&reader.strings);
+    vec_free(&reader.location_codes);
+    vec_free(&reader.function_codes);
+    vec_free(&reader.mapping_codes);
+    vec_free(&reader.odd_ids);
+    idmap_free(&reader.odd_codes);
+    return ok;
+}

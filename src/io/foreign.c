@@ -1,0 +1,157 @@
+#include "ptui/io/foreign.h"
+
+#include <string.h>
+
+#include "ptui/base/text.h"
+
+enum { HEAD_SIZE = 512, QUOTED_LENGTH = 60, TAR_MAGIC_OFFSET = 257 };
+
+#define PYTHON_STATISTICS \
+    "is the output of Python's cProfile, which has calls but no stacks: record with py-spy record -f raw"
+
+static const struct {
+    const char *magic, *cause;
+} signatures[] = {
+    {"\x7f"
+     "ELF",
+     "is a program, not a profile: name the profile after it"},
+    {"\x02\x21\x4c\x18", "is compressed with LZ4's legacy format: pipe it through lz4 -dc"},
+    {"\xcf\xfa\xed\xfe", "is a program for macOS, not a profile"},
+    {"JAVA PROFILE 1.0", "is a Java heap dump, not a profile: open it with Eclipse MAT or VisualVM"},
+    {"go1.7 heap dump", "is a Go heap dump, not a profile: write one with pprof.WriteHeapProfile"},
+    {"gmon\1", "is gprof's output, which has no stacks: record with perf record -g instead"},
+    {"SIMPLEPERF", "is Android's simpleperf output: convert the perf.data with pprof_proto_generator.py"},
+    {"\xfd"
+     "7zXZ",
+     "is compressed with xz: pipe it through xz -dc"},
+    {"BZh", "is compressed with bzip2: pipe it through bzip2 -dc"},
+    {"PK\x03\x04", "is a zip archive: unpack it, and open the profile inside"},
+    {"go 1.", "is a Go execution trace, not a profile: make one from it with go tool trace -pprof=sched (or "
+              "net, sync, syscall)"},
+    {"\xfb\x29\x03", PYTHON_STATISTICS},
+    {"\xfb\xa9\x03", PYTHON_STATISTICS},
+    {"v8-version,", "is the log of node --prof: record with node --cpu-prof instead"},
+    {"# To display the perf.data header", "is what perf report printed: open the perf.data itself"},
+};
+
+size_t foreign_text_length(const uint8_t *head, size_t size)
+{
+    size_t length = 0;
+    while (length < size && (head[length] >= ' ' || (head[length] && strchr("\a\t\r\n\x1b", head[length]))))
+        length++;
+    return length;
+}
+
+static int quotable_length(const char *text, const char *stops)
+{
+    const size_t length = strcspn(text, stops);
+    return length < QUOTED_LENGTH ? (int)length : QUOTED_LENGTH;
+}
+
+static bool is_callgrind(const char *text)
+{
+    return text_starts(text, "# callgrind format") || text_starts(text, "events: ") ||
+           (strstr(text, "\nevents: ") &&
+            (strstr(text, "cmd: ") || strstr(text, "positions: ") || strstr(text, "creator: "))) ||
+           strstr(text, "creator: callgrind") || strstr(text, "creator: xdebug");
+}
+
+/* In pprof, field 1 holds numbers and field 2 only fields 1 to 3. OpenTelemetry's hold other messages. */
+static bool is_opentelemetry(const uint8_t *head, size_t size)
+{
+    size_t inner = 1;
+    while (inner < size && head[inner] & 0x80)
+        inner++;
+    if (++inner >= size || (inner == 2 && !head[1]) || (head[inner] & 7) != 2)
+        return false;
+    const unsigned field = head[inner] >> 3;
+    const bool has_dictionary = field >= 4 || (field == 1 && inner + 2 < size && inner > 2 &&
+                                               !head[inner + 1] && head[inner + 2] == 0x0a);
+    return (head[0] == 0x0a && field <= 2) || (head[0] == 0x12 && field <= 7 && has_dictionary);
+}
+
+/* The Collector's file exporter writes a length before each message. */
+static bool holds_opentelemetry(const uint8_t *head, size_t size)
+{
+    enum { LENGTH_SIZE = 4 };
+    return size > LENGTH_SIZE && !head[0] ? is_opentelemetry(head + LENGTH_SIZE, size - LENGTH_SIZE)
+                                          : is_opentelemetry(head, size);
+}
+
+static size_t count_bytes(const uint8_t *head, size_t size, const char *wanted)
+{
+    size_t count = 0;
+    for (const uint8_t *at = head; (at = memmem(at, size - (size_t)(at - head), wanted, strlen(wanted)));
+         at++)
+        count++;
+    return count;
+}
+
+/* Numbers of any size soon break UTF-8's rules. This lets pass what merely looks like it. */
+static bool is_utf8(const uint8_t *head, size_t size)
+{
+    for (size_t i = 1; i < size; i++)
+        if (head[i - 1] < 0x80 ? (head[i] & 0xc0) == 0x80 : head[i - 1] >= 0xc0 && (head[i] & 0xc0) != 0x80)
+            return false;
+    return head[0] == 0x0a || head[0] == 0x48; /* how pprof's writers start */
+}
+
+const char *foreign_text_damage(const uint8_t *head, size_t size)
+{
+    enum { ENOUGH = 3, LONG_ENOUGH = 1024 };
+    if (foreign_text_length(head, size) == size || size < ENOUGH)
+        return NULL;
+    const bool was_gzip = head[0] == 0x1f && head[1] != 0x8b && memchr(head, 8, size < 5 ? size : 5);
+    if (was_gzip || count_bytes(head, size, "\xef\xbf\xbd") >= ENOUGH ||
+        (size >= LONG_ENOUGH && is_utf8(head, size)))
+        return "replaced the bytes that are not letters";
+    const size_t line_ends = count_bytes(head, size, "\n");
+    return line_ends >= ENOUGH && count_bytes(head, size, "\r\n") == line_ends
+               ? "put a carriage return before each line feed"
+               : NULL;
+}
+
+static bool refuse_text(const char *text, struct error *error)
+{
+    static const char title_tag[] = "<title>";
+    text += strspn(text, " \t\r\n");
+    if (!*text)
+        return error_set(error, "is empty, apart from white space");
+    if (is_callgrind(text))
+        return error_set(error, "is in callgrind's format, which has calls but no stacks to convert: open it "
+                                "with KCachegrind, or record with perf record -g");
+    if (strstr(text, "<svg") && (text_starts(text, "<?xml") || text_starts(text, "<svg")))
+        return error_set(error, "is an SVG picture, not a profile: open the file that it was drawn from");
+    if (*text != '<' || text_starts(text, "<?xml"))
+        return error_set(error, "is text, not a profile that ptui reads: it starts \"%.*s\"",
+                         quotable_length(text, "\r\n"), text);
+    const char *title = strcasestr(text, title_tag);
+    if (!title)
+        return error_set(error, "is an HTML page, not a profile: check the address that it came from");
+    title += strlen(title_tag);
+    title += strspn(title, " \t\r\n");
+    return error_set(error, "is an HTML page (\"%.*s\"), not a profile: check the address that it came from",
+                     quotable_length(title, "<\r\n"), title);
+}
+
+bool foreign_check(const uint8_t *head, size_t size, struct error *error)
+{
+    if (!size)
+        return error_set(error, "is empty");
+    char text[HEAD_SIZE + 1] = {0};
+    size = size < HEAD_SIZE ? size : HEAD_SIZE;
+    memcpy(text, head, size);
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (text_starts(text, signatures[i].magic))
+            return error_set(error, "%s", signatures[i].cause);
+    if (size > strlen("FLR") && text_equal(text, "FLR"))
+        return error_set(error, "is a Java Flight Recorder file: convert it with async-profiler's jfrconv -o "
+                                "collapsed, and open the result");
+    if (text_starts(text + TAR_MAGIC_OFFSET, "ustar") && strlen(text) < TAR_MAGIC_OFFSET)
+        return error_set(error, "is a tar archive: unpack it, and open the profile inside");
+    if (foreign_text_length(head, size) == size)
+        return refuse_text(text, error);
+    return !holds_opentelemetry(head, size) ||
+           error_set(error, "is OpenTelemetry data (OTLP): send it to a backend that exports pprof, such as "
+                            "Pyroscope or Parca, and open the export");
+}

@@ -1,0 +1,35 @@
+/* Finds which rule of a table a name falls under, in time that does not grow with the table. */
+#ifndef PTUI_SRC_RUNTIMES_LEXICON_H
+#define PTUI_SRC_RUNTIMES_LEXICON_H
+
+#include "ptui/runtimes/origins.h"
+
+struct lexicon_rule {
+    enum owner owner;
+    enum cause cause;
+    /* Separated by spaces. A final * stands for any ending, and ~ for a space. */
+    const char *words;
+};
+
+struct lexicon_node {
+    uint32_t child, sibling; /* 0 for none */
+    const struct lexicon_rule *whole, *prefix;
+    char letter;
+};
+
+/* A trie. The first 256 nodes are those of the first letters. */
+struct lexicon {
+    VEC(struct lexicon_node) nodes;
+};
+
+/* The rules must outlive the lexicon. */
+void lexicon_build(struct lexicon *lexicon, const struct lexicon_rule *rules, size_t count);
+
+/* Returns the rule of the longest word that fits, or NULL. A whole word may be followed by one of
+ * `endings`. Stores the word's length in `length`, unless that is NULL. */
+const struct lexicon_rule *lexicon_find(const struct lexicon *lexicon, const char *name, const char *endings,
+                                        size_t *length);
+
+void lexicon_free(struct lexicon *lexicon);
+
+#endif

@@ -1,0 +1,117 @@
+#include "ptui/runtimes/names.h"
+
+#include <ctype.h>
+
+#include "ptui/base/path.h"
+#include "ptui/base/text.h"
+
+static bool is_capital(char letter)
+{
+    return letter >= 'A' && letter <= 'Z';
+}
+
+bool name_is_anonymous(const char *name)
+{
+    if (*name == '[')
+        return text_ends(name, "]");
+    return strchr("(<{?ua", *name) &&
+           (text_starts(name, "(anonymous:") || text_starts(name, "(anonymous function)") ||
+            text_is_one_of(
+                name,
+                "(anonymous) <anonymous> anonymous <unknown> (unknown) unknown <lambda> {closure} ?? ???"));
+}
+
+const char *name_without_path(const char *name)
+{
+    /* A slash after a bracket or a space belongs to a type argument or to prose. */
+    const char *slash = memrchr(name, '/', strcspn(name, "([< "));
+    return slash && slash[1] ? slash + 1 : name;
+}
+
+const char *name_without_package(const char *name)
+{
+    name = name_without_path(name);
+    const size_t length = strcspn(name, ".([< :");
+    return length && name[length] == '.' && name[length + 1] ? name + length + 1 : name;
+}
+
+/* "java.util.HashMap.get" and "java/util/HashMap.get": all that stands before the class. */
+static size_t java_package_length(const char *name)
+{
+    const size_t length = strcspn(name, "([< :");
+    const char *slash = memchr(name, '/', length);
+    if (slash && memchr(name, '.', (size_t)(slash - name)))
+        return 0; /* a Go module starts with a host name */
+    for (size_t at = 1; at + 1 < length; at++)
+        if (name[at] == (slash ? '/' : '.') && is_capital(name[at + 1]))
+            return memchr(name + at + 1, '.', length - at - 1) ? at : 0;
+    return 0;
+}
+
+static size_t go_package_length(const char *name)
+{
+    const char *rest = name_without_package(name);
+    return rest != name_without_path(name) ? (size_t)(rest - name) - 1 : 0;
+}
+
+void name_package(struct buffer *out, const char *name, const char *file)
+{
+    static const char dotnet_namespace[] = "|ns:";
+    const char *extension = strrchr(path_base(file), '.');
+    const bool is_go = extension && (text_equal(extension, ".go") || text_equal(extension, ".s"));
+    const bool maybe_go = !extension || is_go;
+    const bool maybe_java =
+        !extension || (!is_go && text_is_one_of(extension, ".java .kt .scala .groovy .clj"));
+    const char *marked = strchr(name, '|') ? strstr(name, dotnet_namespace) : NULL,
+               *backslash = strrchr(name, '\\');
+    size_t length = 0;
+    if (marked) {
+        name = marked + strlen(dotnet_namespace);
+        length = strcspn(name, " ");
+    } else if (backslash) {
+        length = (size_t)(backslash - name);
+    } else if (strchr(name, ':') && strstr(name, "::") &&
+               !(extension && text_is_one_of(extension, ".php .jl"))) {
+        name += strspn(name, "<&*");
+        length = strcspn(name, ":<( ");
+        length = name[length] == ':' ? length : 0;
+    } else {
+        length = maybe_java ? java_package_length(name) : 0;
+        length = !length && maybe_go ? go_package_length(name) : length;
+    }
+    buffer_cut(out, 0);
+    buffer_add_bytes(out, name, length);
+    if (!length && path_base(file) != file)
+        path_directory(out, file);
+}
+
+static bool is_generated(const char *identifier)
+{
+    static const char stems[] =
+        "func gowrap deferwrap init lambda operator closure anonymous constructor __invoke";
+    size_t length = strlen(identifier);
+    while (length && isdigit((unsigned char)identifier[length - 1]))
+        length--;
+    return !length || text_among(stems, identifier, length);
+}
+
+void name_identifier(struct buffer *out, const char *name)
+{
+    buffer_cut(out, 0);
+    buffer_add(out, "");
+    int depth = 0;
+    bool plain = true;
+    for (const char *at = name_without_path(name); *at && plain; at++) {
+        depth += strchr("([<", *at) ? 1 : strchr(")]>", *at) ? -1 : 0;
+        if (depth || strchr(")]>", *at))
+            continue;
+        if (strchr(".:\\", *at))
+            buffer_cut(out, 0);
+        else if (isalnum((unsigned char)*at) || *at == '_')
+            buffer_add_bytes(out, at, 1);
+        else
+            plain = false;
+    }
+    if (!plain || depth || is_generated(out->bytes) || text_starts(name, "_Z") || text_starts(name, "_R"))
+        buffer_cut(out, 0);
+}

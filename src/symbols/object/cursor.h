@@ -1,0 +1,86 @@
+/* Reading numbers from untrusted bytes. Past the end, each read gives zero and sets `overran`. */
+#ifndef PTUI_SRC_SYMBOLS_OBJECT_CURSOR_H
+#define PTUI_SRC_SYMBOLS_OBJECT_CURSOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct cursor {
+    const uint8_t *bytes;
+    size_t left;
+    bool is_big_endian, overran;
+};
+
+/* Returns the cursor as it would be `count` bytes on. */
+static inline struct cursor cursor_after(struct cursor cursor, uint64_t count)
+{
+    if (count > cursor.left) {
+        cursor.left = 0;
+        cursor.overran = true;
+    } else if (count > 0) {
+        cursor.bytes += count;
+        cursor.left -= count;
+    }
+    return cursor;
+}
+
+/* Moves past `count` bytes, and returns a cursor on them alone. */
+static inline struct cursor cursor_take(struct cursor *cursor, uint64_t count)
+{
+    struct cursor part = *cursor;
+    *cursor = cursor_after(part, count);
+    part.overran = cursor->overran;
+    part.left = part.overran ? 0 : count;
+    return part;
+}
+
+static inline uint8_t cursor_byte(struct cursor *cursor)
+{
+    if (cursor->left == 0) {
+        cursor->overran = true;
+        return 0;
+    }
+    cursor->left--;
+    return *cursor->bytes++;
+}
+
+/* Reads a text and the zero that ends it. Returns "" if nothing does. */
+static inline const char *cursor_text(struct cursor *cursor)
+{
+    const char *text = (const char *)cursor->bytes;
+    *cursor = cursor_after(*cursor, (cursor->left ? strnlen(text, cursor->left) : 0) + 1);
+    return cursor->overran ? "" : text;
+}
+
+static inline uint64_t cursor_number(struct cursor *cursor, size_t size)
+{
+    const struct cursor part = cursor_take(cursor, size);
+    uint64_t value = 0;
+    for (size_t i = 0; i < part.left; i++)
+        value = value << 8 | part.bytes[part.is_big_endian ? i : part.left - 1 - i];
+    return value;
+}
+
+static inline uint64_t cursor_number_at(struct cursor cursor, uint64_t offset, size_t size)
+{
+    cursor = cursor_after(cursor, offset);
+    return cursor_number(&cursor, size);
+}
+
+/* Reads a LEB128 number; a negative one comes in two's complement. */
+static inline uint64_t cursor_varint(struct cursor *cursor, bool is_signed)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        const uint64_t byte = cursor_byte(cursor);
+        value |= (byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return is_signed && byte >= 0x40 && shift < 57 ? value | UINT64_MAX << (shift + 7) : value;
+    }
+    *cursor = cursor_after(*cursor, UINT64_MAX);
+    return 0;
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* The DWARF of one ELF file, with the files that it refers to. Only libdwfl, which is not used here,
+ * would ask a debuginfod server for them. */
+#ifndef PTUI_SRC_SYMBOLS_OBJECT_DWARF_FILE_H
+#define PTUI_SRC_SYMBOLS_OBJECT_DWARF_FILE_H
+
+#include <elfutils/libdw.h>
+
+#include "elf_file.h"
+
+struct dwarf_file {
+    struct elf_file *file;
+    struct elf_file *shared_file; /* where dwz has moved what several files had in common; or NULL */
+    Dwarf *dwarf, *shared;        /* NULL until dwarf_file_begin */
+    const char *fault;            /* why all or part of it cannot be read; or NULL */
+    bool is_usable;
+};
+
+/* Looks at the headers alone. `file` must outlive `debug`. */
+void dwarf_file_survey(struct dwarf_file *debug, struct elf_file *file);
+
+/* Reads and inflates the sections, once. NULL if there are none, or after a fault. */
+Dwarf *dwarf_file_begin(struct dwarf_file *debug);
+
+/* Sets `full` to the entry that has the functions of `unit`: itself, or its other half in a .dwo file. */
+bool dwarf_file_full_unit(struct dwarf_file *debug, Dwarf_Die *unit, Dwarf_Die *full);
+
+/* Records that the DWARF makes no sense, unless there is a fault already. */
+void dwarf_file_damaged(struct dwarf_file *debug);
+
+/* Returns "" where the entry, and those that it completes, lack the attribute. */
+const char *die_text(Dwarf_Die *die, unsigned attribute);
+
+/* Frees all but `file`. */
+void dwarf_file_end(struct dwarf_file *debug);
+
+#endif

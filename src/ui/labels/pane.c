@@ -1,0 +1,279 @@
+#include "ptui/analysis/views/labels.h"
+#include "ptui/base/text.h"
+#include "ui/state.h"
+#include "ui/widgets/widgets.h"
+
+enum { BAR_WIDTH = 10, LEAST_VALUE_WIDTH = 20 };
+
+struct label_line {
+    const struct label_key *key;
+    const struct label_row *row; /* NULL for the key's heading */
+};
+
+struct labels_state {
+    struct analysis *analysis; /* that the table is of */
+    const struct analysis *asked;
+    struct label_table table;
+    VEC(struct label_line) lines;
+    struct list list;
+    const struct label_choice *marked;
+};
+
+struct labels_job {
+    struct ui_job base;
+    struct analysis *analysis;
+    struct label_table table;
+};
+
+static void create(struct ui *ui)
+{
+    ui->labels = memory_zeroed(1, sizeof *ui->labels);
+}
+
+static void destroy(struct ui *ui)
+{
+    vec_free(&ui->labels->lines);
+    labels_free(&ui->labels->table);
+    analysis_release(ui->labels->analysis);
+    free(ui->labels);
+}
+
+static struct list *list_of(struct ui *ui)
+{
+    return &ui->labels->list;
+}
+
+static const struct label_line *cursor_line(const struct labels_state *state)
+{
+    return state->list.cursor < state->lines.count ? &state->lines.items[state->list.cursor] : NULL;
+}
+
+static bool same_choice(const struct label_choice *a, const struct label_choice *b)
+{
+    return a && b && a->kind == b->kind && text_equal(a->key, b->key) && text_equal(a->text, b->text);
+}
+
+static bool same_line(const struct label_line *a, const struct label_line *b)
+{
+    if (a->row && b->row)
+        return same_choice(&a->row->choice, &b->row->choice);
+    return !a->row && !b->row && text_equal(a->key->name, b->key->name);
+}
+
+static void run_job(struct job *plain)
+{
+    struct labels_job *job = (struct labels_job *)plain;
+    job->table = labels_build(job->analysis, &plain->task);
+}
+
+static void list_lines(struct labels_state *state)
+{
+    state->lines.count = 0;
+    for (size_t i = 0; i < state->table.keys.count; i++) {
+        const struct label_key *key = &state->table.keys.items[i];
+        const label_rows *rows = key->ranges.count ? &key->ranges : &key->values;
+        vec_push(&state->lines, (struct label_line){key, NULL});
+        for (size_t row = 0; row < rows->count; row++)
+            vec_push(&state->lines, (struct label_line){key, &rows->items[row]});
+        if (!figures_empty(&key->unlabelled.figures))
+            vec_push(&state->lines, (struct label_line){key, &key->unlabelled});
+    }
+    state->list.count = state->lines.count;
+}
+
+static void apply_job(struct ui_job *base)
+{
+    struct labels_job *job = (struct labels_job *)base;
+    struct labels_state *state = base->ui->labels;
+    /* The old table lives on in the job until it is released. */
+    const struct label_line selected = cursor_line(state) ? *cursor_line(state) : (struct label_line){0};
+    SWAP(struct analysis *, state->analysis, job->analysis);
+    SWAP(struct label_table, state->table, job->table);
+    list_lines(state);
+    size_t cursor = 1;
+    for (size_t i = 0; selected.key && i < state->lines.count; i++)
+        if (same_line(&state->lines.items[i], &selected))
+            cursor = i;
+    list_jump(&state->list, cursor);
+}
+
+static void release_job(struct ui_job *base)
+{
+    struct labels_job *job = (struct labels_job *)base;
+    labels_free(&job->table);
+    analysis_release(job->analysis);
+}
+
+static void refresh(struct ui *ui)
+{
+    if (ui->labels->asked == ui->analysis)
+        return;
+    struct labels_job *job = memory_zeroed(1, sizeof *job);
+    job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
+    ui->labels->asked = job->analysis = analysis_retain(ui->analysis);
+    ui_submit(ui, &ui->pane_jobs[PANE_LABELS], &job->base);
+}
+
+static void title(const struct ui *ui, struct buffer *out)
+{
+    const size_t count = ui->labels->table.keys.count;
+    if (count)
+        buffer_format(out, "%zu key%s", count, text_plural(count));
+}
+
+static void draw_line(struct pen *pen, const struct ui *ui, const struct label_line *line)
+{
+    const struct labels_state *state = ui->labels;
+    const struct analysis *analysis = state->analysis;
+    if (!line->row) {
+        const size_t count = line->key->values.count;
+        draw_searched(pen, STYLE_TITLE, line->key->name, ui->search);
+        pen_format(pen, STYLE_DIM, "  %s value%s%s", unit_grouped((int64_t)count).text, text_plural(count),
+                   line->key->ranges.count ? ", in ranges" : "");
+        return;
+    }
+    const struct figures *figures = &line->row->figures;
+    const enum style style =
+        figure_style(analysis, figures->flat, figures->flat_significant, analysis_summary(analysis)->total);
+    draw_before_and_after(pen, analysis, figures->before.flat, figures->after.flat);
+    draw_figure(pen, analysis, style, figures->flat, figures->flat_significant);
+    pen_right(pen, style, share_width(analysis), shown_share(analysis, figures->flat).text);
+    if (pen_room(pen) >= BAR_WIDTH + LEAST_VALUE_WIDTH) {
+        pen_write(pen, STYLE_PLAIN, "  ");
+        draw_bar(pen, style, analysis_share(analysis, figures->flat), BAR_WIDTH);
+    }
+    pen_write(pen, STYLE_KEY, same_choice(state->marked, &line->row->choice) ? " * " : "   ");
+    pen->hidden = state->list.shift;
+    draw_searched(pen, line->row == &line->key->unlabelled ? STYLE_DIM : STYLE_PLAIN, line->row->choice.text,
+                  ui->search);
+}
+
+static void draw(struct ui *ui, struct area area)
+{
+    struct labels_state *state = ui->labels;
+    if (state->analysis && !state->lines.count)
+        draw_notice(area, analysis_summary(state->analysis)->subject->labels.count
+                              ? "No sample that is left has a label. Press u to undo a filter."
+                              : "This profile has no labels. In Go, pprof.Do labels the CPU and goroutine "
+                                "samples of a piece of work.");
+    list_frame(&state->list, area.height);
+    for (int row = 0; row < area.height && state->list.first + (size_t)row < state->lines.count; row++) {
+        const size_t index = state->list.first + (size_t)row;
+        struct pen pen = begin_row(area, row, index == state->list.cursor);
+        draw_line(&pen, ui, &state->lines.items[index]);
+        if (index == state->list.cursor)
+            end_cursor_row(area, row, ui->at.pane == PANE_LABELS);
+    }
+}
+
+/* Returns what stands between the key and the value: tenant=acme, but bytes 64B. */
+static const char *joint_of(const struct label_choice *choice)
+{
+    return choice->kind == CHOICE_TEXT ? "=" : " ";
+}
+
+static void explain(const struct ui *ui, struct buffer *out)
+{
+    const struct label_line *line = cursor_line(ui->labels);
+    if (!line)
+        return;
+    const struct analysis *analysis = ui->labels->analysis;
+    const struct figures *figures = line->row ? &line->row->figures : &line->key->labelled;
+    if (line->row == &line->key->unlabelled || !line->row)
+        buffer_format(out, "Samples %s the label %.40s", line->row ? "without" : "with", line->key->name);
+    else
+        buffer_format(out, "Samples with %.40s%s%.40s", line->key->name, joint_of(&line->row->choice),
+                      line->row->choice.text);
+    if (analysis_summary(analysis)->comparing)
+        buffer_format(out, " went from %s to %s.", shown_amount(analysis, figures->before.flat).text,
+                      shown_amount(analysis, figures->after.flat).text);
+    else
+        buffer_format(out, " come to %s, %s of the total.", shown_amount(analysis, figures->flat).text,
+                      shown_share(analysis, figures->flat).text);
+    buffer_add(out, line->row ? " Enter keeps only those." : "");
+}
+
+static struct label_choice keep_choice(struct ui *ui, struct label_choice choice)
+{
+    choice.key = ui_keep(ui, choice.key);
+    choice.text = ui_keep(ui, choice.text);
+    return choice;
+}
+
+static void filter(struct ui *ui, const struct label_choice *choice)
+{
+    struct buffer key = {0};
+    buffer_format(&key, "%s%s", choice->key, joint_of(choice));
+    ui_say(ui, "Only samples with %s%s are left. Press u to undo.", key.bytes, choice->text);
+    ui_add_pick(ui, (struct pick){.kind = PICK_LABEL, .label = keep_choice(ui, *choice)}, key.bytes,
+                choice->text);
+    buffer_free(&key);
+}
+
+static void mark(struct ui *ui, const struct label_choice *choice)
+{
+    struct labels_state *state = ui->labels;
+    const struct label_choice kept = keep_choice(ui, *choice);
+    if (same_choice(state->marked, choice)) {
+        state->marked = NULL;
+    } else if (!state->marked) {
+        state->marked = arena_copy(&ui->arena, &kept, sizeof kept);
+        ui_say(ui, "%s is marked as the base. Mark another value to compare it with that.", choice->text);
+    } else {
+        struct query query = ui_query(ui);
+        query.filters.label_before = state->marked;
+        query.filters.label_after = arena_copy(&ui->arena, &kept, sizeof kept);
+        ui_say(ui, "Before is %s and after is %s. :normalize compares their shares; u undoes.",
+               state->marked->text, choice->text);
+        ui_set_query(ui, &query);
+        ui_remember(ui);
+        state->marked = NULL;
+        ui->at.pane = PANE_TOP;
+    }
+}
+
+static void act(struct ui *ui, enum action action)
+{
+    const struct label_line *line = cursor_line(ui->labels);
+    if (list_move(&ui->labels->list, action) || !line || !line->row)
+        return;
+    if (action == ACTION_ENTER)
+        filter(ui, &line->row->choice);
+    else if (action == ACTION_MARK)
+        mark(ui, &line->row->choice);
+}
+
+static void click(struct ui *ui, int row, int column)
+{
+    (void)column;
+    const size_t before = ui->labels->list.cursor;
+    if (list_click(&ui->labels->list, row) && ui->labels->list.cursor == before)
+        act(ui, ACTION_ENTER);
+}
+
+static bool line_matches(const void *context, size_t index)
+{
+    const struct ui *ui = context;
+    const struct label_line *line = &ui->labels->lines.items[index];
+    return text_search(line->row ? line->row->choice.text : line->key->name, ui->search) != NULL;
+}
+
+static void search(struct ui *ui, enum search_step step)
+{
+    ui_report_search(ui, list_search(&ui->labels->list, step, line_matches, ui));
+}
+
+const struct pane labels_pane = {
+    .name = "Labels",
+    .key = '5',
+    .create = create,
+    .destroy = destroy,
+    .list = list_of,
+    .refresh = refresh,
+    .title = title,
+    .draw = draw,
+    .explain = explain,
+    .act = act,
+    .click = click,
+    .search = search,
+};

@@ -1,0 +1,220 @@
+/* The source pane, which shows the selection as lines or as assembly. */
+#include <sys/stat.h>
+
+#include "view.h"
+#include "ui/widgets/widgets.h"
+
+/* The operations in which lines and assembly differ. */
+struct view {
+    void (*refresh)(struct ui *ui);
+    void (*record_position)(struct ui *ui);
+    void (*act)(struct ui *ui, enum action action);
+    void (*click)(struct ui *ui, int row);
+    void (*search)(struct ui *ui, enum search_step step);
+    void (*title)(const struct ui *ui, struct buffer *out);
+    void (*draw)(struct ui *ui, struct area area);
+    void (*explain)(const struct ui *ui, struct buffer *out);
+};
+
+static const struct view *view_of(const struct ui *ui)
+{
+    static const struct view lines = {source_refresh, source_record_position, source_act,  source_click,
+                                      source_search,  source_title,           source_draw, source_explain};
+    static const struct view assembly = {assembly_refresh, assembly_record_position, assembly_act,
+                                         assembly_click,   assembly_search,          assembly_title,
+                                         assembly_draw,    assembly_explain};
+    return ui->at.assembly ? &assembly : &lines;
+}
+
+static void create(struct ui *ui)
+{
+    ui->source = memory_zeroed(1, sizeof *ui->source);
+}
+
+static void clear(struct source_state *state)
+{
+    annotation_free(state->annotation);
+    assembly_free(state->code.assembly);
+    *state = (struct source_state){0};
+}
+
+static void destroy(struct ui *ui)
+{
+    clear(ui->source);
+    free(ui->source);
+}
+
+static struct list *list_of(struct ui *ui)
+{
+    return ui->at.assembly ? &ui->source->code.list : &ui->source->list;
+}
+
+void source_pane_reload(struct ui *ui)
+{
+    ui->source->asked = ui->source->code.asked = NULL;
+}
+
+struct place source_scope(struct ui *ui)
+{
+    struct place scope = ui_place(ui, ui->analysis, ui->selected_node);
+    scope.line = 0;
+    scope.address = 0;
+    return scope;
+}
+
+bool source_keeps_place(const struct ui *ui, struct shown_scope *shown, const struct place *scope)
+{
+    const bool same = shown->query_number == ui->query_number && place_equal(&shown->place, scope);
+    *shown = (struct shown_scope){*scope, ui->query_number};
+    return same;
+}
+
+bool source_is_at_hottest(const struct ui *ui)
+{
+    return !ui->at.source_file && !granularity_has_lines(ui_query(ui).granularity);
+}
+
+static void refresh(struct ui *ui)
+{
+    struct source_state *state = ui->source;
+    if (ui->selected_node == NONE) {
+        if (!ui->pane_jobs[PANE_TOP])
+            clear(state);
+        return;
+    }
+    /* The other view's job is about to be cancelled. */
+    if (ui->pane_jobs[PANE_SOURCE] && state->job_is_assembly != ui->at.assembly)
+        source_pane_reload(ui);
+    state->job_is_assembly = ui->at.assembly;
+    view_of(ui)->refresh(ui);
+}
+
+void source_enter_routine(struct ui *ui, const struct routine *callee)
+{
+    ui_remember(ui);
+    ui_select_as_root(ui, (struct place){.name = ui_keep(ui, callee->name),
+                                         .file = ui_keep(ui, callee->file),
+                                         .package = ui_keep(ui, callee->package),
+                                         .binary = ui_keep(ui, callee->binary)});
+    ui->at.source_file = NULL;
+}
+
+bool source_pane_instruction(const struct ui *ui, struct buffer *out)
+{
+    const struct assembly_row *row = assembly_cursor_row(&ui->source->code);
+    if (ui->at.pane != PANE_SOURCE || !ui->at.assembly || !row || row->kind != ROW_INSTRUCTION)
+        return false;
+    instruction_describe(out, row->instruction);
+    return true;
+}
+
+bool source_pane_offers(const struct ui *ui, enum action action)
+{
+    const struct annotation *annotation = ui->source->annotation;
+    if (ui->at.assembly || !annotation || !annotation->block)
+        return action != ACTION_LOCATE;
+    const bool is_found = annotation->source.lookup.file != NULL;
+    if (action == ACTION_LOCATE)
+        return !is_found && routine_names_file(annotation->block->routine);
+    if (action == ACTION_NEXT_HOT)
+        return annotation->lines.count > 1 || annotation->file_count > 1;
+    return action != ACTION_EDIT || is_found;
+}
+
+/* The finder is the worker's, so a directory reaches it as a job, ahead of those that will look there. */
+struct directory_job {
+    struct job job;
+    struct source_finder *finder;
+    struct buffer path;
+};
+
+static void add_directory(struct job *plain)
+{
+    struct directory_job *job = (struct directory_job *)plain;
+    source_finder_add_directory(job->finder, job->path.bytes);
+}
+
+static void free_directory_job(struct job *plain)
+{
+    struct directory_job *job = (struct directory_job *)plain;
+    buffer_free(&job->path);
+    free(job);
+}
+
+void source_pane_add_directory(struct ui *ui, const char *text)
+{
+    struct buffer path = {0};
+    struct stat status;
+    prompt_expand_path(&path, text);
+    if (stat(path.bytes, &status) == 0 && S_ISDIR(status.st_mode)) {
+        struct directory_job *job = memory_zeroed(1, sizeof *job);
+        job->job.run = add_directory;
+        job->job.finish = free_directory_job;
+        job->finder = ui->workspace->finder;
+        SWAP(struct buffer, job->path, path);
+        worker_submit(ui->workspace->worker, &job->job);
+        source_pane_reload(ui);
+        notes_pane_reload(ui);
+    } else if (*text) {
+        ui_warn(ui, "%s is not a directory.", text);
+    }
+    buffer_free(&path);
+}
+
+static void act(struct ui *ui, enum action action)
+{
+    static const struct prompt_kind locate = {"Source directory: ", source_pane_add_directory, NULL, NULL,
+                                              prompt_complete_path};
+    if (action == ACTION_LOCATE) {
+        prompt_open(ui, &locate, "");
+    } else if (action == ACTION_ASSEMBLY) {
+        view_of(ui)->record_position(ui);
+        ui->at.assembly = !ui->at.assembly;
+    } else {
+        view_of(ui)->act(ui, action);
+    }
+}
+
+static void title(const struct ui *ui, struct buffer *out)
+{
+    view_of(ui)->title(ui, out);
+}
+
+static void draw(struct ui *ui, struct area area)
+{
+    if (ui->selected_node == NONE && !ui->pane_jobs[PANE_TOP])
+        draw_emptiness(area, ui->analysis);
+    else
+        view_of(ui)->draw(ui, area);
+}
+
+static void explain(const struct ui *ui, struct buffer *out)
+{
+    view_of(ui)->explain(ui, out);
+}
+
+static void click(struct ui *ui, int row, int column)
+{
+    (void)column;
+    view_of(ui)->click(ui, row);
+}
+
+static void search(struct ui *ui, enum search_step step)
+{
+    view_of(ui)->search(ui, step);
+}
+
+const struct pane source_pane = {
+    .name = "Source",
+    .key = '2',
+    .create = create,
+    .destroy = destroy,
+    .list = list_of,
+    .refresh = refresh,
+    .title = title,
+    .draw = draw,
+    .explain = explain,
+    .act = act,
+    .click = click,
+    .search = search,
+};

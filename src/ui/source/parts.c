@@ -1,0 +1,83 @@
+/* What the source pane draws for lines and for assembly alike. */
+#include "ptui/base/text.h"
+#include "ptui/base/utf8.h"
+#include "ptui/source/syntax.h"
+#include "view.h"
+#include "ui/widgets/widgets.h"
+
+enum { TAB_WIDTH = 4 };
+
+void source_draw_banner(struct area *area, enum style style, const char *text)
+{
+    struct area banner = *area;
+    area_take_left(&banner, 1);
+    banner.height = area->height / 4;
+    const int room = banner.height;
+    draw_paragraph(&banner, style, text);
+    area_take_top(area, room - banner.height);
+}
+
+void source_draw_totals(struct area *area, const struct analysis *analysis, const char *name,
+                        const struct figures *figures, const struct place *scope)
+{
+    const uint32_t node = scope->name ? analysis_find(analysis, scope) : NONE;
+    const bool is_low =
+        node != NONE && analysis_node(analysis, node)->cum_low && !analysis_summary(analysis)->comparing;
+    struct pen pen = area_pen(area_take_top(area, 1), 0);
+    pen_format(&pen, STYLE_STRONG, " %s", name);
+    pen_format(&pen, STYLE_PLAIN, "  flat %s  cum %s%s (%s)", shown_figure(analysis, figures->flat).text,
+               is_low ? "≥" : "", shown_figure(analysis, figures->cum).text,
+               shown_share(analysis, figures->cum).text);
+    pen_write(&pen, STYLE_WARNING, presence_mark(analysis, figures));
+}
+
+struct pen source_draw_heading(struct area *area, const struct analysis *analysis)
+{
+    struct pen pen = begin_row(area_take_top(area, 1), 0, false);
+    draw_figure_heading(&pen, analysis, "flat");
+    skip_before_and_after(&pen, analysis, true);
+    draw_figure_heading(&pen, analysis, "cum");
+    return pen;
+}
+
+static void draw_value(struct pen *pen, const struct analysis *analysis, int64_t value, bool significant,
+                       const struct figures *whole)
+{
+    if (value)
+        draw_figure(pen, analysis, whole ? figure_style(analysis, value, significant, whole->cum) : STYLE_DIM,
+                    value, significant);
+    else
+        pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(analysis));
+}
+
+/* A comparison puts cum's before and after beside its change. */
+void source_draw_figures(struct pen *pen, const struct analysis *analysis, const struct figures *figures,
+                         const struct figures *whole)
+{
+    draw_value(pen, analysis, figures ? figures->flat : 0, figures && figures->flat_significant, whole);
+    if (figures)
+        draw_before_and_after(pen, analysis, figures->before.cum, figures->after.cum);
+    else
+        skip_before_and_after(pen, analysis, false);
+    draw_value(pen, analysis, figures ? figures->cum : 0, figures && figures->cum_significant, whole);
+}
+
+void source_draw_code(struct pen *pen, const struct source_file *file, int32_t number, bool unindented,
+                      const char *search)
+{
+    static const enum style styles[] = {
+        [TOKEN_PLAIN] = STYLE_PLAIN,   [TOKEN_KEYWORD] = STYLE_KEYWORD, [TOKEN_TYPE] = STYLE_TYPE,
+        [TOKEN_STRING] = STYLE_STRING, [TOKEN_NUMBER] = STYLE_NUMBER,   [TOKEN_COMMENT] = STYLE_COMMENT};
+    const char *line = source_line(file, number), *match = *search ? text_search(line, search) : NULL;
+    const uint8_t *tokens = source_line_tokens(file, number);
+    const int origin = pen->column - pen->hidden;
+    for (const char *at = line + (unindented ? strspn(line, " \t") : 0); *at && pen_room(pen) > 0;) {
+        const enum style style =
+            match && at >= match && at < match + strlen(search) ? STYLE_MATCH : styles[tokens[at - line]];
+        const uint32_t character = utf8_next(&at);
+        if (character == '\t')
+            pen_repeat(pen, style, ' ', TAB_WIDTH - (pen->column - pen->hidden - origin) % TAB_WIDTH);
+        else
+            pen_put(pen, style, character);
+    }
+}

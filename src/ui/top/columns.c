@@ -1,0 +1,241 @@
+#include "columns.h"
+
+#include <string.h>
+
+#include "ptui/base/text.h"
+
+enum { MARGINS = 3, ROOM_FOR_NAMES = 24, AMPLE_ROOM_FOR_NAMES = 35, SPREAD_WIDTH = 10, LONGEST_HEADING = 18 };
+
+static struct top_sort name_sort(struct top_source source)
+{
+    return source.spread ? (struct top_sort){.key = source.sort.key, .column = source.spread->columns.count}
+                         : (struct top_sort){.key = TOP_NAME};
+}
+
+static bool same_column(struct top_sort a, struct top_sort b)
+{
+    return a.key == b.key && a.part == b.part && a.column == b.column;
+}
+
+static void add(struct top_columns *columns, const struct analysis *analysis, const char *heading,
+                enum top_key key, enum top_part part, enum column_form form)
+{
+    const int width = form != FORM_VALUE   ? share_width(analysis)
+                      : part == PART_SHOWN ? figure_width(analysis)
+                                           : amount_width(analysis);
+    columns->items[columns->count++] = (struct top_column){heading, {.key = key, .part = part}, form, width};
+}
+
+static void choose_plain(struct top_columns *columns, struct top_source source, int width)
+{
+    const struct analysis *analysis = source.analysis;
+    const int spare = width - 2 * figure_width(analysis), share = share_width(analysis);
+    const bool both_shares = spare - 2 * share >= ROOM_FOR_NAMES, one_share = spare - share >= ROOM_FOR_NAMES;
+    /* The metric's own word needs the share beside it to tell flat from cum. */
+    const char *word = both_shares ? value_heading(analysis) : NULL;
+    add(columns, analysis, word ? word : "flat", TOP_FLAT, PART_SHOWN, FORM_VALUE);
+    if (both_shares || (one_share && source.sort.key != TOP_CUM))
+        add(columns, analysis, "flat%", TOP_FLAT, PART_SHOWN, FORM_SHARE);
+    if (spare - 3 * share >= AMPLE_ROOM_FOR_NAMES && !analysis_summary(analysis)->query.mean)
+        add(columns, analysis, "sum%", TOP_FLAT, PART_SHOWN, FORM_RUNNING_SHARE);
+    add(columns, analysis, word ? word : "cum", TOP_CUM, PART_SHOWN, FORM_VALUE);
+    if (both_shares || (one_share && source.sort.key == TOP_CUM))
+        add(columns, analysis, "cum%", TOP_CUM, PART_SHOWN, FORM_SHARE);
+}
+
+/* The measure that is sorted by gets its before and after first. */
+static void choose_compared(struct top_columns *columns, struct top_source source, int width)
+{
+    const struct analysis *analysis = source.analysis;
+    const int pair = 2 * amount_width(analysis), spare = width - 2 * figure_width(analysis) - pair,
+              share = share_width(analysis);
+    for (enum top_key key = TOP_FLAT; key <= TOP_CUM; key++) {
+        const bool leads = (key == TOP_CUM) == (source.sort.key == TOP_CUM);
+        const bool is_whole = spare - pair - 2 * share >= AMPLE_ROOM_FOR_NAMES;
+        if (leads || is_whole) {
+            add(columns, analysis, "before", key, PART_BEFORE, FORM_VALUE);
+            add(columns, analysis, "after", key, PART_AFTER, FORM_VALUE);
+        }
+        add(columns, analysis, key == TOP_FLAT ? "Δflat" : "Δcum", key, PART_SHOWN, FORM_VALUE);
+        if (is_whole || (leads && spare - share >= ROOM_FOR_NAMES))
+            add(columns, analysis, "Δ%", key, PART_SHOWN, FORM_SHARE);
+    }
+}
+
+static const char *spread_heading(const char *type, bool briefly)
+{
+    static const char *const brief[][2] = {
+        {"alloc_objects", "allocs"}, {"alloc_space", "alloc'd"},     {"inuse_objects", "objects"},
+        {"inuse_space", "in use"},   {"mean size", "mean"},          {"mutex_delay", "held up"},
+        {"block_delay", "waited"},   {"mutex_contentions", "holds"}, {"block_contentions", "waits"}};
+    for (size_t i = 0; i < COUNT_OF(brief) && briefly; i++)
+        if (text_equal(type, brief[i][0]))
+            return brief[i][1];
+    if (strlen(type) <= LONGEST_HEADING)
+        return type;
+    /* Long types differ at their ends, so the last whole words are kept. */
+    const char *end = type + strlen(type) - LONGEST_HEADING, *gap = strpbrk(end - 1, "_-:/ ");
+    return gap && gap[1] ? gap + 1 : end;
+}
+
+static int spread_width(const struct spread_column *column, bool briefly)
+{
+    const int heading = (int)strlen(spread_heading(column->heading, briefly)) + 2;
+    const int values = SPREAD_WIDTH - (column->unit.family == UNIT_MEMORY ? 1 : 2);
+    return heading > values ? heading : values;
+}
+
+/* Where they do not all fit, those up to the sorted one are shown. */
+static void choose_spread(struct top_columns *columns, struct top_source source, int width)
+{
+    const struct spread_column *all = source.spread->columns.items;
+    const size_t count = source.spread->columns.count;
+    const int sign =
+        analysis_summary(source.analysis)->comparing || analysis_summary(source.analysis)->has_negatives;
+    int whole = 0, used = 0;
+    for (size_t i = 0; i < count; i++)
+        whole += spread_width(&all[i], false) + sign;
+    const bool briefly = whole > width - AMPLE_ROOM_FOR_NAMES;
+    for (size_t i = 0; i < count; i++) {
+        const struct top_column column = {spread_heading(all[i].heading, briefly),
+                                          {.key = source.sort.key, .column = i},
+                                          FORM_VALUE,
+                                          spread_width(&all[i], briefly) + sign};
+        while (columns->count &&
+               (used + column.width > width - ROOM_FOR_NAMES || columns->count == MOST_COLUMNS)) {
+            if (i > source.sort.column || source.sort.column == count)
+                return;
+            used -= columns->items[0].width;
+            memmove(columns->items, columns->items + 1, --columns->count * sizeof column);
+        }
+        columns->items[columns->count++] = column;
+        used += column.width;
+    }
+}
+
+struct top_columns top_choose_columns(struct top_source source, int width)
+{
+    struct top_columns columns = {0};
+    if (source.spread)
+        choose_spread(&columns, source, width - MARGINS);
+    else if (analysis_summary(source.analysis)->comparing)
+        choose_compared(&columns, source, width - MARGINS);
+    else
+        choose_plain(&columns, source, width - MARGINS);
+    return columns;
+}
+
+static const char *sort_mark(struct top_source source)
+{
+    return source.sort.reversed == same_column(source.sort, name_sort(source)) ? "▾" : "▴";
+}
+
+void top_draw_headings(struct pen *pen, const struct top_columns *columns, struct top_source source)
+{
+    struct buffer heading = {0};
+    for (size_t i = 0; i < columns->count; i++) {
+        const struct top_column *column = &columns->items[i];
+        const bool sorted = same_column(column->sort, source.sort) && column->form == FORM_VALUE;
+        buffer_cut(&heading, 0);
+        buffer_format(&heading, "%s%s", column->heading, sorted ? sort_mark(source) : "");
+        pen_right(pen, sorted ? STYLE_STRONG : STYLE_DIM, column->width, heading.bytes);
+    }
+    buffer_free(&heading);
+}
+
+void top_draw_name_heading(struct pen *pen, struct top_source source)
+{
+    const bool by_name = same_column(source.sort, name_sort(source));
+    const struct summary *summary = analysis_summary(source.analysis);
+    const char *role = source.spread                     ? ""
+                       : summary->meaning == MEANS_MUTEX ? ", in the holder's stack"
+                       : summary->meaning == MEANS_BLOCK ? ", in the waiter's stack"
+                                                         : "";
+    pen_format(pen, by_name ? STYLE_STRONG : STYLE_DIM, "  %s%s%s",
+               granularity_noun(summary->query.granularity), role, by_name ? sort_mark(source) : "");
+}
+
+static void draw_spread_value(struct pen *pen, const struct top_column *column, struct top_source source,
+                              uint32_t node)
+{
+    const struct spread_column *shown = &source.spread->columns.items[column->sort.column];
+    const int64_t value = column->sort.key == TOP_CUM ? shown->costs[node].cum : shown->costs[node].flat;
+    const bool comparing = analysis_summary(source.analysis)->comparing;
+    pen_right(pen,
+              comparing && value ? (value > 0 ? STYLE_GROWN : STYLE_SHRUNK) : heat_style(value, shown->total),
+              column->width, numeral_signed(unit_for_people(value, shown->unit), comparing ? value : 0).text);
+}
+
+static void draw_value(struct pen *pen, const struct top_column *column, const struct analysis *analysis,
+                       const struct top_row *row)
+{
+    const struct figures figures = analysis_figures(analysis, row->node);
+    const struct cost cost = figures_part(&figures, column->sort.part);
+    const bool is_flat = column->sort.key == TOP_FLAT,
+               significant = is_flat ? figures.flat_significant : figures.cum_significant;
+    const int64_t value = is_flat ? cost.flat : cost.cum;
+    const enum style style = figure_style(analysis, value, significant, analysis_summary(analysis)->total);
+    if (column->form == FORM_RUNNING_SHARE)
+        pen_right(pen, STYLE_DIM, column->width, shown_share(analysis, row->running_flat).text);
+    else if (column->form == FORM_SHARE)
+        pen_right(pen, style, column->width, shown_share(analysis, value).text);
+    else if (column->sort.part != PART_SHOWN)
+        pen_right(pen, value ? STYLE_PLAIN : STYLE_DIM, column->width, shown_amount(analysis, value).text);
+    else if (is_flat)
+        draw_figure(pen, analysis, style, value, significant);
+    else
+        draw_cum(pen, analysis, style, row->node, &figures);
+}
+
+void top_draw_figures(struct pen *pen, const struct top_columns *columns, struct top_source source,
+                      const struct top_row *row)
+{
+    for (size_t i = 0; i < columns->count; i++) {
+        if (source.spread)
+            draw_spread_value(pen, &columns->items[i], source, row->node);
+        else
+            draw_value(pen, &columns->items[i], source.analysis, row);
+    }
+}
+
+void top_describe_sort(struct buffer *out, struct top_source source)
+{
+    const struct top_sort sort = source.sort;
+    const char *measure = sort.key == TOP_CUM ? "cum" : "flat";
+    if (source.spread)
+        buffer_format(out, "%s, by %s", measure,
+                      sort.column < source.spread->columns.count
+                          ? source.spread->columns.items[sort.column].heading
+                          : "name");
+    else if (sort.key == TOP_NAME)
+        buffer_add(out, "by name");
+    else if (sort.part != PART_SHOWN)
+        buffer_format(out, "by %s %s", measure, sort.part == PART_BEFORE ? "before" : "after");
+    else
+        buffer_format(out, "by %s%s", analysis_summary(source.analysis)->comparing ? "change in " : "",
+                      measure);
+    buffer_add(out, sort.reversed ? ", reversed" : "");
+}
+
+struct top_sort top_next_sort(struct top_source source)
+{
+    const struct top_sort sort = source.sort;
+    if (source.spread)
+        return (struct top_sort){.key = sort.key,
+                                 .column = (sort.column + 1) % (source.spread->columns.count + 1)};
+    if (sort.key == TOP_FLAT)
+        return (struct top_sort){.key = TOP_CUM, .part = sort.part};
+    if (sort.key == TOP_CUM && analysis_summary(source.analysis)->comparing && sort.part != PART_AFTER)
+        return (struct top_sort){.key = TOP_FLAT, .part = sort.part + 1};
+    return (struct top_sort){.key = sort.key == TOP_NAME ? TOP_FLAT : TOP_NAME};
+}
+
+struct top_sort top_sort_at(const struct top_columns *columns, int column, struct top_source source)
+{
+    size_t i = 0;
+    while (i < columns->count && (column -= columns->items[i].width) >= 0)
+        i++;
+    struct top_sort sort = i < columns->count ? columns->items[i].sort : name_sort(source);
+    sort.reversed = same_column(sort, source.sort) && !source.sort.reversed;
+    return sort;
+}

@@ -1,0 +1,339 @@
+#include "ui/widgets/explain.h"
+#include "ui/live.h"
+#include "ptui/base/text.h"
+#include "columns.h"
+
+struct top_state {
+    struct analysis *analysis; /* that the rows are of */
+    struct top top;
+    struct spread spread;
+    bool spreads, asked_spread;
+    struct top_sort sort, asked_sort;
+    const struct analysis *asked; /* by the last job */
+    struct list list;
+    struct top_columns columns; /* as last drawn */
+    struct place unchosen;      /* was selected only for being first */
+};
+
+struct top_job {
+    struct ui_job base;
+    struct analysis *analysis;
+    struct top_sort sort;
+    bool spreads;
+    struct spread spread;
+    struct top top;
+};
+
+static void create(struct ui *ui)
+{
+    ui->top = memory_zeroed(1, sizeof *ui->top);
+    ui->top->asked_sort.key = ui->options.sort;
+    /* Holders and waiters were opened together to be seen together. Their own code is the lock's, hence cum.
+     */
+    if (profile_find_metric(ui->workspace->subject, MUTEX_METRIC_PREFIX "delay") != NONE) {
+        ui->top->asked_spread = true;
+        ui->top->asked_sort = (struct top_sort){.key = TOP_CUM, .column = SIZE_MAX};
+    }
+}
+
+static void destroy(struct ui *ui)
+{
+    top_free(&ui->top->top);
+    spread_free(&ui->top->spread);
+    analysis_release(ui->top->analysis);
+    free(ui->top);
+}
+
+static uint32_t node_at(const struct top_state *state, size_t row)
+{
+    return row < state->top.rows.count ? state->top.rows.items[row].node : NONE;
+}
+
+static struct list *list_of(struct ui *ui)
+{
+    return &ui->top->list;
+}
+
+static struct top_source source_of(const struct top_state *state)
+{
+    return (struct top_source){state->analysis, state->spreads ? &state->spread : NULL, state->sort};
+}
+
+/* The sorted column and the query's metric go together, so that the other panes show the same one. */
+static void follow_metric(struct top_job *job)
+{
+    const struct spread_column *columns = job->spread.columns.items;
+    const size_t count = job->spread.columns.count;
+    const uint32_t metric = analysis_summary(job->analysis)->metric;
+    if (job->sort.column == count || (job->sort.column < count && columns[job->sort.column].metric == metric))
+        return;
+    job->sort.column = 0;
+    while (job->sort.column < count && columns[job->sort.column].metric != metric)
+        job->sort.column++;
+}
+
+static void run_job(struct job *plain)
+{
+    struct top_job *job = (struct top_job *)plain;
+    const struct summary *summary = analysis_summary(job->analysis);
+    if (job->spreads) {
+        job->spread = spread_build(job->analysis, &plain->task);
+        follow_metric(job);
+        job->top = spread_sort(&job->spread, job->analysis, job->sort);
+    } else {
+        job->sort.part = summary->comparing ? job->sort.part : PART_SHOWN;
+        job->top = top_build(job->analysis, job->sort,
+                             trim_of_query(&summary->query, (struct trim){.keeps_truncated = true}));
+    }
+}
+
+static void apply_job(struct ui_job *base)
+{
+    struct top_job *job = (struct top_job *)base;
+    struct top_state *state = base->ui->top;
+    SWAP(struct analysis *, state->analysis, job->analysis);
+    SWAP(struct top, state->top, job->top);
+    SWAP(struct spread, state->spread, job->spread);
+    state->spreads = job->spreads;
+    state->sort = state->asked_sort = job->sort;
+    state->list.count = state->top.rows.count;
+}
+
+static void release_job(struct ui_job *base)
+{
+    struct top_job *job = (struct top_job *)base;
+    top_free(&job->top);
+    spread_free(&job->spread);
+    analysis_release(job->analysis);
+}
+
+static void start_job(struct ui *ui)
+{
+    struct top_job *job = memory_zeroed(1, sizeof *job);
+    job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
+    job->analysis = analysis_retain(ui->analysis);
+    job->sort = ui->top->asked_sort;
+    job->spreads = ui->top->asked_spread;
+    ui->top->asked = ui->analysis;
+    ui_submit(ui, &ui->pane_jobs[PANE_TOP], &job->base);
+}
+
+static void select_cursor(struct ui *ui)
+{
+    const uint32_t node = node_at(ui->top, ui->top->list.cursor);
+    if (node == NONE || (node == ui->selected_node && ui->at.selected.package))
+        return;
+    ui_select_as_root(ui, ui_place(ui, ui->top->analysis, node));
+    ui->selected_node = node; /* two rows can have one place */
+}
+
+/* In live mode, a selection that the user never made must not scroll the first rows out of sight. */
+static bool is_adrift(const struct ui *ui, size_t row)
+{
+    const struct top_state *state = ui->top;
+    struct list list = state->list;
+    list.cursor = row;
+    list_frame(&list, list.height);
+    return ui->live->interval && ui->at.pane == PANE_TOP && list.height && list.first > 0 &&
+           place_equal(&state->unchosen, &ui->at.selected);
+}
+
+static void follow_selection(struct ui *ui)
+{
+    struct top_state *state = ui->top;
+    /* Among all metrics a row can lack the current one, and then its place finds nothing. */
+    for (size_t row = 0;
+         state->spreads && ui->selected_node == NONE && ui->at.selected.name && row < state->list.count;
+         row++)
+        if (text_equal(analysis_place(ui->analysis, node_at(state, row)).name, ui->at.selected.name))
+            ui->selected_node = node_at(state, row);
+    if (node_at(state, state->list.cursor) == ui->selected_node)
+        return;
+    size_t row = 0;
+    while (row < state->list.count && node_at(state, row) != ui->selected_node)
+        row++;
+    if (is_adrift(ui, row)) {
+        ui->at.selected = (struct place){0};
+        row = 0;
+    }
+    list_jump(&state->list, row < state->list.count ? row : 0);
+    /* A selection that has no row now is kept for when it has one again. */
+    if (ui->at.selected.package) {
+        ui->selected_node = node_at(state, state->list.cursor);
+    } else {
+        select_cursor(ui);
+        state->unchosen = ui->at.selected;
+    }
+}
+
+static void refresh(struct ui *ui)
+{
+    if (ui->top->asked != ui->analysis)
+        start_job(ui);
+    else if (ui->top->analysis == ui->analysis)
+        follow_selection(ui);
+}
+
+static void title(const struct ui *ui, struct buffer *out)
+{
+    const struct top_state *state = ui->top;
+    if (!state->list.count)
+        return;
+    top_describe_sort(out, source_of(state));
+    buffer_format(out, " · %s of %s", unit_grouped((int64_t)state->list.cursor + 1).text,
+                  unit_grouped((int64_t)state->list.count).text);
+}
+
+static void draw_label(struct pen *pen, const struct ui *ui, uint32_t index)
+{
+    static const char inlined[] = " (inline)", briefly_inlined[] = " (i)";
+    const struct top_state *state = ui->top;
+    const struct node *node = analysis_node(state->analysis, index);
+    const struct figures figures = analysis_figures(state->analysis, index);
+    const char *presence = presence_mark(state->analysis, &figures);
+    const int reserve = (int)strlen(presence) + (node->recursive ? 2 : 0) +
+                        (node->inlined ? (int)strlen(briefly_inlined) : 0);
+    pen_write(pen, STYLE_PLAIN, "  ");
+    draw_node(pen, state->analysis, index,
+              (struct name_look){node->synthetic ? STYLE_DIM : STYLE_PLAIN, ui->search, state->list.shift,
+                                 reserve});
+    pen_write(pen, STYLE_WARNING, presence);
+    if (node->recursive)
+        pen_write(pen, STYLE_KEY, " ↻");
+    if (node->inlined)
+        pen_write(pen, STYLE_DIM, pen_room(pen) >= (int)strlen(inlined) ? inlined : briefly_inlined);
+}
+
+static void draw(struct ui *ui, struct area area)
+{
+    struct top_state *state = ui->top;
+    if (state->analysis && !state->list.count)
+        draw_emptiness(area, state->analysis);
+    if (!state->list.count)
+        return;
+    const int trend_width = live_trend_width(ui, area.width);
+    state->columns = top_choose_columns(source_of(state), area.width - trend_width);
+
+    struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
+    top_draw_headings(&heading, &state->columns, source_of(state));
+    live_draw_trend_heading(&heading, ui, trend_width);
+    top_draw_name_heading(&heading, source_of(state));
+    list_frame(&state->list, area.height);
+    for (int row = 0; row < area.height && state->list.first + (size_t)row < state->list.count; row++) {
+        const size_t index = state->list.first + (size_t)row;
+        struct pen pen = begin_row(area, row, index == state->list.cursor);
+        top_draw_figures(&pen, &state->columns, source_of(state), &state->top.rows.items[index]);
+        live_draw_trend(&pen, ui, state->analysis, node_at(state, index), state->sort.key == TOP_CUM,
+                        trend_width);
+        draw_label(&pen, ui, node_at(state, index));
+        if (index == state->list.cursor)
+            end_cursor_row(area, row, ui->at.pane == PANE_TOP);
+    }
+}
+
+static void explain(const struct ui *ui, struct buffer *out)
+{
+    const uint32_t node = node_at(ui->top, ui->top->list.cursor);
+    if (node != NONE && analysis_has_row(ui->top->analysis, node))
+        explain_node(out, ui->top->analysis, node);
+    else if (node != NONE)
+        buffer_add(out, "This row has nothing in the metric that is sorted by. Press s for the next.");
+}
+
+static void sort_by(struct ui *ui, struct top_sort sort)
+{
+    struct top_state *state = ui->top;
+    struct query query = ui_query(ui);
+    const bool names_metric =
+        state->spreads && state->asked_spread && sort.column < state->spread.columns.count;
+    state->asked_sort = sort;
+    if (names_metric &&
+        state->spread.columns.items[sort.column].metric != analysis_summary(ui->analysis)->metric) {
+        query.metric = ui_metric_name(ui, state->spread.columns.items[sort.column].metric);
+        ui_set_query(ui, &query);
+    } else {
+        start_job(ui);
+    }
+}
+
+void top_pane_sort(struct ui *ui, struct top_sort sort)
+{
+    sort.column = ui->top->sort.column;
+    sort_by(ui, sort);
+}
+
+static void toggle_spread(struct ui *ui)
+{
+    const bool spreads = ui->top->asked_spread = !ui->top->asked_spread;
+    if (spreads)
+        ui_say(ui, "Every metric, side by side. s sorts by the next; c switches between flat and cum.");
+    sort_by(ui, (struct top_sort){.key = ui->top->sort.key == TOP_CUM ? TOP_CUM : TOP_FLAT,
+                                  .column = spreads ? SIZE_MAX : 0});
+}
+
+static void act(struct ui *ui, enum action action)
+{
+    struct top_state *state = ui->top;
+    struct top_sort sort = state->sort;
+    if (state->analysis != ui->analysis)
+        return;
+    state->unchosen = (struct place){0};
+    if (list_move(&state->list, action)) {
+        select_cursor(ui);
+    } else if (action == ACTION_SORT) {
+        sort_by(ui, top_next_sort(source_of(state)));
+    } else if (action == ACTION_ALL_METRICS) {
+        toggle_spread(ui);
+    } else if (action == ACTION_MEASURE) {
+        sort.key = sort.key == TOP_CUM ? TOP_FLAT : TOP_CUM;
+        sort_by(ui, sort);
+    } else if (action == ACTION_CALLER_GRAPH && state->list.count) {
+        tree_pane_open_caller_graph(ui);
+    } else if (action == ACTION_REVERSE) {
+        sort.reversed = !sort.reversed;
+        sort_by(ui, sort);
+    } else if ((action == ACTION_ENTER || action == ACTION_ASSEMBLY) && state->list.count) {
+        ui_remember(ui);
+        ui->at.assembly = action == ACTION_ASSEMBLY;
+        ui->at.pane = PANE_SOURCE;
+    }
+}
+
+static void click(struct ui *ui, int row, int column)
+{
+    struct top_state *state = ui->top;
+    const size_t before = state->list.cursor;
+    if (row == 0 && state->list.count)
+        sort_by(ui, top_sort_at(&state->columns, column - 1, source_of(state)));
+    else if (list_click(&state->list, row - 1) && state->list.cursor == before)
+        act(ui, ACTION_ENTER);
+    else
+        select_cursor(ui);
+}
+
+static bool row_matches(const void *context, size_t row)
+{
+    const struct ui *ui = context;
+    return text_search(analysis_node(ui->top->analysis, node_at(ui->top, row))->label, ui->search) != NULL;
+}
+
+static void search(struct ui *ui, enum search_step step)
+{
+    ui_report_search(ui, list_search(&ui->top->list, step, row_matches, ui));
+    select_cursor(ui);
+}
+
+const struct pane top_pane = {
+    .name = "Top",
+    .key = '1',
+    .create = create,
+    .destroy = destroy,
+    .list = list_of,
+    .refresh = refresh,
+    .title = title,
+    .draw = draw,
+    .explain = explain,
+    .act = act,
+    .click = click,
+    .search = search,
+};

@@ -1,0 +1,174 @@
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "ptui/runtimes/names.h"
+#include "view.h"
+#include "ui/widgets/widgets.h"
+
+enum {
+    BAR_WIDTH = 10,
+    WIDTH_FOR_BARS = 100,
+    NARROW_BAR_WIDTH = 4,
+    WIDTH_FOR_NARROW_BARS = 76,
+    ROOM_FOR_NAMES = 30,
+    LONGEST_VIA = 16
+};
+
+static const char *last_part(const char *name)
+{
+    const char *part = name;
+    for (const char *at = name; *at; at++)
+        if (strchr(".:", *at) && (isalpha((unsigned char)at[1]) || at[1] == '_'))
+            part = at + 1;
+    return part;
+}
+
+/* Names at most `most` of the loop's functions, and briefly if that is under LONGEST_VIA. */
+static void describe_loop(struct buffer *out, const struct tree_state *state, const struct outline_row *row,
+                          uint32_t most)
+{
+    buffer_add(out, row->via_count ? "via " : "itself");
+    for (uint32_t i = 0; i < row->via_count && i <= most; i++) {
+        const struct node *node = analysis_node(state->analysis, state->rows.via.items[row->via + i]);
+        buffer_add(out, !i ? "" : state->shape.callers ? " ← " : " → ");
+        const char *name = name_without_package(analysis_routine(state->analysis, node->routine)->short_name);
+        buffer_add(out, i == most ? "…" : most < LONGEST_VIA ? last_part(name) : name);
+    }
+    buffer_format(out, ", up to %" PRIu32 " deep", row->loop_depth);
+    if (row->lighter_loops)
+        buffer_format(out, " (+%" PRIu32 " lighter)", row->lighter_loops);
+}
+
+static void draw_loop(struct pen *pen, const struct tree_state *state, const struct outline_row *row)
+{
+
+    struct buffer text = {0};
+    pen_write(pen, STYLE_DIM, "↻ ");
+    uint32_t most = LONGEST_VIA;
+    do {
+        buffer_cut(&text, 0);
+        describe_loop(&text, state, row, most);
+    } while (!state->list.shift && pen_measure(pen, text.bytes) > pen_room(pen) && --most > 0);
+    pen->hidden = state->list.shift;
+    pen_write(pen, STYLE_DIM, text.bytes);
+    buffer_free(&text);
+}
+
+static void draw_figures(struct pen *pen, const struct tree_state *state, const struct outline_row *row,
+                         int bar_width)
+{
+    const struct analysis *analysis = state->analysis;
+    const struct figures *figures = &row->figures;
+    const int64_t total = analysis_summary(analysis)->total;
+    const enum style heat =
+        row->is_loop ? STYLE_DIM : figure_style(analysis, figures->cum, figures->cum_significant, total);
+    draw_before_and_after(pen, analysis, figures->before.cum, figures->after.cum);
+    if (row->is_loop)
+        draw_figure(pen, analysis, heat, figures->cum, figures->cum_significant);
+    else
+        draw_cum(pen, analysis, heat, row->node, figures);
+    if (!analysis_summary(analysis)->comparing)
+        pen_right(pen, heat, share_width(analysis),
+                  row->is_loop ? "" : shown_share(analysis, figures->cum).text);
+    if (row->is_loop)
+        pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(analysis));
+    else
+        draw_figure(pen, analysis, figure_style(analysis, figures->flat, figures->flat_significant, total),
+                    figures->flat, figures->flat_significant);
+    pen_write(pen, STYLE_PLAIN, bar_width ? "  " : " ");
+    /* A child's change can exceed its parent's. */
+    const int64_t whole =
+        analysis_summary(analysis)->comparing ? total : state->rows.rows.items[0].figures.cum;
+    draw_bar(pen, heat, row->is_loop ? 0 : share_of(figures->cum, whole), bar_width);
+    pen_write(pen, STYLE_PLAIN, " ");
+}
+
+/* Indentation that keeps the rows around the cursor readable at any depth. */
+struct indentation {
+    uint32_t hidden, levels; /* depth that is left out; levels that fit */
+    int step;
+};
+
+static struct indentation plan_indentation(const struct tree_state *state, int room)
+{
+    const int spare = room - ROOM_FOR_NAMES > room / 4 ? room - ROOM_FOR_NAMES : room / 4 + 1;
+    const struct outline_row *rows = state->rows.rows.items;
+    uint32_t deepest = 0;
+    for (size_t i = state->list.first;
+         i < state->list.count && i < state->list.first + (size_t)state->list.height; i++)
+        deepest = rows[i].depth > deepest ? rows[i].depth : deepest;
+    const uint32_t columns = spare > 1 ? (uint32_t)spare : 1, cursor = rows[state->list.cursor].depth;
+    if (2 * deepest <= columns)
+        return (struct indentation){0, columns / 2, 2};
+    const uint32_t wanted = deepest < cursor + columns / 4 ? deepest : cursor + columns / 4;
+    return (struct indentation){wanted > columns ? wanted - columns : 0, columns, 1};
+}
+
+static void indent(struct pen *pen, struct indentation plan, uint32_t depth)
+{
+    const uint32_t level = depth < plan.hidden ? 0 : depth - plan.hidden;
+    pen_repeat(pen, STYLE_PLAIN, ' ', plan.step * (int)(level < plan.levels ? level : plan.levels));
+    /* Where the indentation cannot tell the depth, a number does. */
+    if ((plan.hidden && depth && depth <= plan.hidden) || level > plan.levels)
+        pen_format(pen, STYLE_DIM, "%" PRIu32 " ", depth);
+}
+
+static void draw_branch(struct pen *pen, const struct ui *ui, const struct outline_row *row)
+{
+    const struct tree_state *state = ui->tree;
+    const bool ascii = pen->canvas->ascii, synthetic = analysis_node(state->analysis, row->node)->synthetic;
+    const struct figures everywhere = analysis_figures(state->analysis, row->node);
+    const char *presence = presence_mark(state->analysis, &everywhere);
+    pen_write(pen, STYLE_KEY, !row->has_children ? "  " : !row->open ? "▸ " : ascii ? "- " : "▾ ");
+    draw_node(pen, state->analysis, row->node,
+              (struct name_look){synthetic ? STYLE_DIM : STYLE_PLAIN, ui->search, state->list.shift,
+                                 (row->repeats ? 2 : 0) + (int)strlen(presence)});
+    pen_write(pen, STYLE_WARNING, presence);
+    if (row->repeats)
+        pen_write(pen, STYLE_KEY, " ↻");
+}
+
+void tree_draw(struct ui *ui, struct area area)
+{
+    struct tree_state *state = ui->tree;
+    if (!state->list.count)
+        return;
+    if (tree_is_empty(state)) {
+        draw_emptiness(area, state->analysis);
+        return;
+    }
+    const bool comparing = analysis_summary(state->analysis)->comparing;
+    const int bar_width = area.width >= WIDTH_FOR_BARS                        ? BAR_WIDTH
+                          : area.width >= WIDTH_FOR_NARROW_BARS && !comparing ? NARROW_BAR_WIDTH
+                                                                              : 0;
+    struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
+    skip_before_and_after(&heading, state->analysis, true);
+    draw_figure_heading(&heading, state->analysis,
+                        value_heading(state->analysis) ? value_heading(state->analysis) : "cum");
+    if (!comparing)
+        pen_right(&heading, STYLE_DIM, share_width(state->analysis), "cum%");
+    draw_figure_heading(&heading, state->analysis, "flat");
+    list_frame(&state->list, area.height);
+    const struct indentation plan = plan_indentation(state, pen_room(&heading) - bar_width - 3);
+    for (int line = 0; line < area.height && state->list.first + (size_t)line < state->list.count; line++) {
+        const size_t index = state->list.first + (size_t)line;
+        const struct outline_row *row = &state->rows.rows.items[index];
+        struct pen pen = begin_row(area, line, index == state->list.cursor);
+        draw_figures(&pen, state, row, bar_width);
+        indent(&pen, plan, row->depth);
+        if (row->is_loop)
+            draw_loop(&pen, state, row);
+        else
+            draw_branch(&pen, ui, row);
+        if (index == state->list.cursor)
+            end_cursor_row(area, line, ui->at.pane == PANE_TREE);
+    }
+    if (!state->rows.rows.items[0].has_children && !tree_is_whole_program(state)) {
+        area_take_top(&area, (int)state->list.count);
+        draw_notice(area,
+                    state->shape.callers
+                        ? "No sample shows another function calling it. In this pane, c shows its callees."
+                        : "No sample shows it calling another function. In this pane, c shows its callers.");
+    }
+}

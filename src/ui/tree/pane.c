@@ -1,0 +1,281 @@
+#include "view.h"
+
+enum tree_change { JUST_SHOW, OPEN_ROW, CLOSE_ROW, OPEN_HOT_PATH, OPEN_FUNCTION, REVEAL_MATCH };
+
+struct tree_job {
+    struct ui_job base;
+    struct outline *outline;
+    struct analysis *analysis;
+    struct tree_shape shape;
+    enum tree_change change;
+    uint64_t key;      /* of the row to change; then of the row for the cursor */
+    uint32_t function; /* the node to open, in the caller graph */
+    const char *search;
+    int64_t rank;
+    size_t match_count;
+    struct outline_rows rows;
+};
+
+static void create(struct ui *ui)
+{
+    ui->tree = memory_zeroed(1, sizeof *ui->tree);
+    ui->tree->outline = outline_create();
+    ui->tree->unfolded = ui->options.unfold;
+}
+
+static void destroy(struct ui *ui)
+{
+    outline_rows_free(&ui->tree->rows);
+    outline_free(ui->tree->outline);
+    analysis_release(ui->tree->analysis);
+    free(ui->tree);
+}
+
+static struct list *list_of(struct ui *ui)
+{
+    return &ui->tree->list;
+}
+
+/* Opens a row just below the root and returns its key; 0 if there is none. */
+static uint64_t open_function(struct outline *outline, uint32_t node, struct task *task)
+{
+    struct outline_rows rows = outline_flatten(outline, task);
+    uint64_t key = 0;
+    for (size_t i = 0; i < rows.rows.count; i++)
+        if (rows.rows.items[i].depth == 1 && rows.rows.items[i].node == node && !rows.rows.items[i].is_loop)
+            key = rows.rows.items[i].key;
+    outline_rows_free(&rows);
+    if (key)
+        outline_set_open(outline, key, true);
+    return key;
+}
+
+static void run_job(struct job *plain)
+{
+    struct tree_job *job = (struct tree_job *)plain;
+    if (!outline_show(job->outline, job->analysis, job->shape, &plain->task))
+        return;
+    if (job->change == OPEN_ROW || job->change == CLOSE_ROW)
+        outline_set_open(job->outline, job->key, job->change == OPEN_ROW);
+    else if (job->change == OPEN_HOT_PATH)
+        job->key = outline_open_hot_path(job->outline, job->key, &plain->task);
+    else if (job->change == OPEN_FUNCTION)
+        job->key = open_function(job->outline, job->function, &plain->task);
+    else if (job->change == REVEAL_MATCH)
+        job->match_count = outline_reveal(job->outline, job->search, &job->rank, &job->key, &plain->task);
+    job->rows = outline_flatten(job->outline, &plain->task);
+}
+
+/* The other panes follow the cursor; the tree keeps its root. */
+static void select_cursor(struct ui *ui)
+{
+    const struct tree_state *state = ui->tree;
+    const struct outline_row *row = tree_cursor_row(state);
+    if (!row)
+        return;
+    ui->at.tree_key = row->key;
+    if (row->node != analysis_all_node(state->analysis))
+        ui_select(ui, ui_place(ui, state->analysis, row->node));
+}
+
+static void follow_position(struct ui *ui)
+{
+    struct tree_state *state = ui->tree;
+    const struct outline_row *row = tree_cursor_row(state);
+    if (!state->rows.rows.items ||
+        (row && (ui->at.tree_key ? row->key == ui->at.tree_key : state->list.cursor == 0)))
+        return;
+    size_t index = 0;
+    while (index < state->rows.rows.count && state->rows.rows.items[index].key != ui->at.tree_key)
+        index++;
+    list_jump(&state->list, index < state->list.count ? index : 0);
+}
+
+static void apply_job(struct ui_job *base)
+{
+    struct tree_job *job = (struct tree_job *)base;
+    struct ui *ui = base->ui;
+    struct tree_state *state = ui->tree;
+    SWAP(struct analysis *, state->analysis, job->analysis);
+    SWAP(struct outline_rows, state->rows, job->rows);
+    state->shape = job->shape;
+    state->list.count = state->rows.rows.count;
+    if (job->change == JUST_SHOW)
+        return;
+    ui->at.tree_key = job->key;
+    follow_position(ui);
+    select_cursor(ui);
+    if (job->change == OPEN_FUNCTION && !job->key)
+        ui_say(ui, "The selection has no flat, so it has no row of its own here. Press A for its callers.");
+    if (job->change != REVEAL_MATCH)
+        return;
+    state->match_rank = job->rank;
+    ui_report_search(ui, job->match_count > 0);
+    if (job->match_count)
+        ui_say(ui, "Match %s of %s, heaviest first.", unit_grouped(job->rank + 1).text,
+               unit_grouped((int64_t)job->match_count).text);
+}
+
+static void release_job(struct ui_job *base)
+{
+    struct tree_job *job = (struct tree_job *)base;
+    outline_rows_free(&job->rows);
+    analysis_release(job->analysis);
+}
+
+static void start_job(struct ui *ui, enum tree_change change, uint64_t key)
+{
+    struct tree_state *state = ui->tree;
+    struct tree_job *job = memory_zeroed(1, sizeof *job);
+    *job = (struct tree_job){.base = {.job.run = run_job, .apply = apply_job, .release = release_job},
+                             .outline = state->outline,
+                             .analysis = analysis_retain(ui->analysis),
+                             .shape = state->asked_shape,
+                             .change = change,
+                             .key = key,
+                             .function = ui->selected_node,
+                             .search = ui->search,
+                             .rank = state->match_rank};
+    ui_submit(ui, &ui->pane_jobs[PANE_TREE], &job->base);
+}
+
+static void refresh(struct ui *ui)
+{
+    struct tree_state *state = ui->tree;
+    if (ui->pane_jobs[PANE_TOP] && ui->selected_node == NONE)
+        return;
+    const struct place root = ui->at.whole_program ? (struct place){0} : ui->at.tree_root;
+    if (state->asked == ui->analysis && place_equal(&root, &state->asked_root) &&
+        state->asked_shape.callers == ui->at.callers && state->asked_shape.unfolded == state->unfolded) {
+        if (!ui->pane_jobs[PANE_TREE])
+            follow_position(ui);
+        return;
+    }
+    uint32_t node =
+        place_equal(&root, &ui->at.selected) ? ui->selected_node : analysis_find(ui->analysis, &root);
+    if (node == NONE)
+        node = ui->at.whole_program || ui->selected_node == NONE ? analysis_all_node(ui->analysis)
+                                                                 : ui->selected_node;
+    state->asked = ui->analysis;
+    state->asked_root = root;
+    state->asked_shape = (struct tree_shape){node, ui->at.callers, state->unfolded};
+    start_job(ui, JUST_SHOW, 0);
+}
+
+void tree_pane_open_caller_graph(struct ui *ui)
+{
+    struct tree_state *state = ui->tree;
+    ui_remember(ui);
+    ui->at.pane = PANE_TREE;
+    ui->at.whole_program = ui->at.callers = true;
+    state->asked = ui->analysis;
+    state->asked_root = (struct place){0};
+    state->asked_shape = (struct tree_shape){analysis_all_node(ui->analysis), true, state->unfolded};
+    start_job(ui, OPEN_FUNCTION, 0);
+}
+
+static void go_to_parent(struct ui *ui)
+{
+    struct tree_state *state = ui->tree;
+    const struct outline_row *rows = state->rows.rows.items;
+    size_t index = state->list.cursor;
+    while (index > 0 && rows[index].depth >= rows[state->list.cursor].depth)
+        index--;
+    list_jump(&state->list, index);
+    select_cursor(ui);
+}
+
+static void open_or_close(struct ui *ui, const struct outline_row *row, enum action action)
+{
+    if (row->has_children && (action == ACTION_TOGGLE || row->open == (action == ACTION_CLOSE))) {
+        start_job(ui, row->open ? CLOSE_ROW : OPEN_ROW, row->key);
+    } else if (action == ACTION_CLOSE) {
+        go_to_parent(ui);
+    } else if (row->open) {
+        (void)list_move(&ui->tree->list, ACTION_DOWN);
+        select_cursor(ui);
+    }
+}
+
+static void re_root(struct ui *ui, const struct outline_row *row)
+{
+    const struct analysis *analysis = ui->tree->analysis;
+    if (row->node == analysis_all_node(analysis))
+        return;
+    ui_remember(ui);
+    if (row->depth == 0)
+        ui->at.pane = PANE_SOURCE;
+    ui_select_as_root(ui, ui_place(ui, analysis, row->node));
+}
+
+static void act(struct ui *ui, enum action action)
+{
+    struct tree_state *state = ui->tree;
+    const struct outline_row *row = tree_cursor_row(state);
+    if (!row || ui->pane_jobs[PANE_TREE] || state->analysis != ui->analysis)
+        return;
+    if (list_move(&state->list, action)) {
+        select_cursor(ui);
+    } else if (action == ACTION_OPEN || action == ACTION_CLOSE || action == ACTION_TOGGLE) {
+        open_or_close(ui, row, action);
+    } else if (action == ACTION_HOT_PATH) {
+        if (row->is_loop)
+            go_to_parent(ui);
+        start_job(ui, OPEN_HOT_PATH, tree_cursor_row(state)->key);
+    } else if (action == ACTION_ENTER) {
+        re_root(ui, row);
+    } else if (action == ACTION_DIRECTION) {
+        ui->at.callers = !ui->at.callers;
+        if (!ui->at.whole_program)
+            ui_select_as_root(ui, ui_place(ui, state->analysis, state->shape.root));
+    } else if (action == ACTION_WHOLE) {
+        ui->at.whole_program = !ui->at.whole_program;
+        ui->at.tree_root = ui->at.selected;
+    } else if (action == ACTION_CALLER_GRAPH) {
+        tree_pane_open_caller_graph(ui);
+    } else if (action == ACTION_UNFOLD) {
+        state->unfolded = !state->unfolded;
+        ui_say(ui, state->unfolded ? "Recursion is unfolded: every call has its own row."
+                                   : "Recursion is collapsed into ↻ rows.");
+    }
+}
+
+static void click(struct ui *ui, int row, int column)
+{
+    (void)column;
+    const size_t before = ui->tree->list.cursor;
+    if (list_click(&ui->tree->list, row - 1) && ui->tree->list.cursor == before)
+        act(ui, ACTION_TOGGLE);
+    else
+        select_cursor(ui);
+}
+
+static void search(struct ui *ui, enum search_step step)
+{
+    struct tree_state *state = ui->tree;
+    const struct outline_row *row = tree_cursor_row(state);
+    if (!row)
+        return;
+    if (step == SEARCH_BEGIN) {
+        state->search_origin = row->key;
+        return;
+    }
+    const bool stepping = step == SEARCH_NEXT || step == SEARCH_PREVIOUS;
+    state->match_rank = stepping ? state->match_rank + (step == SEARCH_NEXT ? 1 : -1) : 0;
+    start_job(ui, REVEAL_MATCH, stepping ? row->key : state->search_origin);
+}
+
+const struct pane tree_pane = {
+    .name = "Tree",
+    .key = '3',
+    .create = create,
+    .destroy = destroy,
+    .list = list_of,
+    .refresh = refresh,
+    .title = tree_title,
+    .draw = tree_draw,
+    .explain = tree_explain,
+    .act = act,
+    .click = click,
+    .search = search,
+};

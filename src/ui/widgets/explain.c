@@ -1,0 +1,194 @@
+#include "explain.h"
+
+#include "ptui/analysis/views/findings.h"
+#include "ptui/runtimes/glossary.h"
+#include "ptui/base/text.h"
+#include "widgets.h"
+
+struct wording {
+    const char *verb;  /* between the subject and an amount */
+    const char *own;   /* after a flat amount */
+    const char *below; /* after the rest of cum */
+    const char *noun;  /* what is measured */
+};
+
+static struct wording wording_of(const struct summary *summary)
+{
+    static const struct wording wordings[] = {
+        [MEANS_CPU] = {"spent", "in its own code", "in what it calls", "time spent"},
+        [MEANS_WALL] = {"spent", "running or waiting in its own code", "in what it calls",
+                        "time, running or waiting,"},
+        [MEANS_IN_USE] = {"allocated", "still in use itself", "through what it calls",
+                          "memory still in use that was allocated"},
+        [MEANS_ALLOCATED] = {"allocated", "itself", "through what it calls",
+                             "memory allocated, freed or not,"},
+        [MEANS_MUTEX] = {"kept others waiting", "itself", "through what it calls",
+                         "others' waiting for a lock released"},
+        [MEANS_BLOCK] = {"waited", "itself", "in what it calls", "waiting"},
+        [MEANS_CONTENTION] = {"accounts for", "of waiting itself", "through what it calls", "waiting"},
+        [MEANS_GOROUTINES] = {"has", "stopped in its own code", "in what it calls", "goroutines stopped"},
+        [MEANS_OTHER] = {"accounts for", "itself", "through what it calls", "amount counted"},
+    };
+    struct wording wording = wordings[summary->meaning];
+    if (summary->unit.family == UNIT_COUNT &&
+        (summary->meaning == MEANS_CPU || summary->meaning == MEANS_WALL))
+        wording = (struct wording){"has", "in its own code", "in what it calls", "samples taken"};
+    if (summary->unit.family == UNIT_COUNT && metric_is_event(summary->subject, summary->metric))
+        wording = (struct wording){"has", "in its own code", "in what it calls",
+                                   metric_event_noun(summary->subject, summary->metric)};
+    if (summary->query.mine && (summary->meaning == MEANS_CPU || summary->meaning == MEANS_WALL))
+        wording =
+            (struct wording){wording.verb, "itself or in libraries", "in your other code", wording.noun};
+    return wording;
+}
+
+static void explain_change(struct buffer *out, const struct analysis *analysis, const char *subject,
+                           const struct figures *figures)
+{
+    const bool by_flat = magnitude(figures->flat) > magnitude(figures_below(figures));
+    const int64_t change = by_flat ? figures->flat : figures->cum;
+    const struct numeral before =
+        shown_amount(analysis, by_flat ? figures->before.flat : figures->before.cum);
+    const struct numeral after = shown_amount(analysis, by_flat ? figures->after.flat : figures->after.cum);
+    const char *measure = by_flat ? "in its own code (flat)" : "with what it calls (cum)";
+    if (!change)
+        buffer_format(out, "%s is unchanged at %s %s.", subject, after.text, measure);
+    else
+        buffer_format(out, "%s %s from %s to %s %s", subject, change > 0 ? "rose" : "fell", before.text,
+                      after.text, measure);
+    if (change && !analysis_summary(analysis)->judges_noise)
+        buffer_add(out, ".");
+    else if (change)
+        buffer_add(out, (by_flat ? figures->flat_significant : figures->cum_significant)
+                            ? ": significant, more than sampling explains."
+                            : ": within sampling noise (~), so it may be chance.");
+}
+
+void explain_figures(struct buffer *out, const struct analysis *analysis, const char *subject,
+                     const struct figures *figures)
+{
+    const struct summary *summary = analysis_summary(analysis);
+    if (summary->comparing) {
+        explain_change(out, analysis, subject, figures);
+        return;
+    }
+    if (summary->query.mean) {
+        buffer_format(
+            out,
+            "%s has a mean of %s in its own code (flat) and %s with what it calls (cum), for each of its %s.",
+            subject, shown_amount(analysis, figures->flat).text, shown_amount(analysis, figures->cum).text,
+            profile_metric_type(summary->subject, 0));
+        return;
+    }
+    const struct wording words = wording_of(analysis_summary(analysis));
+    buffer_format(out, "%s %s %s", subject, words.verb,
+                  analysis_in_words(analysis, figures->flat ? figures->flat : figures->cum).text);
+    if (!figures_below(figures))
+        buffer_format(out, " %s (flat), and nothing more %s.", words.own, words.below);
+    else if (!figures->flat)
+        buffer_format(out, " (cum), all of it %s: its flat is 0.", words.below);
+    else
+        buffer_format(out, " %s (flat) and %s %s: %s in all (cum).", words.own,
+                      shown_figure(analysis, figures_below(figures)).text, words.below,
+                      shown_figure(analysis, figures->cum).text);
+}
+
+void explain_samples(struct buffer *out, const struct analysis *analysis, const struct figures *figures)
+{
+    const struct summary *summary = analysis_summary(analysis);
+    const int64_t samples = figures->samples.cum;
+    if (!summary->counts_samples || summary->comparing || samples <= 0)
+        return;
+    if (samples == 1)
+        buffer_add(out, " That is a single sample.");
+    else
+        buffer_format(out, " That is %s ± %.0f samples.", unit_grouped(samples).text, samples_error(samples));
+}
+
+static void explain_own_node(struct buffer *out, const struct analysis *analysis, uint32_t index)
+{
+    static const char *const meanings[][2] = {
+        {"[hidden]", "is in stacks whose every frame is hidden by a filter."},
+        {"[no stack]", "was recorded without a stack, so nothing says which code caused it."},
+        {"[background GC]", "is garbage collection on the runtime's own threads. Allocating less shrinks it: "
+                            "look for \"allocation\" in your rows."},
+        {"[scheduler]",
+         "went on finding and waking threads. Fewer hand-overs through channels and locks shrink it."},
+        {"[system calls]", "is in system calls whose stacks have none of your code."},
+        {"[runtime]", "is work of the runtime whose stacks have none of your code."},
+    };
+    const char *label = analysis_node(analysis, index)->label;
+    const char *meaning = "is in stacks that start in this library and have none of your code.";
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        if (text_equal(label, meanings[i][0]))
+            meaning = meanings[i][1];
+    if (index == analysis_truncated_node(analysis))
+        meaning = analysis_summary(analysis)->query.reattach
+                      ? "is in stacks that were cut. Frames are missing here; any callers above are inferred "
+                        "from whole stacks."
+                      : "is in stacks that were cut, and lost their outer callers. Press T to put them back.";
+    const int64_t cum = analysis_figures(analysis, index).cum;
+    buffer_format(out, "%s %s",
+                  analysis_summary(analysis)->comparing ? shown_figure(analysis, cum).text
+                                                        : analysis_in_words(analysis, cum).text,
+                  meaning);
+}
+
+void explain_node(struct buffer *out, const struct analysis *analysis, uint32_t index)
+{
+    const struct node *node = analysis_node(analysis, index);
+    if (node->synthetic) {
+        explain_own_node(out, analysis, index);
+        return;
+    }
+    const struct figures figures = analysis_figures(analysis, index);
+    struct buffer subject = {0};
+    add_short_label(&subject, analysis, index);
+    const char *name = analysis_place(analysis, index).name;
+    const char *gloss = name && !analysis_summary(analysis)->comparing ? glossary_explain(name) : NULL;
+    const bool has_causes = explain_causes(out, analysis, index, buffer_text(&subject));
+    if (!has_causes && !gloss)
+        explain_figures(out, analysis, buffer_text(&subject), &figures);
+    buffer_free(&subject);
+    if (gloss && !has_causes)
+        buffer_add(out, gloss);
+    else if (node->cum_low)
+        buffer_add(out, " ≥ Cut stacks may have lost it.");
+    else if (analysis_routine(analysis, node->routine)->from_label)
+        buffer_format(out, " This is no function, but a value of the label %s.",
+                      analysis_routine(analysis, node->routine)->file);
+    else if (analysis_routine(analysis, node->routine)->unnamed &&
+             granularity_has_names(analysis_summary(analysis)->query.granularity))
+        buffer_add(out, " The profile has no names for this code.");
+    else if (node->recursive)
+        buffer_add(out, " ↻ Recursive: cum counts a sample once.");
+    else if (node->inlined)
+        buffer_add(out, node->called_plainly ? " Inlined into some callers." : " Inlined into its callers.");
+}
+
+void explain_terms(struct buffer *flat, struct buffer *cum, const struct analysis *analysis)
+{
+    const struct wording words = wording_of(analysis_summary(analysis));
+    buffer_format(flat,
+                  "The %s in a function's own code. A high flat means that the function itself is the cost.",
+                  words.noun);
+    buffer_add(
+        cum,
+        "Flat plus everything that the function calls. A high cum with a low flat means that the cost lies "
+        "further down. Each sample counts once, however deep it recurses.");
+}
+
+void explain_emptiness(struct buffer *out, const struct analysis *analysis)
+{
+    const struct summary *summary = analysis_summary(analysis);
+    const struct profile *profile = summary->subject;
+    if (profile->metrics.items[summary->metric].total && summary->share_left == 0)
+        buffer_add(out, "The filters leave nothing. Press u to undo the last, or U to clear them all.");
+    else if (profile->metrics.items[summary->metric].total)
+        buffer_add(out, "No row is left: the samples cancel out, or an option such as drop_negative or "
+                        "nodefraction drops them all.");
+    else {
+        buffer_add(out, "This file ");
+        metric_explain_emptiness(out, profile, summary->metric);
+    }
+}

@@ -1,0 +1,123 @@
+#include "ptui/workspace/annotate/annotation.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+#include "ptui/base/text.h"
+
+static void choose_block(struct annotation *annotation, const char *file)
+{
+    const struct listing *listing = &annotation->listing;
+    for (size_t i = 0; i < listing->blocks.count && !listing->blocks.items[i].is_neighbour; i++) {
+        annotation->file_count++;
+        if (i == 0 || text_equal(listing->blocks.items[i].routine->file, file))
+            annotation->block = &listing->blocks.items[i];
+    }
+}
+
+static void place_lines(struct annotation *annotation, const struct listed_block *block,
+                        size_t first_numbered)
+{
+    for (size_t i = 0; i < block->line_count; i++) {
+        const struct listed_line *listed = &annotation->listing.lines.items[block->first_line + i];
+        const struct annotated_line line = {listed->number, listed, !block->is_neighbour};
+        if (source_has_line(annotation->source.lookup.file, listed->number)) {
+            struct annotated_line *slot =
+                &annotation->lines.items[first_numbered + (size_t)listed->number - 1];
+            if (!slot->listed)
+                *slot = line;
+        } else if (line.is_own && listed->number > 0) {
+            vec_push(&annotation->lines, line);
+        }
+    }
+}
+
+static void gather_lines(struct annotation *annotation)
+{
+    const struct listing *listing = &annotation->listing;
+    const struct listed_block *block = annotation->block;
+    const struct source_file *file = annotation->source.lookup.file;
+    const struct listed_line *listed = listing->lines.items + block->first_line;
+    for (size_t i = 0; i < block->line_count && listed[i].number <= 0; i++)
+        vec_push(&annotation->lines, (struct annotated_line){listed[i].number, &listed[i], true});
+    const size_t first_numbered = annotation->lines.count;
+    for (int32_t number = 1; source_has_line(file, number); number++)
+        vec_push(&annotation->lines, (struct annotated_line){.number = number});
+    place_lines(annotation, block, first_numbered);
+    for (size_t i = annotation->file_count; file && i < listing->blocks.count; i++)
+        if (listing->blocks.items[i].routine->file == block->routine->file)
+            place_lines(annotation, &listing->blocks.items[i], first_numbered);
+}
+
+/* Calls without a line may be all that a function has, and the top of the file may be far from it. */
+static void bring_calls_to_start(struct annotation *annotation)
+{
+    struct annotated_line *lines = annotation->lines.items;
+    const int32_t start = annotation->block->routine->start_line;
+    if (!annotation->source.lacks_calls || !source_has_line(annotation->source.lookup.file, start))
+        return;
+    for (size_t i = 1; i < annotation->lines.count && lines[i].number < start; i++)
+        SWAP(struct annotated_line, lines[i - 1], lines[i]);
+}
+
+static void find_hottest(struct annotation *annotation)
+{
+    const struct figures *best = NULL;
+    for (size_t i = 0; i < annotation->lines.count; i++) {
+        const struct annotated_line *line = &annotation->lines.items[i];
+        if (line->is_own && (!best || figures_order_by_cum(&line->listed->figures, best) < 0)) {
+            best = &line->listed->figures;
+            annotation->hottest = i;
+        }
+    }
+}
+
+static const char *shorten_path(const char *path)
+{
+    char here[PATH_MAX];
+    if (!getcwd(here, sizeof here) || !text_starts(path, here) || path[strlen(here)] != '/')
+        return path;
+    return path + strlen(here) + 1;
+}
+
+struct annotation *annotation_create(struct analysis *analysis, struct source_finder *finder,
+                                     const struct place *place, const char *file, const struct task *task)
+{
+    const struct listing_scope scope = {.place = *place,
+                                        .one_file =
+                                            analysis_summary(analysis)->query.granularity != BY_FUNCTION,
+                                        .neighbours = place->name};
+    struct annotation *annotation = memory_zeroed(1, sizeof *annotation);
+    annotation->analysis = analysis_retain(analysis);
+    annotation->listing = listing_build(analysis, &scope, task);
+    if (task_cancelled(task))
+        return annotation;
+    choose_block(annotation, file);
+    if (annotation->block) {
+        annotation->source = block_source_open(finder, &annotation->listing, annotation->block);
+        const struct source_file *found = annotation->source.lookup.file;
+        annotation->path = found ? shorten_path(found->path) : annotation->block->routine->file;
+        gather_lines(annotation);
+        bring_calls_to_start(annotation);
+        find_hottest(annotation);
+    }
+    return annotation;
+}
+
+bool annotation_is_hot(const struct annotation *annotation, size_t index)
+{
+    const struct annotated_line *line = &annotation->lines.items[index];
+    return line->is_own && (index == annotation->hottest ||
+                            is_worth_a_stop(&line->listed->figures, &annotation->block->figures));
+}
+
+void annotation_free(struct annotation *annotation)
+{
+    if (!annotation)
+        return;
+    vec_free(&annotation->lines);
+    block_source_free(&annotation->source);
+    listing_free(&annotation->listing);
+    analysis_release(annotation->analysis);
+    free(annotation);
+}

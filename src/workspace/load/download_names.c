@@ -1,0 +1,131 @@
+/* Asking a service for the names of its addresses, at /symbol or /symbolz. */
+#include <inttypes.h>
+
+#include "download.h"
+#include "ptui/base/path.h"
+#include "ptui/base/text.h"
+#include "ptui/io/url.h"
+#include "ptui/profile/builder.h"
+#include "ptui/profile/nameless.h"
+
+static int compare_addresses(const void *a, const void *b, void *context)
+{
+    const struct location *locations = context;
+    return ORDER(locations[*(const uint32_t *)a].address, locations[*(const uint32_t *)b].address);
+}
+
+/* A binary here is better, as it has lines too. Returns locations, by address. */
+static index_vec find_wanted(struct profile *profile, const struct symbolize_options *options,
+                             const struct task *task)
+{
+    index_vec wanted = {0};
+    struct binaries *binaries = binaries_create(options);
+    binaries_watch(binaries, task);
+    for (uint32_t i = 0; i < profile->locations.count; i++) {
+        const struct location *location = &profile->locations.items[i];
+        if (!location->address || !location_is_nameless(profile, i))
+            continue;
+        if (location->mapping == NONE ||
+            (!profile->mappings.items[location->mapping].has_functions &&
+             (options->none || !binaries_for_mapping(binaries, profile, location->mapping)->binary)))
+            vec_push(&wanted, i);
+    }
+    binaries_free(binaries);
+    vec_sort(&wanted, compare_addresses, profile->locations.items);
+    return wanted;
+}
+
+static void add_symbol_url(struct buffer *out, const char *source)
+{
+    const struct url url = url_split(source);
+    struct buffer path = {0};
+    buffer_add_bytes(&path, url.path.start, (size_t)url.path.length);
+    const char *last = path_base(buffer_text(&path));
+    const bool is_known = text_is_one_of(last, "heap growth profile pmuprofile contention");
+    buffer_cut(&path, path.length - strlen(last));
+    const bool is_symbol =
+        strstr(path.bytes, "/debug/pprof/") || (is_known && text_ends(path.bytes, "/pprof/"));
+    buffer_add(&path, is_symbol ? "symbol" : "symbolz");
+    url_rewrite(out, source, path.bytes, -1);
+    buffer_free(&path);
+}
+
+static size_t first_at(const struct profile *profile, const index_vec *wanted, uint64_t address)
+{
+    size_t low = 0, high = wanted->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (profile->locations.items[wanted->items[middle]].address < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void take_names(struct profile *profile, const index_vec *wanted, const char *reply)
+{
+    struct intern names = {0}; /* numbered as their functions are, from `first` */
+    const uint32_t first = (uint32_t)profile->functions.count;
+    struct buffer line = {0};
+    while (text_next_item(&reply, '\n', &line)) {
+        buffer_cut(&line, strcspn(line.bytes, "\r"));
+        char *end = NULL;
+        const uint64_t address = strtoull(line.bytes, &end, 16);
+        const char *name = end + strspn(end, " \t");
+        if (!text_starts(line.bytes, "0x") || name == end || !*name || text_starts(name, "0x") ||
+            text_equal(name, "??"))
+            continue;
+        for (size_t at = first_at(profile, wanted, address);
+             at < wanted->count && profile->locations.items[wanted->items[at]].address == address &&
+             location_is_nameless(profile, wanted->items[at]);
+             at++) {
+            const uint32_t function = first + intern_add_text(&names, name),
+                           text = profile_intern(profile, name);
+            if (function == profile->functions.count)
+                vec_push(&profile->functions, (struct function){text, text});
+            profile->frames.items[profile->frame_starts.items[wanted->items[at]]].function = function;
+        }
+    }
+    buffer_free(&line);
+    intern_free(&names);
+}
+
+/* So that no binary is sought for a mapping that the service has named in full. */
+static void mark_named_mappings(struct profile *profile, const index_vec *wanted)
+{
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; i < wanted->count; i++) {
+            const uint32_t mapping = profile->locations.items[wanted->items[i]].mapping;
+            if (mapping != NONE && (pass == 0 || location_is_nameless(profile, wanted->items[i])))
+                profile->mappings.items[mapping].has_functions = pass == 0;
+        }
+}
+
+void download_ask_names(const char *source, struct load_binaries binaries, struct profile *profile,
+                        struct task *task)
+{
+    index_vec wanted = find_wanted(profile, &binaries.options, task);
+    if (!wanted.count)
+        return;
+    struct buffer url = {0}, addresses = {0};
+    for (size_t i = 0; i < wanted.count; i++)
+        buffer_format(&addresses, "%s0x%" PRIx64, i ? "+" : "",
+                      profile->locations.items[wanted.items[i]].address);
+    add_symbol_url(&url, source);
+    const struct http_request request = {url.bytes, "application/octet-stream", addresses.bytes,
+                                         addresses.length};
+    struct http_reply reply;
+    struct error error;
+    if (http_fetch(&request, &binaries.http, &reply, task, &error)) {
+        take_names(profile, &wanted, reply.body.bytes);
+        mark_named_mappings(profile, &wanted);
+    } else {
+        profile_add_slip(profile, "symbols", "Some addresses have no name, and asking %s failed: %s.",
+                         load_shown_name(url.bytes).text, error.message);
+    }
+    buffer_free(&reply.body);
+    buffer_free(&addresses);
+    buffer_free(&url);
+    vec_free(&wanted);
+}

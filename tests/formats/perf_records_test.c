@@ -1,0 +1,421 @@
+/* Recordings written here from linux/perf_event.h, for what a test cannot have perf record. */
+#include <inttypes.h>
+#include <linux/perf_event.h>
+#include <zstd.h>
+
+#include "formats/perf/data/processes.h"
+#include "ptui/workspace/load/load.h"
+#include "ptui/profile/builder.h"
+#include "support/shell.h"
+
+#define WORDS(...) (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__})
+#define RECORD(type, words) ((struct perf_record){type, USER, {(const uint8_t *)(words), sizeof(words)}})
+#define PAIR(low, high) ((uint64_t)(high) << 32 | (low))
+
+enum { USER = PERF_RECORD_MISC_USER, KERNEL = PERF_RECORD_MISC_KERNEL };
+enum {
+    ATTR = 64,
+    TRACING_DATA = 66,
+    BUILD_ID = 67,
+    ROUND = 68,
+    AUXTRACE_INFO = 70,
+    COMPRESSED = 81,
+    COMPRESSED2 = 83
+};
+enum { USUAL = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CALLCHAIN };
+
+static const uint64_t kernel_text = UINT64_C(0xffffffff81000000);
+static struct buffer file, shown;
+
+static void add_head(uint32_t type, unsigned misc, size_t size)
+{
+    const struct perf_event_header head = {type, (uint16_t)misc, (uint16_t)(sizeof head + size)};
+    buffer_add_bytes(&file, &head, sizeof head);
+}
+
+static void add_record(uint32_t type, unsigned misc, const void *body, size_t size)
+{
+    add_head(type, misc, size);
+    buffer_add_bytes(&file, body, size);
+}
+
+/* Ends it with the thread and time that USUAL asks for. */
+static void add_named(uint32_t type, unsigned misc, const uint64_t *words, size_t size, const char *name,
+                      uint64_t time)
+{
+    char padded[32] = {0};
+    memcpy(padded, name, strlen(name) + 1);
+    add_head(type, misc, size + sizeof padded + 2 * sizeof time);
+    buffer_add_bytes(&file, words, size);
+    buffer_add_bytes(&file, padded, sizeof padded);
+    buffer_add_bytes(&file, WORDS(0, time));
+}
+
+static void add_event(struct perf_event_attr attr, uint64_t id)
+{
+    attr.size = attr.size ? attr.size : sizeof attr;
+    attr.sample_period = 10;
+    attr.sample_id_all = 1;
+    add_head(ATTR, 0, attr.size + sizeof id);
+    buffer_add_bytes(&file, &attr, attr.size);
+    buffer_add_bytes(&file, &id, sizeof id);
+}
+
+static void start(struct perf_event_attr attr)
+{
+    buffer_cut(&file, 0);
+    buffer_add(&file, "PERFILE2");
+    buffer_add_bytes(&file, WORDS(16));
+    add_event(attr, 1);
+}
+
+static void add_map(uint32_t pid, uint64_t address, uint64_t size, const char *name, uint64_t time)
+{
+    add_named(PERF_RECORD_MMAP, pid == NONE ? KERNEL : USER, WORDS(PAIR(pid, pid), address, size, 0), name,
+              time);
+}
+
+static void add_leaf(uint32_t pid, uint64_t address, uint64_t time)
+{
+    add_record(PERF_RECORD_SAMPLE, USER, WORDS(address, PAIR(pid, pid), time, 0));
+}
+
+static void add_deep(size_t depth)
+{
+    add_head(PERF_RECORD_SAMPLE, USER, (5 + depth) * sizeof(uint64_t));
+    buffer_add_bytes(&file, WORDS(0x1001, PAIR(1, 1), 5, depth + 1, PERF_CONTEXT_USER));
+    while (depth--)
+        buffer_add_bytes(&file, WORDS(0x1001));
+}
+
+static void show_location(const struct profile *profile, uint32_t index)
+{
+    const struct location *location = &profile->locations.items[index];
+    const uint32_t function = profile->frames.items[profile->frame_starts.items[index]].function;
+    if (function != NONE)
+        buffer_format(&shown, "%s ", profile_text(profile, profile->functions.items[function].name));
+    else
+        buffer_format(&shown, "%s+%" PRIx64 " ", profile_binary(profile, index),
+                      location->address -
+                          (location->mapping == NONE ? 0 : profile->mappings.items[location->mapping].start));
+}
+
+/* Returns a line for each sample, leaf first, then the build ids and slips; or the error. */
+static const char *show(void)
+{
+    struct error error;
+    write_bytes("written.data", file.bytes, file.length);
+    struct profile *profile = load_profile("written.data", NULL, &error);
+    buffer_cut(&shown, 0);
+    if (!profile) {
+        buffer_add(&shown, error.message);
+        return shown.bytes;
+    }
+    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
+        for (uint32_t at = profile->stack_starts.items[sample]; at < profile->stack_starts.items[sample + 1];
+             at++)
+            show_location(profile, profile->stacks.items[at]);
+        for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
+            buffer_format(&shown, "%c%" PRId64, metric ? ',' : '=', profile_value(profile, sample, metric));
+        buffer_add(&shown, "\n");
+    }
+    for (size_t i = 0; i < profile->mappings.count; i++)
+        if (profile->mappings.items[i].build_id)
+            buffer_format(&shown, "id %s\n", profile_text(profile, profile->mappings.items[i].build_id));
+    for (size_t i = 0; i < profile->slips.count; i++)
+        buffer_format(&shown, "%s: %s\n", profile->slips.items[i].id, profile->slips.items[i].text);
+    profile_free(profile);
+    return buffer_text(&shown);
+}
+
+static void start_usual(void)
+{
+    start((struct perf_event_attr){.sample_type = USUAL});
+    add_map(1, 0x1000, 0x3000, "/a", 1);
+}
+
+TEST(records_are_read_in_order_of_time)
+{
+    start_usual();
+    add_leaf(1, 0x1010, 30);
+    add_leaf(1, 0x1020, 10);
+    add_head(ROUND, 0, 0);
+    add_map(1, 0x1000, 0x1000, "/b", 20);
+    add_leaf(1, 0x1030, 50);
+    add_head(ROUND, 0, 0);
+    add_map(1, 0x1000, 0x1000, "/c", 40);
+    add_head(ROUND, 0, 0);
+    assert_string_equal(show(), "/a+20 =1,10\n/b+10 =1,10\n/c+30 =1,10\n");
+}
+
+TEST(a_map_replaces_only_what_it_covers)
+{
+    start_usual();
+    add_map(1, 0x2000, 0x1000, "/b", 2);
+    add_map(1, 0x8000, 0x1000, "//anon", 2);
+    static const uint64_t addresses[] = {0x1fff, 0x2000, 0x3000, 0x4000, 0x8004, 0x1fff};
+    for (size_t i = 0; i < COUNT_OF(addresses); i++)
+        add_leaf(1, addresses[i], 3);
+    assert_string_equal(show(),
+                        "/a+fff =2,20\n/b+0 =1,10\n/a+2000 =1,10\n+4000 =1,10\n/tmp/perf-1.map+8004 =1,10\n");
+}
+
+TEST(a_fork_copies_the_maps_and_an_exec_drops_them)
+{
+    start_usual();
+    add_record(PERF_RECORD_FORK, 0, WORDS(PAIR(2, 1), PAIR(2, 1), 2, 0, 2));
+    add_map(1, 0x1000, 0x1000, "/b", 3);
+    add_leaf(2, 0x1001, 4);
+    add_leaf(1, 0x1002, 5);
+    add_named(PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC, WORDS(PAIR(2, 2)), "new", 6);
+    add_map(2, 0x9000, 0x3000, "/a", 7);
+    add_leaf(2, 0x1003, 8);
+    add_record(PERF_RECORD_EXIT, 0, WORDS(PAIR(2, 1), PAIR(2, 1), 9, 0, 9));
+    add_leaf(2, 0x9004, 10);
+    assert_string_equal(show(), "/a+1 =1,10\n/b+2 =1,10\n+1003 =1,10\n/a+4 =1,10\n");
+}
+
+TEST(maps_that_forks_multiply_count_against_the_memory)
+{
+    enum { MAPS = 1000, CHILDREN = 100 };
+    struct perf_processes processes = {.profile = profile_create("forks")};
+    for (uint64_t i = 0; i < MAPS + CHILDREN; i++) {
+        const uint32_t pid = i < MAPS ? 1 : (uint32_t)i;
+        const uint64_t fork[] = {PAIR(pid, 1), PAIR(pid, 1)}, map[] = {PAIR(pid, pid), 16 * i, 16, 0, '/'};
+        require(perf_processes_follow(&processes, RECORD(PERF_RECORD_FORK, fork)));
+        require(perf_processes_follow(&processes, RECORD(PERF_RECORD_MMAP, map)));
+    }
+    assert_int_equal(processes.map_count, MAPS + CHILDREN * (MAPS + 1));
+    const uint64_t reused[] = {PAIR(MAPS, 1), PAIR(MAPS, 1)};
+    require(perf_processes_follow(&processes, RECORD(PERF_RECORD_FORK, reused)));
+    assert_int_equal(processes.map_count, MAPS + (CHILDREN - 1) * (MAPS + 1));
+    perf_processes_free(&processes);
+    profile_free(processes.profile);
+}
+
+TEST(a_space_agrees_with_painting_each_address)
+{
+    enum { ADDRESSES = 20000, MAPS = 30000, LONG_EVERY = 3000 };
+    static uint32_t painted[ADDRESSES];
+    struct perf_space space = {0};
+    uint64_t seed = 1;
+    size_t most_runs = 0;
+    for (uint32_t image = 1; image <= MAPS; image++) {
+        const uint32_t size = 1 + random_below(&seed, image % LONG_EVERY ? 4 : ADDRESSES / 2);
+        const uint32_t first = random_below(&seed, ADDRESSES - size);
+        perf_space_insert(&space, (struct perf_map){first, first + size, .image = image});
+        for (uint32_t address = first; address < first + size; address++)
+            painted[address] = image;
+        most_runs = space.runs.count > most_runs ? space.runs.count : most_runs;
+    }
+    assert_true(most_runs > 10);
+    struct perf_space copy = {0};
+    perf_space_copy(&copy, &space);
+    size_t pieces = 0;
+    for (uint32_t address = 0; address < ADDRESSES; address++) {
+        const struct perf_map *map = perf_space_find(&copy, address);
+        assert_int_equal(map ? map->image : 0, painted[address]);
+        pieces += painted[address] && (!address || painted[address] != painted[address - 1]);
+    }
+    assert_int_equal(copy.map_count, pieces);
+    perf_space_clear(&copy);
+    perf_space_clear(&space);
+}
+
+TEST(a_vdso_brings_the_kernel_that_identifies_it)
+{
+    start_usual();
+    add_map(NONE, kernel_text, 0x1000, "[kernel.kallsyms]_text", 0);
+    add_map(1, 0x9000, 0x2000, "[vdso]", 1);
+    add_leaf(1, 0x1001, 2);
+    add_leaf(1, 0x9001, 3);
+    write_bytes("written.data", file.bytes, file.length);
+    struct error error;
+    struct profile *profile = load_profile("written.data", NULL, &error);
+    require(profile && profile->mappings.count == 3);
+    assert_int_equal(vec_last(&profile->mappings).start, kernel_text);
+    profile_free(profile);
+}
+
+TEST(each_context_of_a_chain_has_its_own_maps)
+{
+    start_usual();
+    add_map(NONE, kernel_text, 0x1000, "[kernel.kallsyms]_text", 0);
+    add_map(NONE, kernel_text + 0x2000, 0x1000, "/m.ko", 0);
+    add_record(PERF_RECORD_SAMPLE, KERNEL,
+               WORDS(kernel_text + 0x2008, PAIR(1, 1), 2, 7, PERF_CONTEXT_KERNEL, kernel_text + 0x2008,
+                     kernel_text + 0x10, PERF_CONTEXT_USER, 0x1020, 0x1030, 0xdead0000));
+    add_record(PERF_RECORD_SAMPLE, PERF_RECORD_MISC_GUEST_KERNEL, WORDS(kernel_text, PAIR(1, 1), 3, 0));
+    add_record(PERF_RECORD_SAMPLE, PERF_RECORD_MISC_GUEST_USER, WORDS(0x1020, PAIR(1, 1), 4, 0));
+    assert_string_equal(
+        show(), "/m.ko+8 [kernel.kallsyms]_text+f /a+20 /a+2f =1,10\n+ffffffff81000000 =1,10\n+1020 =1,10\n");
+}
+
+TEST(a_deeper_stack_shows_that_127_was_no_limit)
+{
+    start_usual();
+    add_deep(126);
+    assert_lacks(show(), "[truncated]");
+    add_deep(127);
+    assert_contains(show(), "[truncated]");
+    add_deep(300);
+    assert_lacks(show(), "[truncated]");
+    add_deep(1024);
+    assert_string_equal(strstr(show(), "[truncated]"), "[truncated] =1,10\n");
+}
+
+TEST(build_ids_come_from_maps_and_from_records)
+{
+    start_usual();
+    add_named(PERF_RECORD_MMAP2, USER | 1 << 14,
+              WORDS(PAIR(1, 1), 0x8000, 0x1000, 0, PAIR(4, 0xefbeadde), 0, 0, 0), "/b", 2);
+    add_leaf(1, 0x1000, 3);
+    add_leaf(1, 0x8000, 4);
+    add_record(BUILD_ID, USER, WORDS(PAIR(NONE, 0x04030201), 0x08070605, 0, PAIR(0, '/' | 'a' << 8)));
+    assert_contains(show(), "id 0102030405060708\nid deadbeef\n");
+}
+
+TEST(every_field_of_a_sample_is_passed)
+{
+    start((struct perf_event_attr){
+        .sample_type = PERF_SAMPLE_MAX - 1,
+        .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_ID,
+        .branch_sample_type = PERF_SAMPLE_BRANCH_ANY | 1 << 17 | 1 << 19,
+        .sample_regs_user = 5,
+    });
+    /* clang-format off */
+    const uint64_t words[] = {
+        1, 0x10, PAIR(1, 1), 5, 0xadd, 1, 1, 3, 99,                        /* up to the period */
+        77, 1000, 1,                                                       /* the counter */
+        3, PERF_CONTEXT_USER, 0x10, 0x21,                                  /* the chain */
+        PAIR(4, NONE),                                                     /* raw data */
+        1, 0, 0x30, 0x40, 0, UINT64_MAX,                                   /* branches */
+        PERF_SAMPLE_REGS_ABI_64, UINT64_MAX, UINT64_MAX, 8, UINT64_MAX, 0, /* registers and stack */
+        0, 0, 0, 0, 0, 0, 0, 0, 0,
+    };
+    /* clang-format on */
+    add_record(PERF_RECORD_SAMPLE, USER, words, sizeof words);
+    assert_contains(show(), "+10 +20 ");
+    assert_contains(show(), "=1,77\n");
+    add_record(PERF_RECORD_SAMPLE, USER, words, 28 * sizeof *words);
+    assert_contains(show(), "a sample is too short");
+}
+
+TEST(a_group_counts_what_each_event_gained)
+{
+    struct perf_event_attr attr = {.size = PERF_ATTR_SIZE_VER0,
+                                   .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ID | PERF_SAMPLE_READ,
+                                   .read_format =
+                                       PERF_FORMAT_GROUP | PERF_FORMAT_ID | PERF_FORMAT_TOTAL_TIME_RUNNING};
+    start(attr);
+    attr.config = PERF_COUNT_HW_INSTRUCTIONS;
+    add_event(attr, 2);
+    add_record(PERF_RECORD_SAMPLE, USER, WORDS(0x10, 1, 2, 999, 100, 1, 7, 2));
+    add_record(PERF_RECORD_SAMPLE, USER, WORDS(0x20, 1, 2, 999, 130, 1, 7, 2));
+    assert_string_equal(show(), "+10 =1,100,0,0\n+10 =0,0,1,7\n+20 =1,30,0,0\n");
+}
+
+TEST(only_branches_that_are_a_call_stack_are_callers)
+{
+    for (int is_stack = 0; is_stack < 2; is_stack++) {
+        start((struct perf_event_attr){.sample_type = USUAL | PERF_SAMPLE_BRANCH_STACK,
+                                       .branch_sample_type = is_stack ? PERF_SAMPLE_BRANCH_CALL_STACK
+                                                                      : PERF_SAMPLE_BRANCH_ANY});
+        add_map(1, 0x1000, 0x1000, "/a", 1);
+        add_record(PERF_RECORD_SAMPLE, USER,
+                   WORDS(0x1010, PAIR(1, 1), 2, 3, PERF_CONTEXT_USER, 0x1010, 0x1091, 2, 0x1020, 0x1000, 0,
+                         0x1030, 0x1018, 0));
+        assert_string_equal(show(), is_stack ? "/a+10 /a+20 /a+30 =1,10\n" : "/a+10 /a+90 =1,10\n");
+    }
+}
+
+TEST(lost_samples_are_counted_once_and_unknown_records_skipped)
+{
+    start_usual();
+    add_record(PERF_RECORD_LOST, 0, WORDS(1, 3, 0, 2));
+    add_record(PERF_RECORD_LOST_SAMPLES, 0, WORDS(3, 0, 0));
+    add_record(60, 0, WORDS(1, 2));
+    add_record(500, 0, WORDS(1, 2));
+    add_record(TRACING_DATA, 0, WORDS(16));
+    buffer_add_bytes(&file, WORDS(0, 0));
+    add_leaf(1, 0x1000, 3);
+    assert_contains(show(), "/a+0 =1,10\nlost: perf lost 3 samples (75");
+}
+
+TEST(a_record_may_span_compressed_ones)
+{
+    enum { PIECE = 7 };
+    for (int is_newer = 0; is_newer < 2; is_newer++) {
+        start_usual();
+        const size_t before = file.length;
+        for (uint64_t i = 1; i <= 20000; i++)
+            add_leaf(1, 0x1004, 2);
+        uint8_t packed[4096] = {0};
+        const size_t size =
+            ZSTD_compress(packed, sizeof packed - 8, file.bytes + before, file.length - before, 1);
+        require(!ZSTD_isError(size));
+        buffer_cut(&file, before);
+        for (size_t at = 0; at < size; at += PIECE) {
+            const uint64_t length = size - at < PIECE ? size - at : PIECE;
+            add_head(is_newer ? COMPRESSED2 : COMPRESSED, 0, is_newer ? 16 : length);
+            buffer_add_bytes(&file, &length, is_newer ? sizeof length : 0);
+            buffer_add_bytes(&file, packed + at, is_newer ? 8 : length);
+            add_head(ROUND, 0, 0);
+        }
+        assert_string_equal(show(), "/a+4 =20000,200000\n");
+        assert_contains(shell("ptui --top --max_size=1K written.data").err,
+                        "written.data: unpacks to more than 16");
+    }
+}
+
+TEST(a_cut_recording_keeps_its_whole_records)
+{
+    start_usual();
+    add_leaf(1, 0x1000, 2);
+    const size_t whole = file.length;
+    add_leaf(1, 0x1001, 3);
+    while (file.length > whole + 1) {
+        buffer_cut(&file, file.length - 1);
+        assert_contains(show(), "/a+0 =1,10\nformat: written.data is cut short");
+    }
+}
+
+TEST(what_cannot_be_read_is_refused_by_name)
+{
+    start_usual();
+    add_record(AUXTRACE_INFO, 0, WORDS(1));
+    assert_contains(show(), "hardware trace");
+    memcpy(file.bytes, "2ELIFREP", 8);
+    assert_contains(show(), "other byte order");
+    start_usual();
+    add_record(PERF_RECORD_SAMPLE, USER, WORDS(0x1000, PAIR(1, 1), 2, 2, (uint64_t)-640, 1));
+    assert_contains(show(), "deferred call chains");
+    start_usual();
+    buffer_add_bytes(&file, WORDS(PERF_RECORD_SAMPLE, 1));
+    assert_contains(show(), "impossible size");
+    buffer_cut(&file, 12);
+    assert_contains(show(), "header is damaged or cut short");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(records_are_read_in_order_of_time),
+        cmocka_unit_test(a_map_replaces_only_what_it_covers),
+        cmocka_unit_test(a_fork_copies_the_maps_and_an_exec_drops_them),
+        cmocka_unit_test(maps_that_forks_multiply_count_against_the_memory),
+        cmocka_unit_test(a_space_agrees_with_painting_each_address),
+        cmocka_unit_test(a_vdso_brings_the_kernel_that_identifies_it),
+        cmocka_unit_test(each_context_of_a_chain_has_its_own_maps),
+        cmocka_unit_test(a_deeper_stack_shows_that_127_was_no_limit),
+        cmocka_unit_test(build_ids_come_from_maps_and_from_records),
+        cmocka_unit_test(every_field_of_a_sample_is_passed),
+        cmocka_unit_test(a_group_counts_what_each_event_gained),
+        cmocka_unit_test(only_branches_that_are_a_call_stack_are_callers),
+        cmocka_unit_test(lost_samples_are_counted_once_and_unknown_records_skipped),
+        cmocka_unit_test(a_record_may_span_compressed_ones),
+        cmocka_unit_test(a_cut_recording_keeps_its_whole_records),
+        cmocka_unit_test(what_cannot_be_read_is_refused_by_name),
+    };
+    return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
+}
