@@ -42,7 +42,7 @@ static bool measure(struct ui *ui, const struct workspace *workspace, const char
     }
     printf(" %.1f ms |\n", (double)clock() * 1000 / CLOCKS_PER_SEC / REFRESHES);
     canvas_free(&canvas);
-    return workspace->capture->ledger.captures == REFRESHES + 1;
+    return workspace->capture->accumulator.captures == REFRESHES + 1;
 }
 
 int main(int count, char **arguments)

@@ -1,14 +1,14 @@
 #include "ptui/base/text.h"
 #include "cli/lists.h"
-#include "symbols/object/name_list.h"
 #include "exercise.h"
-#include "ptui/runtimes/names.h"
-#include "ptui/base/timestamp.h"
 #include "ptui/base/path.h"
+#include "ptui/base/timestamp.h"
 #include "ptui/cli/settings.h"
 #include "ptui/io/url.h"
+#include "ptui/runtimes/names.h"
 #include "ptui/source/file.h"
 #include "ptui/source/syntax.h"
+#include "symbols/object/name_list.h"
 
 static void read_as_file(struct input input, const char *text)
 {
@@ -45,9 +45,9 @@ static void read_as_line(char *line)
     path_clean(&out, line);
     url_shown(&out, line);
     url_rewrite(&out, line, "/debug/pprof/", url_seconds(line));
-    int64_t moment = 0;
-    if (moment_parse(line, INT64_C(1700000000000), &moment))
-        (void)moment_text(moment);
+    int64_t timestamp = 0;
+    if (timestamp_parse(line, INT64_C(1700000000000), &timestamp))
+        (void)timestamp_text(timestamp);
     buffer_free(&out);
 
     /* Only parsed: nothing is opened or fetched. */

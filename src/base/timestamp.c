@@ -9,7 +9,7 @@ enum { SECOND = 1000, MINUTE = 60 * SECOND, HOUR = 60 * MINUTE, DAY = 24 * HOUR 
 
 static const int64_t year_10000 = 253402300800000;
 
-int64_t moment_now(void)
+int64_t timestamp_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
@@ -27,7 +27,7 @@ static double take_fraction(const char **text)
     return fraction + 1e-9; /* so that truncating gives the digits that were typed */
 }
 
-bool moment_parse_span(const char *text, int64_t *span)
+bool timestamp_parse_span(const char *text, int64_t *span)
 {
     static const struct {
         const char *name;
@@ -77,7 +77,7 @@ static bool parse_offset(const char *text, int64_t *offset)
     return !*text && hours < 24 && minutes < 60;
 }
 
-static bool parse_date(const char *text, int64_t *moment)
+static bool parse_date(const char *text, int64_t *timestamp)
 {
     struct tm date = {0};
     int seconds = 0;
@@ -92,43 +92,43 @@ static bool parse_date(const char *text, int64_t *moment)
     int64_t offset = 0;
     if (!parse_offset(text, &offset))
         return false;
-    *moment = ((int64_t)timegm(&normal) + seconds) * SECOND + fraction - offset;
+    *timestamp = ((int64_t)timegm(&normal) + seconds) * SECOND + fraction - offset;
     return seconds <= 60 && normal.tm_min == date.tm_min && normal.tm_mday == date.tm_mday &&
            normal.tm_mon == date.tm_mon;
 }
 
-static bool parse_any(const char *text, int64_t now, int64_t *moment)
+static bool parse_any(const char *text, int64_t now, int64_t *timestamp)
 {
     /* Shorter numbers are more likely a date or a forgotten unit than a time before 1973. */
     static const int64_t least_seconds = 100000000, most_seconds = 100000000000;
     int64_t span = 0;
-    *moment = now;
+    *timestamp = now;
     if (text_equal(text, "now"))
         return true;
     if (*text == '-' || text_starts(text, "now-")) {
-        const bool ok = moment_parse_span(strchr(text, '-') + 1, &span);
-        *moment = now - span;
+        const bool ok = timestamp_parse_span(strchr(text, '-') + 1, &span);
+        *timestamp = now - span;
         return ok;
     }
-    if (!text_to_integer(text, moment))
-        return parse_date(text, moment);
-    if (*moment < least_seconds)
+    if (!text_to_integer(text, timestamp))
+        return parse_date(text, timestamp);
+    if (*timestamp < least_seconds)
         return false;
-    if (*moment < most_seconds)
-        *moment *= SECOND;
-    while (*moment >= most_seconds * SECOND)
-        *moment /= 1000;
+    if (*timestamp < most_seconds)
+        *timestamp *= SECOND;
+    while (*timestamp >= most_seconds * SECOND)
+        *timestamp /= 1000;
     return true;
 }
 
-bool moment_parse(const char *text, int64_t now, int64_t *moment)
+bool timestamp_parse(const char *text, int64_t now, int64_t *timestamp)
 {
-    return parse_any(text, now, moment) && *moment > 0 && *moment < year_10000;
+    return parse_any(text, now, timestamp) && *timestamp > 0 && *timestamp < year_10000;
 }
 
-struct numeral moment_text(int64_t moment)
+struct numeral timestamp_text(int64_t timestamp)
 {
-    const time_t seconds = (time_t)(moment / SECOND);
+    const time_t seconds = (time_t)(timestamp / SECOND);
     struct tm date;
     struct numeral written = {""};
     if (gmtime_r(&seconds, &date))

@@ -47,6 +47,6 @@ void command_print_version(FILE *out)
     fputs(PACKAGE_STRING "\nBuilt in:\n", out);
     for (enum extra extra = 0; extra < EXTRA_COUNT; extra++) {
         const struct extra_facts *facts = extra_facts(extra);
-        fprintf(out, "  %-10s %-4s %s\n", facts->name, facts->is_built_in ? "yes" : "no", facts->purpose);
+        fprintf(out, "  %-10s %-4s %s\n", facts->name, facts->is_built_in ? "yes" : "no", facts->category);
     }
 }

@@ -19,7 +19,7 @@ static int64_t parse_interval(const char *text)
     struct buffer span = {0};
     buffer_format(&span, "%s%s", text, is_bare ? "s" : "");
     int64_t milliseconds = 0;
-    const bool ok = moment_parse_span(span.bytes, &milliseconds);
+    const bool ok = timestamp_parse_span(span.bytes, &milliseconds);
     buffer_free(&span);
     return ok ? milliseconds : 0;
 }

@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include "completion.h"
-#include "sources.h"
-#include "profile_menu.h"
 #include "printing.h"
+#include "profile_menu.h"
 #include "ptui/base/text.h"
 #include "ptui/cli/progress.h"
 #include "ptui/cli/settings.h"
+#include "sources.h"
 
 enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 

@@ -21,10 +21,11 @@ void print_where_saved(const struct command *command, const struct workspace *wo
     const bool prints_no_notes = command->report.kind && command->report.kind->warns == WARN_OF_NOTHING;
     const struct profile *const profiles[] = {workspace->subject, workspace->base};
     for (size_t side = 0; side < COUNT_OF(profiles); side++)
-        for (size_t i = 0; profiles[side] && i < profiles[side]->slips.count; i++) {
-            const struct slip *slip = &profiles[side]->slips.items[i];
-            if (text_equal(slip->id, SLIP_SAVED) || (prints_no_notes && text_equal(slip->id, SLIP_UNSAVED)))
-                print_to_user("ptui: ", slip->text);
+        for (size_t i = 0; profiles[side] && i < profiles[side]->notes.count; i++) {
+            const struct raw_note *note = &profiles[side]->notes.items[i];
+            if (text_equal(note->id, NOTE_ID_SAVED) ||
+                (prints_no_notes && text_equal(note->id, NOTE_ID_UNSAVED)))
+                print_to_user("ptui: ", note->text);
         }
 }
 

@@ -4,9 +4,9 @@
 
 #include "printing.h"
 #include "ptui/base/text.h"
-#include "ptui/workspace/load/load.h"
 #include "ptui/formats/go/service_index.h"
 #include "ptui/io/url.h"
+#include "ptui/workspace/load/load.h"
 
 static const struct choice {
     const char *name, *meaning;

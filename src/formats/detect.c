@@ -1,12 +1,12 @@
 #include "detect.h"
 
-#include "ptui/io/foreign.h"
 #include "ptui/formats/json/json.h"
 #include "ptui/formats/legacy/legacy.h"
 #include "ptui/formats/perf/data/data.h"
 #include "ptui/formats/perf/script/script.h"
 #include "ptui/formats/pprof/pprof.h"
 #include "ptui/formats/text/stack_texts.h"
+#include "ptui/io/foreign.h"
 #include "ptui/profile/builder.h"
 
 /* Twice happens, when a server compresses its reply. A gzip file can also contain itself. */
@@ -25,11 +25,11 @@ static const struct binary_format {
 
 /* Each line of the head is offered to each row in turn, with the rest of the head, whose lines may end in
  * CRLF and whose last may be incomplete. The reader starts with the line that it recognised as the current
- * one. Its error does not name the file, and what it passes to lines_skip gets a slip. */
+ * one. Its error does not name the file, and what it passes to lines_skip gets a note. */
 static const struct text_format {
     bool (*recognises)(const char *line, const char *following);
     bool (*read)(struct lines *lines, struct profile *profile, struct error *error);
-    bool (*is_banner)(const char *line); /* what the producer itself prints first, which needs no slip */
+    bool (*is_banner)(const char *line); /* what the producer itself prints first, which needs no note */
     bool takes_bytes;                    /* it starts before that line instead, and reads the stream itself */
 } text_formats[] = {
     {json_profile_recognises, json_profile_read, .takes_bytes = true},
@@ -165,11 +165,11 @@ bool detect_and_read(struct stream *stream, struct load_binaries binaries, struc
     stream_close(stream);
 
     if (layers > 1)
-        profile_add_slip(profile, "format", "%s was compressed more than once. It was unpacked all the way.",
+        profile_add_note(profile, "format", "%s was compressed more than once. It was unpacked all the way.",
                          profile->name);
     for (size_t layer = 0; layer < layers; layer++)
         if (packings[layer].had_trailer)
-            profile_add_slip(profile, "format", "%s has other bytes after its %s data. They were skipped.",
+            profile_add_note(profile, "format", "%s has other bytes after its %s data. They were skipped.",
                              profile->name, packings[layer].name);
     return ok && limits_check_whole(&limits, error) && profile_finish(profile, error);
 }

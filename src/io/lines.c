@@ -88,7 +88,7 @@ void lines_skip_earlier(struct lines *lines, uint64_t first, uint64_t count)
 void lines_note_skipped(struct lines *lines, struct profile *profile, const char *where)
 {
     if (lines->skipped)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s has %" PRIu64 " line%s of other text %s, from line %" PRIu64 ". %s skipped.",
                          profile->name, lines->skipped, text_plural(lines->skipped), where,
                          lines->first_skipped, lines->skipped == 1 ? "It was" : "They were");

@@ -55,7 +55,7 @@ uint32_t profile_end_label_set(struct profile *profile)
     return profile_label_set_count(profile) - 1;
 }
 
-void profile_add_slip(struct profile *profile, const char *id, const char *format, ...)
+void profile_add_note(struct profile *profile, const char *id, const char *format, ...)
 {
     struct buffer text = {0};
     va_list arguments;
@@ -63,10 +63,10 @@ void profile_add_slip(struct profile *profile, const char *id, const char *forma
     buffer_vformat(&text, format, arguments);
     va_end(arguments);
     bool known = false;
-    for (size_t i = 0; i < profile->slips.count; i++)
-        known |= text_equal(profile->slips.items[i].text, buffer_text(&text));
+    for (size_t i = 0; i < profile->notes.count; i++)
+        known |= text_equal(profile->notes.items[i].text, buffer_text(&text));
     if (!known)
-        vec_push(&profile->slips, (struct slip){id, buffer_take(&text)});
+        vec_push(&profile->notes, (struct raw_note){id, buffer_take(&text)});
     buffer_free(&text);
 }
 

@@ -76,7 +76,7 @@ uint32_t copier_new_location(struct copier *copier, uint32_t index)
     }
     copier->key.count = 0;
     vec_push(&copier->key, location.address);
-    vec_push(&copier->key, idmap_pair(location.mapping, 2U * location.caveat + location.is_folded));
+    vec_push(&copier->key, idmap_pair(location.mapping, 2U * location.provisional + location.is_folded));
     for (uint32_t at = from->frame_starts.items[index]; at < from->frame_starts.items[index + 1]; at++) {
         struct frame frame = from->frames.items[at];
         frame.function = copy_function(copier, frame.function);

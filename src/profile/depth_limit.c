@@ -334,7 +334,7 @@ static uint32_t likely_frame_limit(const struct survey *survey, const uint32_t *
     return deepest - best;
 }
 
-static struct cuts try_limits(struct survey *survey)
+static struct truncation try_limits(struct survey *survey)
 {
     const struct profile *profile = survey->profile;
     const uint32_t count = profile_sample_count(profile);
@@ -342,7 +342,7 @@ static struct cuts try_limits(struct survey *survey)
     find_called(survey);
     for (uint32_t sample = 0; sample < count; sample++)
         depths[sample] = count_frames(profile, sample);
-    struct cuts cuts = {.limit = likely_frame_limit(survey, depths)};
+    struct truncation cuts = {.limit = likely_frame_limit(survey, depths)};
     if (cuts.limit >= LEAST_LIMIT)
         cuts.samples = try_limit(survey, depths, cuts.limit);
     /* Where locations are limited, the stacks with the most frames can look like a pile of their own. */
@@ -362,10 +362,10 @@ static struct cuts try_limits(struct survey *survey)
         free(by_locations);
     }
     free(depths);
-    return cuts.samples ? cuts : (struct cuts){0};
+    return cuts.samples ? cuts : (struct truncation){0};
 }
 
-struct cuts cuts_infer_limit(const struct profile *profile, const struct routines *routines)
+struct truncation depth_limit_infer(const struct profile *profile, const struct routines *routines)
 {
     const bool is_heap = profile_find_metric(profile, "alloc_space") != NONE ||
                          profile_find_metric(profile, "inuse_space") != NONE;
@@ -376,7 +376,7 @@ struct cuts cuts_infer_limit(const struct profile *profile, const struct routine
         .counts_events = profile->metrics.count && text_equal(profile_metric_unit(profile, 0), "count"),
     };
     find_roots(&survey);
-    const struct cuts cuts = has_candidates(&survey) ? try_limits(&survey) : (struct cuts){0};
+    const struct truncation cuts = has_candidates(&survey) ? try_limits(&survey) : (struct truncation){0};
     vec_free(&survey.path);
     free(survey.roots);
     return cuts;

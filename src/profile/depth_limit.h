@@ -5,6 +5,6 @@
 #include "ptui/profile/routines.h"
 
 /* Returns the limit and the samples that it cut, which the caller frees; all zero if none is evident. */
-struct cuts cuts_infer_limit(const struct profile *profile, const struct routines *routines);
+struct truncation depth_limit_infer(const struct profile *profile, const struct routines *routines);
 
 #endif

@@ -105,14 +105,14 @@ static void merge_header(struct copier *copier)
             vec_push(&sum->comments, comment);
     }
     idmap_free(&earlier);
-    sum->cuts.remedy = sum->cuts.remedy ? sum->cuts.remedy : from->cuts.remedy;
-    for (size_t i = 0; i < from->slips.count; i++)
-        profile_add_slip(sum, from->slips.items[i].id, "%s", from->slips.items[i].text);
+    sum->truncation.remedy = sum->truncation.remedy ? sum->truncation.remedy : from->truncation.remedy;
+    for (size_t i = 0; i < from->notes.count; i++)
+        profile_add_note(sum, from->notes.items[i].id, "%s", from->notes.items[i].text);
 }
 
 static void note_dropped(struct profile *sum, const char *type)
 {
-    profile_add_slip(sum, "merge", "The metric %s is left out, as not every merged profile has it.", type);
+    profile_add_note(sum, "merge", "The metric %s is left out, as not every merged profile has it.", type);
 }
 
 static void drop_metrics_missing_in(struct profile *sum, const struct profile *from)

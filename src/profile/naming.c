@@ -26,6 +26,6 @@ void profile_shorten_names(struct profile *profile)
     if (has_mangled && !extra_facts(EXTRA_LIBIBERTY)->is_built_in) {
         struct error error;
         extra_refuse(EXTRA_LIBIBERTY, "C++ and Rust names need demangling", &error);
-        profile_add_slip(profile, "mangled", "%s.", error.message);
+        profile_add_note(profile, "mangled", "%s.", error.message);
     }
 }

@@ -35,9 +35,9 @@ void profile_free(struct profile *profile)
 {
     if (!profile || profile->sharers-- > 0)
         return;
-    for (size_t i = 0; i < profile->slips.count; i++)
-        free(profile->slips.items[i].text);
-    vec_free(&profile->slips);
+    for (size_t i = 0; i < profile->notes.count; i++)
+        free(profile->notes.items[i].text);
+    vec_free(&profile->notes);
     for (size_t i = 0; i < profile->namings.count; i++)
         free(profile->namings.items[i].account);
     vec_free(&profile->namings);
@@ -56,7 +56,7 @@ void profile_free(struct profile *profile)
     vec_free(&profile->metrics);
     intern_free(&profile->strings);
     free(profile->name);
-    free(profile->cuts.samples);
-    free(profile->cuts.lost_callers);
+    free(profile->truncation.samples);
+    free(profile->truncation.lost_callers);
     free(profile);
 }

@@ -91,7 +91,7 @@ void prune_dropped_frames(struct profile *profile)
     struct error error;
     bool *dropped = find_dropped(profile, &error);
     if (!dropped) {
-        profile_add_slip(profile, "format", "%s asks to drop some frames, but all are shown: %s.",
+        profile_add_note(profile, "format", "%s asks to drop some frames, but all are shown: %s.",
                          profile->name, error.message);
         return;
     }

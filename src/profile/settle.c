@@ -52,17 +52,17 @@ void profile_settle_frames(struct profile *profile, bool without_symbols, bool a
     uint8_t *fates = memory_zeroed(profile->locations.count, sizeof *fates);
     bool any_goes = false, any_unlisted = false;
     for (uint32_t location = 0; location < profile->locations.count; location++) {
-        const enum caveat caveat = profile->locations.items[location].caveat;
-        profile->locations.items[location].caveat = CAVEAT_NONE;
-        if (caveat == CAVEAT_COMMENTED && without_symbols)
+        const enum provisional provisional = profile->locations.items[location].provisional;
+        profile->locations.items[location].provisional = PROVISIONAL_NONE;
+        if (provisional == PROVISIONAL_COMMENTED && without_symbols)
             forget_name(profile, location);
-        else if ((caveat == CAVEAT_UNLISTED && !without_symbols) ||
-                 (caveat == CAVEAT_MAYBE_HANDLER && may_be_handler(profile, location)))
+        else if ((provisional == PROVISIONAL_UNLISTED && !without_symbols) ||
+                 (provisional == PROVISIONAL_MAYBE_HANDLER && may_be_handler(profile, location)))
             fates[location] = GOES;
-        else if (caveat == CAVEAT_ALLOCATOR && !all_frames)
+        else if (provisional == PROVISIONAL_ALLOCATOR && !all_frames)
             fates[location] = GOES_AT_LEAF;
         any_goes |= fates[location] != STAYS;
-        any_unlisted |= fates[location] != STAYS && caveat == CAVEAT_UNLISTED;
+        any_unlisted |= fates[location] != STAYS && provisional == PROVISIONAL_UNLISTED;
     }
     if (any_unlisted && strstr(profile_text(profile, profile->period_type), "goroutine"))
         vec_push(&profile->comments, profile_intern(profile, UNLISTED_WAITS_COMMENT));

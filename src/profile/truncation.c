@@ -66,17 +66,17 @@ static bool *find_lost_callers(const struct profile *profile, const struct routi
     return lost;
 }
 
-void profile_find_cuts(struct profile *profile)
+void profile_find_truncation(struct profile *profile)
 {
     struct routines routines = routines_number(profile);
-    struct cuts cuts = {.samples = find_marked(profile, &routines)};
+    struct truncation cuts = {.samples = find_marked(profile, &routines)};
     if (!cuts.samples)
-        cuts = cuts_infer_limit(profile, &routines);
+        cuts = depth_limit_infer(profile, &routines);
     if (cuts.samples)
         cuts.lost_callers = find_lost_callers(profile, &routines, cuts.samples);
-    free(profile->cuts.samples);
-    free(profile->cuts.lost_callers);
-    cuts.remedy = profile->cuts.remedy;
-    profile->cuts = cuts;
+    free(profile->truncation.samples);
+    free(profile->truncation.lost_callers);
+    cuts.remedy = profile->truncation.remedy;
+    profile->truncation = cuts;
     routines_free(&routines);
 }

@@ -8,8 +8,8 @@ enum { NAME_COLUMNS = 18 };
 
 static void write_text(const struct pyroscope_catalog *catalog, FILE *out)
 {
-    fprintf(out, "From %s to %s\n\nProfile types:%s\n", moment_text(catalog->start).text,
-            moment_text(catalog->end).text, catalog->types.count ? "" : " none");
+    fprintf(out, "From %s to %s\n\nProfile types:%s\n", timestamp_text(catalog->start).text,
+            timestamp_text(catalog->end).text, catalog->types.count ? "" : " none");
     for (size_t i = 0; i < catalog->types.count; i++) {
         char *name = pyroscope_short_name(catalog, catalog->types.items[i]);
         fputs("  ", out);
@@ -30,8 +30,8 @@ static void write_text(const struct pyroscope_catalog *catalog, FILE *out)
 static void write_json(const struct pyroscope_catalog *catalog, FILE *out)
 {
     struct json json = json_begin_document(out);
-    json_text(&json, "from", moment_text(catalog->start).text);
-    json_text(&json, "until", moment_text(catalog->end).text);
+    json_text(&json, "from", timestamp_text(catalog->start).text);
+    json_text(&json, "until", timestamp_text(catalog->end).text);
     json_begin_array(&json, "types");
     for (size_t i = 0; i < catalog->types.count; i++) {
         char *name = pyroscope_short_name(catalog, catalog->types.items[i]);
@@ -51,7 +51,7 @@ static void write_json(const struct pyroscope_catalog *catalog, FILE *out)
 
 bool catalog_report(const struct workspace_options *options, bool as_json, FILE *out, struct error *error)
 {
-    const struct pyroscope server = {&options->pyroscope, &options->http, moment_now()};
+    const struct pyroscope server = {&options->pyroscope, &options->http, timestamp_now()};
     struct pyroscope_catalog catalog = {0};
     const bool ok = pyroscope_list(&server, &catalog, error);
     if (ok)

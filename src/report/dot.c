@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "ptui/analysis/views/graph.h"
-#include "ptui/runtimes/names.h"
 #include "ptui/base/path.h"
+#include "ptui/runtimes/names.h"
 #include "writers.h"
 
 /* Graphviz refuses strings of more than 16 kB. */
@@ -75,7 +75,7 @@ static void write_node(const struct report *report, uint32_t index)
     fputs("]\n", out);
 }
 
-static const char *edge_remark(const struct edge *edge)
+static const char *edge_style(const struct edge *edge)
 {
     if (edge->caller == edge->callee)
         return "\\n (recursive)";
@@ -86,7 +86,7 @@ static void write_edge(const struct report *report, const struct edge *edge)
 {
     const double share = analysis_share(report->analysis, edge->figures.cum), size = fmin(fabs(share), 1);
     fprintf(report->out, "N%" PRIu32 " -> N%" PRIu32 " [label=\" %s%s\" weight=%.0f penwidth=%.1f%s",
-            edge->caller, edge->callee, text_amount(report, edge->figures.cum).text, edge_remark(edge),
+            edge->caller, edge->callee, text_amount(report, edge->figures.cum).text, edge_style(edge),
             1 + 99 * size, 1 + 4 * size, edge->bridges ? " style=dotted" : "");
     write_colour(report->out, "color", share, false);
     fputs("]\n", report->out);

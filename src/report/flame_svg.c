@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
 #include "ptui/analysis/tree/flame.h"
-#include "ptui/runtimes/names.h"
 #include "ptui/base/path.h"
 #include "ptui/report/flame.h"
+#include "ptui/runtimes/names.h"
 #include "writers.h"
 
 /* In pixels. A column of the layout is one pixel wide. */
@@ -158,7 +158,7 @@ static void write_heading(struct painter *painter, struct flame_picture picture)
     buffer_cut(text, 0);
     buffer_format(text, "Callers are %s what they call; %s",
                   picture.root_at_top != picture.shape.callers ? "above" : "below",
-                  flame_width_caveat(analysis) ? flame_width_caveat(analysis) : "wider costs more");
+                  flame_width_meaning(analysis) ? flame_width_meaning(analysis) : "wider costs more");
     query_describe_filters(&filters, &summary->query, " · ");
     if (filters.length)
         buffer_format(text, " · %s left by %s", percent_for_people(summary->share_left).text, filters.bytes);

@@ -68,8 +68,8 @@ static void write_source_text(FILE *out, const char *text)
     buffer_free(&piece);
 }
 
-static void write_text_caveats(const struct report *report, const struct listed_block *block,
-                               const struct block_source *source)
+static void write_text_warnings(const struct report *report, const struct listed_block *block,
+                                const struct block_source *source)
 {
     const struct source_lookup *lookup = &source->lookup;
     if (source->doubt.length) {
@@ -98,7 +98,7 @@ static void write_text_block(const struct report *report, const struct listing *
 {
     FILE *out = report->out;
     text_routine(report, block->routine->name, block->routine->file, &block->figures);
-    write_text_caveats(report, block, source);
+    write_text_warnings(report, block, source);
     for (struct cursor line = first_line(listing, block, source->lookup.file); next_line(&line);) {
         if (!line.number && block->line_count == 1)
             continue;

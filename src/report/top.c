@@ -38,7 +38,7 @@ static void write_json_causes(struct json *json, const struct report *report, ui
     json_begin_array(json, "causes");
     for (size_t i = 0; i < causes.count; i++) {
         json_begin_object(json, NULL);
-        json_text(json, "name", causes.rows[i].purpose->noun);
+        json_text(json, "name", causes.rows[i].category->noun);
         json_value(json, report, "value", causes.rows[i].figures.cum);
         json_end_object(json);
     }

@@ -2,10 +2,10 @@
 #include "ptui/runtimes/origins.h"
 
 #include "origin_guess.h"
-#include "ptui/runtimes/names.h"
 #include "ptui/base/path.h"
 #include "ptui/base/regex.h"
 #include "ptui/base/text.h"
+#include "ptui/runtimes/names.h"
 
 enum {
     DESCRIPTION_WIDTH = 50,
@@ -148,11 +148,11 @@ static void adopt_likeliest_library(struct origins *origins)
     }
     const char *library = intern_keep(&origins->libraries, poll_take(&poll));
     if (library) {
-        static const char caveat[] = " (likeliest library)";
+        static const char provisional[] = " (likeliest library)";
         adopt(origins->functions, profile->functions.count, library);
         adopt(origins->mappings, profile->mappings.count, library);
-        describe(origins, library, DESCRIPTION_WIDTH - strlen(caveat));
-        buffer_add(&origins->description, caveat);
+        describe(origins, library, DESCRIPTION_WIDTH - strlen(provisional));
+        buffer_add(&origins->description, provisional);
     }
     poll_free(&poll);
 }

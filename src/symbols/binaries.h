@@ -4,9 +4,9 @@
 
 #include <time.h>
 
+#include "ptui/symbols/symbolize.h"
 #include "symbols/match/fit.h"
 #include "symbols/object/name_list.h"
-#include "ptui/symbols/symbolize.h"
 #include "symbols/search/search.h"
 
 struct opened {

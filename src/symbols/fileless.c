@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "binaries.h"
-#include "symbols/object/build_id.h"
 #include "host.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
+#include "symbols/object/build_id.h"
 
 #define HOST_KALLSYMS "/proc/kallsyms"
 

@@ -10,7 +10,7 @@ struct request {
     const char *file, *build_id; /* a profile's texts never move */
 };
 
-struct warmer {
+struct prefetcher {
     struct binaries *binaries;
     struct profile *copy; /* of the mappings alone; the thread's own */
     size_t followed;
@@ -22,87 +22,87 @@ struct warmer {
     bool is_ending;
 };
 
-static bool wait_for_request(struct warmer *warmer, struct request *request)
+static bool wait_for_request(struct prefetcher *prefetcher, struct request *request)
 {
-    pthread_mutex_lock(&warmer->lock);
-    while (!warmer->is_ending && warmer->next == warmer->requests.count)
-        pthread_cond_wait(&warmer->changed, &warmer->lock);
-    const bool has_one = !warmer->is_ending;
+    pthread_mutex_lock(&prefetcher->lock);
+    while (!prefetcher->is_ending && prefetcher->next == prefetcher->requests.count)
+        pthread_cond_wait(&prefetcher->changed, &prefetcher->lock);
+    const bool has_one = !prefetcher->is_ending;
     if (has_one)
-        *request = warmer->requests.items[warmer->next++];
-    pthread_mutex_unlock(&warmer->lock);
+        *request = prefetcher->requests.items[prefetcher->next++];
+    pthread_mutex_unlock(&prefetcher->lock);
     return has_one;
 }
 
 static void *serve(void *argument)
 {
-    struct warmer *warmer = argument;
-    struct profile *copy = warmer->copy;
+    struct prefetcher *prefetcher = argument;
+    struct profile *copy = prefetcher->copy;
     binary_frames frames = {0};
-    for (struct request request; wait_for_request(warmer, &request);) {
+    for (struct request request; wait_for_request(prefetcher, &request);) {
         request.mapping.file = profile_intern(copy, request.file);
         request.mapping.build_id = profile_intern(copy, request.build_id);
         vec_push(&copy->mappings, request.mapping);
         struct binary *binary =
-            binaries_for_mapping(warmer->binaries, copy, (uint32_t)copy->mappings.count - 1)->binary;
+            binaries_for_mapping(prefetcher->binaries, copy, (uint32_t)copy->mappings.count - 1)->binary;
         if (binary) /* any address makes it read its tables */
-            binary_frames_at(binary, 0, !warmer->binaries->options.symbols_only, &frames);
+            binary_frames_at(binary, 0, !prefetcher->binaries->options.symbols_only, &frames);
     }
     vec_free(&frames);
     return NULL;
 }
 
-static void free_warmer(struct warmer *warmer)
+static void free_prefetcher(struct prefetcher *prefetcher)
 {
-    pthread_cond_destroy(&warmer->changed);
-    pthread_mutex_destroy(&warmer->lock);
-    vec_free(&warmer->requests);
-    profile_free(warmer->copy);
-    free(warmer);
+    pthread_cond_destroy(&prefetcher->changed);
+    pthread_mutex_destroy(&prefetcher->lock);
+    vec_free(&prefetcher->requests);
+    profile_free(prefetcher->copy);
+    free(prefetcher);
 }
 
-struct warmer *warmer_start(struct binaries *binaries, const struct task *task)
+struct prefetcher *prefetcher_start(struct binaries *binaries, const struct task *task)
 {
     if (!binaries || binaries->options.none)
         return NULL;
-    struct warmer *warmer = memory_zeroed(1, sizeof *warmer);
-    warmer->binaries = binaries;
-    warmer->copy = profile_create("");
-    pthread_mutex_init(&warmer->lock, NULL);
-    pthread_cond_init(&warmer->changed, NULL);
+    struct prefetcher *prefetcher = memory_zeroed(1, sizeof *prefetcher);
+    prefetcher->binaries = binaries;
+    prefetcher->copy = profile_create("");
+    pthread_mutex_init(&prefetcher->lock, NULL);
+    pthread_cond_init(&prefetcher->changed, NULL);
     binaries_watch(binaries, task);
-    if (pthread_create(&warmer->thread, NULL, serve, warmer) == 0)
-        return warmer;
+    if (pthread_create(&prefetcher->thread, NULL, serve, prefetcher) == 0)
+        return prefetcher;
     binaries_watch(binaries, NULL);
-    free_warmer(warmer);
+    free_prefetcher(prefetcher);
     return NULL;
 }
 
-void warmer_follow(struct warmer *warmer, const struct profile *profile)
+void prefetcher_follow(struct prefetcher *prefetcher, const struct profile *profile)
 {
-    for (; warmer && warmer->followed < profile->mappings.count; warmer->followed++) {
-        const struct mapping mapping = profile->mappings.items[warmer->followed];
+    for (; prefetcher && prefetcher->followed < profile->mappings.count; prefetcher->followed++) {
+        const struct mapping mapping = profile->mappings.items[prefetcher->followed];
         if (!mapping.build_id) /* only its samples can say which file it is */
             continue;
-        pthread_mutex_lock(&warmer->lock);
-        vec_push(&warmer->requests, (struct request){mapping, profile_text(profile, mapping.file),
-                                                     profile_text(profile, mapping.build_id)});
-        pthread_cond_signal(&warmer->changed);
-        pthread_mutex_unlock(&warmer->lock);
+        pthread_mutex_lock(&prefetcher->lock);
+        vec_push(&prefetcher->requests, (struct request){mapping, profile_text(profile, mapping.file),
+                                                         profile_text(profile, mapping.build_id)});
+        pthread_cond_signal(&prefetcher->changed);
+        pthread_mutex_unlock(&prefetcher->lock);
     }
 }
 
-void warmer_finish(struct warmer *warmer)
+void prefetcher_finish(struct prefetcher *prefetcher)
 {
-    if (!warmer)
+    if (!prefetcher)
         return;
-    pthread_mutex_lock(&warmer->lock);
-    warmer->is_ending = true;
-    pthread_cond_signal(&warmer->changed);
-    pthread_mutex_unlock(&warmer->lock);
-    pthread_join(warmer->thread, NULL);
+    pthread_mutex_lock(&prefetcher->lock);
+    prefetcher->is_ending = true;
+    pthread_cond_signal(&prefetcher->changed);
+    pthread_mutex_unlock(&prefetcher->lock);
+    pthread_join(prefetcher->thread, NULL);
 
-    binaries_watch(warmer->binaries, NULL);
-    binaries_forget_profiles(warmer->binaries);
-    free_warmer(warmer);
+    binaries_watch(prefetcher->binaries, NULL);
+    binaries_forget_profiles(prefetcher->binaries);
+    free_prefetcher(prefetcher);
 }

@@ -27,8 +27,8 @@ static uint8_t *find_needs(const struct profile *profile, bool force)
     uint8_t *needs = memory_zeroed(profile->mappings.count, sizeof *needs);
     for (uint32_t index = 0; index < profile->locations.count; index++) {
         const struct location *location = &profile->locations.items[index];
-        if (location->mapping == NONE || !location->address || location->caveat == CAVEAT_UNLISTED ||
-            needs[location->mapping] == NEEDS_ALL_NAMES)
+        if (location->mapping == NONE || !location->address ||
+            location->provisional == PROVISIONAL_UNLISTED || needs[location->mapping] == NEEDS_ALL_NAMES)
             continue;
         if (force || location_is_lumped(profile, index))
             needs[location->mapping] = NEEDS_ALL_NAMES;

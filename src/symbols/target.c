@@ -1,8 +1,8 @@
 /* Which of a profile's mappings is the program, and which one the binary of the command line is meant for. */
 #include "binaries.h"
-#include "symbols/object/build_id.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
+#include "symbols/object/build_id.h"
 
 static const char *file_of(const struct profile *profile, uint32_t mapping)
 {

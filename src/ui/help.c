@@ -1,6 +1,6 @@
+#include "state.h"
 #include "ui/widgets/explain.h"
 #include "ui/widgets/page.h"
-#include "state.h"
 
 enum { TERM_INDENT = 12, KEY_INDENT = 18 };
 

@@ -152,10 +152,10 @@ static struct capture *wanted_capture(const struct ui *ui)
     return live->next && (!live->paused || live->is_asked) ? live->next : ui->workspace->capture;
 }
 
-static void show_next(struct ui *ui, struct ledger_state before)
+static void show_next(struct ui *ui, struct accumulator_state before)
 {
     struct live *live = ui->live;
-    const struct ledger_state after = live->next->ledger;
+    const struct accumulator_state after = live->next->accumulator;
     const bool is_answer = live->is_asked && !feed_is_busy(live->feed);
     workspace_show(ui->workspace, live->next);
     live->next = NULL;
@@ -191,7 +191,7 @@ static bool adopt_ready(struct ui *ui)
 {
     struct live *live = ui->live;
     struct candidate_view *ready = &live->ready;
-    const struct ledger_state shown = ui->workspace->capture->ledger;
+    const struct accumulator_state shown = ui->workspace->capture->accumulator;
     const bool is_current = ready->view == live->wanted_view && ready->query_number == ui->query_number &&
                             ready->capture == wanted_capture(ui);
     const bool adopts = is_current && ready->analysis, changes_view = ready->view != live->view;

@@ -13,9 +13,9 @@ enum {
     MOST_FAILURE_ROWS = 3
 };
 
-static struct numeral age_of(const struct live *live, int64_t moment)
+static struct numeral age_of(const struct live *live, int64_t timestamp)
 {
-    const long long seconds = (live->now - moment) / 1000;
+    const long long seconds = (live->now - timestamp) / 1000;
     struct numeral age;
     if (seconds < 60)
         snprintf(age.text, sizeof age.text, "%llds", seconds);
@@ -36,18 +36,18 @@ void live_describe_state(struct buffer *out, const struct ui *ui)
         buffer_format(out, " reloading… %s ", age_of(live, live->started_at).text);
 }
 
-static void describe_sum(struct buffer *out, enum accrual accrual, struct ledger_state ledger)
+static void describe_sum(struct buffer *out, enum accrual accrual, struct accumulator_state accumulator)
 {
     if (accrual == ACCRUAL_CUMULATIVE)
         buffer_format(out, "Sum: what was added since the first capture%s",
-                      ledger.captures == 1 ? ", so nothing yet" : "");
+                      accumulator.captures == 1 ? ", so nothing yet" : "");
     else if (accrual == ACCRUAL_LEVEL)
         buffer_add(out, "No sum: this is a level, so the latest capture is shown");
-    else if (ledger.overlaps)
+    else if (accumulator.overlaps)
         buffer_add(out, "No sum: the captures overlap in time, so the latest is shown");
     else
-        buffer_format(out, "Sum of %s capture%s%s", unit_grouped((int64_t)ledger.captures).text,
-                      text_plural(ledger.captures),
+        buffer_format(out, "Sum of %s capture%s%s", unit_grouped((int64_t)accumulator.captures).text,
+                      text_plural(accumulator.captures),
                       accrual == ACCRUAL_UNKNOWN ? ": right only if each covers its own time" : "");
 }
 
@@ -64,14 +64,14 @@ static void describe_view(struct buffer *out, const struct ui *ui)
     if (live->view == VIEW_LATEST)
         buffer_add(out, latest[accrual]);
     else if (live->view == VIEW_SUM)
-        describe_sum(out, accrual, capture->ledger);
-    else if (capture->ledger.captures == 1)
+        describe_sum(out, accrual, capture->accumulator);
+    else if (capture->accumulator.captures == 1)
         buffer_add(out, "Change since the first capture, which is the only one so far");
     else
         buffer_format(out, "Change %s the first capture%s",
                       accrual == ACCRUAL_INTERVAL ? "of the latest from" : "since",
-                      capture->ledger.restarts ? " after the restart" : "");
-    if (capture->ledger.restarts)
+                      capture->accumulator.restarts ? " after the restart" : "");
+    if (capture->accumulator.restarts)
         buffer_format(out, " · restarted %s ago", age_of(live, live->restarted_at).text);
     if (live->is_unsettled && !live->paused)
         buffer_add(out, " · file changing");

@@ -21,22 +21,22 @@ void ui_count_notes(struct ui *ui, const struct notes *notes)
     ui->note_count = ui->warning_count + notes_count(notes, NOTE_ADVICE);
 }
 
-static bool has_remark(const struct analysis *analysis, const char *text)
+static bool has_note(const struct analysis *analysis, const char *text)
 {
     const struct summary *summary = analysis_summary(analysis);
-    for (size_t i = 0; i < summary->remarks.count; i++)
-        if (text_equal(summary->remarks.items[i].text, text))
+    for (size_t i = 0; i < summary->notes.count; i++)
+        if (text_equal(summary->notes.items[i].text, text))
             return true;
     return false;
 }
 
 void ui_adopt(struct ui *ui, struct analysis *analysis, const struct notes *notes)
 {
-    /* A remark is about what was just asked, unless it was there before. */
+    /* A note is about what was just asked, unless it was there before. */
     const struct summary *summary = analysis_summary(analysis);
-    for (size_t i = 0; i < summary->remarks.count; i++)
-        if (!ui->analysis || !has_remark(ui->analysis, summary->remarks.items[i].text))
-            ui_warn(ui, "%s", summary->remarks.items[i].text);
+    for (size_t i = 0; i < summary->notes.count; i++)
+        if (!ui->analysis || !has_note(ui->analysis, summary->notes.items[i].text))
+            ui_warn(ui, "%s", summary->notes.items[i].text);
     analysis_release(ui->analysis);
     ui->analysis = analysis;
     ui_count_notes(ui, notes);
@@ -232,8 +232,8 @@ static void toggle_reattach(struct ui *ui, struct query query)
 {
     const struct summary *summary = analysis_summary(ui->analysis);
     query.reattach = !query.reattach;
-    if (query.reattach && !summary->subject->cuts.samples &&
-        !(summary->base && summary->base->cuts.samples)) {
+    if (query.reattach && !summary->subject->truncation.samples &&
+        !(summary->base && summary->base->truncation.samples)) {
         ui_say(ui, "No stack of this profile was cut.");
         return;
     }

@@ -2,10 +2,10 @@
 #ifndef PTUI_SRC_UI_STATE_H
 #define PTUI_SRC_UI_STATE_H
 
-#include "ui/widgets/list.h"
 #include "prompt.h"
 #include "ptui/report/flame.h"
 #include "ptui/workspace/notes/notes.h"
+#include "ui/widgets/list.h"
 
 /* A pane is its own state plus these operations. Only `search` may be NULL. */
 struct pane {

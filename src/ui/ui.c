@@ -72,15 +72,15 @@ void ui_refresh(struct ui *ui)
     live_refresh(ui);
 }
 
-/* Of two slips that are worth a message, the one that bears on the figures wins. */
-static void announce_slips(struct ui *ui, const struct profile *profile)
+/* Of two notes that are worth a message, the one that bears on the figures wins. */
+static void announce_notes(struct ui *ui, const struct profile *profile)
 {
-    for (size_t i = 0; i < profile->slips.count; i++) {
-        const struct slip *slip = &profile->slips.items[i];
-        if (text_equal(slip->id, SLIP_FAILED_SOURCES))
-            ui_warn(ui, "%s", slip->text);
-        else if (text_equal(slip->id, SLIP_SAVED) && !ui->message_is_warning)
-            ui_say(ui, "%s", slip->text);
+    for (size_t i = 0; i < profile->notes.count; i++) {
+        const struct raw_note *note = &profile->notes.items[i];
+        if (text_equal(note->id, NOTE_ID_FAILED_SOURCES))
+            ui_warn(ui, "%s", note->text);
+        else if (text_equal(note->id, NOTE_ID_SAVED) && !ui->message_is_warning)
+            ui_say(ui, "%s", note->text);
     }
 }
 
@@ -92,7 +92,7 @@ struct ui *ui_create(struct workspace *workspace, const struct ui_options *optio
         pane_of(id)->create(ui);
 
     const struct profile *profile = workspace->subject;
-    announce_slips(ui, profile);
+    announce_notes(ui, profile);
     const uint32_t usual = profile_default_metric(profile), other = metric_first_with_values(profile);
     if (!options->query.metric && !profile->metrics.items[usual].total && other != NONE) {
         ui->options.query.metric = ui_metric_name(ui, other);

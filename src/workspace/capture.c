@@ -20,8 +20,8 @@ static size_t bulk_of(const struct profile *profile)
 static void inherit_recent(struct capture *capture, const struct capture *previous)
 {
     const struct recent_captures *earlier = &previous->recent;
-    const bool starts_anew = capture->ledger.captures == 1;
-    const bool is_repeat = capture->ledger.captures == previous->ledger.captures;
+    const bool starts_anew = capture->accumulator.captures == 1;
+    const bool is_repeat = capture->accumulator.captures == previous->accumulator.captures;
     const size_t end = starts_anew ? 0 : earlier->count - is_repeat;
     size_t start = end, bulk = bulk_of(capture->subject);
     /* The last one is kept whatever its size, or there would be no trend. */
@@ -35,23 +35,24 @@ static void inherit_recent(struct capture *capture, const struct capture *previo
     capture->recent.last_number = earlier->last_number + (starts_anew || !is_repeat);
 }
 
-static bool enter_in_ledger(struct capture *capture, struct ledger *ledger, struct error *error)
+static bool enter_in_accumulator(struct capture *capture, struct accumulator *accumulator,
+                                 struct error *error)
 {
-    if (!ledger_add(ledger, capture->subject, error))
+    if (!accumulator_add(accumulator, capture->subject, error))
         return false;
-    capture->ledger = ledger_state(ledger);
-    capture->sum = ledger_sum(ledger, capture->subject, error);
-    capture->first = capture->sum ? ledger_first(ledger, capture->subject, error) : NULL;
+    capture->accumulator = accumulator_state(accumulator);
+    capture->sum = accumulator_sum(accumulator, capture->subject, error);
+    capture->first = capture->sum ? accumulator_first(accumulator, capture->subject, error) : NULL;
     return capture->first != NULL;
 }
 
-bool capture_follow(struct capture *capture, const struct capture *previous, struct ledger *ledger,
+bool capture_follow(struct capture *capture, const struct capture *previous, struct accumulator *accumulator,
                     struct error *error)
 {
-    /* The ledger tells programs apart by the label "source", while ours can change its name with each
+    /* The accumulator tells programs apart by the label "source", while ours can change its name with each
      * capture. */
     source_labels_swap(capture->subject, capture->source_key);
-    if (!enter_in_ledger(capture, ledger, error))
+    if (!enter_in_accumulator(capture, accumulator, error))
         return false;
     source_labels_swap(capture->subject, capture->source_key);
     source_labels_swap(capture->sum, capture->source_key);

@@ -1,11 +1,11 @@
 /* The engine against a naive reference, on random recursive stacks. A function is one letter, so a
- * stack is a string, and both sides put what they find into a ledger of named sums. */
+ * stack is a string, and both sides put what they find into an accumulator of named sums. */
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "ptui/analysis/tree/tree.h"
 #include "ptui/analysis/views/graph.h"
 #include "ptui/analysis/views/listing.h"
-#include "ptui/analysis/tree/tree.h"
 #include "support/shell.h"
 #include "support/sketch.h"
 

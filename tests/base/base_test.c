@@ -1,10 +1,10 @@
-#include "ptui/runtimes/names.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/intern.h"
 #include "ptui/base/path.h"
 #include "ptui/base/regex.h"
 #include "ptui/base/units.h"
 #include "ptui/base/utf8.h"
+#include "ptui/runtimes/names.h"
 #include "support/check.h"
 
 TEST(values_are_written_for_people_and_for_scripts)

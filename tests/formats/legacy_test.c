@@ -1,9 +1,9 @@
 /* The formats of gperftools, jemalloc, Java and Go's debug=1, against go tool pprof and jeprof. */
 #include "ptui/base/text.h"
 #include "ptui/io/lines.h"
-#include "ptui/workspace/load/load.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/settle.h"
+#include "ptui/workspace/load/load.h"
 #include "support/oracle.h"
 
 #define MAP                                                             \

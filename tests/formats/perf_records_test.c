@@ -4,8 +4,8 @@
 #include <zstd.h>
 
 #include "formats/perf/data/processes.h"
-#include "ptui/workspace/load/load.h"
 #include "ptui/profile/builder.h"
+#include "ptui/workspace/load/load.h"
 #include "support/shell.h"
 
 #define WORDS(...) (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__})
@@ -100,7 +100,7 @@ static void show_location(const struct profile *profile, uint32_t index)
                           (location->mapping == NONE ? 0 : profile->mappings.items[location->mapping].start));
 }
 
-/* Returns a line for each sample, leaf first, then the build ids and slips; or the error. */
+/* Returns a line for each sample, leaf first, then the build ids and notes; or the error. */
 static const char *show(void)
 {
     struct error error;
@@ -122,8 +122,8 @@ static const char *show(void)
     for (size_t i = 0; i < profile->mappings.count; i++)
         if (profile->mappings.items[i].build_id)
             buffer_format(&shown, "id %s\n", profile_text(profile, profile->mappings.items[i].build_id));
-    for (size_t i = 0; i < profile->slips.count; i++)
-        buffer_format(&shown, "%s: %s\n", profile->slips.items[i].id, profile->slips.items[i].text);
+    for (size_t i = 0; i < profile->notes.count; i++)
+        buffer_format(&shown, "%s: %s\n", profile->notes.items[i].id, profile->notes.items[i].text);
     profile_free(profile);
     return buffer_text(&shown);
 }

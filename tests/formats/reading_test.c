@@ -83,7 +83,7 @@ TEST(unknown_fields_are_skipped)
     assert_read(fold(bytes), "main;work 7\n", NULL);
 }
 
-TEST(slips_with_a_clear_meaning_are_read_and_told)
+TEST(flaws_with_a_clear_meaning_are_read_and_told)
 {
     assert_read(fold(encode((struct bend){0, 1, 1, 1, 4, "", 1})), "main;work 7\n", "0 as an id");
     assert_read(fold(encode((struct bend){1, 2, 2, 0, 4, "", 1})), "main;<unknown> 7\n", "name no function");
@@ -278,7 +278,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ids_are_arbitrary),
         cmocka_unit_test(unknown_fields_are_skipped),
-        cmocka_unit_test(slips_with_a_clear_meaning_are_read_and_told),
+        cmocka_unit_test(flaws_with_a_clear_meaning_are_read_and_told),
         cmocka_unit_test(repeats_padding_and_extra_wrapping_are_read_and_told),
         cmocka_unit_test(contradictions_are_refused),
         cmocka_unit_test(what_is_no_profile_is_called_what_it_is),

@@ -1,6 +1,6 @@
 #include "analysis/engine/reattach.h"
-#include "ptui/workspace/load/load.h"
 #include "ptui/profile/truncation.h"
+#include "ptui/workspace/load/load.h"
 #include "support/check.h"
 #include "support/shell.h"
 #include "support/sketch.h"
@@ -28,7 +28,7 @@ static struct profile *examine(const char *sketch)
     }
     struct profile *profile = sketch_load(text.bytes);
     buffer_free(&text);
-    profile_find_cuts(profile);
+    profile_find_truncation(profile);
     return profile;
 }
 
@@ -37,19 +37,19 @@ static struct profile *examine_file(const char *path)
     struct error error;
     struct profile *profile = load_profile(path, NULL, &error);
     require(profile);
-    profile_find_cuts(profile);
+    profile_find_truncation(profile);
     return profile;
 }
 
 /* `verdicts` has an x for each cut sample and a dot for each other. */
-static void assert_cuts(const char *sketch, uint32_t limit, const char *verdicts)
+static void assert_truncated(const char *sketch, uint32_t limit, const char *verdicts)
 {
     struct profile *profile = examine(sketch);
     char found[16] = "";
     for (uint32_t i = 0; i < profile_sample_count(profile); i++)
-        found[i] = profile->cuts.samples && profile->cuts.samples[i] ? 'x' : '.';
+        found[i] = profile->truncation.samples && profile->truncation.samples[i] ? 'x' : '.';
     assert_string_equal(found, verdicts);
-    assert_int_equal(profile->cuts.limit, limit);
+    assert_int_equal(profile->truncation.limit, limit);
     profile_free(profile);
 }
 
@@ -83,10 +83,11 @@ static void assert_callers(const char *sketch, const char *expected)
 static int64_t cut_total(const struct profile *profile, const char *metric)
 {
     int64_t total = 0;
-    require(profile->cuts.samples);
+    require(profile->truncation.samples);
     for (uint32_t i = 0; i < profile_sample_count(profile); i++)
-        total +=
-            profile->cuts.samples[i] ? profile_value(profile, i, profile_find_metric(profile, metric)) : 0;
+        total += profile->truncation.samples[i]
+                     ? profile_value(profile, i, profile_find_metric(profile, metric))
+                     : 0;
     return total;
 }
 
@@ -118,7 +119,7 @@ static int64_t restored_cum(const struct profile *profile, const char *metric, c
 TEST(a_deep_cpu_profile_is_found_cut_and_put_back)
 {
     struct profile *profile = examine_file("examples/deep/cpu.pb.gz");
-    assert_int_equal(profile->cuts.limit, 64);
+    assert_int_equal(profile->truncation.limit, 64);
     assert_int_equal(cut_total(profile, "samples"), 206);
     assert_int_equal(restored_cum(profile, "samples", "main.main"), 295);
     assert_int_equal(restored_cum(profile, "samples", "main.findLoops"), 245);
@@ -128,17 +129,17 @@ TEST(a_deep_cpu_profile_is_found_cut_and_put_back)
 TEST(heap_stacks_may_be_cut_below_the_limit_and_whole_at_it)
 {
     struct profile *profile = examine_file("examples/deepheap/heap.pb.gz");
-    assert_int_equal(profile->cuts.limit, 128);
+    assert_int_equal(profile->truncation.limit, 128);
     assert_int_equal(cut_total(profile, "inuse_space"), 4530784);
     uint32_t records = 0;
     for (uint32_t i = 0; i < profile_sample_count(profile); i++)
-        records += profile->cuts.samples[i];
+        records += profile->truncation.samples[i];
     assert_int_equal(records, 8);
     assert_true(restored_cum(profile, "inuse_space", "main.buildChain") >= 6566400);
     profile_free(profile);
 }
 
-TEST(healthy_profiles_have_no_cuts)
+TEST(healthy_profiles_have_no_truncation)
 {
     static const char *const paths[] = {
         "examples/pipeline/cpu.pb.gz", "examples/mutual/cpu.pb.gz", "examples/gc/cpu.pb.gz",
@@ -147,40 +148,41 @@ TEST(healthy_profiles_have_no_cuts)
     };
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         struct profile *profile = examine_file(paths[i]);
-        assert_null(profile->cuts.samples);
+        assert_null(profile->truncation.samples);
         profile_free(profile);
     }
 }
 
 TEST(depth_and_roots_alone_prove_nothing)
 {
-    assert_cuts("types alloc_space/bytes\nwalk*17 a = 8\nwalk*17 b = 8\nwalk*17 = 8\nmain walk*14 = 8\n", 0,
-                "....");
-    assert_cuts("main f*63 = 90\nmain f*3 = 1\n", 0, "..");
-    assert_cuts("worker c*1-63 = 90\nmain f = 1\n", 0, "..");
-    assert_cuts("worker c*1-20 a = 9\nworker c*1-20 b = 9\nmain worker c1 = 1\n", 0, "...");
-    assert_cuts("walk*40 a = 50\nwalk*40 b = 50\nwalk*39 = 1\nwalk*3 = 1\n", 0, "....");
-    assert_cuts("types samples/count\nwalk*64 = 5\nwalk*63 = 6\nwalk*62 = 5\nwalk*3 = 4\n", 0, "....");
+    assert_truncated("types alloc_space/bytes\nwalk*17 a = 8\nwalk*17 b = 8\nwalk*17 = 8\nmain walk*14 = 8\n",
+                     0, "....");
+    assert_truncated("main f*63 = 90\nmain f*3 = 1\n", 0, "..");
+    assert_truncated("worker c*1-63 = 90\nmain f = 1\n", 0, "..");
+    assert_truncated("worker c*1-20 a = 9\nworker c*1-20 b = 9\nmain worker c1 = 1\n", 0, "...");
+    assert_truncated("walk*40 a = 50\nwalk*40 b = 50\nwalk*39 = 1\nwalk*3 = 1\n", 0, "....");
+    assert_truncated("types samples/count\nwalk*64 = 5\nwalk*63 = 6\nwalk*62 = 5\nwalk*3 = 4\n", 0, "....");
 }
 
 TEST(any_limit_is_found)
 {
-    assert_cuts("main f*5 = 9000\nf*64 = 1\n", 64, ".x");
-    assert_cuts("main f*5 = 1\nf*50 = 1\nf*49 g = 1\nmain f*49 = 1\n", 50, ".xx.");
-    assert_cuts("f*64 = 7\n", 64, "x");
-    assert_cuts("c*1-20 = 1\nc*2-21 = 1\nc*5-24 = 1\n", 20, "xxx");
-    assert_cuts("types samples/count\nwalk*64 = 300\nwalk*63 = 2\nwalk*3 = 1\n", 64, "x..");
+    assert_truncated("main f*5 = 9000\nf*64 = 1\n", 64, ".x");
+    assert_truncated("main f*5 = 1\nf*50 = 1\nf*49 g = 1\nmain f*49 = 1\n", 50, ".xx.");
+    assert_truncated("f*64 = 7\n", 64, "x");
+    assert_truncated("c*1-20 = 1\nc*2-21 = 1\nc*5-24 = 1\n", 20, "xxx");
+    assert_truncated("types samples/count\nwalk*64 = 300\nwalk*63 = 2\nwalk*3 = 1\n", 64, "x..");
 }
 
 TEST(a_limit_counts_frames_or_locations)
 {
-    assert_cuts("main f = 1\nf*62 g +h = 1\nf +g f*63 = 1\n", 64, ".xx");
-    assert_cuts("main f = 1\nf*39 g +h +i = 1\nf*40 = 1\nf*38 g +h k = 1\n", 40, ".xxx");
+    assert_truncated("main f = 1\nf*62 g +h = 1\nf +g f*63 = 1\n", 64, ".xx");
+    assert_truncated("main f = 1\nf*39 g +h +i = 1\nf*40 = 1\nf*38 g +h k = 1\n", 40, ".xxx");
 }
 
 TEST(a_producers_marker_is_believed)
 {
-    assert_cuts("main f = 1\n[truncated] f g = 1\n<2_frames_omitted> f = 1\ntruncate f = 1\n", 0, ".xx.");
+    assert_truncated("main f = 1\n[truncated] f g = 1\n<2_frames_omitted> f = 1\ntruncate f = 1\n", 0,
+                     ".xx.");
     assert_callers("main:1 a:2 f = 1\n[truncated] f g = 1\n", "> main:1 a:2");
     assert_callers("main f = 1\n[truncated] = 1\n", ">");
 }
@@ -188,10 +190,10 @@ TEST(a_producers_marker_is_believed)
 TEST(only_callers_above_a_cut_may_have_lost_cum)
 {
     struct profile *profile = examine("main a f*3 leaf = 1\nmain b = 1\nf*64 = 1\n");
-    require(profile->cuts.lost_callers);
+    require(profile->truncation.lost_callers);
     for (uint32_t i = 0; i < profile->functions.count; i++) {
         const char *name = name_of(profile, i);
-        assert_int_equal(profile->cuts.lost_callers[i], !strcmp(name, "main") || !strcmp(name, "a"));
+        assert_int_equal(profile->truncation.lost_callers[i], !strcmp(name, "main") || !strcmp(name, "a"));
     }
     profile_free(profile);
 }
@@ -220,7 +222,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_deep_cpu_profile_is_found_cut_and_put_back),
         cmocka_unit_test(heap_stacks_may_be_cut_below_the_limit_and_whole_at_it),
-        cmocka_unit_test(healthy_profiles_have_no_cuts),
+        cmocka_unit_test(healthy_profiles_have_no_truncation),
         cmocka_unit_test(depth_and_roots_alone_prove_nothing),
         cmocka_unit_test(any_limit_is_found),
         cmocka_unit_test(a_limit_counts_frames_or_locations),

@@ -1,8 +1,8 @@
 #include "sketch.h"
 
 #include "ptui/base/text.h"
-#include "ptui/workspace/load/load.h"
 #include "ptui/profile/prune.h"
+#include "ptui/workspace/load/load.h"
 #include "shell.h"
 
 void put_varint(struct buffer *out, uint64_t value)

@@ -7,10 +7,10 @@
 
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
-#include "ptui/workspace/load/load.h"
 #include "ptui/formats/pprof/pprof.h"
 #include "ptui/profile/builder.h"
 #include "ptui/symbols/symbolize.h"
+#include "ptui/workspace/load/load.h"
 #include "support/shell.h"
 
 #define PROGRAMS "\"$PTUI_SOURCE\"/tests/programs/"

@@ -188,13 +188,14 @@ TEST(cumulative_counts_give_their_increase_and_levels_are_not_added)
     driver_close(driver);
 }
 
-static int64_t total_after_adding(struct ledger *ledger, const char *sketch, int64_t start, uint32_t *stacks)
+static int64_t total_after_adding(struct accumulator *accumulator, const char *sketch, int64_t start,
+                                  uint32_t *stacks)
 {
     struct error error;
     struct profile *capture = sketch_load(sketch);
     capture->time_nanos = start;
-    require(ledger_add(ledger, capture, &error));
-    struct profile *sum = ledger_sum(ledger, capture, &error);
+    require(accumulator_add(accumulator, capture, &error));
+    struct profile *sum = accumulator_sum(accumulator, capture, &error);
     require(sum);
     const int64_t total = sum->metrics.items[0].total;
     if (stacks)
@@ -206,17 +207,17 @@ static int64_t total_after_adding(struct ledger *ledger, const char *sketch, int
 
 TEST(each_source_of_a_fleet_fails_joins_and_restarts_alone)
 {
-    struct ledger *ledger = ledger_create(true, LEDGER_MOST_STACKS);
-    assert_int_equal(total_after_adding(ledger, HEAP "f = 100 1 # source=a\nf = 200 1 # source=b", 0, NULL),
-                     0);
-    assert_int_equal(total_after_adding(ledger, HEAP "f = 101 1 # source=a", 0, NULL), 1);
-    assert_int_equal(total_after_adding(ledger, HEAP "f = 210 1 # source=b\nf = 900 1 # source=c", 0, NULL),
-                     11);
-    assert_int_equal(ledger_state(ledger).restarts, 0);
-    assert_int_equal(total_after_adding(ledger, HEAP "f = 5 1 # source=a\nf = 310 1 # source=b", 0, NULL),
-                     116);
-    assert_int_equal(ledger_state(ledger).restarts, 1);
-    ledger_free(ledger);
+    struct accumulator *accumulator = accumulator_create(true, ACCUMULATOR_MOST_STACKS);
+    assert_int_equal(
+        total_after_adding(accumulator, HEAP "f = 100 1 # source=a\nf = 200 1 # source=b", 0, NULL), 0);
+    assert_int_equal(total_after_adding(accumulator, HEAP "f = 101 1 # source=a", 0, NULL), 1);
+    assert_int_equal(
+        total_after_adding(accumulator, HEAP "f = 210 1 # source=b\nf = 900 1 # source=c", 0, NULL), 11);
+    assert_int_equal(accumulator_state(accumulator).restarts, 0);
+    assert_int_equal(
+        total_after_adding(accumulator, HEAP "f = 5 1 # source=a\nf = 310 1 # source=b", 0, NULL), 116);
+    assert_int_equal(accumulator_state(accumulator).restarts, 1);
+    accumulator_free(accumulator);
 }
 
 TEST(a_fleet_is_followed_by_its_sources_even_if_it_has_a_label_called_source)
@@ -254,29 +255,29 @@ TEST(a_search_typed_as_a_capture_arrives_looks_in_its_rows)
 
 TEST(differences_add_up_unless_they_cover_the_same_time)
 {
-    struct ledger *ledger = ledger_create(false, LEDGER_MOST_STACKS);
-    total_after_adding(ledger, HEAP "duration 100\nf = 50 0", 1000, NULL);
-    assert_int_equal(total_after_adding(ledger, HEAP "duration 100\nf = 20 0", 1100, NULL), 70);
-    assert_int_equal(total_after_adding(ledger, HEAP "duration 100\nf = 20 0", 1200, NULL), 90);
-    assert_int_equal(total_after_adding(ledger, HEAP "duration 100\nf = 25 0", 1210, NULL), 25);
-    assert_true(ledger_state(ledger).overlaps);
-    ledger_free(ledger);
+    struct accumulator *accumulator = accumulator_create(false, ACCUMULATOR_MOST_STACKS);
+    total_after_adding(accumulator, HEAP "duration 100\nf = 50 0", 1000, NULL);
+    assert_int_equal(total_after_adding(accumulator, HEAP "duration 100\nf = 20 0", 1100, NULL), 70);
+    assert_int_equal(total_after_adding(accumulator, HEAP "duration 100\nf = 20 0", 1200, NULL), 90);
+    assert_int_equal(total_after_adding(accumulator, HEAP "duration 100\nf = 25 0", 1210, NULL), 25);
+    assert_true(accumulator_state(accumulator).overlaps);
+    accumulator_free(accumulator);
 }
 
 TEST(the_sum_stays_small_and_exact_when_every_capture_has_new_stacks)
 {
     enum { MOST = 20, CAPTURES = 200 };
-    struct ledger *ledger = ledger_create(false, MOST);
+    struct accumulator *accumulator = accumulator_create(false, MOST);
     struct buffer sketch = {0};
     for (int i = 1; i <= CAPTURES; i++) {
         uint32_t stacks = 0;
         buffer_cut(&sketch, 0);
         buffer_format(&sketch, "main hot = 10\nmain rare%d = 1", i);
-        assert_int_equal(total_after_adding(ledger, sketch.bytes, 0, &stacks), 11 * i);
+        assert_int_equal(total_after_adding(accumulator, sketch.bytes, 0, &stacks), 11 * i);
         assert_true(stacks <= MOST + 3);
     }
     buffer_free(&sketch);
-    ledger_free(ledger);
+    accumulator_free(accumulator);
 }
 
 TEST(sparklines_follow_the_metric_and_have_an_ascii_form)

@@ -2,10 +2,10 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "ptui/base/timestamp.h"
 #include "ptui/base/text.h"
-#include "ptui/workspace/load/pyroscope/pyroscope.h"
+#include "ptui/base/timestamp.h"
 #include "ptui/formats/pprof/wire.h"
+#include "ptui/workspace/load/pyroscope/pyroscope.h"
 #include "support/server.h"
 #include "support/shell.h"
 #include "support/sketch.h"
@@ -217,13 +217,13 @@ TEST(times_are_read_in_each_form)
                                       "2023-11-14T24:00:00Z",
                                       "2023-11-14T22:13:20+5",
                                       "2023-"};
-    int64_t moment = 0;
+    int64_t timestamp = 0;
     for (size_t i = 0; i < COUNT_OF(good); i++) {
-        assert_true(moment_parse(good[i].text, release, &moment));
-        assert_int_equal(moment, release + good[i].offset);
+        assert_true(timestamp_parse(good[i].text, release, &timestamp));
+        assert_int_equal(timestamp, release + good[i].offset);
     }
     for (size_t i = 0; i < COUNT_OF(bad); i++)
-        assert_false(moment_parse(bad[i], release, &moment));
+        assert_false(timestamp_parse(bad[i], release, &timestamp));
 }
 
 TEST(the_whole_profile_is_asked_for)

@@ -16,7 +16,7 @@ enum extra {
 };
 
 struct extra_facts {
-    const char *name, *purpose;
+    const char *name, *category;
     const char *debian, *fedora; /* the packages to build with */
     bool is_built_in;
 };

@@ -35,7 +35,7 @@ void lines_skip(struct lines *lines);
 /* Counts lines that turned out to be of no use after the reader had moved on. */
 void lines_skip_earlier(struct lines *lines, uint64_t first, uint64_t count);
 
-/* Adds a slip about the lines skipped since the last call. `where` is such as "above the data". */
+/* Adds a note about the lines skipped since the last call. `where` is such as "above the data". */
 void lines_note_skipped(struct lines *lines, struct profile *profile, const char *where);
 
 #endif

@@ -33,7 +33,7 @@ static inline void profile_end_sample(struct profile *profile, uint32_t label_se
 }
 
 /* Records what was worked around, for the user to read. The same words are kept once. */
-PRINTF_LIKE(3, 4) void profile_add_slip(struct profile *profile, const char *id, const char *format, ...);
+PRINTF_LIKE(3, 4) void profile_add_note(struct profile *profile, const char *id, const char *format, ...);
 
 /* Computes the totals and the depth. Fails if the profile is past what its indexes can hold. */
 bool profile_finish(struct profile *profile, struct error *error);

@@ -32,20 +32,20 @@ struct function {
 };
 
 /* What a reader leaves for profile_settle_frames to decide, once profiles are merged and named. */
-enum caveat {
-    CAVEAT_NONE,
-    CAVEAT_MAYBE_HANDLER, /* so many samples have it above the leaf that it may be the profiler's own */
-    CAVEAT_COMMENTED,     /* its name is from a comment, which pprof does not read */
-    CAVEAT_UNLISTED,      /* a frame of Go's runtime that those comments leave out, or a filler */
-    CAVEAT_ALLOCATOR,     /* in the library that took the sample */
-    CAVEAT_COUNT,
+enum provisional {
+    PROVISIONAL_NONE,
+    PROVISIONAL_MAYBE_HANDLER, /* so many samples have it above the leaf that it may be the profiler's own */
+    PROVISIONAL_COMMENTED,     /* its name is from a comment, which pprof does not read */
+    PROVISIONAL_UNLISTED,      /* a frame of Go's runtime that those comments leave out, or a filler */
+    PROVISIONAL_ALLOCATOR,     /* in the library that took the sample */
+    PROVISIONAL_COUNT,
 };
 
 struct location {
     uint64_t address;
     uint32_t mapping; /* or NONE */
     bool is_folded;
-    uint8_t caveat;
+    uint8_t provisional;
 };
 
 /* One call at a location. A location has one frame, and one more for each call inlined there. */
@@ -60,12 +60,12 @@ struct label {
     uint32_t key, text, unit; /* text; a label whose `text` is 0 is numeric */
 };
 
-/* The ids of the slips that say where a capture was saved, which is no fault, and where it could not be. */
-#define SLIP_SAVED "saved"
-#define SLIP_UNSAVED "unsaved"
+/* The ids of the notes that say where a capture was saved, which is no fault, and where it could not be. */
+#define NOTE_ID_SAVED "saved"
+#define NOTE_ID_UNSAVED "unsaved"
 
-/* Something that loading found wrong and worked around. */
-struct slip {
+/* A note as the layer that found its cause words it. The workspace gives it a level and a title. */
+struct raw_note {
     const char *id; /* a constant */
     char *text;
 };
@@ -91,7 +91,7 @@ struct naming {
 };
 
 /* Which stacks lost their root end. All zero if none did. */
-struct cuts {
+struct truncation {
     bool *samples;      /* by sample */
     bool *lost_callers; /* by function: it is seen above where stacks were cut, so its cum may be too low */
     uint32_t limit;     /* the frames that the profiler kept; 0 if it marked the cuts itself */
@@ -123,8 +123,8 @@ struct profile {
 
     size_t deepest;         /* no stack has more frames, inlined ones included */
     bool is_from_elsewhere; /* known to be of another machine, whose paths held other files */
-    struct cuts cuts;
-    VEC(struct slip) slips;
+    struct truncation truncation;
+    VEC(struct raw_note) notes; /* on what loading found wrong and worked around */
     VEC(struct naming) namings;
 };
 

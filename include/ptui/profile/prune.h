@@ -8,7 +8,7 @@
 /* Sets `out` to the name that pruning patterns see: no leading dot, and no argument list. */
 void prune_short_name(struct buffer *out, const char *name);
 
-/* Cuts dropped frames, and all that they call, from every stack. A bad pattern becomes a slip. */
+/* Cuts dropped frames, and all that they call, from every stack. A bad pattern becomes a note. */
 void prune_dropped_frames(struct profile *profile);
 
 #endif

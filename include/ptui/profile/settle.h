@@ -1,4 +1,4 @@
-/* Deciding on the frames that a reader could not: see `enum caveat`. */
+/* Deciding on the frames that a reader could not: see `enum provisional`. */
 #ifndef PTUI_PROFILE_SETTLE_H
 #define PTUI_PROFILE_SETTLE_H
 
@@ -8,7 +8,7 @@
 #define UNLISTED_WAITS_COMMENT \
     "From debug=1 text, which omits the frames that tell a wait on a channel from running."
 
-/* For a profile that has all the names it will get. Afterwards no location has a caveat.
+/* For a profile that has all the names it will get. Afterwards no location is provisional.
  * `without_symbols` asks for what pprof has with -symbolize=none; `all_frames` keeps the allocator's. */
 void profile_settle_frames(struct profile *profile, bool without_symbols, bool all_frames);
 

@@ -7,7 +7,7 @@
 /* Stands where frames are missing. A reader that knows of a cut puts a function of this name at the root. */
 #define TRUNCATED_NAME "[truncated]"
 
-/* Fills in the profile's `cuts`, from its stacks alone. */
-void profile_find_cuts(struct profile *profile);
+/* Fills in the profile's `truncation`, from its stacks alone. */
+void profile_find_truncation(struct profile *profile);
 
 #endif

@@ -19,14 +19,14 @@ struct capture {
     /* Only in live mode. */
     struct profile *sum, *first;
     struct recent_captures recent;
-    struct ledger_state ledger;
+    struct accumulator_state accumulator;
 };
 
 /* Returns an empty capture with one holder. It owns whatever is put in it. */
 NEVER_NULL struct capture *capture_create(void);
 
-/* Enters the capture in the ledger, and fills in its live parts. `previous` may be NULL. */
-bool capture_follow(struct capture *capture, const struct capture *previous, struct ledger *ledger,
+/* Enters the capture in the accumulator, and fills in its live parts. `previous` may be NULL. */
+bool capture_follow(struct capture *capture, const struct capture *previous, struct accumulator *accumulator,
                     struct error *error);
 
 /* As analysis_run. The result holds the capture. */

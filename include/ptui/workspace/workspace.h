@@ -6,10 +6,10 @@
 
 #include "ptui/analysis/engine/analysis.h"
 #include "ptui/io/http.h"
-#include "ptui/workspace/load/pyroscope/pyroscope.h"
 #include "ptui/source/finder.h"
 #include "ptui/symbols/symbolize.h"
 #include "ptui/workspace/capture.h"
+#include "ptui/workspace/load/pyroscope/pyroscope.h"
 #include "ptui/workspace/worker.h"
 
 struct workspace_options {

@@ -2,16 +2,14 @@
 #include "engine.h"
 #include "ptui/base/text.h"
 
-void analysis_remark(struct analysis *analysis, const char *id, const char *format, ...)
+void analysis_note(struct analysis *analysis, const char *id, const char *format, ...)
 {
     struct buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vformat(&text, format, arguments);
     va_end(arguments);
-    vec_push(&analysis->summary.remarks,
-             (struct remark){id, intern_keep(&analysis->strings, buffer_text(&text))});
-    buffer_free(&text);
+    vec_push(&analysis->summary.notes, (struct raw_note){id, text.bytes});
 }
 
 static bool compute(struct analysis *analysis, const struct task *task, struct error *error)
@@ -68,10 +66,12 @@ void analysis_release(struct analysis *analysis)
         vec_free(&side->inference.frames);
     }
     vec_free(&analysis->roles);
-    vec_free(&analysis->purposes);
+    vec_free(&analysis->categories);
     vec_free(&analysis->causes);
     free(analysis->tallies);
-    vec_free(&analysis->summary.remarks);
+    for (size_t i = 0; i < analysis->summary.notes.count; i++)
+        free(analysis->summary.notes.items[i].text);
+    vec_free(&analysis->summary.notes);
     vec_free(&analysis->nodes);
     vec_free(&analysis->routines);
     intern_free(&analysis->strings);

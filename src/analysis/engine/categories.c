@@ -1,13 +1,13 @@
 /* What a sample was for, told from the frames below the user's. */
+#include "analysis/query/label_test.h"
 #include "engine.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/settle.h"
-#include "analysis/query/label_test.h"
 
-/* The analysis's purposes begin with these. Libraries follow. */
-enum { FIRST_WAIT = CAUSE_NONE + 1, OWN_CODE = FIRST_WAIT + WAIT_NONE + 1, FIXED_PURPOSES };
+/* The analysis's categories begin with these. Libraries follow. */
+enum { FIRST_WAIT = CAUSE_NONE + 1, OWN_CODE = FIRST_WAIT + WAIT_NONE + 1, FIXED_CATEGORIES };
 
-static const struct purpose fixed_purposes[FIXED_PURPOSES] = {
+static const struct category fixed_categories[FIXED_CATEGORIES] = {
     [CAUSE_GC] = {"garbage collection"},
     [CAUSE_STACK_GROWTH] = {"stack growth"},
     [CAUSE_ALLOCATION] = {"allocation"},
@@ -42,15 +42,15 @@ static uint32_t add_bracketed(struct analysis *analysis, const char *noun)
     return routine;
 }
 
-static uint32_t add_purpose(struct analysis *analysis, struct purpose purpose)
+static uint32_t add_category(struct analysis *analysis, struct category category)
 {
-    purpose.routine = NONE;
-    if (analysis->purposes.count != OWN_CODE) {
-        purpose.routine = add_bracketed(analysis, purpose.noun);
-        analysis->routines.items[purpose.routine].is_cause = true;
+    category.routine = NONE;
+    if (analysis->categories.count != OWN_CODE) {
+        category.routine = add_bracketed(analysis, category.noun);
+        analysis->routines.items[category.routine].is_cause = true;
     }
-    vec_push(&analysis->purposes, purpose);
-    return (uint32_t)analysis->purposes.count - 1;
+    vec_push(&analysis->categories, category);
+    return (uint32_t)analysis->categories.count - 1;
 }
 
 static void add_backgrounds(struct analysis *analysis, struct side *side)
@@ -65,7 +65,7 @@ static void add_backgrounds(struct analysis *analysis, struct side *side)
 }
 
 struct libraries {
-    struct idmap purposes, frames; /* by name */
+    struct idmap categories, frames; /* by name */
 };
 
 static void join_library(struct analysis *analysis, struct side *side, struct libraries *libraries,
@@ -73,11 +73,11 @@ static void join_library(struct analysis *analysis, struct side *side, struct li
 {
     name = intern_keep(&analysis->strings, name);
     const uint64_t key = (uintptr_t)name;
-    if (idmap_get(&libraries->purposes, key) == NONE)
-        idmap_set(&libraries->purposes, key, add_purpose(analysis, (struct purpose){name}));
+    if (idmap_get(&libraries->categories, key) == NONE)
+        idmap_set(&libraries->categories, key, add_category(analysis, (struct category){name}));
     if (idmap_get(&libraries->frames, key) == NONE && analysis->summary.query.mine)
         idmap_set(&libraries->frames, key, side_add_frame(side, add_bracketed(analysis, name)));
-    role->library = idmap_get(&libraries->purposes, key);
+    role->library = idmap_get(&libraries->categories, key);
     role->background = idmap_get(&libraries->frames, key);
 }
 
@@ -86,16 +86,16 @@ void roles_assign(struct analysis *analysis, struct side *side, const struct ori
     const size_t recorded = analysis->routines.count;
     while (analysis->roles.count < recorded)
         vec_push(&analysis->roles, (struct role){CAUSE_NONE, WAIT_NONE, NONE, NONE, false});
-    while (analysis->purposes.count < FIXED_PURPOSES)
-        add_purpose(analysis, fixed_purposes[analysis->purposes.count]);
+    while (analysis->categories.count < FIXED_CATEGORIES)
+        add_category(analysis, fixed_categories[analysis->categories.count]);
     if (intern_find_text(&side->profile->strings, UNLISTED_WAITS_COMMENT) != NONE)
-        analysis->purposes.items[FIRST_WAIT + WAIT_NONE].noun = "channel/select/running";
+        analysis->categories.items[FIRST_WAIT + WAIT_NONE].noun = "channel/select/running";
     if (analysis->summary.query.mine)
         add_backgrounds(analysis, side);
 
     struct libraries libraries = {0};
-    for (uint32_t i = FIXED_PURPOSES; i < analysis->purposes.count; i++)
-        idmap_set(&libraries.purposes, (uintptr_t)analysis->purposes.items[i].noun, i);
+    for (uint32_t i = FIXED_CATEGORIES; i < analysis->categories.count; i++)
+        idmap_set(&libraries.categories, (uintptr_t)analysis->categories.items[i].noun, i);
     bool *done = memory_zeroed(recorded, sizeof *done);
     for (uint32_t frame = 0; frame < side->profile->frames.count; frame++) {
         const uint32_t index = side->routine_of.items[frame];
@@ -119,7 +119,7 @@ void roles_assign(struct analysis *analysis, struct side *side, const struct ori
     }
     free(done);
     idmap_free(&libraries.frames);
-    idmap_free(&libraries.purposes);
+    idmap_free(&libraries.categories);
 }
 
 /* The frames from a sample's leaf up to the first of the user's, whatever the filters hide. */
@@ -175,7 +175,7 @@ static enum wait stated_wait(const struct profile *profile, uint32_t sample)
     return WAIT_NONE;
 }
 
-uint32_t roles_purpose(const struct analysis *analysis, const struct side *side, uint32_t sample)
+uint32_t roles_category(const struct analysis *analysis, const struct side *side, uint32_t sample)
 {
     struct descent descent = climb(analysis, side, sample);
     const enum meaning meaning = analysis->summary.meaning;

@@ -3,21 +3,21 @@
 #include "scan.h"
 
 struct counted {
-    uint32_t node, purpose;
+    uint32_t node, category;
     struct counter counter;
 };
 
 struct table {
-    struct idmap indexes; /* by node and purpose */
+    struct idmap indexes; /* by node and category */
     VEC(struct counted) counted;
 };
 
-static struct counter *counter_of(struct table *table, uint32_t node, uint32_t purpose)
+static struct counter *counter_of(struct table *table, uint32_t node, uint32_t category)
 {
     const uint32_t index =
-        idmap_add(&table->indexes, idmap_pair(node, purpose), (uint32_t)table->counted.count);
+        idmap_add(&table->indexes, idmap_pair(node, category), (uint32_t)table->counted.count);
     if (index >= table->counted.count)
-        vec_push(&table->counted, (struct counted){node, purpose});
+        vec_push(&table->counted, (struct counted){node, category});
     return &table->counted.items[index].counter;
 }
 
@@ -27,7 +27,7 @@ static bool routine_is_plumbing(const struct analysis *analysis, uint32_t routin
 }
 
 /* A wait counts for every caller. The first that is not plumbing began it. */
-static void count_wait(struct table *table, struct scan *scan, uint32_t purpose)
+static void count_wait(struct table *table, struct scan *scan, uint32_t category)
 {
     scan_expand(scan);
     size_t beginner = 0;
@@ -35,7 +35,7 @@ static void count_wait(struct table *table, struct scan *scan, uint32_t purpose)
            routine_is_plumbing(scan->analysis, scan->side->routine_of.items[scan->frames[beginner]]))
         beginner++;
     for (size_t i = 0; i < scan->depth; i++)
-        counter_add(counter_of(table, scan->side->node_of[scan->frames[i]], purpose), scan, i == beginner);
+        counter_add(counter_of(table, scan->side->node_of[scan->frames[i]], category), scan, i == beginner);
 }
 
 static void count_part(void *tables, size_t part, struct scan *scan)
@@ -43,12 +43,12 @@ static void count_part(void *tables, size_t part, struct scan *scan)
     const struct analysis *analysis = scan->analysis;
     struct table table = {0};
     while (scan_next(scan)) {
-        const uint32_t purpose = roles_purpose(analysis, scan->side, scan_index(scan));
-        counter_add(counter_of(&table, analysis->all_node, purpose), scan, true);
+        const uint32_t category = roles_category(analysis, scan->side, scan_index(scan));
+        counter_add(counter_of(&table, analysis->all_node, category), scan, true);
         if (meaning_is_waiting(analysis->summary.meaning))
-            count_wait(&table, scan, purpose);
+            count_wait(&table, scan, category);
         else
-            counter_add(counter_of(&table, scan->side->node_of[scan_leaf(scan)], purpose), scan, true);
+            counter_add(counter_of(&table, scan->side->node_of[scan_leaf(scan)], category), scan, true);
     }
     ((struct table *)tables)[part] = table;
 }
@@ -59,7 +59,7 @@ static void merge(struct table *table, struct table *part)
     idmap_free(&part->indexes);
     for (size_t i = 0; i < part->counted.count; i++) {
         const struct counted *counted = &part->counted.items[i];
-        tally_add(&counter_of(table, counted->node, counted->purpose)->tally, &counted->counter.tally);
+        tally_add(&counter_of(table, counted->node, counted->category)->tally, &counted->counter.tally);
     }
     vec_free(&part->counted);
 }
@@ -70,12 +70,12 @@ static int compare_rows(const void *first, const void *second, void *context)
     const struct cause_row *a = first, *b = second;
     int order = ORDER(a->node, b->node);
     order = order ? order : figures_order_by_cum(&a->figures, &b->figures);
-    return order ? order : strcmp(a->purpose->noun, b->purpose->noun);
+    return order ? order : strcmp(a->category->noun, b->category->noun);
 }
 
 void causes_add_up(struct analysis *analysis, const struct task *task)
 {
-    if (!analysis->purposes.count)
+    if (!analysis->categories.count)
         return;
     struct table tables[TASK_MAX_PARTS] = {0}, *table = &tables[0];
     struct scan whole;
@@ -89,7 +89,7 @@ void causes_add_up(struct analysis *analysis, const struct task *task)
     for (size_t i = 0; i < table->counted.count; i++) {
         const struct counted *counted = &table->counted.items[i];
         vec_push(&analysis->causes,
-                 (struct cause_row){counted->node, &analysis->purposes.items[counted->purpose],
+                 (struct cause_row){counted->node, &analysis->categories.items[counted->category],
                                     figures_of(analysis, &counted->counter.tally)});
     }
     vec_free(&table->counted);

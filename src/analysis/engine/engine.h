@@ -38,7 +38,7 @@ enum standing {
 struct role {
     enum cause cause;
     enum wait wait;
-    uint32_t library;             /* a purpose, or NONE */
+    uint32_t library;             /* a category, or NONE */
     uint32_t background;          /* the frame for a stack that starts here and has none of the user's */
     bool is_plumbing, is_unknown; /* it waits or unlocks on behalf of its caller */
 };
@@ -89,7 +89,7 @@ struct analysis {
     bool has_aliases;
 
     VEC(struct role) roles; /* by routine, as far as they were recorded; none unless causes are wanted */
-    VEC(struct purpose) purposes;
+    VEC(struct category) categories;
     VEC(struct cause_row) causes;         /* by node, heaviest first */
     struct sum whole[SIDES], kept[SIDES]; /* of the values' magnitudes, before and after the filters */
     double noise_limit;                   /* in standard deviations */
@@ -157,7 +157,7 @@ static inline bool side_frames_share_call(const struct side *side, uint32_t inne
 
 static inline bool side_is_cut(const struct side *side, uint32_t sample)
 {
-    return side->profile->cuts.samples && side->profile->cuts.samples[sample];
+    return side->profile->truncation.samples && side->profile->truncation.samples[sample];
 }
 
 /* Returns the frames that were inferred above a sample's stack, innermost first. */
@@ -186,8 +186,8 @@ static inline bool side_edits_by_sample(const struct side *side)
 /* Whether the routine is in the place. With a name, `in_its_file` asks for the place's file as well. */
 bool place_holds(const struct place *place, const struct routine *routine, bool in_its_file);
 
-/* Adds to the summary's remarks. `id` must be a constant. */
-PRINTF_LIKE(3, 4) void analysis_remark(struct analysis *analysis, const char *id, const char *format, ...);
+/* Adds to the summary's notes. `id` must be a constant. */
+PRINTF_LIKE(3, 4) void analysis_note(struct analysis *analysis, const char *id, const char *format, ...);
 
 /* The steps of analysis_run, in order. */
 
@@ -214,7 +214,7 @@ bool totals_count_recursion_of(const struct analysis *analysis, uint32_t node);
 /* Adds up the cut stacks, and marks the nodes that they may have lost. */
 void truncation_add_up(struct analysis *analysis, const struct task *task);
 
-/* Splits each node by purpose, if the analysis has purposes. */
+/* Splits each node by category, if the analysis has categories. */
 void causes_add_up(struct analysis *analysis, const struct task *task);
 
 /* Sets the totals of the summary, and the limit of noise. */
@@ -225,7 +225,7 @@ void figures_summarize(struct analysis *analysis);
 /* Adds a routine of ptui's own, and returns its index. */
 uint32_t routine_add_own(struct analysis *analysis, const char *name);
 
-/* Gives the side's routines their roles, and the analysis their purposes. */
+/* Gives the side's routines their roles, and the analysis their categories. */
 void roles_assign(struct analysis *analysis, struct side *side, const struct origins *origins);
 
 /* Fills in the side's inference. */
@@ -234,8 +234,8 @@ void truncation_infer(struct side *side, const struct task *task);
 /* Returns the frame that stands, under --mine, for a sample's stack that has none of the user's. */
 uint32_t roles_background(const struct analysis *analysis, const struct side *side, uint32_t sample);
 
-/* Returns what a sample's leaf was doing or waiting for, as an index of `purposes`. */
-uint32_t roles_purpose(const struct analysis *analysis, const struct side *side, uint32_t sample);
+/* Returns what a sample's leaf was doing or waiting for, as an index of `categories`. */
+uint32_t roles_category(const struct analysis *analysis, const struct side *side, uint32_t sample);
 
 /* Returns what a function of Go's runtime or library waits for, or WAIT_NONE. */
 enum wait wait_of_function(const char *name);

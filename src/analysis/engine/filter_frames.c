@@ -178,11 +178,11 @@ static bool apply_pattern(struct matcher matcher, const char *option, const char
         return false;
     apply(&matcher);
     if (!matcher.matched)
-        analysis_remark(analysis, "no-match", "%s=%s matches nothing in this profile.", option, pattern);
+        analysis_note(analysis, "no-match", "%s=%s matches nothing in this profile.", option, pattern);
     else if (matcher.path && !strchr(pattern, '/'))
-        analysis_remark(analysis, "path-match",
-                        "%s=%s also matches frames by their path, %s. Start it with ^ to match names only.",
-                        option, pattern, matcher.path);
+        analysis_note(analysis, "path-match",
+                      "%s=%s also matches frames by their path, %s. Start it with ^ to match names only.",
+                      option, pattern, matcher.path);
     const bool ok = regex_check(matcher.regex, error);
     buffer_free(&matcher.scratch);
     regex_free(matcher.regex);

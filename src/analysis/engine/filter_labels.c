@@ -1,7 +1,7 @@
 /* The filters that look at labels. */
+#include "analysis/query/label_test.h"
 #include "engine.h"
 #include "ptui/base/text.h"
-#include "analysis/query/label_test.h"
 
 enum { VALUES_NAMED = 5 };
 
@@ -23,8 +23,8 @@ void side_keep_choice(struct side *side, const struct label_choice *choice, enum
     free(wanted);
 }
 
-static void remark_on_values(struct analysis *analysis, const char *option, const char *expression,
-                             const struct tag_test *test)
+static void note_on_values(struct analysis *analysis, const char *option, const char *expression,
+                           const struct tag_test *test)
 {
     const uint32_t count = intern_count(&test->matched);
     if (count <= test->patterns.count)
@@ -32,10 +32,9 @@ static void remark_on_values(struct analysis *analysis, const char *option, cons
     struct buffer values = {0};
     for (uint32_t i = 0; i < count && i <= VALUES_NAMED; i++)
         buffer_join(&values, ", ", i < VALUES_NAMED ? intern_text(&test->matched, i) : "...");
-    analysis_remark(
-        analysis, "several-values",
-        "%s=%s is a pattern, and matches %u values: %s. Put ^ and $ around one to match it alone.", option,
-        expression, count, buffer_text(&values));
+    analysis_note(analysis, "several-values",
+                  "%s=%s is a pattern, and matches %u values: %s. Put ^ and $ around one to match it alone.",
+                  option, expression, count, buffer_text(&values));
     buffer_free(&values);
 }
 
@@ -59,8 +58,8 @@ static bool apply_expression(struct analysis *analysis, const char *option, cons
         free(wanted);
     }
     if (!matched)
-        analysis_remark(analysis, "no-match", "%s=%s matches no label in this profile.", option, expression);
-    remark_on_values(analysis, option, expression, &test);
+        analysis_note(analysis, "no-match", "%s=%s matches no label in this profile.", option, expression);
+    note_on_values(analysis, option, expression, &test);
     ok = ok && tag_test_check(&test, error);
     tag_test_free(&test);
     return ok;
@@ -90,8 +89,7 @@ static bool hide_keys(struct analysis *analysis, const char *option, const char 
         free(tested);
     }
     if (!matched)
-        analysis_remark(analysis, "no-match", "%s=%s matches no label's key in this profile.", option,
-                        pattern);
+        analysis_note(analysis, "no-match", "%s=%s matches no label's key in this profile.", option, pattern);
     const bool ok = regex_check(regex, error);
     regex_free(regex);
     return ok;

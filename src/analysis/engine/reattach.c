@@ -198,7 +198,7 @@ static void visit_stacks(struct planner *planner, bool cut, void (*visit)(struct
     const struct profile *profile = planner->profile;
     for (uint32_t sample = 0; sample < profile_sample_count(profile) && !task_cancelled(planner->task);
          sample++) {
-        if (profile->cuts.samples[sample] != cut)
+        if (profile->truncation.samples[sample] != cut)
             continue;
         read_stack(planner, sample);
         if (planner->path.count)
@@ -277,7 +277,7 @@ static struct reattachment write_plan(struct planner *planner)
     uint32_t empty_run = NONE;
     vec_push(&plan.run_starts, 0);
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
-        if (!profile->cuts.samples[sample])
+        if (!profile->truncation.samples[sample])
             continue;
         routines_trace(&planner->routines, profile, sample, &planner->path);
         const uint32_t root = planner->path.count ? routine_at(planner, 0) : NONE;
@@ -291,7 +291,7 @@ static struct reattachment write_plan(struct planner *planner)
 
 struct reattachment reattach_plan(const struct profile *profile, const struct task *task)
 {
-    if (!profile->cuts.samples)
+    if (!profile->truncation.samples)
         return (struct reattachment){0};
     struct planner planner = {.profile = profile, .task = task, .routines = routines_number(profile)};
     planner.targets = memory_resize(NULL, planner.routines.count, sizeof *planner.targets);

@@ -1,10 +1,10 @@
 /* From frames to routines: those that the profile records, those made of labels, and ptui's own. */
+#include "analysis/query/label_test.h"
 #include "engine.h"
-#include "ptui/runtimes/names.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/truncation.h"
-#include "analysis/query/label_test.h"
+#include "ptui/runtimes/names.h"
 
 struct builder {
     struct analysis *analysis;
@@ -149,8 +149,8 @@ static size_t read_tag_keys(struct builder *builder, const struct side *side, co
     while (text_next_item(&list, ',', &builder->text)) {
         vec_push(keys, keep(builder, builder->text.bytes));
         if (side == &builder->analysis->sides[AFTER] && !has_label_key(side->profile, vec_last(keys)))
-            analysis_remark(builder->analysis, "no-match", "%s: no sample has the label %s.", option,
-                            vec_last(keys));
+            analysis_note(builder->analysis, "no-match", "%s: no sample has the label %s.", option,
+                          vec_last(keys));
     }
     return keys->count - before;
 }
@@ -198,7 +198,7 @@ static void complete_side(struct builder *builder, struct side *side, const stru
     add_tag_frames(builder, side);
     if (analysis->summary.query.mine || meaning_is_waiting(analysis->summary.meaning))
         roles_assign(analysis, side, origins);
-    if (analysis->summary.query.reattach && side->profile->cuts.samples)
+    if (analysis->summary.query.reattach && side->profile->truncation.samples)
         truncation_infer(side, task);
     flag_frames(analysis, side);
 }
@@ -289,10 +289,10 @@ bool routines_build(struct analysis *analysis, const struct task *task, struct e
             analysis->routines.items[i].owner == OWNER_USER && !analysis->routines.items[i].from_label;
     summary->own_code = has_own_code ? summary->own_code : "";
     if (summary->query.mine && summary->query.own_code && !has_own_code)
-        analysis_remark(analysis, "no-match", "mine=%s matches nothing in this profile.",
-                        summary->query.own_code);
+        analysis_note(analysis, "no-match", "mine=%s matches nothing in this profile.",
+                      summary->query.own_code);
     else if (summary->query.mine && !has_own_code && summary->subject->frames.count)
-        analysis_remark(
+        analysis_note(
             analysis, "no-match",
             "None of this code looks like yours. Name it with --mine=REGEX (:mine= on the screen).");
     return true;

@@ -163,7 +163,7 @@ void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t s
         }
         /* The callers that a cut stack is given are not among its locations. */
         if (side->inference.run_of)
-            memcpy(samples, side->profile->cuts.samples, count);
+            memcpy(samples, side->profile->truncation.samples, count);
         side_find_samples(analysis, index, scan->wanted_locations[index], samples, scan->task);
     }
 }

@@ -46,7 +46,7 @@ struct scan {
 
     /* For the caller to set, once the scan has begun. */
     bool with_zeros, with_filtered, without_stacks;
-    bool marks_cuts; /* with [truncated], even without --reattach */
+    bool marks_truncated; /* with [truncated], even without --reattach */
     bool
         abridges; /* a narrowed stack may lack the frames that are neither wanted nor called by one that is */
 

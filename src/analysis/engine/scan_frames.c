@@ -143,7 +143,7 @@ void scan_expand(struct scan *scan)
     }
     if (side->edits & FRAME_HIDDEN)
         remove_hidden(scan);
-    if (is_cut && (scan->marks_cuts || query->reattach))
+    if (is_cut && (scan->marks_truncated || query->reattach))
         mark_cut(scan);
     if (side->edits & (FRAME_STARTS | FRAME_ENDS))
         cut_ends(scan);

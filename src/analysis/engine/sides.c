@@ -1,9 +1,9 @@
 /* Which samples are compared with which, and on what scale. */
 #include <math.h>
 
+#include "analysis/query/label_test.h"
 #include "engine.h"
 #include "ptui/profile/merge.h"
-#include "analysis/query/label_test.h"
 
 /* pprof marks the negated samples of a base so, and the mark survives in the files that it writes. */
 static const struct label_choice marked_as_base = {CHOICE_TEXT, BASE_LABEL_KEY, "true"};

@@ -33,11 +33,11 @@ static void mark_low_cums(struct analysis *analysis, size_t index, const struct 
 {
     const struct side *side = &analysis->sides[index];
     const struct profile *profile = side->profile;
-    for (uint32_t frame = 0; profile->cuts.lost_callers && frame < profile->frames.count; frame++) {
+    for (uint32_t frame = 0; profile->truncation.lost_callers && frame < profile->frames.count; frame++) {
         const uint32_t function = profile->frames.items[frame].function, node = side->node_of[frame];
         const struct tally *tally = &analysis->tallies[node];
         const double missing = fabs((double)cut - (double)present[node].tally.cum[index].value);
-        if (function != NONE && profile->cuts.lost_callers[function] &&
+        if (function != NONE && profile->truncation.lost_callers[function] &&
             tally->cum[index].value != tally->flat[index].value &&
             missing > noticeable * fabs((double)tally->cum[index].value))
             analysis->nodes.items[node].cum_low = true;
@@ -49,14 +49,14 @@ void truncation_add_up(struct analysis *analysis, const struct task *task)
     const uint32_t marker = analysis_truncated_node(analysis);
     const struct tally *marked = &analysis->tallies[marker];
     analysis->mere_marker = marked->cum[AFTER].value || marked->cum[BEFORE].value ? NONE : marker;
-    if (!analysis->sides[AFTER].profile->cuts.samples &&
-        !analysis->sides[analysis->side_count - 1].profile->cuts.samples)
+    if (!analysis->sides[AFTER].profile->truncation.samples &&
+        !analysis->sides[analysis->side_count - 1].profile->truncation.samples)
         return;
 
     struct counter *present = memory_zeroed(analysis->nodes.count, sizeof *present), cut = {0};
     struct scan scan;
     scan_begin(&scan, analysis, task);
-    scan.without_stacks = scan.marks_cuts = true;
+    scan.without_stacks = scan.marks_truncated = true;
     while (scan_next(&scan)) {
         if (!side_is_cut(scan.side, scan_index(&scan)))
             continue;

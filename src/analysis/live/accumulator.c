@@ -1,4 +1,4 @@
-/* The ledger is a profile with several copies of each metric, so that merging lines up the stacks. */
+/* The accumulator is a profile with several copies of each metric, so that merging lines up the stacks. */
 #include "ptui/analysis/live/accumulator.h"
 
 #include <math.h>
@@ -6,8 +6,8 @@
 #include "ptui/base/idmap.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/builder.h"
-#include "ptui/profile/truncation.h"
 #include "ptui/profile/merge.h"
+#include "ptui/profile/truncation.h"
 
 enum block { INCOMING, LATEST, FIRST, SUM, BLOCKS };
 
@@ -23,7 +23,7 @@ struct span {
     int64_t start, length;
 };
 
-struct ledger {
+struct accumulator {
     struct profile *rows;
     size_t metric_count, most_stacks;
     bool by_source, has_folded;
@@ -31,7 +31,7 @@ struct ledger {
     VEC(struct program) programs;
     index_vec program_of; /* by row */
     struct span first, latest, sum;
-    struct ledger_state state;
+    struct accumulator_state state;
 };
 
 enum accrual metric_accrual(const struct profile *profile, uint32_t metric)
@@ -55,45 +55,47 @@ enum accrual metric_accrual(const struct profile *profile, uint32_t metric)
     }
 }
 
-struct ledger *ledger_create(bool by_source, size_t most_stacks)
+struct accumulator *accumulator_create(bool by_source, size_t most_stacks)
 {
-    struct ledger *ledger = memory_zeroed(1, sizeof *ledger);
-    ledger->by_source = by_source;
-    ledger->most_stacks = most_stacks;
-    return ledger;
+    struct accumulator *accumulator = memory_zeroed(1, sizeof *accumulator);
+    accumulator->by_source = by_source;
+    accumulator->most_stacks = most_stacks;
+    return accumulator;
 }
 
-static void clear(struct ledger *ledger)
+static void clear(struct accumulator *accumulator)
 {
-    profile_free(ledger->rows);
-    ledger->rows = NULL;
-    intern_free(&ledger->sources);
-    vec_free(&ledger->programs);
-    vec_free(&ledger->program_of);
-    ledger->has_folded = false;
-    ledger->first = ledger->latest = ledger->sum = (struct span){0};
-    ledger->state = (struct ledger_state){0};
+    profile_free(accumulator->rows);
+    accumulator->rows = NULL;
+    intern_free(&accumulator->sources);
+    vec_free(&accumulator->programs);
+    vec_free(&accumulator->program_of);
+    accumulator->has_folded = false;
+    accumulator->first = accumulator->latest = accumulator->sum = (struct span){0};
+    accumulator->state = (struct accumulator_state){0};
 }
 
-static int64_t *cells(const struct ledger *ledger, size_t row, enum block block)
+static int64_t *cells(const struct accumulator *accumulator, size_t row, enum block block)
 {
-    return ledger->rows->values.items + (row * BLOCKS + block) * ledger->metric_count;
+    return accumulator->rows->values.items + (row * BLOCKS + block) * accumulator->metric_count;
 }
 
-static bool is_blank(const struct ledger *ledger, size_t row, enum block block)
+static bool is_blank(const struct accumulator *accumulator, size_t row, enum block block)
 {
-    for (size_t metric = 0; metric < ledger->metric_count; metric++)
-        if (cells(ledger, row, block)[metric])
+    for (size_t metric = 0; metric < accumulator->metric_count; metric++)
+        if (cells(accumulator, row, block)[metric])
             return false;
     return true;
 }
 
-static bool has_same_metrics(const struct ledger *ledger, const struct profile *capture)
+static bool has_same_metrics(const struct accumulator *accumulator, const struct profile *capture)
 {
-    bool same = ledger->rows && ledger->metric_count == capture->metrics.count;
-    for (uint32_t metric = 0; same && metric < ledger->metric_count; metric++)
-        same = text_equal(profile_metric_type(ledger->rows, metric), profile_metric_type(capture, metric)) &&
-               text_equal(profile_metric_unit(ledger->rows, metric), profile_metric_unit(capture, metric));
+    bool same = accumulator->rows && accumulator->metric_count == capture->metrics.count;
+    for (uint32_t metric = 0; same && metric < accumulator->metric_count; metric++)
+        same =
+            text_equal(profile_metric_type(accumulator->rows, metric),
+                       profile_metric_type(capture, metric)) &&
+            text_equal(profile_metric_unit(accumulator->rows, metric), profile_metric_unit(capture, metric));
     return same;
 }
 
@@ -107,7 +109,7 @@ static struct profile borrow_stacks(const struct profile *model, size_t count)
         view.metrics.items[i] = model->metrics.items[i % model->metrics.count];
     view.values.count = count * profile_sample_count(model);
     view.values.items = memory_zeroed(view.values.count, sizeof *view.values.items);
-    view.slips.count = view.comments.count = 0;
+    view.notes.count = view.comments.count = 0;
     return view;
 }
 
@@ -124,67 +126,67 @@ static struct profile *merge_view(struct profile *view, const struct profile *ot
     return NULL;
 }
 
-static uint32_t program_of_set(struct ledger *ledger, uint32_t set)
+static uint32_t program_of_set(struct accumulator *accumulator, uint32_t set)
 {
-    const struct profile *rows = ledger->rows;
+    const struct profile *rows = accumulator->rows;
     const char *source = "";
     for (uint32_t at = rows->label_starts.items[set];
-         ledger->by_source && at < rows->label_starts.items[set + 1]; at++)
+         accumulator->by_source && at < rows->label_starts.items[set + 1]; at++)
         if (text_equal(profile_text(rows, rows->labels.items[at].key), "source"))
             source = profile_text(rows, rows->labels.items[at].text);
-    const uint32_t program = intern_add_text(&ledger->sources, source);
-    if (program == ledger->programs.count)
-        vec_push(&ledger->programs, (struct program){0});
+    const uint32_t program = intern_add_text(&accumulator->sources, source);
+    if (program == accumulator->programs.count)
+        vec_push(&accumulator->programs, (struct program){0});
     return program;
 }
 
-static void survey_programs(struct ledger *ledger, bool is_later)
+static void survey_programs(struct accumulator *accumulator, bool is_later)
 {
-    for (size_t i = 0; i < ledger->programs.count; i++) {
-        struct program *program = &ledger->programs.items[i];
+    for (size_t i = 0; i < accumulator->programs.count; i++) {
+        struct program *program = &accumulator->programs.items[i];
         *program = (struct program){.known = program->known || program->present};
     }
-    program_of_set(ledger, 0);
-    ledger->programs.items[0].present = true;
-    ledger->programs.items[0].changed = is_later && !ledger->by_source;
-    ledger->program_of.count = 0;
-    for (uint32_t row = 0; row < profile_sample_count(ledger->rows); row++) {
-        const uint32_t index = program_of_set(ledger, ledger->rows->label_sets.items[row]);
-        struct program *program = &ledger->programs.items[index];
-        vec_push(&ledger->program_of, index);
-        program->present |= !is_blank(ledger, row, INCOMING);
-        program->changed |= memcmp(cells(ledger, row, INCOMING), cells(ledger, row, LATEST),
-                                   ledger->metric_count * sizeof(int64_t)) != 0;
+    program_of_set(accumulator, 0);
+    accumulator->programs.items[0].present = true;
+    accumulator->programs.items[0].changed = is_later && !accumulator->by_source;
+    accumulator->program_of.count = 0;
+    for (uint32_t row = 0; row < profile_sample_count(accumulator->rows); row++) {
+        const uint32_t index = program_of_set(accumulator, accumulator->rows->label_sets.items[row]);
+        struct program *program = &accumulator->programs.items[index];
+        vec_push(&accumulator->program_of, index);
+        program->present |= !is_blank(accumulator, row, INCOMING);
+        program->changed |= memcmp(cells(accumulator, row, INCOMING), cells(accumulator, row, LATEST),
+                                   accumulator->metric_count * sizeof(int64_t)) != 0;
     }
 }
 
-static void find_restarts(struct ledger *ledger, size_t metric)
+static void find_restarts(struct accumulator *accumulator, size_t metric)
 {
     struct tally {
         double before, after, lost;
-    } *tallies = memory_zeroed(ledger->programs.count, sizeof *tallies);
-    for (size_t row = 0; row < ledger->program_of.count; row++) {
-        struct tally *tally = &tallies[ledger->program_of.items[row]];
-        const double before = (double)cells(ledger, row, LATEST)[metric],
-                     after = (double)cells(ledger, row, INCOMING)[metric];
+    } *tallies = memory_zeroed(accumulator->programs.count, sizeof *tallies);
+    for (size_t row = 0; row < accumulator->program_of.count; row++) {
+        struct tally *tally = &tallies[accumulator->program_of.items[row]];
+        const double before = (double)cells(accumulator, row, LATEST)[metric],
+                     after = (double)cells(accumulator, row, INCOMING)[metric];
         tally->before += before;
         tally->after += after;
         tally->lost += fmax(before - after, 0);
     }
-    for (size_t i = 0; i < ledger->programs.count; i++)
-        ledger->programs.items[i].restarted |=
-            ledger->programs.items[i].present &&
+    for (size_t i = 0; i < accumulator->programs.count; i++)
+        accumulator->programs.items[i].restarted |=
+            accumulator->programs.items[i].present &&
             (tallies[i].after < tallies[i].before || tallies[i].lost > restart_share * tallies[i].before);
     free(tallies);
 }
 
-static bool post_row(const struct ledger *ledger, size_t row, const enum accrual *accruals)
+static bool post_row(const struct accumulator *accumulator, size_t row, const enum accrual *accruals)
 {
-    const struct program *program = &ledger->programs.items[ledger->program_of.items[row]];
-    int64_t *incoming = cells(ledger, row, INCOMING), *latest = cells(ledger, row, LATEST),
-            *first = cells(ledger, row, FIRST), *sum = cells(ledger, row, SUM);
+    const struct program *program = &accumulator->programs.items[accumulator->program_of.items[row]];
+    int64_t *incoming = cells(accumulator, row, INCOMING), *latest = cells(accumulator, row, LATEST),
+            *first = cells(accumulator, row, FIRST), *sum = cells(accumulator, row, SUM);
     bool overflows = false;
-    for (size_t metric = 0; program->present && metric < ledger->metric_count; metric++) {
+    for (size_t metric = 0; program->present && metric < accumulator->metric_count; metric++) {
         int64_t gain = program->changed && accruals[metric] != ACCRUAL_LEVEL ? incoming[metric] : 0;
         if (accruals[metric] == ACCRUAL_CUMULATIVE && program->changed && !program->restarted)
             overflows |= __builtin_sub_overflow(gain, program->known ? latest[metric] : gain, &gain);
@@ -199,39 +201,40 @@ static bool post_row(const struct ledger *ledger, size_t row, const enum accrual
 
 static int compare_weights(const void *first, const void *second, void *context)
 {
-    const struct ledger *ledger = context;
-    const int64_t *a = cells(ledger, *(const uint32_t *)first, SUM),
-                  *b = cells(ledger, *(const uint32_t *)second, SUM);
-    size_t metric = ledger->metric_count - 1;
+    const struct accumulator *accumulator = context;
+    const int64_t *a = cells(accumulator, *(const uint32_t *)first, SUM),
+                  *b = cells(accumulator, *(const uint32_t *)second, SUM);
+    size_t metric = accumulator->metric_count - 1;
     while (metric && a[metric] == b[metric])
         metric--;
     return ORDER(magnitude(a[metric]), magnitude(b[metric]));
 }
 
 /* The rows that this empties are dropped by the next merge. */
-static bool fold_rare_stacks(struct ledger *ledger)
+static bool fold_rare_stacks(struct accumulator *accumulator)
 {
-    struct profile *rows = ledger->rows;
+    struct profile *rows = accumulator->rows;
     const uint32_t rest = profile_sample_count(rows);
     index_vec idle = {0};
-    for (uint32_t row = 0; rest > ledger->most_stacks && row < rest; row++)
-        if (is_blank(ledger, row, LATEST) && is_blank(ledger, row, FIRST) && !is_blank(ledger, row, SUM))
+    for (uint32_t row = 0; rest > accumulator->most_stacks && row < rest; row++)
+        if (is_blank(accumulator, row, LATEST) && is_blank(accumulator, row, FIRST) &&
+            !is_blank(accumulator, row, SUM))
             vec_push(&idle, row);
     bool overflows = false;
-    if (idle.count > ledger->most_stacks) {
-        vec_sort(&idle, compare_weights, ledger);
+    if (idle.count > accumulator->most_stacks) {
+        vec_sort(&idle, compare_weights, accumulator);
         for (size_t i = 0; i < rows->metrics.count; i++)
             vec_push(&rows->values, 0);
         profile_end_sample(rows, 0);
-        vec_push(&ledger->program_of, 0);
-        for (size_t i = 0; i < idle.count - ledger->most_stacks / 2; i++) {
-            int64_t *from = cells(ledger, idle.items[i], SUM), *to = cells(ledger, rest, SUM);
-            for (size_t metric = 0; metric < ledger->metric_count; metric++) {
+        vec_push(&accumulator->program_of, 0);
+        for (size_t i = 0; i < idle.count - accumulator->most_stacks / 2; i++) {
+            int64_t *from = cells(accumulator, idle.items[i], SUM), *to = cells(accumulator, rest, SUM);
+            for (size_t metric = 0; metric < accumulator->metric_count; metric++) {
                 overflows |= __builtin_add_overflow(to[metric], from[metric], &to[metric]);
                 from[metric] = 0;
             }
         }
-        ledger->has_folded = true;
+        accumulator->has_folded = true;
     }
     vec_free(&idle);
     return !overflows;
@@ -244,97 +247,97 @@ static bool spans_overlap(struct span a, struct span b)
     return a.start && b.start && shared > overlap_share * fmin((double)a.length, (double)b.length);
 }
 
-static void count_capture(struct ledger *ledger, struct span span)
+static void count_capture(struct accumulator *accumulator, struct span span)
 {
-    bool changed = !ledger->state.captures, restarted = false;
-    for (size_t i = 0; i < ledger->programs.count; i++) {
-        changed |= ledger->programs.items[i].changed && ledger->programs.items[i].present;
-        restarted |= ledger->programs.items[i].restarted;
+    bool changed = !accumulator->state.captures, restarted = false;
+    for (size_t i = 0; i < accumulator->programs.count; i++) {
+        changed |= accumulator->programs.items[i].changed && accumulator->programs.items[i].present;
+        restarted |= accumulator->programs.items[i].restarted;
     }
     if (!changed)
         return;
-    if (!ledger->state.captures++) {
-        ledger->first = span;
-        ledger->sum.start = span.start;
+    if (!accumulator->state.captures++) {
+        accumulator->first = span;
+        accumulator->sum.start = span.start;
     }
-    ledger->state.restarts += restarted;
+    accumulator->state.restarts += restarted;
     /* The length of a merged capture is the sum of its sources', which says nothing of its end. */
-    ledger->state.overlaps |= !ledger->by_source && spans_overlap(ledger->latest, span);
-    if (__builtin_add_overflow(ledger->sum.length, span.length, &ledger->sum.length))
-        ledger->sum.length = 0;
-    ledger->latest = span;
+    accumulator->state.overlaps |= !accumulator->by_source && spans_overlap(accumulator->latest, span);
+    if (__builtin_add_overflow(accumulator->sum.length, span.length, &accumulator->sum.length))
+        accumulator->sum.length = 0;
+    accumulator->latest = span;
 }
 
-static bool post(struct ledger *ledger, const struct profile *capture)
+static bool post(struct accumulator *accumulator, const struct profile *capture)
 {
-    enum accrual *accruals = memory_zeroed(ledger->metric_count, sizeof *accruals);
-    survey_programs(ledger, capture->time_nanos != ledger->latest.start);
-    for (uint32_t metric = 0; metric < ledger->metric_count; metric++) {
+    enum accrual *accruals = memory_zeroed(accumulator->metric_count, sizeof *accruals);
+    survey_programs(accumulator, capture->time_nanos != accumulator->latest.start);
+    for (uint32_t metric = 0; metric < accumulator->metric_count; metric++) {
         accruals[metric] = metric_accrual(capture, metric);
         if (accruals[metric] == ACCRUAL_CUMULATIVE)
-            find_restarts(ledger, metric);
+            find_restarts(accumulator, metric);
     }
     bool ok = true;
-    for (size_t row = 0; ok && row < ledger->program_of.count; row++)
-        ok = post_row(ledger, row, accruals);
+    for (size_t row = 0; ok && row < accumulator->program_of.count; row++)
+        ok = post_row(accumulator, row, accruals);
     free(accruals);
-    count_capture(ledger, (struct span){capture->time_nanos, capture->duration_nanos});
-    return ok && fold_rare_stacks(ledger);
+    count_capture(accumulator, (struct span){capture->time_nanos, capture->duration_nanos});
+    return ok && fold_rare_stacks(accumulator);
 }
 
-bool ledger_add(struct ledger *ledger, const struct profile *capture, struct error *error)
+bool accumulator_add(struct accumulator *accumulator, const struct profile *capture, struct error *error)
 {
-    if (!has_same_metrics(ledger, capture))
-        clear(ledger);
-    const size_t count = ledger->metric_count = capture->metrics.count;
+    if (!has_same_metrics(accumulator, capture))
+        clear(accumulator);
+    const size_t count = accumulator->metric_count = capture->metrics.count;
     struct profile view = borrow_stacks(capture, BLOCKS * count);
     for (size_t row = 0; row < profile_sample_count(capture); row++)
         memcpy(view.values.items + (row * BLOCKS + INCOMING) * count, capture->values.items + row * count,
                count * sizeof(int64_t));
-    struct profile *rows = merge_view(&view, ledger->rows, error);
-    profile_free(ledger->rows);
-    ledger->rows = rows;
-    if (rows && post(ledger, capture))
+    struct profile *rows = merge_view(&view, accumulator->rows, error);
+    profile_free(accumulator->rows);
+    accumulator->rows = rows;
+    if (rows && post(accumulator, capture))
         return true;
     if (rows)
         error_format(error, false, "%s: the sum of its captures is more than 64 bits can hold",
                      capture->name);
-    clear(ledger);
+    clear(accumulator);
     return false;
 }
 
-struct ledger_state ledger_state(const struct ledger *ledger)
+struct accumulator_state accumulator_state(const struct accumulator *accumulator)
 {
-    return ledger->state;
+    return accumulator->state;
 }
 
-static struct profile *extract(const struct ledger *ledger, const struct profile *latest, enum block wanted,
-                               struct span span, struct error *error)
+static struct profile *extract(const struct accumulator *accumulator, const struct profile *latest,
+                               enum block wanted, struct span span, struct error *error)
 {
-    const size_t count = ledger->metric_count;
-    struct profile view = borrow_stacks(ledger->rows, count);
+    const size_t count = accumulator->metric_count;
+    struct profile view = borrow_stacks(accumulator->rows, count);
     for (uint32_t metric = 0; metric < count; metric++) {
         const enum accrual accrual = metric_accrual(latest, metric);
         const bool adds_up =
-            accrual == ACCRUAL_CUMULATIVE || (accrual != ACCRUAL_LEVEL && !ledger->state.overlaps);
+            accrual == ACCRUAL_CUMULATIVE || (accrual != ACCRUAL_LEVEL && !accumulator->state.overlaps);
         const enum block block = wanted == SUM && !adds_up ? LATEST : wanted;
-        for (size_t row = 0; row < ledger->program_of.count; row++)
-            if (block == SUM || ledger->programs.items[ledger->program_of.items[row]].present)
-                view.values.items[row * count + metric] = cells(ledger, row, block)[metric];
+        for (size_t row = 0; row < accumulator->program_of.count; row++)
+            if (block == SUM || accumulator->programs.items[accumulator->program_of.items[row]].present)
+                view.values.items[row * count + metric] = cells(accumulator, row, block)[metric];
     }
     view.time_nanos = span.start;
     view.duration_nanos = span.length;
     struct profile *profile = merge_view(&view, NULL, error);
     if (profile)
-        profile_find_cuts(profile);
+        profile_find_truncation(profile);
     return profile;
 }
 
 /* What loading said of the latest capture holds for the sum too. */
-static void inherit_remarks(struct profile *sum, const struct profile *latest)
+static void inherit_notes(struct profile *sum, const struct profile *latest)
 {
-    for (size_t i = 0; i < latest->slips.count; i++)
-        profile_add_slip(sum, latest->slips.items[i].id, "%s", latest->slips.items[i].text);
+    for (size_t i = 0; i < latest->notes.count; i++)
+        profile_add_note(sum, latest->notes.items[i].id, "%s", latest->notes.items[i].text);
     for (size_t i = 0; i < latest->comments.count; i++)
         vec_push(&sum->comments, profile_intern(sum, profile_text(latest, latest->comments.items[i])));
     struct idmap by_file = {0};
@@ -352,24 +355,27 @@ static void inherit_remarks(struct profile *sum, const struct profile *latest)
     idmap_free(&by_file);
 }
 
-struct profile *ledger_sum(const struct ledger *ledger, const struct profile *latest, struct error *error)
+struct profile *accumulator_sum(const struct accumulator *accumulator, const struct profile *latest,
+                                struct error *error)
 {
-    const bool adds_up =
-        !ledger->state.overlaps && metric_accrual(latest, profile_default_metric(latest)) == ACCRUAL_INTERVAL;
-    struct profile *sum = extract(ledger, latest, SUM, adds_up ? ledger->sum : ledger->latest, error);
+    const bool adds_up = !accumulator->state.overlaps &&
+                         metric_accrual(latest, profile_default_metric(latest)) == ACCRUAL_INTERVAL;
+    struct profile *sum =
+        extract(accumulator, latest, SUM, adds_up ? accumulator->sum : accumulator->latest, error);
     if (sum)
-        inherit_remarks(sum, latest);
-    if (sum && ledger->has_folded)
-        profile_add_slip(
+        inherit_notes(sum, latest);
+    if (sum && accumulator->has_folded)
+        profile_add_note(
             sum, "merge",
             "To bound memory, the rarest stacks of earlier captures now count as [no stack]. The "
             "total is right, but a function's figures may be low by up to that row's.");
     return sum;
 }
 
-struct profile *ledger_first(const struct ledger *ledger, const struct profile *latest, struct error *error)
+struct profile *accumulator_first(const struct accumulator *accumulator, const struct profile *latest,
+                                  struct error *error)
 {
-    struct profile *first = extract(ledger, latest, FIRST, ledger->first, error);
+    struct profile *first = extract(accumulator, latest, FIRST, accumulator->first, error);
     if (first) {
         free(first->name);
         first->name = memory_copy_text("first");
@@ -377,9 +383,9 @@ struct profile *ledger_first(const struct ledger *ledger, const struct profile *
     return first;
 }
 
-void ledger_free(struct ledger *ledger)
+void accumulator_free(struct accumulator *accumulator)
 {
-    if (ledger)
-        clear(ledger);
-    free(ledger);
+    if (accumulator)
+        clear(accumulator);
+    free(accumulator);
 }

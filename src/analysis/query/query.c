@@ -1,7 +1,7 @@
 #include "ptui/analysis/query/query.h"
 
-#include "ptui/base/text.h"
 #include "label_test.h"
+#include "ptui/base/text.h"
 
 #define FIELD(member) .offset = offsetof(struct query, member)
 

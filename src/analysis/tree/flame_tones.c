@@ -33,7 +33,7 @@ enum flame_tone flame_tone(const struct analysis *analysis, const struct flame_b
     return (enum flame_tone)((routine->owner == OWNER_USER ? TONE_OWN : TONE_LIBRARY) + hue);
 }
 
-const char *flame_width_caveat(const struct analysis *analysis)
+const char *flame_width_meaning(const struct analysis *analysis)
 {
     const struct summary *summary = &analysis->summary;
     return summary->comparing       ? "width is before + after"

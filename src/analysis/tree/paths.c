@@ -26,7 +26,7 @@ void path_scan_begin(struct scan *scan, const struct analysis *analysis, struct 
                      const struct task *task)
 {
     scan_begin(scan, analysis, task);
-    scan->marks_cuts = true;
+    scan->marks_truncated = true;
     if (shape.root != analysis->all_node)
         scan_narrow(scan, is_root_frame, &(struct root){analysis, shape.root});
 }

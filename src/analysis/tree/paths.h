@@ -2,8 +2,8 @@
 #ifndef PTUI_SRC_ANALYSIS_TREE_PATHS_H
 #define PTUI_SRC_ANALYSIS_TREE_PATHS_H
 
-#include "ptui/analysis/tree/tree.h"
 #include "analysis/engine/scan.h"
+#include "ptui/analysis/tree/tree.h"
 
 /* One turn of a dropped loop. */
 struct lap {

@@ -99,7 +99,7 @@ bool tree_settle(struct tree *tree, uint32_t branch, const struct task *task)
     const size_t most_branches = tree->branches.count + CHEAP_BRANCHES + depth;
     struct scan scan;
     scan_begin(&scan, tree->analysis, task);
-    scan.marks_cuts = true;
+    scan.marks_truncated = true;
     while (tree->branches.items[branch].first_waiting != NONE && !task_cancelled(task)) {
         const uint32_t waiter = tree->branches.items[branch].first_waiting;
         tree->branches.items[branch].first_waiting = tree->waiters.items[waiter].next;

@@ -56,7 +56,7 @@ size_t tree_search(struct tree *tree, const char *text, const struct task *task)
     tree->matches.count = 0;
     struct scan scan;
     scan_begin(&scan, analysis, task);
-    scan.marks_cuts = true;
+    scan.marks_truncated = true;
     scan_narrow(&scan, is_matching_frame, &search);
     while (scan_next(&scan))
         if (path_trace(&tree->tracer, &scan))
@@ -73,7 +73,7 @@ void tree_way_to_match(struct tree *tree, size_t rank, tree_keys *keys)
     const struct match *match = &tree->matches.items[rank];
     struct scan scan;
     scan_begin(&scan, tree->analysis, NULL);
-    scan.marks_cuts = true;
+    scan.marks_truncated = true;
     scan_jump(&scan, match->sample);
     (void)path_trace(&tree->tracer, &scan);
     scan_end(&scan);

@@ -1,7 +1,7 @@
 #include "ptui/analysis/views/binary_shares.h"
 
-#include "ptui/profile/nameless.h"
 #include "analysis/engine/scan.h"
+#include "ptui/profile/nameless.h"
 
 /* What is known of a location. */
 struct spot {
@@ -15,10 +15,10 @@ struct stamps {
 };
 
 /* Returns the binary of each mapping, or NONE. */
-static uint32_t *group_mappings(struct coverage *coverage, const struct profile *profile)
+static uint32_t *group_mappings(struct binary_shares *shares, const struct profile *profile)
 {
     uint32_t *binaries = memory_indexes(profile->mappings.count);
-    vec_reserve(&coverage->binaries, 1);
+    vec_reserve(&shares->binaries, 1);
     struct intern keys = {0};
     struct buffer key = {0};
     for (size_t i = 0; i < profile->namings.count; i++) {
@@ -27,15 +27,15 @@ static uint32_t *group_mappings(struct coverage *coverage, const struct profile 
         buffer_format(&key, "%s\n%s", profile_text(profile, profile->mappings.items[naming->mapping].file),
                       naming->account);
         binaries[naming->mapping] = intern_add_text(&keys, key.bytes);
-        if (binaries[naming->mapping] == coverage->binaries.count)
-            vec_push(&coverage->binaries, (struct binary_share){naming});
+        if (binaries[naming->mapping] == shares->binaries.count)
+            vec_push(&shares->binaries, (struct binary_share){naming});
     }
     buffer_free(&key);
     intern_free(&keys);
     return binaries;
 }
 
-static void add_sample(struct coverage *coverage, const struct spot *spots, struct stamps *stamps,
+static void add_sample(struct binary_shares *shares, const struct spot *spots, struct stamps *stamps,
                        const struct scan *scan)
 {
     const struct index_run locations = scan_locations(scan);
@@ -44,12 +44,12 @@ static void add_sample(struct coverage *coverage, const struct spot *spots, stru
         const struct spot *spot = &spots[locations.items[at]];
         const int64_t flat = at == 0 ? value : 0;
         if (at == 0 && spot->is_lumped) {
-            coverage->lumped += value;
-            coverage->lumped_location = locations.items[at];
+            shares->lumped += value;
+            shares->lumped_location = locations.items[at];
         }
-        if (spot->binary >= coverage->binaries.count)
+        if (spot->binary >= shares->binaries.count)
             continue;
-        struct binary_share *share = &coverage->binaries.items[spot->binary];
+        struct binary_share *share = &shares->binaries.items[spot->binary];
         struct stamps *stamp = &stamps[spot->binary];
         share->flat += flat;
         share->cum += stamp->cum != scan->sample + 1 ? value : 0;
@@ -71,35 +71,35 @@ static int by_flat(const void *a, const void *b, void *context)
     return x->cum != y->cum ? ORDER(y->cum, x->cum) : ORDER(x->naming->mapping, y->naming->mapping);
 }
 
-struct coverage coverage_measure(const struct analysis *analysis, const struct profile *profile,
-                                 const struct task *task)
+struct binary_shares binary_shares_measure(const struct analysis *analysis, const struct profile *profile,
+                                           const struct task *task)
 {
-    struct coverage coverage = {.lumped_location = NONE};
-    uint32_t *binaries = group_mappings(&coverage, profile);
+    struct binary_shares shares = {.lumped_location = NONE};
+    uint32_t *binaries = group_mappings(&shares, profile);
     struct spot *spots = memory_zeroed(profile->locations.count, sizeof *spots);
-    bool matters = coverage.binaries.count > 0;
+    bool matters = shares.binaries.count > 0;
     for (uint32_t i = 0; i < profile->locations.count; i++) {
         const uint32_t mapping = profile->locations.items[i].mapping;
         spots[i] = (struct spot){mapping == NONE ? NONE : binaries[mapping], location_is_nameless(profile, i),
                                  location_is_lumped(profile, i)};
         matters |= spots[i].is_lumped;
     }
-    struct stamps *stamps = memory_zeroed(coverage.binaries.count, sizeof *stamps);
+    struct stamps *stamps = memory_zeroed(shares.binaries.count, sizeof *stamps);
     const size_t side = profile == analysis->sides[AFTER].profile ? AFTER : BEFORE;
     struct scan scan;
     scan_begin_side(&scan, analysis, side, task);
     scan.without_stacks = true;
     while (matters && scan_next(&scan))
-        add_sample(&coverage, spots, stamps, &scan);
+        add_sample(&shares, spots, stamps, &scan);
     scan_end(&scan);
-    vec_sort(&coverage.binaries, by_flat, NULL);
+    vec_sort(&shares.binaries, by_flat, NULL);
     free(stamps);
     free(spots);
     free(binaries);
-    return coverage;
+    return shares;
 }
 
-void coverage_free(struct coverage *coverage)
+void binary_shares_free(struct binary_shares *shares)
 {
-    vec_free(&coverage->binaries);
+    vec_free(&shares->binaries);
 }

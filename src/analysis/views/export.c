@@ -1,9 +1,9 @@
 #include "ptui/analysis/views/export.h"
 
-#include "ptui/profile/builder.h"
-#include "ptui/profile/merge.h"
 #include "analysis/engine/scan.h"
 #include "analysis/query/label_test.h"
+#include "ptui/profile/builder.h"
+#include "ptui/profile/merge.h"
 
 /* One side, rewritten. It keeps the source's strings, mappings and functions under their indexes;
  * merging it afterwards drops those that are not used. */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "ptui/base/text.h"
 #include "analysis/engine/scan.h"
+#include "ptui/base/text.h"
 
 enum flaw { FLAW_NONE, FLAW_UNNAMED, FLAW_UNWALKED, FLAW_LOST };
 

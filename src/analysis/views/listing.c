@@ -1,7 +1,7 @@
 #include "ptui/analysis/views/listing.h"
 
-#include "ptui/base/hash.h"
 #include "analysis/engine/scan.h"
+#include "ptui/base/hash.h"
 
 /* A block, line or call while it is being counted. */
 struct entry {
@@ -161,7 +161,7 @@ static uint32_t cause_routine(const struct scan *scan)
     const struct analysis *analysis = scan->analysis;
     if (!analysis->summary.query.mine)
         return NONE;
-    return analysis->purposes.items[roles_purpose(analysis, scan->side, scan_index(scan))].routine;
+    return analysis->categories.items[roles_category(analysis, scan->side, scan_index(scan))].routine;
 }
 
 /* Callees that share a name are one. */
@@ -226,7 +226,7 @@ static void count_samples(struct builder *builder, const struct task *task)
 {
     struct scan whole;
     scan_begin(&whole, builder->analysis, task);
-    whole.marks_cuts = whole.abridges = true;
+    whole.marks_truncated = whole.abridges = true;
     scan_narrow(&whole, wants_frame, builder);
     const size_t count = scan_in_parts(&whole, count_part, builder);
     scan_end(&whole);

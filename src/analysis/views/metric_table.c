@@ -6,7 +6,7 @@
 #include "analysis/engine/engine.h"
 
 /* Returns false for a metric that cannot be shown, as when a base lacks it. */
-static bool add_metric(struct spread *spread, const struct analysis *analysis, uint32_t metric,
+static bool add_metric(struct metric_table *metric_table, const struct analysis *analysis, uint32_t metric,
                        const struct task *task)
 {
     const struct summary *summary = &analysis->summary;
@@ -20,40 +20,40 @@ static bool add_metric(struct spread *spread, const struct analysis *analysis, u
     struct analysis *other = analysis_run(summary->subject, summary->base, &query, task, &ignored);
     if (!other)
         return false;
-    const struct spread_column column = {
+    const struct metric_column column = {
         .heading = profile_metric_type(summary->subject, metric),
         .metric = metric,
         .unit = other->summary.unit,
         .total = analysis_divided(other, other->summary.total),
-        .costs = arena_alloc(&spread->arena, analysis->nodes.count * sizeof(struct cost))};
+        .costs = arena_alloc(&metric_table->arena, analysis->nodes.count * sizeof(struct cost))};
     for (uint32_t node = 0; node < analysis->nodes.count; node++) {
         const struct figures figures = analysis_figures(other, node);
         column.costs[node] =
             (struct cost){analysis_divided(other, figures.flat), analysis_divided(other, figures.cum)};
     }
-    vec_push(&spread->columns, column);
+    vec_push(&metric_table->columns, column);
     analysis_release(other);
     return true;
 }
 
-static void add_mean_size(struct spread *spread, const struct analysis *analysis, struct spread_column bytes,
-                          const struct cost *objects)
+static void add_mean_size(struct metric_table *metric_table, const struct analysis *analysis,
+                          struct metric_column bytes, const struct cost *objects)
 {
-    const struct spread_column mean = {
+    const struct metric_column mean = {
         .heading = "mean size",
         .metric = bytes.metric,
         .is_mean = true,
         .unit = bytes.unit,
-        .costs = arena_alloc(&spread->arena, analysis->nodes.count * sizeof(struct cost))};
+        .costs = arena_alloc(&metric_table->arena, analysis->nodes.count * sizeof(struct cost))};
     for (size_t node = 0; node < analysis->nodes.count; node++)
         mean.costs[node] = (struct cost){objects[node].flat ? bytes.costs[node].flat / objects[node].flat : 0,
                                          objects[node].cum ? bytes.costs[node].cum / objects[node].cum : 0};
-    vec_push(&spread->columns, mean);
+    vec_push(&metric_table->columns, mean);
 }
 
 /* Profiles put a count of objects just before their bytes. */
-static bool are_objects_and_bytes(const struct profile *profile, const struct spread_column *a,
-                                  const struct spread_column *b)
+static bool are_objects_and_bytes(const struct profile *profile, const struct metric_column *a,
+                                  const struct metric_column *b)
 {
     const enum meaning meaning = metric_meaning(profile, b->metric);
     return a->unit.family == UNIT_COUNT && b->unit.family == UNIT_MEMORY &&
@@ -61,34 +61,35 @@ static bool are_objects_and_bytes(const struct profile *profile, const struct sp
            (meaning == MEANS_IN_USE || meaning == MEANS_ALLOCATED) && !strstr(a->heading, "samples");
 }
 
-struct spread spread_build(const struct analysis *analysis, const struct task *task)
+struct metric_table metric_table_build(const struct analysis *analysis, const struct task *task)
 {
     const struct profile *profile = analysis->summary.subject;
-    struct spread spread = {0};
+    struct metric_table metric_table = {0};
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++) {
         if (!profile->metrics.items[metric].total || metric_is_minor(profile, metric) ||
-            !add_metric(&spread, analysis, metric, task))
+            !add_metric(&metric_table, analysis, metric, task))
             continue;
-        const struct spread_column *last = &vec_last(&spread.columns);
-        if (spread.columns.count > 1 && !analysis->summary.comparing &&
+        const struct metric_column *last = &vec_last(&metric_table.columns);
+        if (metric_table.columns.count > 1 && !analysis->summary.comparing &&
             are_objects_and_bytes(profile, last - 1, last))
-            add_mean_size(&spread, analysis, *last, last[-1].costs);
+            add_mean_size(&metric_table, analysis, *last, last[-1].costs);
     }
-    return spread;
+    return metric_table;
 }
 
-struct top spread_sort(const struct spread *spread, const struct analysis *analysis, struct top_sort sort)
+struct top metric_table_sort(const struct metric_table *metric_table, const struct analysis *analysis,
+                             struct top_sort sort)
 {
     candidate_list candidates = {0};
     for (uint32_t node = 0; node < analysis->nodes.count; node++) {
         bool has_value = false;
-        for (size_t i = 0; i < spread->columns.count; i++)
-            has_value |=
-                spread->columns.items[i].costs[node].flat || spread->columns.items[i].costs[node].cum;
+        for (size_t i = 0; i < metric_table->columns.count; i++)
+            has_value |= metric_table->columns.items[i].costs[node].flat ||
+                         metric_table->columns.items[i].costs[node].cum;
         if (!has_value)
             continue;
-        const struct cost cost = sort.column < spread->columns.count
-                                     ? spread->columns.items[sort.column].costs[node]
+        const struct cost cost = sort.column < metric_table->columns.count
+                                     ? metric_table->columns.items[sort.column].costs[node]
                                      : (struct cost){0};
         vec_push(&candidates, (struct candidate){magnitude(sort.key == TOP_CUM ? cost.cum : cost.flat),
                                                  analysis->nodes.items[node].label, node});
@@ -98,8 +99,8 @@ struct top spread_sort(const struct spread *spread, const struct analysis *analy
     return top;
 }
 
-void spread_free(struct spread *spread)
+void metric_table_free(struct metric_table *metric_table)
 {
-    vec_free(&spread->columns);
-    arena_free(&spread->arena);
+    vec_free(&metric_table->columns);
+    arena_free(&metric_table->arena);
 }

@@ -24,7 +24,7 @@ struct reader {
     uint32_t last_runner; /* or NONE. A dump starts with the goroutine that wrote it. */
     uint32_t reason;      /* text: why the last dump was written */
     size_t elided, schedulers;
-    bool tells_cuts; /* it is from Go 1.21 or later, or hides no frames */
+    bool tells_truncation; /* it is from Go 1.21 or later, or hides no frames */
 
     struct buffer prefix; /* of the last heading */
     bool is_open, is_runner, after_blank;
@@ -54,7 +54,7 @@ static bool is_cut_silently(const struct reader *reader)
 {
     enum { LIMIT = 100, MOST_HIDDEN = 5 };
     const size_t depth = reader->calls.count - vec_last(&reader->goroutines).first_call;
-    return !reader->tells_cuts && depth + MOST_HIDDEN >= LIMIT && depth < LIMIT &&
+    return !reader->tells_truncation && depth + MOST_HIDDEN >= LIMIT && depth < LIMIT &&
            !text_is_one_of(profile_text(reader->stacks.profile, vec_last(&reader->calls).name),
                            "main.main runtime.main " TRUNCATED_NAME);
 }
@@ -153,7 +153,7 @@ static void place_call(struct reader *reader, const struct goroutine_place *plac
     /* Go's profiles leave out the function that every goroutine returns to. */
     const bool is_exit = text_equal(profile_text(reader->stacks.profile, reader->name), "runtime.goexit") &&
                          reader->calls.count > vec_last(&reader->goroutines).first_call;
-    reader->tells_cuts |= is_exit;
+    reader->tells_truncation |= is_exit;
     if (!reader->is_creator && !is_exit)
         vec_push(&reader->calls,
                  (struct text_call){.name = reader->name,
@@ -181,13 +181,14 @@ static bool read_stack_line(struct reader *reader, struct slice line)
         reader->name = stack_text_keep(&reader->stacks, name);
         reader->has_prefix = creator > line.start;
         reader->is_creator = true;
-        reader->tells_cuts |= text_starts(name.end, " in goroutine ");
+        reader->tells_truncation |= text_starts(name.end, " in goroutine ");
     } else if (goroutine_parse_call(line, &name)) {
         hold_call(reader, line, name);
     } else if (slice_ends(line, " frames elided...") || slice_ends(line, "...stack truncated...")) {
-        /* Before Go 1.21 the root is missing, which profile_find_cuts sees. Since then it is the middle. */
+        /* Before Go 1.21 the root is missing, which profile_find_truncation sees. Since then it is the
+         * middle. */
         reader->elided += slice_ends(line, " frames elided...") && !slice_find(line, "...additional");
-        reader->tells_cuts |= reader->elided > 0;
+        reader->tells_truncation |= reader->elided > 0;
         add_marker(reader, TRUNCATED_NAME);
     } else if (slice_find(line, "non-Go function")) {
         add_marker(reader, "");
@@ -253,34 +254,34 @@ static void add_samples(struct reader *reader)
     }
     buffer_free(&type);
     profile_set_period(profile, "goroutine", "count", 1);
-    profile->cuts.remedy =
+    profile->truncation.remedy =
         "A dump keeps 100 frames; Go's goroutine profile, without debug=2, keeps more since 1.23.";
 }
 
-static void add_slips(const struct reader *reader)
+static void add_notes(const struct reader *reader)
 {
     struct profile *profile = reader->stacks.profile;
     const size_t dumps = reader->dumps.count;
     if (dumps > 1)
-        profile_add_slip(
+        profile_add_note(
             profile, "format",
             "%s has %zu dumps, which are not added up. The metric goroutine is the last, from line %" PRIu64
             ". Press m for earlier ones, or give --sample_index=" EARLIER_DUMP_PREFIX "%zu.%s",
             profile->name, dumps, reader->goroutines.items[vec_last(&reader->dumps)].line, dumps - 1,
             dumps > MAX_DUMPS ? " The oldest were skipped: split the file to see them." : "");
     if (reader->reason)
-        profile_add_slip(profile, "crash", "%s says \"%.*s\".%s", profile->name, QUOTED_LENGTH,
+        profile_add_note(profile, "crash", "%s says \"%.*s\".%s", profile->name, QUOTED_LENGTH,
                          profile_text(profile, reader->reason),
                          reader->goroutines.count - vec_last(&reader->dumps) == 1
                              ? " It shows one goroutine: to see the others, run with GOTRACEBACK=all."
                              : "");
     if (reader->elided)
-        profile_add_slip(profile, "truncated",
+        profile_add_note(profile, "truncated",
                          "%s leaves out the middle of %zu deep stack%s, where " TRUNCATED_NAME
                          " stands. Flats are right, but a function that was only there has too low a cum.",
                          profile->name, reader->elided, text_plural(reader->elided));
     if (reader->schedulers)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s lists a thread's own stack as goroutine 0. It is counted like the others.",
                          profile->name);
 }
@@ -294,7 +295,7 @@ bool goroutines_read(struct lines *lines, struct profile *profile, struct error 
     while (lines_next(lines));
     if (reader.is_open &&
         (reader.name || (reader.calls.count == vec_last(&reader.goroutines).first_call && !reader.is_runner)))
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s ends inside the goroutine at line %" PRIu64
                          ", so it seems to be cut short and others may be missing.",
                          profile->name, vec_last(&reader.goroutines).line);
@@ -302,7 +303,7 @@ bool goroutines_read(struct lines *lines, struct profile *profile, struct error 
     const bool ok = reader.goroutines.count || error_set(error, "is a Go crash report without a goroutine");
     if (ok) {
         add_samples(&reader);
-        add_slips(&reader);
+        add_notes(&reader);
     }
     stack_text_free(&reader.stacks);
     idmap_free(&reader.latest);

@@ -55,7 +55,7 @@ static void add_plain_metric(struct building *building, struct column *column)
     const char *unit = is_coarse ? "thousandths" : "millionths";
     column->scale = is_coarse ? 1e3L : 1e6L;
     profile_add_metric(profile, "value", unit);
-    profile_add_slip(profile, "format", "%s has fractional weights without a unit. They are shown in %s.",
+    profile_add_note(profile, "format", "%s has fractional weights without a unit. They are shown in %s.",
                      profile->name, unit);
 }
 

@@ -188,7 +188,7 @@ static void finish_thread(struct reading *reading)
     }
     if (reading->open != reading->thread.first_node) {
         advance_to(reading, fmaxl(reading->at, reading->end));
-        profile_add_slip(
+        profile_add_note(
             file->profile, "format",
             "%s has unbalanced events: some frames are opened and never closed. They were counted "
             "until the end of their profile.",

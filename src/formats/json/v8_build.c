@@ -306,7 +306,7 @@ static bool add_nodes(struct building *building)
 
 static void note_idle_time(const struct building *building)
 {
-    static const double worth_noting = 0.02;
+    static const double worth_a_note = 0.02;
     const struct v8 *v8 = building->v8;
     double idle = 0;
     for (size_t i = 0; i < v8->nodes.count; i++)
@@ -314,8 +314,8 @@ static void note_idle_time(const struct building *building)
             idle += (double)(building->nanos ? v8->nodes.items[i].nanos : v8->nodes.items[i].samples);
     const double share =
         idle > 0 ? idle / (double)(building->nanos ? building->nanos : building->samples) : 0;
-    if (share >= worth_noting)
-        profile_add_slip(v8->profile, "idle",
+    if (share >= worth_a_note)
+        profile_add_note(v8->profile, "idle",
                          "%s of %s is (idle): the program was waiting and used no CPU, but V8 samples by the "
                          "clock, so it counts in the total. Leave it out with --ignore='^\\(idle\\)$'.",
                          percent_for_people(share).text, v8->profile->name);

@@ -51,7 +51,7 @@ static void read_name(struct legacy *legacy, uint32_t location, const char *name
     const uint32_t name_id = intern_add(&profile->strings, name, (size_t)(plus - name));
     legacy_name_location(legacy, location, name_id,
                          intern_add(&profile->strings, file, (size_t)(colon - file)), line);
-    profile->locations.items[location].caveat = CAVEAT_COMMENTED;
+    profile->locations.items[location].provisional = PROVISIONAL_COMMENTED;
     legacy->has_comments = true;
 }
 
@@ -66,7 +66,7 @@ static void read_frame(struct legacy *legacy, uint64_t address, const char *name
     const uint32_t leaf = last_stack_start(profile), location = profile->stacks.items[position];
     /* The comments start at the first frame that is not the runtime's. */
     for (uint32_t at = leaf; !legacy->commented && at < position; at++)
-        legacy_set_caveat(legacy, at, CAVEAT_UNLISTED);
+        legacy_mark_provisional(legacy, at, PROVISIONAL_UNLISTED);
     legacy->commented = position - leaf + 1;
     if (profile->frames.items[location].function == NONE)
         read_name(legacy, location, name);
@@ -90,6 +90,6 @@ void legacy_end_comments(struct legacy *legacy)
     /* The one frame that Go leaves out at the root is runtime.goexit. */
     if (legacy->commented &&
         last_stack_start(profile) + legacy->commented + 1 == vec_last(&profile->stack_starts))
-        legacy_set_caveat(legacy, vec_last(&profile->stack_starts) - 1, CAVEAT_UNLISTED);
+        legacy_mark_provisional(legacy, vec_last(&profile->stack_starts) - 1, PROVISIONAL_UNLISTED);
     legacy->commented = 0;
 }

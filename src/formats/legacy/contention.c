@@ -71,7 +71,7 @@ static int64_t go_mutex_factor(struct profile *profile)
     for (size_t i = 0; i < profile->values.count; i++)
         is_scaled &= profile->values.items[i] % profile->period == 0;
     if (profile->values.count)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s has one wait in %" PRId64 ", and does not say whether Go has allowed for that. "
                          "%s For figures that need no guess, record it without debug=1.",
                          profile->name, profile->period,
@@ -107,7 +107,7 @@ bool legacy_read_contention(struct lines *lines, struct profile *profile, struct
     profile_set_period(profile, "contentions", "count", settings.period);
     legacy_set_drops(profile, DROP_LOCKS);
     if (!settings.cycles_per_second && profile->values.count)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s does not give its cycles/second, so each cycle is shown as a nanosecond. Go by "
                          "the percentages.",
                          profile->name);

@@ -80,7 +80,7 @@ static bool read_records(struct legacy *legacy, const struct layout *layout)
         vec_push(&profile->values, nanos);
         profile_end_sample(profile, 0);
     }
-    profile_add_slip(profile, "format",
+    profile_add_note(profile, "format",
                      "%s is cut short: its last samples and the list of its binaries are missing. They are "
                      "written when the program exits normally or calls ProfilerStop().",
                      profile->name);
@@ -127,7 +127,7 @@ static void clean_stacks(struct legacy *legacy)
             if (depth && depth <= suspects[sample] + 1U && legacy_repeats_leaf(profile, starts[sample], at))
                 continue;
             if (depth && depth <= suspects[sample])
-                legacy_set_caveat(legacy, at, CAVEAT_MAYBE_HANDLER);
+                legacy_mark_provisional(legacy, at, PROVISIONAL_MAYBE_HANDLER);
             stacks[kept++] = stacks[at];
         }
     }

@@ -56,7 +56,7 @@ uint32_t legacy_size_label(struct legacy *legacy, int64_t objects, int64_t bytes
 void legacy_expect_map(const struct legacy *legacy)
 {
     if (!legacy->has_map)
-        profile_add_slip(legacy->profile, "format",
+        profile_add_note(legacy->profile, "format",
                          "%s may be cut short: it lacks the list of binaries (MAPPED_LIBRARIES) that ends "
                          "such a file. Copy or record it again.",
                          legacy->profile->name);

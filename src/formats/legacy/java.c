@@ -55,7 +55,7 @@ void legacy_read_java_names(struct legacy *legacy)
             lines_skip(legacy->lines);
             continue;
         }
-        const uint32_t location = idmap_get(&legacy->locations[CAVEAT_NONE], id);
+        const uint32_t location = idmap_get(&legacy->locations[PROVISIONAL_NONE], id);
         if (location != NONE)
             name_location(legacy, &files, location, field_start(at));
     }
@@ -67,7 +67,7 @@ void legacy_read_java_names(struct legacy *legacy)
         unnamed += profile->frames.items[i].function == NONE;
     }
     if (unnamed)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s may be cut short: the table at its end has no name for %zu of its frames.",
                          profile->name, unnamed);
 }

@@ -1,6 +1,6 @@
 /* jemalloc's heap profiles: each stack, then its figures for all threads (t*) and for each thread. */
-#include "reader.h"
 #include "ptui/base/path.h"
+#include "reader.h"
 
 enum column { OBJECTS, BYTES, ALL_OBJECTS, ALL_BYTES, COLUMN_COUNT };
 
@@ -79,7 +79,7 @@ static void mark_own_library(struct profile *profile)
 {
     for (uint32_t location = 0; location < profile->locations.count; location++)
         if (text_starts(path_base(profile_binary(profile, location)), "libjemalloc"))
-            profile->locations.items[location].caveat = CAVEAT_ALLOCATOR;
+            profile->locations.items[location].provisional = PROVISIONAL_ALLOCATOR;
 }
 
 bool legacy_read_jemalloc(struct lines *lines, struct profile *profile, struct error *error)

@@ -108,7 +108,7 @@ void legacy_assign_mappings(struct profile *profile)
         put_program_first(profile);
     }
     struct waiting waiting = {.locations = profile->locations.items};
-    /* A location that a copy with a caveat has replaced should make nobody look for a binary. */
+    /* A location that a copy with a provisional has replaced should make nobody look for a binary. */
     bool *used = memory_zeroed(profile->locations.count, sizeof *used);
     for (size_t i = 0; i < profile->stacks.count; i++)
         used[profile->stacks.items[i]] = true;

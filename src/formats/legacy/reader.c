@@ -13,21 +13,22 @@ void legacy_free(struct legacy *legacy)
     vec_free(&legacy->label_sets);
 }
 
-static uint32_t location_at(struct legacy *legacy, uint64_t address, enum caveat caveat)
+static uint32_t location_at(struct legacy *legacy, uint64_t address, enum provisional provisional)
 {
     struct profile *profile = legacy->profile;
     const uint32_t location =
-        idmap_add(&legacy->locations[caveat], address, (uint32_t)profile->locations.count);
+        idmap_add(&legacy->locations[provisional], address, (uint32_t)profile->locations.count);
     if (location == profile->locations.count)
         profile_end_location(
-            profile, (struct location){.address = address, .mapping = NONE, .caveat = (uint8_t)caveat});
+            profile,
+            (struct location){.address = address, .mapping = NONE, .provisional = (uint8_t)provisional});
     return location;
 }
 
-void legacy_set_caveat(struct legacy *legacy, size_t position, enum caveat caveat)
+void legacy_mark_provisional(struct legacy *legacy, size_t position, enum provisional provisional)
 {
     uint32_t *location = &legacy->profile->stacks.items[position];
-    *location = location_at(legacy, legacy->profile->locations.items[*location].address, caveat);
+    *location = location_at(legacy, legacy->profile->locations.items[*location].address, provisional);
 }
 
 void legacy_name_location(struct legacy *legacy, uint32_t location, uint32_t name, uint32_t file,
@@ -47,7 +48,7 @@ void legacy_push_address(struct legacy *legacy, uint64_t address, enum returns r
     struct profile *profile = legacy->profile;
     const bool is_leaf = profile->stacks.count == vec_last(&profile->stack_starts);
     address -= returns == RETURNS_ALL || (returns == RETURNS_BUT_LEAF && !is_leaf);
-    const uint32_t location = location_at(legacy, address, CAVEAT_NONE);
+    const uint32_t location = location_at(legacy, address, PROVISIONAL_NONE);
     vec_push(&profile->stacks, location);
 }
 
@@ -60,7 +61,7 @@ bool legacy_push_stack(struct legacy *legacy, const char *at, enum returns retur
             continue;
         legacy_push_address(legacy, address, returns);
         if (is_filler)
-            legacy_set_caveat(legacy, legacy->profile->stacks.count - 1, CAVEAT_UNLISTED);
+            legacy_mark_provisional(legacy, legacy->profile->stacks.count - 1, PROVISIONAL_UNLISTED);
     }
     return field_none_left(at) ||
            legacy_refuse(legacy, "has something other than addresses, such as 0x4005d0, after its @");
@@ -116,7 +117,7 @@ bool legacy_read_rows(struct legacy *legacy, legacy_row_reader *read_row, void *
 void legacy_check_ending(const struct legacy *legacy)
 {
     if (legacy->lines->unterminated)
-        profile_add_slip(legacy->profile, "format",
+        profile_add_note(legacy->profile, "format",
                          "%s may be cut short: its last line has no newline. If you did not edit it, copy or "
                          "record it again.",
                          legacy->profile->name);
@@ -125,7 +126,7 @@ void legacy_check_ending(const struct legacy *legacy)
 void legacy_check_total(struct profile *profile, double found, int64_t promised, const char *what)
 {
     if (found < (double)promised)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s seems to be cut short: it starts with a total of %" PRId64
                          "%s, but its rows add up to %.0f. What is missing is in no figure; copy or record "
                          "it again.",

@@ -14,19 +14,19 @@ struct legacy {
     struct profile *profile;
     struct error *error;
 
-    struct idmap locations[CAVEAT_COUNT]; /* by address */
-    struct idmap functions;               /* by name and file */
-    struct idmap sizes;                   /* label sets, by the size of an object */
-    struct intern label_texts;            /* the labels in Go's comments */
-    index_vec label_sets;                 /* by label text */
+    struct idmap locations[PROVISIONAL_COUNT]; /* by address */
+    struct idmap functions;                    /* by name and file */
+    struct idmap sizes;                        /* label sets, by the size of an object */
+    struct intern label_texts;                 /* the labels in Go's comments */
+    index_vec label_sets;                      /* by label text */
     uint32_t commented; /* the frames of the last sample, from its leaf, that comments have dealt with */
     bool has_comments, has_map;
 };
 
 void legacy_free(struct legacy *legacy);
 
-/* Gives the frame at `position` in the profile's stacks a location of its own, with that caveat. */
-void legacy_set_caveat(struct legacy *legacy, size_t position, enum caveat caveat);
+/* Gives the frame at `position` in the profile's stacks a location of its own, with that provisional. */
+void legacy_mark_provisional(struct legacy *legacy, size_t position, enum provisional provisional);
 
 /* Gives the location's frame a function and a line. `name` and `file` are texts of the profile. */
 void legacy_name_location(struct legacy *legacy, uint32_t location, uint32_t name, uint32_t file,

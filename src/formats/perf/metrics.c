@@ -156,7 +156,7 @@ static void note_lost(const struct perf_profile *builder)
 {
     const double lost = (double)builder->lost;
     if (builder->lost)
-        profile_add_slip(builder->profile, "lost",
+        profile_add_note(builder->profile, "lost",
                          "perf lost %s sample%s (%s) while it recorded %s, so totals are too low and busy "
                          "moments count for too little. Record again with a larger buffer (perf record -m "
                          "1024) or a lower rate (-F 99).",

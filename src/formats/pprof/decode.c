@@ -2,9 +2,9 @@
 #include <endian.h>
 #include <string.h>
 
-#include "reader.h"
 #include "profile.pb-c.h"
 #include "ptui/base/utf8.h"
+#include "reader.h"
 
 enum profile_field {
     SAMPLE_TYPE = 1,

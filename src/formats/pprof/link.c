@@ -1,8 +1,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "reader.h"
 #include "ptui/base/text.h"
+#include "reader.h"
 
 /* Finds a table's entries by their code. */
 struct table {
@@ -20,10 +20,10 @@ static uint64_t id_of(const struct pprof_reader *reader, uint32_t code)
                                        : reader->odd_ids.items[code - PPROF_FIRST_ODD_CODE];
 }
 
-static void note_slip(const struct pprof_reader *reader, const char *slip, const char *remedy)
+static void note_flaw(const struct pprof_reader *reader, const char *flaw, const char *remedy)
 {
-    profile_add_slip(reader->profile, "format", "%s bends the pprof format: %s. %s.", reader->profile->name,
-                     slip, remedy);
+    profile_add_note(reader->profile, "format", "%s bends the pprof format: %s. %s.", reader->profile->name,
+                     flaw, remedy);
 }
 
 static bool refuse_joined(const struct pprof_reader *reader)
@@ -46,9 +46,9 @@ static bool check_values(const struct pprof_reader *reader)
         return error_set(reader->error, "is corrupt: it has %zu sample type%s, but a sample with %zu value%s",
                          types, text_plural(types), odd, text_plural(odd));
     if (reader->empty_samples)
-        note_slip(reader, "some samples have no values", "They count for nothing");
+        note_flaw(reader, "some samples have no values", "They count for nothing");
     if (reader->start_times > 1)
-        note_slip(reader, "it gives its start time more than once", "The last is used");
+        note_flaw(reader, "it gives its start time more than once", "The last is used");
     return true;
 }
 
@@ -114,9 +114,9 @@ static bool link_strings(struct pprof_reader *reader)
         vec_push(strings, 0);
         memmove(strings->items + 1, strings->items, (strings->count - 1) * sizeof *strings->items);
         strings->items[0] = 0;
-        note_slip(reader, "its string table lacks the empty first entry", "One was supplied");
+        note_flaw(reader, "its string table lacks the empty first entry", "One was supplied");
     } else if (strings->items[0] && use.highest + 1 == strings->count) {
-        note_slip(reader, "its string table does not start with an empty entry", "It was read as it stands");
+        note_flaw(reader, "its string table does not start with an empty entry", "It was read as it stands");
     } else if (strings->items[0]) {
         return error_set(reader->error, "is corrupt: its string table does not start with an empty entry");
     }
@@ -172,9 +172,9 @@ static bool index_table(const struct pprof_reader *reader, struct table *table)
         has_zero |= id_of(reader, codes[i]) == 0;
     }
     if (repeats)
-        note_slip(reader, "it repeats entries of its tables", "The copies agree, and each is used once");
+        note_flaw(reader, "it repeats entries of its tables", "The copies agree, and each is used once");
     if (has_zero)
-        note_slip(reader, "it uses 0 as an id", "That was read like any other id");
+        note_flaw(reader, "it uses 0 as an id", "That was read like any other id");
     return true;
 }
 
@@ -211,7 +211,7 @@ static bool link_locations(const struct pprof_reader *reader, const struct table
         nameless = true;
     }
     if (nameless)
-        note_slip(reader, "some lines name no function", "They are shown without a name");
+        note_flaw(reader, "some lines name no function", "They are shown without a name");
     return true;
 }
 
@@ -227,7 +227,7 @@ static bool link_stacks(const struct pprof_reader *reader, const struct table *l
             return refuse_missing(reader, locations, code);
         if (index == NONE && unknown == NONE) {
             unknown = profile_end_location(profile, (struct location){.mapping = NONE});
-            note_slip(reader, "some stacks hold location 0, which means none", "It is shown as <unknown>");
+            note_flaw(reader, "some stacks hold location 0, which means none", "It is shown as <unknown>");
         }
         profile->stacks.items[i] = index == NONE ? unknown : index;
     }

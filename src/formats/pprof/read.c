@@ -1,9 +1,9 @@
 /* Takes a pprof file a record at a time, and says where it is damaged. */
 #include <inttypes.h>
 
-#include "reader.h"
 #include "ptui/base/units.h"
 #include "ptui/formats/pprof/pprof.h"
+#include "reader.h"
 
 /* A length past the second is taken for damage, without reading on to see. */
 enum { LONGEST_FIELD = LIMITS_STRING_MIB << 20, ABSURD_FIELD = 1 << 30 };
@@ -15,7 +15,7 @@ static bool stop_at_bad_field(struct pprof_reader *reader, struct stream *stream
     const bool has_content =
         reader->profile->metrics.count || reader->strings.count > 1 || reader->value_count;
     if (has_content && stream_only_padding_left(stream)) {
-        profile_add_slip(reader->profile, "format", "%s ends in blank padding, which was skipped.",
+        profile_add_note(reader->profile, "format", "%s ends in blank padding, which was skipped.",
                          reader->profile->name);
         return true;
     }

@@ -2,10 +2,10 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "formats/common/stack_text.h"
 #include "formats/perf/metrics.h"
 #include "ptui/base/hash.h"
 #include "ptui/formats/text/stack_texts.h"
-#include "formats/common/stack_text.h"
 
 enum { MAX_MAPS = 64 };
 
@@ -249,7 +249,7 @@ static void note_lost_names(const struct reader *reader)
         has_user_calls = true;
     }
     if (has_user_calls)
-        profile_add_slip(
+        profile_add_note(
             profile, "format",
             "bpftrace has named none of the program's functions in %s. It can do that only while "
             "the program is still running, so end the trace first: interval:s:30 { exit(); }",
@@ -285,12 +285,12 @@ static bool add_samples(struct reader *reader, struct error *error)
         profile_end_sample(profile, entry->label_set);
     }
     if (profile->metrics.count > 1)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s has %zu maps of stacks. Each is a metric: press m for the next.", profile->name,
                          profile->metrics.count);
     note_lost_names(reader);
     if (reader->first_repeat)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s repeats a stack at line %" PRIu64
                          ", and the counts were added up. If the script "
                          "prints a map several times without clearing it, keep only the last.",

@@ -1,9 +1,9 @@
 /* DTrace's aggregations of stacks: other keys, "module`function+0x1f" for each frame, and the count. */
 #include <inttypes.h>
 
+#include "formats/common/stack_text.h"
 #include "formats/perf/metrics.h"
 #include "ptui/formats/text/stack_texts.h"
-#include "formats/common/stack_text.h"
 
 /* Frames are indented by 14 columns, and other keys by 2. */
 enum { FRAME_INDENT = 8, LOOK_AHEAD = 2048 };

@@ -84,19 +84,19 @@ static void settle_columns(struct reader *reader)
     struct profile *profile = reader->stacks.text.profile;
     const bool are_pairs = reader->held.count && held_are_pairs(reader);
     if (are_pairs)
-        profile_add_slip(
+        profile_add_note(
             profile, "format",
             "%s has two numbers on every line, which were read as counts before and after. If the "
             "first is part of a name, put a semicolon after it.",
             profile->name);
     else if (reader->held.count)
-        profile_add_slip(
+        profile_add_note(
             profile, "format",
             "%s has two numbers on every line. The first was read as part of the name, because it "
             "tells stacks apart. If it is a count, give each stack one line.",
             profile->name);
     else if (reader->paired_rows > 2 * (reader->rows - reader->paired_rows))
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s has two numbers on most lines but one on line %" PRIu64
                          ", so the first was read as part of the name. If they are counts before and after, "
                          "mend that line.",
@@ -131,7 +131,7 @@ static void note_doubt(const struct reader *reader)
 {
     struct profile *profile = reader->stacks.text.profile;
     if (!reader->has_stacks && reader->rows && !reader->has_heading)
-        profile_add_slip(
+        profile_add_note(
             profile, "format",
             "%s was read as folded stacks, but no function in it has a caller. Check that it is a profile.",
             profile->name);
@@ -144,7 +144,7 @@ static void note_doubt(const struct reader *reader)
     for (size_t at = 0; at < profile->stacks.count; at++)
         uses += profile->stacks.items[at] == profile->stacks.items[starts[0]];
     if (uses == 1)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s: line %" PRIu64
                          " was read as a stack of one function, since it ends in a number. "
                          "If it is a log line, delete it: the total includes that number.",
@@ -239,7 +239,7 @@ static void keep_fractions(struct reader *reader)
         profile->values.items[i] = profile->values.items[i] * scale + llround(part * scale / BILLION);
     }
     if (reader->lost_fraction)
-        profile_add_slip(profile, "format", "%s has counts with more decimals than fit. They were rounded.",
+        profile_add_note(profile, "format", "%s has counts with more decimals than fit. They were rounded.",
                          profile->name);
     profile_add_metric(profile, reader->type ? reader->type : PLAIN_COUNT,
                        reader->type ? reader->unit : units[unit]);

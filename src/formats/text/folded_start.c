@@ -2,8 +2,8 @@
 #include <ctype.h>
 
 #include "folded_line.h"
-#include "ptui/io/foreign.h"
 #include "ptui/formats/text/stack_texts.h"
+#include "ptui/io/foreign.h"
 
 /* Whether a stack in `text` starts with `name`. */
 static bool is_root_in(const char *text, struct slice name)

@@ -2,9 +2,9 @@
  * call. In another build few are. */
 #include <elf.h>
 
+#include "fit.h"
 #include "symbols/disasm/calls.h"
 #include "symbols/disasm/decoder.h"
-#include "fit.h"
 
 /* These bound the work, whatever the size of the profile. */
 enum { MAX_WITNESSES = 512, MAX_FUNCTION_SIZE = 32 << 10, MAX_DECODED = 256 << 10 };

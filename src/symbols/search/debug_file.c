@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <zlib.h>
 
-#include "symbols/object/build_id.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "search.h"
+#include "symbols/object/build_id.h"
 
 static void add_linked(const struct search *search, const struct binary_facts *facts, struct intern *paths)
 {
@@ -42,17 +42,17 @@ static bool has_checksum(const char *path, uint32_t expected)
     return sum == expected;
 }
 
-/* Returns the file if it belongs to the binary and tells more. A linked file that does not is remarked on. */
+/* Returns the file if it belongs to the binary and tells more. A linked file that does not is noted. */
 static struct binary *open_debug_file(const struct binary_facts *own, const char *path, bool is_linked,
-                                      struct buffer *remark)
+                                      struct buffer *note)
 {
     if (!path || text_equal(path, own->path) || binary_form_of(path) != BINARY_ELF)
         return NULL;
     struct error error;
     struct binary *debug = binary_open(path, &error);
     if (!debug) {
-        if (!remark->length)
-            buffer_format(remark, "The debug file %s is not used: %s. ", path, error.message);
+        if (!note->length)
+            buffer_format(note, "The debug file %s is not used: %s. ", path, error.message);
         return NULL;
     }
     const struct binary_facts *facts = binary_facts(debug);
@@ -61,8 +61,8 @@ static struct binary *open_debug_file(const struct binary_facts *own, const char
                              : is_linked && has_checksum(path, own->debug_link_crc);
     if (belongs && (facts->has_lines || facts->debug_fault || (facts->has_all_names && !own->has_all_names)))
         return debug;
-    if (!belongs && is_linked && !remark->length)
-        buffer_format(remark, "The debug file %s is not used: it is from another build. ", path);
+    if (!belongs && is_linked && !note->length)
+        buffer_format(note, "The debug file %s is not used: it is from another build. ", path);
     binary_free(debug);
     return NULL;
 }
@@ -87,7 +87,7 @@ void search_debug_file(struct search *search, struct binary *binary, const char 
 {
     const struct binary_facts *facts = binary_facts(binary);
     struct intern paths = {0};
-    struct buffer remark = {0};
+    struct buffer note = {0};
     if (*facts->debug_link)
         add_linked(search, facts, &paths);
     const uint32_t linked = intern_count(&paths);
@@ -98,18 +98,17 @@ void search_debug_file(struct search *search, struct binary *binary, const char 
     struct binary *best = NULL;
     bool is_done = false;
     for (uint32_t i = 0; i < intern_count(&paths) && !is_done; i++)
-        is_done = keep_better(&best, open_debug_file(facts, intern_text(&paths, i), i < linked, &remark));
+        is_done = keep_better(&best, open_debug_file(facts, intern_text(&paths, i), i < linked, &note));
     if (!is_done)
-        keep_better(&best,
-                    open_debug_file(facts, search_fetch(search, facts->build_id, true), false, &remark));
+        keep_better(&best, open_debug_file(facts, search_fetch(search, facts->build_id, true), false, &note));
     if (best) {
         buffer_format(account, "Its debug file is %s. ", binary_facts(best)->path);
         binary_attach_debug(binary, best);
-    } else if (!remark.length && *facts->debug_link && !facts->has_all_names && !is_named_by_id(facts)) {
+    } else if (!note.length && *facts->debug_link && !facts->has_all_names && !is_named_by_id(facts)) {
         buffer_format(account, "Its debug file, %s, was not found. ", facts->debug_link);
     } else {
-        buffer_add(account, buffer_text(&remark));
+        buffer_add(account, buffer_text(&note));
     }
-    buffer_free(&remark);
+    buffer_free(&note);
     intern_free(&paths);
 }

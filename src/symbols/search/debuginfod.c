@@ -4,9 +4,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "symbols/object/build_id.h"
 #include "ptui/base/library.h"
 #include "search.h"
+#include "symbols/object/build_id.h"
 
 enum { CANCEL_CHECK_NANOS = 50000000, NANOS_PER_SECOND = 1000000000 };
 

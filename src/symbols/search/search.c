@@ -3,10 +3,10 @@
 #include <ctype.h>
 #include <dirent.h>
 
-#include "symbols/object/build_id.h"
-#include "symbols/match/fit.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
+#include "symbols/match/fit.h"
+#include "symbols/object/build_id.h"
 
 void search_add(struct intern *paths, const char *format, ...)
 {

@@ -3,11 +3,11 @@
 
 #include <dwarf.h>
 
-#include "symbols/object/binary_parts.h"
-#include "symbols/disasm/calls.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/intern.h"
 #include "ptui/base/text.h"
+#include "symbols/disasm/calls.h"
+#include "symbols/object/binary_parts.h"
 
 enum { WORD = 8, MOST_OPERATIONS = 64, RECENT_COUNT = 1021 };
 

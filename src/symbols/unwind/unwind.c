@@ -2,10 +2,10 @@
 
 #include <elf.h>
 
-#include "symbols/disasm/calls.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/text.h"
 #include "rules.h"
+#include "symbols/disasm/calls.h"
 
 enum { WORD = 8, RED_ZONE = 256, LARGEST_FRAME = 1 << 20 };
 

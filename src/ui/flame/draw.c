@@ -1,9 +1,9 @@
 /* The flame pane's boxes and legend. With colour a box is a filled bar; without, it has brackets. */
-#include "view.h"
-#include "ptui/runtimes/names.h"
 #include "ptui/base/path.h"
 #include "ptui/base/utf8.h"
+#include "ptui/runtimes/names.h"
 #include "ui/widgets/widgets.h"
+#include "view.h"
 
 _Static_assert(STYLE_FRAME_LAST + 1 - STYLE_FRAME == 2 * TONE_COUNT, "each tone has two shades");
 
@@ -193,7 +193,7 @@ static void draw_key(struct pen *pen, enum style style, uint32_t filler, const c
 static void draw_keys(struct pen *pen, const struct flame_state *state)
 {
     const struct summary *summary = analysis_summary(state->shown.analysis);
-    const char *caveat = flame_width_caveat(state->shown.analysis);
+    const char *provisional = flame_width_meaning(state->shown.analysis);
     if (state->halves[MAIN_HALF].matches.any) {
         struct buffer text = {0};
         buffer_add(&text, "matches: ");
@@ -201,8 +201,8 @@ static void draw_keys(struct pen *pen, const struct flame_state *state)
         draw_key(pen, STYLE_FRAME_MATCH, '*', text.bytes);
         buffer_free(&text);
     }
-    if (caveat)
-        pen_format(pen, STYLE_PLAIN, " %s ", caveat);
+    if (provisional)
+        pen_format(pen, STYLE_PLAIN, " %s ", provisional);
     if (summary->comparing) {
         draw_key(pen, tone_style(TONE_GROWN + 2, 0), '+', "grew");
         draw_key(pen, tone_style(TONE_SHRUNK + 2, 0), '-', "shrank");

@@ -1,7 +1,7 @@
 /* The flame pane's title, and its frames in plain words. */
 #include "ui/widgets/explain.h"
-#include "view.h"
 #include "ui/widgets/widgets.h"
+#include "view.h"
 
 void flame_title(const struct ui *ui, struct buffer *out)
 {

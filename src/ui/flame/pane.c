@@ -1,6 +1,6 @@
 /* The flame pane. Flames are built and searched by the worker; zooming is quick, and is done here. */
-#include "view.h"
 #include "ui/source/view.h"
+#include "view.h"
 
 struct flame_job {
     struct ui_job base;

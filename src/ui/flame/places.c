@@ -1,6 +1,6 @@
 /* Between the flame pane's position, which is kept by name, and the frames of the current query. */
-#include "view.h"
 #include "ptui/base/hash.h"
+#include "view.h"
 
 /* How far up a path that has changed is searched for what is left of it. */
 enum { STEPS_COMPARED = 24, ROWS_ABOVE_ZOOM = 2 };

@@ -1,6 +1,6 @@
-#include "ui/widgets/page.h"
 #include "ptui/base/text.h"
 #include "ui/state.h"
+#include "ui/widgets/page.h"
 
 enum { SUMMARY_INDENT = 14, NOTES_PER_PAGE = 3 };
 

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
 #include "ptui/base/path.h"
-#include "view.h"
 #include "ui/widgets/widgets.h"
+#include "view.h"
 
 enum { MNEMONIC_WIDTH = 7, LEAST_ADDRESS_WIDTH = 5 };
 

@@ -1,10 +1,10 @@
 /* An instruction's figures in plain words. */
 #include <inttypes.h>
 
-#include "ui/widgets/explain.h"
 #include "ptui/base/path.h"
-#include "view.h"
+#include "ui/widgets/explain.h"
 #include "ui/widgets/widgets.h"
+#include "view.h"
 
 static void explain_flow(struct buffer *out, const struct assembly_row *row)
 {

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
 #include "ptui/base/path.h"
-#include "view.h"
 #include "ui/widgets/widgets.h"
+#include "view.h"
 
 enum { NUMBER_WIDTH = 6, LINES_ABOVE_START = 2 };
 

@@ -1,10 +1,10 @@
 /* A line's figures in plain words. */
 #include <inttypes.h>
 
-#include "ui/widgets/explain.h"
 #include "ptui/base/text.h"
-#include "view.h"
+#include "ui/widgets/explain.h"
 #include "ui/widgets/widgets.h"
+#include "view.h"
 
 /* A sample lands on the instruction that waits, which may be on a line that looks cheap. */
 static const char *why_hot(const struct annotation *annotation, const struct annotated_line *line)

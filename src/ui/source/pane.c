@@ -1,8 +1,8 @@
 /* The source pane, which shows the selection as lines or as assembly. */
 #include <sys/stat.h>
 
-#include "view.h"
 #include "ui/widgets/widgets.h"
+#include "view.h"
 
 /* The operations in which lines and assembly differ. */
 struct view {

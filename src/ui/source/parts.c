@@ -2,8 +2,8 @@
 #include "ptui/base/text.h"
 #include "ptui/base/utf8.h"
 #include "ptui/source/syntax.h"
-#include "view.h"
 #include "ui/widgets/widgets.h"
+#include "view.h"
 
 enum { TAB_WIDTH = 4 };
 

@@ -42,7 +42,7 @@ void source_enter_routine(struct ui *ui, const struct routine *callee);
 
 /* source_parts.c: what lines and assembly both draw. */
 
-/* Draws a remark in rows that it takes from the top of `area`, at most a quarter of them. */
+/* Draws a note in rows that it takes from the top of `area`, at most a quarter of them. */
 void source_draw_banner(struct area *area, enum style style, const char *text);
 
 /* Draws a function's name, flat and cum in a row that it takes from the top of `area`. */

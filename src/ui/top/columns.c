@@ -4,12 +4,13 @@
 
 #include "ptui/base/text.h"
 
-enum { MARGINS = 3, ROOM_FOR_NAMES = 24, AMPLE_ROOM_FOR_NAMES = 35, SPREAD_WIDTH = 10, LONGEST_HEADING = 18 };
+enum { MARGINS = 3, ROOM_FOR_NAMES = 24, AMPLE_ROOM_FOR_NAMES = 35, METRIC_WIDTH = 10, LONGEST_HEADING = 18 };
 
 static struct top_sort name_sort(struct top_source source)
 {
-    return source.spread ? (struct top_sort){.key = source.sort.key, .column = source.spread->columns.count}
-                         : (struct top_sort){.key = TOP_NAME};
+    return source.metric_table
+               ? (struct top_sort){.key = source.sort.key, .column = source.metric_table->columns.count}
+               : (struct top_sort){.key = TOP_NAME};
 }
 
 static bool same_column(struct top_sort a, struct top_sort b)
@@ -62,7 +63,7 @@ static void choose_compared(struct top_columns *columns, struct top_source sourc
     }
 }
 
-static const char *spread_heading(const char *type, bool briefly)
+static const char *metric_table_heading(const char *type, bool briefly)
 {
     static const char *const brief[][2] = {
         {"alloc_objects", "allocs"}, {"alloc_space", "alloc'd"},     {"inuse_objects", "objects"},
@@ -78,29 +79,29 @@ static const char *spread_heading(const char *type, bool briefly)
     return gap && gap[1] ? gap + 1 : end;
 }
 
-static int spread_width(const struct spread_column *column, bool briefly)
+static int metric_table_width(const struct metric_column *column, bool briefly)
 {
-    const int heading = (int)strlen(spread_heading(column->heading, briefly)) + 2;
-    const int values = SPREAD_WIDTH - (column->unit.family == UNIT_MEMORY ? 1 : 2);
+    const int heading = (int)strlen(metric_table_heading(column->heading, briefly)) + 2;
+    const int values = METRIC_WIDTH - (column->unit.family == UNIT_MEMORY ? 1 : 2);
     return heading > values ? heading : values;
 }
 
 /* Where they do not all fit, those up to the sorted one are shown. */
-static void choose_spread(struct top_columns *columns, struct top_source source, int width)
+static void choose_metric_table(struct top_columns *columns, struct top_source source, int width)
 {
-    const struct spread_column *all = source.spread->columns.items;
-    const size_t count = source.spread->columns.count;
+    const struct metric_column *all = source.metric_table->columns.items;
+    const size_t count = source.metric_table->columns.count;
     const int sign =
         analysis_summary(source.analysis)->comparing || analysis_summary(source.analysis)->has_negatives;
     int whole = 0, used = 0;
     for (size_t i = 0; i < count; i++)
-        whole += spread_width(&all[i], false) + sign;
+        whole += metric_table_width(&all[i], false) + sign;
     const bool briefly = whole > width - AMPLE_ROOM_FOR_NAMES;
     for (size_t i = 0; i < count; i++) {
-        const struct top_column column = {spread_heading(all[i].heading, briefly),
+        const struct top_column column = {metric_table_heading(all[i].heading, briefly),
                                           {.key = source.sort.key, .column = i},
                                           FORM_VALUE,
-                                          spread_width(&all[i], briefly) + sign};
+                                          metric_table_width(&all[i], briefly) + sign};
         while (columns->count &&
                (used + column.width > width - ROOM_FOR_NAMES || columns->count == MOST_COLUMNS)) {
             if (i > source.sort.column || source.sort.column == count)
@@ -116,8 +117,8 @@ static void choose_spread(struct top_columns *columns, struct top_source source,
 struct top_columns top_choose_columns(struct top_source source, int width)
 {
     struct top_columns columns = {0};
-    if (source.spread)
-        choose_spread(&columns, source, width - MARGINS);
+    if (source.metric_table)
+        choose_metric_table(&columns, source, width - MARGINS);
     else if (analysis_summary(source.analysis)->comparing)
         choose_compared(&columns, source, width - MARGINS);
     else
@@ -147,7 +148,7 @@ void top_draw_name_heading(struct pen *pen, struct top_source source)
 {
     const bool by_name = same_column(source.sort, name_sort(source));
     const struct summary *summary = analysis_summary(source.analysis);
-    const char *role = source.spread                     ? ""
+    const char *role = source.metric_table               ? ""
                        : summary->meaning == MEANS_MUTEX ? ", in the holder's stack"
                        : summary->meaning == MEANS_BLOCK ? ", in the waiter's stack"
                                                          : "";
@@ -155,10 +156,10 @@ void top_draw_name_heading(struct pen *pen, struct top_source source)
                granularity_noun(summary->query.granularity), role, by_name ? sort_mark(source) : "");
 }
 
-static void draw_spread_value(struct pen *pen, const struct top_column *column, struct top_source source,
-                              uint32_t node)
+static void draw_metric_table_value(struct pen *pen, const struct top_column *column,
+                                    struct top_source source, uint32_t node)
 {
-    const struct spread_column *shown = &source.spread->columns.items[column->sort.column];
+    const struct metric_column *shown = &source.metric_table->columns.items[column->sort.column];
     const int64_t value = column->sort.key == TOP_CUM ? shown->costs[node].cum : shown->costs[node].flat;
     const bool comparing = analysis_summary(source.analysis)->comparing;
     pen_right(pen,
@@ -191,8 +192,8 @@ void top_draw_figures(struct pen *pen, const struct top_columns *columns, struct
                       const struct top_row *row)
 {
     for (size_t i = 0; i < columns->count; i++) {
-        if (source.spread)
-            draw_spread_value(pen, &columns->items[i], source, row->node);
+        if (source.metric_table)
+            draw_metric_table_value(pen, &columns->items[i], source, row->node);
         else
             draw_value(pen, &columns->items[i], source.analysis, row);
     }
@@ -202,10 +203,10 @@ void top_describe_sort(struct buffer *out, struct top_source source)
 {
     const struct top_sort sort = source.sort;
     const char *measure = sort.key == TOP_CUM ? "cum" : "flat";
-    if (source.spread)
+    if (source.metric_table)
         buffer_format(out, "%s, by %s", measure,
-                      sort.column < source.spread->columns.count
-                          ? source.spread->columns.items[sort.column].heading
+                      sort.column < source.metric_table->columns.count
+                          ? source.metric_table->columns.items[sort.column].heading
                           : "name");
     else if (sort.key == TOP_NAME)
         buffer_add(out, "by name");
@@ -220,9 +221,9 @@ void top_describe_sort(struct buffer *out, struct top_source source)
 struct top_sort top_next_sort(struct top_source source)
 {
     const struct top_sort sort = source.sort;
-    if (source.spread)
+    if (source.metric_table)
         return (struct top_sort){.key = sort.key,
-                                 .column = (sort.column + 1) % (source.spread->columns.count + 1)};
+                                 .column = (sort.column + 1) % (source.metric_table->columns.count + 1)};
     if (sort.key == TOP_FLAT)
         return (struct top_sort){.key = TOP_CUM, .part = sort.part};
     if (sort.key == TOP_CUM && analysis_summary(source.analysis)->comparing && sort.part != PART_AFTER)

@@ -16,10 +16,10 @@ struct top_column {
     int width;
 };
 
-/* What the columns are drawn from. `spread` is NULL while one metric is shown. */
+/* What the columns are drawn from. `metric_table` is NULL while one metric is shown. */
 struct top_source {
     const struct analysis *analysis;
-    const struct spread *spread;
+    const struct metric_table *metric_table;
     struct top_sort sort;
 };
 

@@ -1,13 +1,13 @@
-#include "ui/widgets/explain.h"
-#include "ui/live.h"
-#include "ptui/base/text.h"
 #include "columns.h"
+#include "ptui/base/text.h"
+#include "ui/live.h"
+#include "ui/widgets/explain.h"
 
 struct top_state {
     struct analysis *analysis; /* that the rows are of */
     struct top top;
-    struct spread spread;
-    bool spreads, asked_spread;
+    struct metric_table metric_table;
+    bool all_metrics, asked_all_metrics;
     struct top_sort sort, asked_sort;
     const struct analysis *asked; /* by the last job */
     struct list list;
@@ -19,8 +19,8 @@ struct top_job {
     struct ui_job base;
     struct analysis *analysis;
     struct top_sort sort;
-    bool spreads;
-    struct spread spread;
+    bool all_metrics;
+    struct metric_table metric_table;
     struct top top;
 };
 
@@ -31,7 +31,7 @@ static void create(struct ui *ui)
     /* Holders and waiters were opened together to be seen together. Their own code is the lock's, hence cum.
      */
     if (profile_find_metric(ui->workspace->subject, MUTEX_METRIC_PREFIX "delay") != NONE) {
-        ui->top->asked_spread = true;
+        ui->top->asked_all_metrics = true;
         ui->top->asked_sort = (struct top_sort){.key = TOP_CUM, .column = SIZE_MAX};
     }
 }
@@ -39,7 +39,7 @@ static void create(struct ui *ui)
 static void destroy(struct ui *ui)
 {
     top_free(&ui->top->top);
-    spread_free(&ui->top->spread);
+    metric_table_free(&ui->top->metric_table);
     analysis_release(ui->top->analysis);
     free(ui->top);
 }
@@ -56,14 +56,15 @@ static struct list *list_of(struct ui *ui)
 
 static struct top_source source_of(const struct top_state *state)
 {
-    return (struct top_source){state->analysis, state->spreads ? &state->spread : NULL, state->sort};
+    return (struct top_source){state->analysis, state->all_metrics ? &state->metric_table : NULL,
+                               state->sort};
 }
 
 /* The sorted column and the query's metric go together, so that the other panes show the same one. */
 static void follow_metric(struct top_job *job)
 {
-    const struct spread_column *columns = job->spread.columns.items;
-    const size_t count = job->spread.columns.count;
+    const struct metric_column *columns = job->metric_table.columns.items;
+    const size_t count = job->metric_table.columns.count;
     const uint32_t metric = analysis_summary(job->analysis)->metric;
     if (job->sort.column == count || (job->sort.column < count && columns[job->sort.column].metric == metric))
         return;
@@ -76,10 +77,10 @@ static void run_job(struct job *plain)
 {
     struct top_job *job = (struct top_job *)plain;
     const struct summary *summary = analysis_summary(job->analysis);
-    if (job->spreads) {
-        job->spread = spread_build(job->analysis, &plain->task);
+    if (job->all_metrics) {
+        job->metric_table = metric_table_build(job->analysis, &plain->task);
         follow_metric(job);
-        job->top = spread_sort(&job->spread, job->analysis, job->sort);
+        job->top = metric_table_sort(&job->metric_table, job->analysis, job->sort);
     } else {
         job->sort.part = summary->comparing ? job->sort.part : PART_SHOWN;
         job->top = top_build(job->analysis, job->sort,
@@ -93,8 +94,8 @@ static void apply_job(struct ui_job *base)
     struct top_state *state = base->ui->top;
     SWAP(struct analysis *, state->analysis, job->analysis);
     SWAP(struct top, state->top, job->top);
-    SWAP(struct spread, state->spread, job->spread);
-    state->spreads = job->spreads;
+    SWAP(struct metric_table, state->metric_table, job->metric_table);
+    state->all_metrics = job->all_metrics;
     state->sort = state->asked_sort = job->sort;
     state->list.count = state->top.rows.count;
 }
@@ -103,7 +104,7 @@ static void release_job(struct ui_job *base)
 {
     struct top_job *job = (struct top_job *)base;
     top_free(&job->top);
-    spread_free(&job->spread);
+    metric_table_free(&job->metric_table);
     analysis_release(job->analysis);
 }
 
@@ -113,7 +114,7 @@ static void start_job(struct ui *ui)
     job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
     job->analysis = analysis_retain(ui->analysis);
     job->sort = ui->top->asked_sort;
-    job->spreads = ui->top->asked_spread;
+    job->all_metrics = ui->top->asked_all_metrics;
     ui->top->asked = ui->analysis;
     ui_submit(ui, &ui->pane_jobs[PANE_TOP], &job->base);
 }
@@ -143,7 +144,7 @@ static void follow_selection(struct ui *ui)
     struct top_state *state = ui->top;
     /* Among all metrics a row can lack the current one, and then its place finds nothing. */
     for (size_t row = 0;
-         state->spreads && ui->selected_node == NONE && ui->at.selected.name && row < state->list.count;
+         state->all_metrics && ui->selected_node == NONE && ui->at.selected.name && row < state->list.count;
          row++)
         if (text_equal(analysis_place(ui->analysis, node_at(state, row)).name, ui->at.selected.name))
             ui->selected_node = node_at(state, row);
@@ -245,11 +246,11 @@ static void sort_by(struct ui *ui, struct top_sort sort)
     struct top_state *state = ui->top;
     struct query query = ui_query(ui);
     const bool names_metric =
-        state->spreads && state->asked_spread && sort.column < state->spread.columns.count;
+        state->all_metrics && state->asked_all_metrics && sort.column < state->metric_table.columns.count;
     state->asked_sort = sort;
     if (names_metric &&
-        state->spread.columns.items[sort.column].metric != analysis_summary(ui->analysis)->metric) {
-        query.metric = ui_metric_name(ui, state->spread.columns.items[sort.column].metric);
+        state->metric_table.columns.items[sort.column].metric != analysis_summary(ui->analysis)->metric) {
+        query.metric = ui_metric_name(ui, state->metric_table.columns.items[sort.column].metric);
         ui_set_query(ui, &query);
     } else {
         start_job(ui);
@@ -262,13 +263,13 @@ void top_pane_sort(struct ui *ui, struct top_sort sort)
     sort_by(ui, sort);
 }
 
-static void toggle_spread(struct ui *ui)
+static void toggle_all_metrics(struct ui *ui)
 {
-    const bool spreads = ui->top->asked_spread = !ui->top->asked_spread;
-    if (spreads)
+    const bool all_metrics = ui->top->asked_all_metrics = !ui->top->asked_all_metrics;
+    if (all_metrics)
         ui_say(ui, "Every metric, side by side. s sorts by the next; c switches between flat and cum.");
     sort_by(ui, (struct top_sort){.key = ui->top->sort.key == TOP_CUM ? TOP_CUM : TOP_FLAT,
-                                  .column = spreads ? SIZE_MAX : 0});
+                                  .column = all_metrics ? SIZE_MAX : 0});
 }
 
 static void act(struct ui *ui, enum action action)
@@ -283,7 +284,7 @@ static void act(struct ui *ui, enum action action)
     } else if (action == ACTION_SORT) {
         sort_by(ui, top_next_sort(source_of(state)));
     } else if (action == ACTION_ALL_METRICS) {
-        toggle_spread(ui);
+        toggle_all_metrics(ui);
     } else if (action == ACTION_MEASURE) {
         sort.key = sort.key == TOP_CUM ? TOP_FLAT : TOP_CUM;
         sort_by(ui, sort);

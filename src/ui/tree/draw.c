@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "ptui/runtimes/names.h"
-#include "view.h"
 #include "ui/widgets/widgets.h"
+#include "view.h"
 
 enum {
     BAR_WIDTH = 10,

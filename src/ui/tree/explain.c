@@ -1,10 +1,10 @@
 /* The tree pane's title, and its rows in plain words. */
 #include <inttypes.h>
 
-#include "ui/widgets/explain.h"
 #include "ptui/runtimes/glossary.h"
-#include "view.h"
+#include "ui/widgets/explain.h"
 #include "ui/widgets/widgets.h"
+#include "view.h"
 
 void tree_title(const struct ui *ui, struct buffer *out)
 {

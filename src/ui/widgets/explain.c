@@ -1,8 +1,8 @@
 #include "explain.h"
 
 #include "ptui/analysis/views/findings.h"
-#include "ptui/runtimes/glossary.h"
 #include "ptui/base/text.h"
+#include "ptui/runtimes/glossary.h"
 #include "widgets.h"
 
 struct wording {

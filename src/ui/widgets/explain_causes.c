@@ -12,7 +12,7 @@ static void explain_charges(struct buffer *out, const struct analysis *analysis,
     const struct cause_run causes = analysis_causes(analysis, node);
     buffer_format(out, "%s is charged %s (flat): ", subject, analysis_in_words(analysis, figures.flat).text);
     for (size_t i = 0; i < causes.count && i < CAUSES_NAMED; i++)
-        buffer_format(out, "%s%s %s", i ? ", " : "", causes.rows[i].purpose->noun,
+        buffer_format(out, "%s%s %s", i ? ", " : "", causes.rows[i].category->noun,
                       shown_amount(analysis, causes.rows[i].figures.flat).text);
     if (causes.count > CAUSES_NAMED)
         buffer_format(out, " and %zu more", causes.count - CAUSES_NAMED);
@@ -54,10 +54,10 @@ static void add_waits(struct buffer *out, const struct analysis *analysis, struc
         buffer_add(out, !i ? "" : i + 1 == causes.count ? " and " : ", ");
         if (of_goroutines)
             buffer_format(out, "%s %s", shown_amount(analysis, row->figures.cum).text,
-                          row->purpose->phrase ? "waiting " : "");
+                          row->category->phrase ? "waiting " : "");
         else
             buffer_format(out, "%s ", analysis_in_words(analysis, row->figures.cum).text);
-        buffer_add(out, row->purpose->phrase ? row->purpose->phrase : row->purpose->noun);
+        buffer_add(out, row->category->phrase ? row->category->phrase : row->category->noun);
     }
     buffer_add(out, causes.count > named ? " and more" : "");
 }
@@ -90,7 +90,7 @@ bool explain_causes(struct buffer *out, const struct analysis *analysis, uint32_
         explain_holder(out, analysis, node, subject);
     else if (meaning_is_waiting(summary->meaning))
         explain_waiter(out, analysis, node, subject);
-    else if (causes.count > 1 || causes.rows[0].purpose->routine != NONE)
+    else if (causes.count > 1 || causes.rows[0].category->routine != NONE)
         explain_charges(out, analysis, node, subject);
     else
         return false;

@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
 #include "list.h"
-#include "ptui/runtimes/names.h"
 #include "ptui/base/path.h"
 #include "ptui/base/utf8.h"
+#include "ptui/runtimes/names.h"
 #include "widgets.h"
 
 enum { SENTENCE_WIDTH = 32 };

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "ptui/runtimes/names.h"
 #include "ptui/base/text.h"
+#include "ptui/runtimes/names.h"
 
 enum { LINES_BEFORE_START = 3, LINES_AFTER_START = 12 };
 

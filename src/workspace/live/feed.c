@@ -16,8 +16,8 @@ struct feed {
     struct worker *worker;
     struct workspace_options options;
     bool only_watches;
-    struct profile *kept_base; /* one that is not read again; or NULL */
-    struct ledger *ledger;     /* NULL outside live mode */
+    struct profile *kept_base;       /* one that is not read again; or NULL */
+    struct accumulator *accumulator; /* NULL outside live mode */
     struct capture *previous;
     uint64_t read_stamp, seen_stamp;
     unsigned unsettled_looks;
@@ -99,12 +99,13 @@ static void read_again(struct job *job)
         return;
     }
     feed->read_stamp = stamp;
-    if (!was_read || (feed->ledger && !capture_follow(capture, feed->previous, feed->ledger, &news->error))) {
+    if (!was_read ||
+        (feed->accumulator && !capture_follow(capture, feed->previous, feed->accumulator, &news->error))) {
         capture_release(capture);
         news->outcome = FEED_FAILED;
         return;
     }
-    if (feed->ledger) {
+    if (feed->accumulator) {
         capture_release(feed->previous);
         feed->previous = capture_retain(capture);
     }
@@ -132,9 +133,9 @@ struct feed *feed_create(struct workspace *workspace, struct error *error)
         return feed;
     const bool is_fleet = workspace->capture->source_key != NULL;
     options->http.unsaved = true;
-    feed->ledger = ledger_create(is_fleet, LEDGER_MOST_STACKS);
+    feed->accumulator = accumulator_create(is_fleet, ACCUMULATOR_MOST_STACKS);
     feed->previous = capture_retain(workspace->capture);
-    if (capture_follow(workspace->capture, NULL, feed->ledger, error))
+    if (capture_follow(workspace->capture, NULL, feed->accumulator, error))
         return feed;
     feed_free(feed);
     return NULL;
@@ -173,7 +174,7 @@ void feed_free(struct feed *feed)
     worker_free(feed->worker);
     capture_release(feed->news.capture);
     capture_release(feed->previous);
-    ledger_free(feed->ledger);
+    accumulator_free(feed->accumulator);
     profile_free(feed->kept_base);
     free(feed);
 }

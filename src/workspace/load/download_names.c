@@ -121,7 +121,7 @@ void download_ask_names(const char *source, struct load_binaries binaries, struc
         take_names(profile, &wanted, reply.body.bytes);
         mark_named_mappings(profile, &wanted);
     } else {
-        profile_add_slip(profile, "symbols", "Some addresses have no name, and asking %s failed: %s.",
+        profile_add_note(profile, "symbols", "Some addresses have no name, and asking %s failed: %s.",
                          load_shown_name(url.bytes).text, error.message);
     }
     buffer_free(&reply.body);

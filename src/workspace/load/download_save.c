@@ -87,13 +87,13 @@ void download_save(const char *url, const struct buffer *bytes, const struct htt
             buffer_format(&directory, "/%s", options->run_name);
         const int cause = save_in(&directory, url, bytes, path);
         if (cause)
-            profile_add_slip(profile, SLIP_UNSAVED,
+            profile_add_note(profile, NOTE_ID_UNSAVED,
                              "The capture could not be saved in %s: %s. Set PPROF_TMPDIR to a directory that "
                              "you can write to.",
                              directory.bytes, strerror(cause));
     }
     if (path->length)
-        profile_add_slip(profile, SLIP_SAVED, "Saved %s %s", options->is_one_of_many ? "in" : "as",
+        profile_add_note(profile, NOTE_ID_SAVED, "Saved %s %s", options->is_one_of_many ? "in" : "as",
                          options->is_one_of_many ? directory.bytes : path->bytes);
     buffer_free(&directory);
 }

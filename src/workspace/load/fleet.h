@@ -32,7 +32,7 @@ struct profile *fleet_read(struct member *member, struct load_binaries binaries,
 /* Fails if every source did, or the task was cancelled. */
 bool fleet_check(const struct member *members, size_t count, const struct task *task, struct error *error);
 
-/* Gives the sum its name, its duration, and slips on the sources that failed or had to wait. */
+/* Gives the sum its name, its duration, and notes on the sources that failed or had to wait. */
 void fleet_describe(const struct member *members, size_t count, struct profile *sum);
 
 /* Frees the members, and any reply that was not read. */

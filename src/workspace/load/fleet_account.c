@@ -98,7 +98,7 @@ static void describe_queue(const struct member *members, size_t count, struct pr
         if (members[i].was_queued && members[i].duration_nanos > 0)
             late++;
     if (late)
-        profile_add_slip(sum, SLIP_STAGGERED,
+        profile_add_note(sum, NOTE_ID_STAGGERED,
                          "Not every URL could be asked at once, so the recording of %zu began after that of "
                          "others had ended. "
                          "The sum is right if the load was steady. To record one moment, give at most %d "
@@ -124,7 +124,7 @@ void fleet_describe(const struct member *members, size_t count, struct profile *
     sum->name = buffer_take(&name);
     sum->duration_nanos = duration_of(members, count);
     if (failed)
-        profile_add_slip(sum, SLIP_FAILED_SOURCES,
+        profile_add_note(sum, NOTE_ID_FAILED_SOURCES,
                          "%zu of %zu sources failed, so the figures are of the other %zu.%s", failed,
                          failed + read, read, list.bytes);
     describe_queue(members, count, sum);

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "formats/detect.h"
 #include "download.h"
+#include "formats/detect.h"
 #include "ptui/base/text.h"
 #include "ptui/io/url.h"
 #include "ptui/profile/builder.h"
@@ -43,7 +43,7 @@ struct download {
     struct buffer url; /* with the defaults filled in */
     struct buffer bytes;
     struct buffer path;      /* of the saved copy; empty if there is none */
-    struct profile *profile; /* empty but for its name and slips */
+    struct profile *profile; /* empty but for its name and notes */
 };
 
 /* Fills in the URL, and returns how long the service will record. */

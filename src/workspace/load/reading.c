@@ -2,21 +2,21 @@
 
 #include <math.h>
 
-#include "ptui/base/timestamp.h"
 #include "ptui/base/text.h"
+#include "ptui/base/timestamp.h"
 #include "ptui/io/url.h"
 #include "ptui/profile/builder.h"
-#include "ptui/profile/truncation.h"
 #include "ptui/profile/merge.h"
 #include "ptui/profile/naming.h"
 #include "ptui/profile/prune.h"
 #include "ptui/profile/settle.h"
+#include "ptui/profile/truncation.h"
 #include "sources.h"
 
 struct reading {
     const struct workspace_options *options;
     struct task *task;
-    int64_t started; /* by moment_now, so that both of a server's ranges count from one moment */
+    int64_t started; /* by timestamp_now, so that both of a server's ranges count from one moment */
     struct binaries *binaries;
     struct load_binaries means;
     bool keep_names;
@@ -89,7 +89,7 @@ static bool prepare(const struct reading *reading, struct profile *profile, stru
         return error_set(error, "%s: %s", profile->name, error->message);
     if (!reading->keep_names)
         profile_shorten_names(profile);
-    profile_find_cuts(profile); /* before pruning changes the depths */
+    profile_find_truncation(profile); /* before pruning changes the depths */
     profile_settle_frames(profile, reading->keep_names, all_frames);
     if (!all_frames)
         prune_dropped_frames(profile);
@@ -178,7 +178,7 @@ bool reading_run(struct capture *capture, const struct workspace_options *option
     struct reading reading = {
         .options = options,
         .task = task,
-        .started = moment_now(),
+        .started = timestamp_now(),
         .means = {.options = {binary, options->binary_path, as_file(sources[0])}, .http = options->http}};
     if (options->http.seconds <= 0)
         reading.means.http.seconds = live_seconds(sources, count, options->live_milliseconds);

@@ -2,9 +2,9 @@
 
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
-#include "ptui/workspace/load/load.h"
 #include "ptui/io/url.h"
 #include "ptui/profile/builder.h"
+#include "ptui/workspace/load/load.h"
 
 static const char usual_key[] = "source", unsettled_key[] = "ptui::source";
 

@@ -5,7 +5,7 @@
 #include "ptui/base/task.h"
 #include "ptui/workspace/load/load.h"
 
-/* Returns the sum of `count` sources, or a lone one as it is. URLs that fail get a slip, unless all sources
+/* Returns the sum of `count` sources, or a lone one as it is. URLs that fail get a note, unless all sources
  * do. Unless `label_key` is NULL, each sample of a sum gets a label that names its source, and
  * `*label_key` becomes that label's key. */
 struct profile *sources_load(const char *const *sources, size_t count, const char **label_key,

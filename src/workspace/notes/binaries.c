@@ -1,7 +1,7 @@
 /* The notes on where native code got its names, or why it has none. */
-#include "writer.h"
 #include "ptui/analysis/views/binary_shares.h"
 #include "ptui/base/path.h"
+#include "writer.h"
 
 enum { MAX_LISTED = 8 };
 
@@ -19,20 +19,20 @@ static const struct {
 };
 
 struct scope {
-    struct noting *noting;
+    struct note_writer *writer;
     const struct profile *profile;
     bool is_base, with_summary;
 };
 
 static double share(const struct scope *scope, int64_t value)
 {
-    return scope->is_base ? share_of(value, scope->noting->summary->before)
-                          : noting_share(scope->noting, value);
+    return scope->is_base ? share_of(value, scope->writer->summary->before)
+                          : note_share(scope->writer, value);
 }
 
 static void add_part(const struct scope *scope, int64_t value)
 {
-    buffer_format(&scope->noting->text, "%s (%s)", analysis_in_words(scope->noting->analysis, value).text,
+    buffer_format(&scope->writer->text, "%s (%s)", analysis_in_words(scope->writer->analysis, value).text,
                   percent_for_people(share(scope, value)).text);
 }
 
@@ -65,14 +65,14 @@ static enum note_level level_of(const struct scope *scope, const struct binary_s
     const bool is_in_doubt = is_used(naming) && naming->state != NAMING_SOUND;
     if (warns)
         return NOTE_WARNING;
-    return is_in_doubt || lacks_callers || share(scope, binary->unnamed_flat) >= worth_noting ? NOTE_ADVICE
+    return is_in_doubt || lacks_callers || share(scope, binary->unnamed_flat) >= worth_a_note ? NOTE_ADVICE
                                                                                               : NOTE_SUMMARY;
 }
 
 static void note_binary(const struct scope *scope, const struct binary_share *binary)
 {
     const struct naming *naming = binary->naming;
-    struct buffer *text = &scope->noting->text;
+    struct buffer *text = &scope->writer->text;
     const char *file = profile_text(scope->profile, scope->profile->mappings.items[naming->mapping].file);
     const char *nameless = naming->is_program && is_used(naming) ? "The program" : "Code of no recorded file";
     buffer_format(text, "%s%s has ", *file ? path_base(file) : nameless,
@@ -97,58 +97,57 @@ static void note_binary(const struct scope *scope, const struct binary_share *bi
     buffer_format(text, ". %s", naming->account);
     const enum naming_state state = refuses_given(scope, naming) ? naming->refusal : naming->state;
     const enum note_level level = level_of(scope, binary);
-    struct note *note = noting_add(scope->noting, kinds[state].id, level,
-                                   level == NOTE_SUMMARY ? "Binary" : kinds[state].title);
+    struct note *note = note_add(scope->writer, kinds[state].id, level,
+                                 level == NOTE_SUMMARY ? "Binary" : kinds[state].title);
     note->value = binary->flat;
     note->has_value = note->of_stacks = true;
 }
 
-static void note_lumps(const struct scope *scope, const struct coverage *coverage)
+static void note_lumps(const struct scope *scope, const struct binary_shares *shares)
 {
-    if (coverage->lumped_location == NONE || share(scope, coverage->lumped) < worth_noting)
+    if (shares->lumped_location == NONE || share(scope, shares->lumped) < worth_a_note)
         return;
     const struct profile *profile = scope->profile;
-    const struct frame *frame =
-        &profile->frames.items[profile->frame_starts.items[coverage->lumped_location]];
+    const struct frame *frame = &profile->frames.items[profile->frame_starts.items[shares->lumped_location]];
     const struct function *marker = &profile->functions.items[frame->function];
-    add_part(scope, coverage->lumped);
+    add_part(scope, shares->lumped);
     buffer_format(
-        &scope->noting->text,
+        &scope->writer->text,
         "%s is charged to %s, which only marks an edge of the program's code. The tool that wrote this "
         "profile had a stripped or wrong binary, and took the nearest symbol for each address, so other "
         "names may be wrong too. %s",
         scope->is_base ? " of the base" : "",
         profile_text(profile, marker->name ? marker->name : marker->system_name),
-        profile->locations.items[coverage->lumped_location].address
+        profile->locations.items[shares->lumped_location].address
             ? "Name the unstripped binary before the profile, and ptui names the addresses anew."
             : "The addresses were not kept: open the original recording with the unstripped binary.");
-    struct note *note = noting_add(
-        scope->noting, "lumped", share(scope, coverage->lumped) >= worth_warning ? NOTE_WARNING : NOTE_ADVICE,
-        "Not a function");
-    note->value = coverage->lumped;
+    struct note *note = note_add(scope->writer, "lumped",
+                                 share(scope, shares->lumped) >= worth_warning ? NOTE_WARNING : NOTE_ADVICE,
+                                 "Not a function");
+    note->value = shares->lumped;
     note->has_value = note->of_stacks = true;
 }
 
 static void note_profile(const struct scope *scope, const struct task *task)
 {
-    struct coverage coverage = coverage_measure(scope->noting->analysis, scope->profile, task);
-    note_lumps(scope, &coverage);
+    struct binary_shares shares = binary_shares_measure(scope->writer->analysis, scope->profile, task);
+    note_lumps(scope, &shares);
     size_t listed = 0;
-    for (size_t i = 0; i < coverage.binaries.count; i++) {
-        const struct binary_share *binary = &coverage.binaries.items[i];
+    for (size_t i = 0; i < shares.binaries.count; i++) {
+        const struct binary_share *binary = &shares.binaries.items[i];
         const enum note_level level = level_of(scope, binary);
-        if (level != NOTE_WARNING && (listed >= MAX_LISTED || share(scope, binary->cum) < worth_noting))
+        if (level != NOTE_WARNING && (listed >= MAX_LISTED || share(scope, binary->cum) < worth_a_note))
             continue;
         listed++;
         if (level != NOTE_SUMMARY || scope->with_summary)
             note_binary(scope, binary);
     }
-    coverage_free(&coverage);
+    binary_shares_free(&shares);
 }
 
-void binaries_note(struct noting *noting, bool with_summary, const struct task *task)
+void binaries_note(struct note_writer *writer, bool with_summary, const struct task *task)
 {
-    note_profile(&(struct scope){noting, noting->summary->subject, false, with_summary}, task);
-    if (noting->summary->base && noting->summary->base != noting->summary->subject)
-        note_profile(&(struct scope){noting, noting->summary->base, true, with_summary}, task);
+    note_profile(&(struct scope){writer, writer->summary->subject, false, with_summary}, task);
+    if (writer->summary->base && writer->summary->base != writer->summary->subject)
+        note_profile(&(struct scope){writer, writer->summary->base, true, with_summary}, task);
 }

@@ -3,56 +3,56 @@
 
 #include "ptui/runtimes/names.h"
 
-struct note *noting_add(struct noting *noting, const char *id, enum note_level level, const char *title)
+struct note *note_add(struct note_writer *writer, const char *id, enum note_level level, const char *title)
 {
-    struct notes *notes = noting->notes;
+    struct notes *notes = writer->notes;
     size_t at = notes->list.count;
     vec_push(&notes->list, (struct note){0});
     for (; at > 0 && notes->list.items[at - 1].level > level; at--)
         notes->list.items[at] = notes->list.items[at - 1];
     notes->list.items[at] =
-        (struct note){id, level, title, intern_keep(&notes->strings, buffer_text(&noting->text))};
-    buffer_cut(&noting->text, 0);
+        (struct note){id, level, title, intern_keep(&notes->strings, buffer_text(&writer->text))};
+    buffer_cut(&writer->text, 0);
     return &notes->list.items[at];
 }
 
-struct place noting_keep_place(struct noting *noting, struct place place)
+struct place note_keep_place(struct note_writer *writer, struct place place)
 {
     const char **const texts[] = {&place.name, &place.short_name, &place.file, &place.package, &place.binary};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
-        *texts[i] = intern_keep(&noting->notes->strings, *texts[i]);
+        *texts[i] = intern_keep(&writer->notes->strings, *texts[i]);
     return place;
 }
 
-struct note *noting_add_finding(struct noting *noting, const char *id, enum note_level level,
-                                const char *title, struct finding finding, enum evidence_view view)
+struct note *note_add_finding(struct note_writer *writer, const char *id, enum note_level level,
+                              const char *title, struct finding finding, enum evidence_view view)
 {
-    struct note *note = noting_add(noting, id, level, title);
+    struct note *note = note_add(writer, id, level, title);
     note->value = finding.value;
     note->has_value = note->of_stacks = true;
     if (finding.node != NONE)
-        note->evidence = (struct evidence){
-            view, noting_keep_place(noting, analysis_place(noting->analysis, finding.node))};
+        note->evidence =
+            (struct evidence){view, note_keep_place(writer, analysis_place(writer->analysis, finding.node))};
     return note;
 }
 
-double noting_share(const struct noting *noting, int64_t value)
+double note_share(const struct note_writer *writer, int64_t value)
 {
-    const struct summary *summary = noting->summary;
+    const struct summary *summary = writer->summary;
     return share_of(value, summary->comparing ? summary->after : summary->total);
 }
 
-struct numeral noting_part(const struct noting *noting, int64_t value)
+struct numeral note_part(const struct note_writer *writer, int64_t value)
 {
     struct numeral part;
-    snprintf(part.text, sizeof part.text, "%s (%s)", analysis_in_words(noting->analysis, value).text,
-             percent_for_people(noting_share(noting, value)).text);
+    snprintf(part.text, sizeof part.text, "%s (%s)", analysis_in_words(writer->analysis, value).text,
+             percent_for_people(note_share(writer, value)).text);
     return part;
 }
 
-const char *noting_name(const struct noting *noting, uint32_t node)
+const char *note_name(const struct note_writer *writer, uint32_t node)
 {
-    return name_without_path(analysis_node(noting->analysis, node)->label);
+    return name_without_path(analysis_node(writer->analysis, node)->label);
 }
 
 static struct notes gather(const struct analysis *analysis, struct source_finder *finder,
@@ -60,7 +60,7 @@ static struct notes gather(const struct analysis *analysis, struct source_finder
 {
     const struct summary *summary = analysis_summary(analysis);
     struct notes notes = {0};
-    struct noting noting = {&notes, analysis, summary};
+    struct note_writer writer = {&notes, analysis, summary};
     /* A share of a mean is no share of anything. */
     struct query summed = summary->query;
     summed.mean = false;
@@ -68,17 +68,17 @@ static struct notes gather(const struct analysis *analysis, struct source_finder
     struct analysis *other =
         summary->query.mean ? analysis_run(summary->subject, summary->base, &summed, task, &ignored) : NULL;
     if (other)
-        noting = (struct noting){&notes, other, analysis_summary(other)};
+        writer = (struct note_writer){&notes, other, analysis_summary(other)};
 
-    const struct findings findings = findings_gather(noting.analysis, task);
-    doubts_note(&noting, &findings);
+    const struct findings findings = findings_gather(writer.analysis, task);
+    doubts_note(&writer, &findings);
     if (finder)
-        overview_note(&noting, &findings, finder, task);
-    binaries_note(&noting, finder != NULL, task);
+        overview_note(&writer, &findings, finder, task);
+    binaries_note(&writer, finder != NULL, task);
     for (size_t i = 0; other && i < notes.list.count; i++)
         notes.list.items[i].has_value = false;
     analysis_release(other);
-    buffer_free(&noting.text);
+    buffer_free(&writer.text);
     return notes;
 }
 

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "writer.h"
 #include "ptui/analysis/engine/causes.h"
-#include "ptui/runtimes/names.h"
 #include "ptui/base/path.h"
+#include "ptui/runtimes/names.h"
 #include "ptui/workspace/annotate/block_source.h"
+#include "writer.h"
 
 enum { PATH_NAMES = 6, CAUSES_NAMED = 6, FUNCTIONS_NAMED = 3, SOURCES_CHECKED = 20 };
 
@@ -19,7 +19,7 @@ static bool is_of_v8(const struct profile *profile)
            intern_find_text(&profile->strings, "(idle)") != NONE;
 }
 
-static void note_measure(struct noting *noting)
+static void note_measure(struct note_writer *writer)
 {
     static const char *const meanings[] = {
         [MEANS_CPU] = "Time on a CPU: waiting for I/O, locks or sleep does not show.",
@@ -39,93 +39,93 @@ static void note_measure(struct noting *noting)
         [MEANS_GOROUTINES] =
             "Where each goroutine stood at one moment. A count that keeps growing is a leak.",
         [MEANS_OTHER] = ""};
-    const struct summary *summary = noting->summary;
-    metric_describe(&noting->text, summary->subject, summary->metric, summary->meaning);
-    buffer_format(&noting->text, ", %s in all.", analysis_for_people(noting->analysis, summary->after).text);
+    const struct summary *summary = writer->summary;
+    metric_describe(&writer->text, summary->subject, summary->metric, summary->meaning);
+    buffer_format(&writer->text, ", %s in all.", analysis_for_people(writer->analysis, summary->after).text);
     if (summary->meaning == MEANS_CPU && is_of_v8(summary->subject))
-        buffer_add(&noting->text, " V8 samples one thread by the clock, so (idle) and calls that block count "
+        buffer_add(&writer->text, " V8 samples one thread by the clock, so (idle) and calls that block count "
                                   "too. (program) is the engine's own work.");
     else if (metric_is_of_leaks(summary->subject, summary->metric))
-        buffer_add(&noting->text, " Each waits on a channel or lock that no other goroutine can reach, so it "
+        buffer_add(&writer->text, " Each waits on a channel or lock that no other goroutine can reach, so it "
                                   "never ends. Give it a way out, such as a context or a buffered channel.");
-    else if (!metric_explain_event(&noting->text, summary->subject, summary->metric) &&
+    else if (!metric_explain_event(&writer->text, summary->subject, summary->metric) &&
              *meanings[summary->meaning])
-        buffer_join(&noting->text, " ", meanings[summary->meaning]);
-    noting_add(noting, "measure", NOTE_SUMMARY, "Measures");
+        buffer_join(&writer->text, " ", meanings[summary->meaning]);
+    note_add(writer, "measure", NOTE_SUMMARY, "Measures");
 }
 
-static void note_precision(struct noting *noting)
+static void note_precision(struct note_writer *writer)
 {
-    const struct summary *summary = noting->summary;
+    const struct summary *summary = writer->summary;
 
     const struct profile *profile = summary->subject;
     if (metric_is_event(profile, summary->metric) && summary->samples && summary->samples == summary->after &&
         !summary->query.normalize) {
-        buffer_add(&noting->text, "Each sample is one event, so these are counts and not estimates.");
-        noting_add(noting, "precision", NOTE_SUMMARY, "Precision");
+        buffer_add(&writer->text, "Each sample is one event, so these are counts and not estimates.");
+        note_add(writer, "precision", NOTE_SUMMARY, "Precision");
     } else if (summary->counts_samples && summary->samples >= 10) {
-        buffer_format(&noting->text, "%s samples, so a row at 10%% is good to about ±%.2g points.",
+        buffer_format(&writer->text, "%s samples, so a row at 10%% is good to about ±%.2g points.",
                       unit_grouped(summary->samples).text, 100 * share_margin(0.1, summary->samples));
         if (metric_is_event(profile, summary->metric) && summary->meaning != MEANS_CPU && !profile->period)
-            buffer_add(&noting->text,
+            buffer_add(&writer->text,
                        " It is rougher if the events came in bursts, as one sample then stands for many.");
-        noting_add(noting, "precision", NOTE_SUMMARY, "Precision");
+        note_add(writer, "precision", NOTE_SUMMARY, "Precision");
     } else if (profile->period > 1 &&
                unit_parse(profile_text(profile, profile->period_unit)).family == UNIT_MEMORY) {
         buffer_format(
-            &noting->text, "Estimated from one sample in every %s, so smaller rows are rough.",
+            &writer->text, "Estimated from one sample in every %s, so smaller rows are rough.",
             unit_for_people(profile->period, unit_parse(profile_text(profile, profile->period_unit))).text);
-        noting_add(noting, "precision", NOTE_SUMMARY, "Precision");
+        note_add(writer, "precision", NOTE_SUMMARY, "Precision");
     }
 }
 
-static void note_causes(struct noting *noting, const char *id, const char *title)
+static void note_causes(struct note_writer *writer, const char *id, const char *title)
 {
-    const struct cause_run causes = analysis_causes(noting->analysis, analysis_all_node(noting->analysis));
+    const struct cause_run causes = analysis_causes(writer->analysis, analysis_all_node(writer->analysis));
     for (size_t i = 0; i < causes.count && i < CAUSES_NAMED; i++)
         buffer_format(
-            &noting->text, "%s%s %s", i ? ", " : "", causes.rows[i].purpose->noun,
-            meaning_is_waiting(noting->summary->meaning)
-                ? analysis_for_people(noting->analysis, causes.rows[i].figures.cum).text
-                : percent_for_people(analysis_share(noting->analysis, causes.rows[i].figures.cum)).text);
+            &writer->text, "%s%s %s", i ? ", " : "", causes.rows[i].category->noun,
+            meaning_is_waiting(writer->summary->meaning)
+                ? analysis_for_people(writer->analysis, causes.rows[i].figures.cum).text
+                : percent_for_people(analysis_share(writer->analysis, causes.rows[i].figures.cum)).text);
     if (causes.count > CAUSES_NAMED)
-        buffer_format(&noting->text, " and %zu more", causes.count - CAUSES_NAMED);
-    buffer_add(&noting->text, ".");
+        buffer_format(&writer->text, " and %zu more", causes.count - CAUSES_NAMED);
+    buffer_add(&writer->text, ".");
     if (causes.count)
-        noting_add(noting, id, NOTE_SUMMARY, title);
-    buffer_cut(&noting->text, 0);
+        note_add(writer, id, NOTE_SUMMARY, title);
+    buffer_cut(&writer->text, 0);
 }
 
 /* The functions that unlocked or waited, rather than the lock's own code. */
-static void note_beginners(struct noting *noting)
+static void note_beginners(struct note_writer *writer)
 {
-    const bool holders = noting->summary->meaning == MEANS_MUTEX;
-    index_vec nodes = analysis_beginners(noting->analysis);
+    const bool holders = writer->summary->meaning == MEANS_MUTEX;
+    index_vec nodes = analysis_beginners(writer->analysis);
     for (size_t i = 0; i < nodes.count && i < FUNCTIONS_NAMED; i++)
-        buffer_format(&noting->text, "%s%s %s", i ? ", " : "", noting_name(noting, nodes.items[i]),
-                      noting_part(noting, analysis_began(noting->analysis, nodes.items[i])).text);
+        buffer_format(&writer->text, "%s%s %s", i ? ", " : "", note_name(writer, nodes.items[i]),
+                      note_part(writer, analysis_began(writer->analysis, nodes.items[i])).text);
     if (nodes.count) {
-        buffer_add(&noting->text, holders ? ". Shorten what the first does while it holds the lock." : ".");
-        noting_add_finding(noting, holders ? "holders" : "waiters", NOTE_SUMMARY,
-                           holders ? "Holders" : "Waiters",
-                           (struct finding){analysis_began(noting->analysis, nodes.items[0]), nodes.items[0]},
-                           EVIDENCE_SOURCE);
+        buffer_add(&writer->text, holders ? ". Shorten what the first does while it holds the lock." : ".");
+        note_add_finding(writer, holders ? "holders" : "waiters", NOTE_SUMMARY,
+                         holders ? "Holders" : "Waiters",
+                         (struct finding){analysis_began(writer->analysis, nodes.items[0]), nodes.items[0]},
+                         EVIDENCE_SOURCE);
     }
     vec_free(&nodes);
 }
 
-static void note_waiting(struct noting *noting)
+static void note_waiting(struct note_writer *writer)
 {
-    note_beginners(noting);
-    if (noting->summary->meaning != MEANS_MUTEX)
-        note_causes(noting, "waits",
-                    noting->summary->meaning == MEANS_GOROUTINES ? "Parked on" : "Waits for");
+    note_beginners(writer);
+    if (writer->summary->meaning != MEANS_MUTEX)
+        note_causes(writer, "waits",
+                    writer->summary->meaning == MEANS_GOROUTINES ? "Parked on" : "Waits for");
 }
 
 /* Where a mutex and a block profile are open together, the summary has both. */
-static void note_other_kind(const struct noting *noting, const struct task *task)
+static void note_other_kind(const struct note_writer *writer, const struct task *task)
 {
-    const struct summary *summary = noting->summary;
+    const struct summary *summary = writer->summary;
     struct query query = summary->query;
     query.metric =
         summary->meaning == MEANS_MUTEX ? BLOCK_METRIC_PREFIX "delay" : MUTEX_METRIC_PREFIX "delay";
@@ -133,30 +133,30 @@ static void note_other_kind(const struct noting *noting, const struct task *task
     struct analysis *other = analysis_run(summary->subject, NULL, &query, task, &ignored);
     if (!other)
         return;
-    struct noting about_other = {noting->notes, other, analysis_summary(other)};
-    const size_t first = notes_count(noting->notes, NOTE_SUMMARY);
+    struct note_writer about_other = {writer->notes, other, analysis_summary(other)};
+    const size_t first = notes_count(writer->notes, NOTE_SUMMARY);
     note_waiting(&about_other);
-    for (size_t i = first; i < notes_count(noting->notes, NOTE_SUMMARY); i++) {
-        noting->notes->list.items[i].has_value = false;
-        noting->notes->list.items[i].evidence.metric = query.metric;
+    for (size_t i = first; i < notes_count(writer->notes, NOTE_SUMMARY); i++) {
+        writer->notes->list.items[i].has_value = false;
+        writer->notes->list.items[i].evidence.metric = query.metric;
     }
     buffer_free(&about_other.text);
     analysis_release(other);
 }
 
 /* A change is a share of the total before, as in every pane. */
-static void add_cost_or_change(struct noting *noting, int64_t value)
+static void add_cost_or_change(struct note_writer *writer, int64_t value)
 {
-    const struct analysis *analysis = noting->analysis;
-    if (noting->summary->comparing)
-        buffer_format(&noting->text, "changed by %s (%s)",
+    const struct analysis *analysis = writer->analysis;
+    if (writer->summary->comparing)
+        buffer_format(&writer->text, "changed by %s (%s)",
                       numeral_signed(analysis_in_words(analysis, value), value).text,
                       numeral_signed(percent_for_people(analysis_share(analysis, value)), value).text);
     else
-        buffer_add(&noting->text, noting_part(noting, value).text);
+        buffer_add(&writer->text, note_part(writer, value).text);
 }
 
-static void note_own_line(struct noting *noting, const struct listing *listing)
+static void note_own_line(struct note_writer *writer, const struct listing *listing)
 {
     const struct listed_line *best = NULL;
     for (size_t i = 0; i < listing->lines.count; i++)
@@ -165,50 +165,50 @@ static void note_own_line(struct noting *noting, const struct listing *listing)
     if (!best || !best->figures.flat)
         return;
     const struct routine *routine = listing->blocks.items[best->block].routine;
-    buffer_add(&noting->text, name_without_path(routine->short_name));
+    buffer_add(&writer->text, name_without_path(routine->short_name));
     if (best->number > 0 && routine_names_file(routine))
-        buffer_format(&noting->text, ", %s:%" PRId32, path_base(routine->file), best->number);
-    buffer_add(&noting->text, ": ");
-    add_cost_or_change(noting, best->figures.flat);
-    for (size_t i = 0; i < best->call_count && !meaning_is_waiting(noting->summary->meaning); i++) {
+        buffer_format(&writer->text, ", %s:%" PRId32, path_base(routine->file), best->number);
+    buffer_add(&writer->text, ": ");
+    add_cost_or_change(writer, best->figures.flat);
+    for (size_t i = 0; i < best->call_count && !meaning_is_waiting(writer->summary->meaning); i++) {
         const struct listed_call *call = &listing->calls.items[best->first_call + i];
         if (call->callee->is_cause && magnitude(call->figures.flat) > magnitude(best->figures.flat) / 2)
-            buffer_format(&noting->text, ", mostly for %.*s", (int)strlen(call->callee->name) - 2,
+            buffer_format(&writer->text, ", mostly for %.*s", (int)strlen(call->callee->name) - 2,
                           call->callee->name + 1);
     }
-    if (fabs(analysis_share(noting->analysis, best->figures.flat)) >= worth_starting)
-        buffer_add(&noting->text, ". Start there.");
+    if (fabs(analysis_share(writer->analysis, best->figures.flat)) >= worth_starting)
+        buffer_add(&writer->text, ". Start there.");
     else
-        buffer_format(&noting->text, ". No line of yours %s more, so look at whole functions, by cum.",
-                      noting->summary->comparing ? "changed" : "costs");
-    struct note *note = noting_add_finding(noting, "own-line", NOTE_SUMMARY, "Your code",
-                                           (struct finding){best->figures.flat, NONE}, EVIDENCE_NONE);
+        buffer_format(&writer->text, ". No line of yours %s more, so look at whole functions, by cum.",
+                      writer->summary->comparing ? "changed" : "costs");
+    struct note *note = note_add_finding(writer, "own-line", NOTE_SUMMARY, "Your code",
+                                         (struct finding){best->figures.flat, NONE}, EVIDENCE_NONE);
     const struct place place = {routine->name, routine->file, routine->package, routine->binary,
                                 best->number};
-    note->evidence = (struct evidence){EVIDENCE_SOURCE, noting_keep_place(noting, place), true};
+    note->evidence = (struct evidence){EVIDENCE_SOURCE, note_keep_place(writer, place), true};
 }
 
-static void note_hot_path(struct noting *noting, struct analysis *analysis, const struct task *task)
+static void note_hot_path(struct note_writer *writer, struct analysis *analysis, const struct task *task)
 {
     struct hot_path path = hot_path_find(analysis, task);
     const size_t count = path.nodes.count;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || count - i < PATH_NAMES)
-            buffer_join(&noting->text, " → ", noting_name(noting, path.nodes.items[i]));
+            buffer_join(&writer->text, " → ", note_name(writer, path.nodes.items[i]));
         else if (i == 1)
-            buffer_add(&noting->text, " → …");
+            buffer_add(&writer->text, " → …");
     }
     if (count) {
-        buffer_format(&noting->text, ": %s.", noting_part(noting, path.value).text);
+        buffer_format(&writer->text, ": %s.", note_part(writer, path.value).text);
         const struct finding end = {path.value, vec_last(&path.nodes)};
         struct note *note =
-            noting_add_finding(noting, "hot-path", NOTE_SUMMARY, "Hot path", end, EVIDENCE_CALLERS);
+            note_add_finding(writer, "hot-path", NOTE_SUMMARY, "Hot path", end, EVIDENCE_CALLERS);
         note->evidence.needs_mine = analysis_node(analysis, end.node)->synthetic;
     }
     vec_free(&path.nodes);
 }
 
-static void note_stale_source(struct noting *noting, const struct listing *listing,
+static void note_stale_source(struct note_writer *writer, const struct listing *listing,
                               struct source_finder *finder, const struct task *task)
 {
     bool found = false;
@@ -218,29 +218,29 @@ static void note_stale_source(struct noting *noting, const struct listing *listi
         struct block_source source = block_source_open(finder, listing, &listing->blocks.items[i]);
         found = source.stale;
         if (found) {
-            buffer_format(&noting->text,
+            buffer_format(&writer->text,
                           "%s: %s Check out the revision that was built, or give it with --source_path.",
                           source.lookup.file->path, source.doubt.bytes);
             const struct place place = {routine->name, routine->file, routine->package, routine->binary};
-            noting_add(noting, "stale-source", NOTE_WARNING, "Source has changed")->evidence =
-                (struct evidence){EVIDENCE_SOURCE, noting_keep_place(noting, place)};
+            note_add(writer, "stale-source", NOTE_WARNING, "Source has changed")->evidence =
+                (struct evidence){EVIDENCE_SOURCE, note_keep_place(writer, place)};
         }
         block_source_free(&source);
     }
 }
 
-void overview_note(struct noting *noting, const struct findings *findings, struct source_finder *finder,
+void overview_note(struct note_writer *writer, const struct findings *findings, struct source_finder *finder,
                    const struct task *task)
 {
-    const struct summary *summary = noting->summary;
+    const struct summary *summary = writer->summary;
     if (!summary->after)
         return;
-    note_measure(noting);
-    note_precision(noting);
+    note_measure(writer);
+    note_precision(writer);
     const bool of_waits = meaning_is_waiting(summary->meaning), is_plain = !summary->comparing;
     if (of_waits && is_plain) {
-        note_waiting(noting);
-        note_other_kind(noting, task);
+        note_waiting(writer);
+        note_other_kind(writer, task);
     }
 
     struct query query = summary->query;
@@ -250,15 +250,15 @@ void overview_note(struct noting *noting, const struct findings *findings, struc
     struct analysis *own = analysis_run(summary->subject, summary->base, &query, task, &ignored);
     if (!own)
         return;
-    struct noting about_own = {noting->notes, own, analysis_summary(own)};
+    struct note_writer about_own = {writer->notes, own, analysis_summary(own)};
     struct listing listing = listing_build_highlights(own, task);
     note_own_line(&about_own, &listing);
     if (is_plain)
         note_hot_path(&about_own, own, task);
-    if (is_plain && !of_waits && analysis_share(noting->analysis, findings->runtime.value) >= 0.001) {
-        buffer_format(&noting->text, "%s is the flat of the runtime.",
-                      noting_part(noting, findings->runtime.value).text);
-        noting_add_finding(noting, "runtime", NOTE_SUMMARY, "Runtime", findings->runtime, EVIDENCE_TOP);
+    if (is_plain && !of_waits && analysis_share(writer->analysis, findings->runtime.value) >= 0.001) {
+        buffer_format(&writer->text, "%s is the flat of the runtime.",
+                      note_part(writer, findings->runtime.value).text);
+        note_add_finding(writer, "runtime", NOTE_SUMMARY, "Runtime", findings->runtime, EVIDENCE_TOP);
     }
     if (is_plain && !of_waits && analysis_causes(own, analysis_all_node(own)).count > 1)
         note_causes(&about_own, "causes", "By cause");

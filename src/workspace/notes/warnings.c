@@ -2,53 +2,53 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "writer.h"
 #include "ptui/base/text.h"
+#include "writer.h"
 
 enum { FEW_SAMPLES = 100 };
 
 /* The shares of the total from which these are worth advice. */
 static const double much_recursion = 0.1, much_runtime = 0.5;
 
-static enum note_level level_for(const struct noting *noting, struct finding finding)
+static enum note_level level_for(const struct note_writer *writer, struct finding finding)
 {
-    return noting_share(noting, finding.value) >= worth_warning ? NOTE_WARNING : NOTE_ADVICE;
+    return note_share(writer, finding.value) >= worth_warning ? NOTE_WARNING : NOTE_ADVICE;
 }
 
-static const char *slip_title(const char *id)
+static const char *note_title(const char *id)
 {
-    if (text_equal(id, SLIP_SAVED))
+    if (text_equal(id, NOTE_ID_SAVED))
         return "Capture";
-    if (text_equal(id, SLIP_FAILED_SOURCES))
+    if (text_equal(id, NOTE_ID_FAILED_SOURCES))
         return "Missing sources";
-    return text_equal(id, SLIP_STAGGERED) ? "Not recorded together" : "While reading";
+    return text_equal(id, NOTE_ID_STAGGERED) ? "Not recorded together" : "While reading";
 }
 
-static void note_slips(struct noting *noting, const struct profile *profile)
+static void add_load_notes(struct note_writer *writer, const struct profile *profile)
 {
-    for (size_t i = 0; profile && i < profile->slips.count; i++) {
-        const struct slip *slip = &profile->slips.items[i];
-        buffer_add(&noting->text, slip->text);
-        noting_add(noting, slip->id, text_equal(slip->id, SLIP_SAVED) ? NOTE_SUMMARY : NOTE_WARNING,
-                   slip_title(slip->id));
+    for (size_t i = 0; profile && i < profile->notes.count; i++) {
+        const struct raw_note *note = &profile->notes.items[i];
+        buffer_add(&writer->text, note->text);
+        note_add(writer, note->id, text_equal(note->id, NOTE_ID_SAVED) ? NOTE_SUMMARY : NOTE_WARNING,
+                 note_title(note->id));
     }
 }
 
-static void note_emptiness(struct noting *noting)
+static void note_emptiness(struct note_writer *writer)
 {
-    const struct summary *summary = noting->summary;
+    const struct summary *summary = writer->summary;
     if (summary->subject->metrics.items[summary->metric].total)
         return;
-    buffer_format(&noting->text, "%s ", summary->subject->name);
-    metric_explain_emptiness(&noting->text, summary->subject, summary->metric);
-    noting_add(noting, "empty", NOTE_WARNING, "No samples");
+    buffer_format(&writer->text, "%s ", summary->subject->name);
+    metric_explain_emptiness(&writer->text, summary->subject, summary->metric);
+    note_add(writer, "empty", NOTE_WARNING, "No samples");
 }
 
-static void note_durations(struct noting *noting)
+static void note_durations(struct note_writer *writer)
 {
     /* Two runs of one length differ a little in what they record as their duration. */
     static const double tolerance = 0.05;
-    const struct summary *summary = noting->summary;
+    const struct summary *summary = writer->summary;
     if (!summary->base || summary->query.normalize || summary->meaning == MEANS_IN_USE ||
         summary->meaning == MEANS_GOROUTINES)
         return;
@@ -56,25 +56,25 @@ static void note_durations(struct noting *noting)
     if (before <= 0 || after <= 0 || fabs(share_of(after - before, before)) <= tolerance)
         return;
     buffer_format(
-        &noting->text,
+        &writer->text,
         "The base was recorded for %s and this profile for %s. If they did the same work, the "
         "changes are real. If they are windows on a running service, add --normalize (:normalize on "
         "the screen) to compare shares.",
         unit_for_people(before, unit_parse("ns")).text, unit_for_people(after, unit_parse("ns")).text);
-    noting_add(noting, "durations", NOTE_WARNING, "Different durations");
+    note_add(writer, "durations", NOTE_WARNING, "Different durations");
 }
 
-static void note_few_samples(struct noting *noting)
+static void note_few_samples(struct note_writer *writer)
 {
-    const int64_t samples = noting->summary->samples;
-    if (!noting->summary->counts_samples || samples <= 0 || samples >= FEW_SAMPLES)
+    const int64_t samples = writer->summary->samples;
+    if (!writer->summary->counts_samples || samples <= 0 || samples >= FEW_SAMPLES)
         return;
     buffer_format(
-        &noting->text,
+        &writer->text,
         "Only %" PRId64 " sample%s taken, so each is %s of the total and the order of the rows may be "
         "chance. Record for longer, or under more load: 1,000 samples give shares to within 3 points.",
         samples, samples == 1 ? " was" : "s were", percent_for_people(share_of(1, samples)).text);
-    noting_add(noting, "few-samples", NOTE_WARNING, "Too few samples");
+    note_add(writer, "few-samples", NOTE_WARNING, "Too few samples");
 }
 
 static bool is_of_go(const struct profile *profile)
@@ -90,132 +90,132 @@ static const char *depth_remedy(const struct summary *summary)
 {
     enum { GO_CPU_LIMIT = 64, PERF_LIMIT = 127 };
     const struct profile *profile = summary->subject;
-    if (profile->cuts.remedy)
-        return profile->cuts.remedy;
+    if (profile->truncation.remedy)
+        return profile->truncation.remedy;
     if (is_of_go(profile) && summary->meaning != MEANS_CPU && summary->meaning != MEANS_WALL)
         return "To keep more, run the program with GODEBUG=profstackdepth=1000 (Go 1.23 or later).";
-    if (is_of_go(profile) && profile->cuts.limit == GO_CPU_LIMIT)
+    if (is_of_go(profile) && profile->truncation.limit == GO_CPU_LIMIT)
         return "Go's CPU profiler cannot keep more; perf record -g keeps 127.";
-    if (profile->cuts.limit == PERF_LIMIT)
+    if (profile->truncation.limit == PERF_LIMIT)
         return "To keep more with perf, raise the sysctl kernel.perf_event_max_stack.";
     return "To keep more, raise the profiler's limit on stack depth.";
 }
 
-static void note_cuts(struct noting *noting, struct finding cut)
+static void note_truncation(struct note_writer *writer, struct finding cut)
 {
-    const struct summary *summary = noting->summary;
+    const struct summary *summary = writer->summary;
     if (!cut.value)
         return;
-    buffer_format(&noting->text, "%s is in stacks that were cut", noting_part(noting, cut.value).text);
-    if (summary->subject->cuts.limit)
-        buffer_format(&noting->text, " at %" PRIu32 " frames", summary->subject->cuts.limit);
-    buffer_add(&noting->text, " and lost their outer callers. Flats are right, but ");
+    buffer_format(&writer->text, "%s is in stacks that were cut", note_part(writer, cut.value).text);
+    if (summary->subject->truncation.limit)
+        buffer_format(&writer->text, " at %" PRIu32 " frames", summary->subject->truncation.limit);
+    buffer_add(&writer->text, " and lost their outer callers. Flats are right, but ");
     if (cut.node != NONE)
         buffer_format(
-            &noting->text, "a cum such as that of %s (%s) may be too low. ", noting_name(noting, cut.node),
-            analysis_for_people(noting->analysis, analysis_figures(noting->analysis, cut.node).after.cum)
+            &writer->text, "a cum such as that of %s (%s) may be too low. ", note_name(writer, cut.node),
+            analysis_for_people(writer->analysis, analysis_figures(writer->analysis, cut.node).after.cum)
                 .text);
     else
-        buffer_add(&noting->text, "the cum of those callers may be too low. ");
+        buffer_add(&writer->text, "the cum of those callers may be too low. ");
     if (cut.value == summary->after)
-        buffer_add(&noting->text, "No stack is whole, so nothing says who they were. ");
+        buffer_add(&writer->text, "No stack is whole, so nothing says who they were. ");
     else if (summary->query.reattach)
         buffer_add(
-            &noting->text,
+            &writer->text,
             "They now hang below the callers that all whole stacks agree on, with [truncated] between. ");
     else
-        buffer_add(&noting->text, "Press T (--reattach) to put them back below their callers. ");
-    buffer_add(&noting->text, depth_remedy(summary));
+        buffer_add(&writer->text, "Press T (--reattach) to put them back below their callers. ");
+    buffer_add(&writer->text, depth_remedy(summary));
     const bool is_mended = summary->query.reattach && cut.node == NONE;
-    cut.node = analysis_truncated_node(noting->analysis);
-    noting_add_finding(noting, "truncated", is_mended ? NOTE_ADVICE : level_for(noting, cut), "Cut stacks",
-                       cut, EVIDENCE_CALLEES);
+    cut.node = analysis_truncated_node(writer->analysis);
+    note_add_finding(writer, "truncated", is_mended ? NOTE_ADVICE : level_for(writer, cut), "Cut stacks", cut,
+                     EVIDENCE_CALLEES);
 }
 
-static void note_unnamed(struct noting *noting, struct finding unnamed)
+static void note_unnamed(struct note_writer *writer, struct finding unnamed)
 {
-    if (noting_share(noting, unnamed.value) < worth_noting)
+    if (note_share(writer, unnamed.value) < worth_a_note)
         return;
-    buffer_format(&noting->text, "%s is in code for which the profile has no names",
-                  noting_part(noting, unnamed.value).text);
-    if (unnamed.node != NONE && granularity_has_names(noting->summary->query.granularity))
-        buffer_format(&noting->text, ", so that one row such as %s stands for many functions",
-                      analysis_place(noting->analysis, unnamed.node).name);
-    buffer_add(&noting->text,
-               noting->summary->subject->namings.count
+    buffer_format(&writer->text, "%s is in code for which the profile has no names",
+                  note_part(writer, unnamed.value).text);
+    if (unnamed.node != NONE && granularity_has_names(writer->summary->query.granularity))
+        buffer_format(&writer->text, ", so that one row such as %s stands for many functions",
+                      analysis_place(writer->analysis, unnamed.node).name);
+    buffer_add(&writer->text,
+               writer->summary->subject->namings.count
                    ? ". Look at its callers, or see the note on its binary for how to get names."
                    : ". Look at its callers, or record again with a binary that has its symbols.");
-    noting_add_finding(noting, "unsymbolized", level_for(noting, unnamed), "Code without names", unnamed,
-                       EVIDENCE_CALLERS);
+    note_add_finding(writer, "unsymbolized", level_for(writer, unnamed), "Code without names", unnamed,
+                     EVIDENCE_CALLERS);
 }
 
-static void note_missing(struct noting *noting, const struct findings *findings)
+static void note_missing(struct note_writer *writer, const struct findings *findings)
 {
-    if (noting_share(noting, findings->no_stack.value) >= worth_noting) {
+    if (note_share(writer, findings->no_stack.value) >= worth_a_note) {
         buffer_format(
-            &noting->text,
+            &writer->text,
             "%s was recorded without a usable stack. It counts in the total, but in the cum of none of "
             "the functions that caused it: read their shares as lower bounds.",
-            noting_part(noting, findings->no_stack.value).text);
-        if (noting->summary->meaning == MEANS_MUTEX)
-            buffer_add(&noting->text, " These are locks inside Go's runtime: in Go 1.22 to 1.24, "
+            note_part(writer, findings->no_stack.value).text);
+        if (writer->summary->meaning == MEANS_MUTEX)
+            buffer_add(&writer->text, " These are locks inside Go's runtime: in Go 1.22 to 1.24, "
                                       "GODEBUG=runtimecontentionstacks=1 records their stacks.");
-        noting_add_finding(noting, "no-stack", level_for(noting, findings->no_stack),
-                           "Samples without a stack", findings->no_stack, EVIDENCE_TOP);
+        note_add_finding(writer, "no-stack", level_for(writer, findings->no_stack), "Samples without a stack",
+                         findings->no_stack, EVIDENCE_TOP);
     }
-    if (noting_share(noting, findings->lost.value) >= worth_noting) {
+    if (note_share(writer, findings->lost.value) >= worth_a_note) {
         buffer_format(
-            &noting->text,
+            &writer->text,
             "%s was dropped by the profiler, which could not keep up, so any row may be too low by part of "
             "that. Record again at the default rate, or with a core to spare.",
-            noting_part(noting, findings->lost.value).text);
-        noting_add_finding(noting, "lost", level_for(noting, findings->lost), "Dropped samples",
-                           findings->lost, EVIDENCE_TOP);
+            note_part(writer, findings->lost.value).text);
+        note_add_finding(writer, "lost", level_for(writer, findings->lost), "Dropped samples", findings->lost,
+                         EVIDENCE_TOP);
     }
 }
 
-static void note_recursion(struct noting *noting, struct finding recursive)
+static void note_recursion(struct note_writer *writer, struct finding recursive)
 {
-    if (noting_share(noting, recursive.value) < much_recursion || recursive.node == NONE)
+    if (note_share(writer, recursive.value) < much_recursion || recursive.node == NONE)
         return;
     buffer_format(
-        &noting->text,
+        &writer->text,
         "%s is in stacks where a function, such as %s, stands more than once. A cum counts each sample "
         "once, so the lines of such a function can add up to more than its cum. The tree shows each "
         "loop once; press R there (--unfold) to see every call.",
-        noting_part(noting, recursive.value).text, noting_name(noting, recursive.node));
-    noting_add_finding(noting, "recursion", NOTE_ADVICE, "Recursion", recursive, EVIDENCE_CALLEES);
+        note_part(writer, recursive.value).text, note_name(writer, recursive.node));
+    note_add_finding(writer, "recursion", NOTE_ADVICE, "Recursion", recursive, EVIDENCE_CALLEES);
 }
 
-static void note_runtime(struct noting *noting, struct finding runtime)
+static void note_runtime(struct note_writer *writer, struct finding runtime)
 {
-    const struct summary *summary = noting->summary;
-    if (noting_share(noting, runtime.value) < much_runtime || runtime.node == NONE || !*summary->own_code ||
+    const struct summary *summary = writer->summary;
+    if (note_share(writer, runtime.value) < much_runtime || runtime.node == NONE || !*summary->own_code ||
         meaning_is_waiting(summary->meaning))
         return;
     buffer_format(
-        &noting->text,
+        &writer->text,
         "%s is the flat of the runtime, led by %s. That is mostly work that your code asks for. Press M "
         "(--mine) to charge it to the lines that caused it.",
-        noting_part(noting, runtime.value).text, noting_name(noting, runtime.node));
-    noting_add_finding(noting, "runtime-heavy", NOTE_ADVICE, "Mostly the runtime", runtime, EVIDENCE_CALLERS);
+        note_part(writer, runtime.value).text, note_name(writer, runtime.node));
+    note_add_finding(writer, "runtime-heavy", NOTE_ADVICE, "Mostly the runtime", runtime, EVIDENCE_CALLERS);
 }
 
-void doubts_note(struct noting *noting, const struct findings *findings)
+void doubts_note(struct note_writer *writer, const struct findings *findings)
 {
-    const struct summary *summary = noting->summary;
-    for (size_t i = 0; i < summary->remarks.count; i++) {
-        buffer_add(&noting->text, summary->remarks.items[i].text);
-        noting_add(noting, summary->remarks.items[i].id, NOTE_WARNING, "Filters");
+    const struct summary *summary = writer->summary;
+    for (size_t i = 0; i < summary->notes.count; i++) {
+        buffer_add(&writer->text, summary->notes.items[i].text);
+        note_add(writer, summary->notes.items[i].id, NOTE_WARNING, "Filters");
     }
-    note_emptiness(noting);
-    note_durations(noting);
-    note_few_samples(noting);
-    note_cuts(noting, findings->low_cum);
-    note_unnamed(noting, findings->unnamed);
-    note_missing(noting, findings);
-    note_slips(noting, summary->subject);
-    note_slips(noting, summary->base);
-    note_runtime(noting, findings->runtime);
-    note_recursion(noting, findings->recursive);
+    note_emptiness(writer);
+    note_durations(writer);
+    note_few_samples(writer);
+    note_truncation(writer, findings->low_cum);
+    note_unnamed(writer, findings->unnamed);
+    note_missing(writer, findings);
+    add_load_notes(writer, summary->subject);
+    add_load_notes(writer, summary->base);
+    note_runtime(writer, findings->runtime);
+    note_recursion(writer, findings->recursive);
 }

@@ -6,10 +6,10 @@
 #include "ptui/workspace/notes/notes.h"
 
 /* Shares of the total from which something is worth a note, and then a warning. */
-static const double worth_noting = 0.005, worth_warning = 0.02;
+static const double worth_a_note = 0.005, worth_warning = 0.02;
 
 /* A note while it is being written. */
-struct noting {
+struct note_writer {
     struct notes *notes;
     const struct analysis *analysis;
     const struct summary *summary;
@@ -17,32 +17,32 @@ struct noting {
 };
 
 /* Adds the note, with the text that has been written, and returns it until the next. */
-struct note *noting_add(struct noting *noting, const char *id, enum note_level level, const char *title);
+struct note *note_add(struct note_writer *writer, const char *id, enum note_level level, const char *title);
 
 /* Adds a note about a part of the total, which `view` shows at the finding's node. */
-struct note *noting_add_finding(struct noting *noting, const char *id, enum note_level level,
-                                const char *title, struct finding finding, enum evidence_view view);
+struct note *note_add_finding(struct note_writer *writer, const char *id, enum note_level level,
+                              const char *title, struct finding finding, enum evidence_view view);
 
 /* Returns the place with its text in the notes' strings. */
-struct place noting_keep_place(struct noting *noting, struct place place);
+struct place note_keep_place(struct note_writer *writer, struct place place);
 
 /* Returns `value` as a fraction of the total or, in a comparison, of the subject's. */
-double noting_share(const struct noting *noting, int64_t value);
+double note_share(const struct note_writer *writer, int64_t value);
 
 /* Returns "2.06s (69.6%)" or "7 goroutines (63.6%)". */
-struct numeral noting_part(const struct noting *noting, int64_t value);
+struct numeral note_part(const struct note_writer *writer, int64_t value);
 
 /* Returns a node's name without its path. */
-const char *noting_name(const struct noting *noting, uint32_t node);
+const char *note_name(const struct note_writer *writer, uint32_t node);
 
 /* Notes each binary whose names are missing or in doubt and, `with_summary`, the sound ones too. */
-void binaries_note(struct noting *noting, bool with_summary, const struct task *task);
+void binaries_note(struct note_writer *writer, bool with_summary, const struct task *task);
 
 /* Adds the warnings and the advice on the profile and the query. */
-void doubts_note(struct noting *noting, const struct findings *findings);
+void doubts_note(struct note_writer *writer, const struct findings *findings);
 
 /* Adds the summary, and a warning if the user's source has changed. */
-void overview_note(struct noting *noting, const struct findings *findings, struct source_finder *finder,
+void overview_note(struct note_writer *writer, const struct findings *findings, struct source_finder *finder,
                    const struct task *task);
 
 #endif

@@ -4,9 +4,9 @@
 #define PTUI_ANALYSIS_ENGINE_ANALYSIS_H
 
 #include "ptui/analysis/query/metric.h"
-#include "ptui/runtimes/origins.h"
 #include "ptui/analysis/query/query.h"
 #include "ptui/base/task.h"
+#include "ptui/runtimes/origins.h"
 
 struct cost {
     int64_t flat, cum;
@@ -54,11 +54,6 @@ struct node {
     bool inlined, called_plainly; /* somewhere; both can be true */
 };
 
-/* Something about the query that its author may not expect. */
-struct remark {
-    const char *id, *text;
-};
-
 struct summary {
     struct query query;
     const struct profile *subject, *base; /* `base` is NULL unless two profiles are compared */
@@ -72,10 +67,10 @@ struct summary {
     bool counts_samples;
     int64_t samples;
     bool has_negatives;
-    bool has_name_detail;   /* some function has more than its short name */
-    int64_t cut, recursive; /* the value, after filters, in cut stacks and in those that recurse */
-    const char *own_code;   /* the user's code in a few words, or "" */
-    VEC(struct remark) remarks;
+    bool has_name_detail;       /* some function has more than its short name */
+    int64_t cut, recursive;     /* the value, after filters, in cut stacks and in those that recurse */
+    const char *own_code;       /* the user's code in a few words, or "" */
+    VEC(struct raw_note) notes; /* on what the query's author may not expect */
 };
 
 struct analysis;

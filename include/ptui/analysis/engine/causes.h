@@ -21,7 +21,7 @@ enum wait {
     WAIT_NONE, /* a goroutine that is running */
 };
 
-struct purpose {
+struct category {
     const char *noun;   /* "allocation", "encoding/json", "channel send" */
     const char *phrase; /* to follow "waited": "to send to a channel"; NULL for what is no wait */
     uint32_t routine;   /* that stands for it under a line; NONE for the function's own code */
@@ -29,7 +29,7 @@ struct purpose {
 
 struct cause_row {
     uint32_t node;
-    const struct purpose *purpose;
+    const struct category *category;
 
     /* Its flat is what the function did itself: under --mine the flat that it was charged, and in a profile
      * of waiting the waits or unlocks that it began. Only such a profile has a cum beyond that. */

@@ -15,32 +15,34 @@ enum accrual {
 /* Tells by what the metric measures, and by whether the profile has a duration. */
 enum accrual metric_accrual(const struct profile *profile, uint32_t metric);
 
-enum { LEDGER_MOST_STACKS = 100000 };
+enum { ACCUMULATOR_MOST_STACKS = 100000 };
 
-struct ledger_state {
+struct accumulator_state {
     uint64_t captures; /* that had anything new */
     uint64_t restarts; /* captures in which cumulative counts fell */
     bool overlaps;     /* some captures cover the same time, so intervals are treated as levels */
 };
 
-struct ledger;
+struct accumulator;
 
 /* `by_source` follows each value of the label "source" as a program of its own. Past `most_stacks`, the
  * lightest stacks that the latest capture lacks become one sample without a stack. */
-NEVER_NULL struct ledger *ledger_create(bool by_source, size_t most_stacks);
+NEVER_NULL struct accumulator *accumulator_create(bool by_source, size_t most_stacks);
 
-/* A capture with other metrics than the last starts the ledger anew, as does a failure. */
-bool ledger_add(struct ledger *ledger, const struct profile *capture, struct error *error);
+/* A capture with other metrics than the last starts the accumulator anew, as does a failure. */
+bool accumulator_add(struct accumulator *accumulator, const struct profile *capture, struct error *error);
 
-/* Returns what the ledger has seen since it last started anew. */
-struct ledger_state ledger_state(const struct ledger *ledger);
+/* Returns what the accumulator has seen since it last started anew. */
+struct accumulator_state accumulator_state(const struct accumulator *accumulator);
 
 /* Returns what has accrued since the first capture, and levels as they are in `latest`, the last added. */
-struct profile *ledger_sum(const struct ledger *ledger, const struct profile *latest, struct error *error);
+struct profile *accumulator_sum(const struct accumulator *accumulator, const struct profile *latest,
+                                struct error *error);
 
 /* Returns the first capture since each program's last restart, of the programs that `latest` has. */
-struct profile *ledger_first(const struct ledger *ledger, const struct profile *latest, struct error *error);
+struct profile *accumulator_first(const struct accumulator *accumulator, const struct profile *latest,
+                                  struct error *error);
 
-void ledger_free(struct ledger *ledger);
+void accumulator_free(struct accumulator *accumulator);
 
 #endif

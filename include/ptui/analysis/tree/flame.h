@@ -86,6 +86,6 @@ enum flame_tone {
 enum flame_tone flame_tone(const struct analysis *analysis, const struct flame_box *box);
 
 /* Returns what widths stand for, where that is not simply the value; else NULL. */
-const char *flame_width_caveat(const struct analysis *analysis);
+const char *flame_width_meaning(const struct analysis *analysis);
 
 #endif

@@ -10,16 +10,16 @@ struct binary_share {
     int64_t flat, cum, unnamed_flat, unnamed_cum;
 };
 
-struct coverage {
+struct binary_shares {
     VEC(struct binary_share) binaries; /* the largest flat first */
     int64_t lumped;                    /* the flat of markers such as etext */
     uint32_t lumped_location;          /* one of those, or NONE */
 };
 
 /* Covers what the filters leave of `profile`, which is the subject or the base. */
-struct coverage coverage_measure(const struct analysis *analysis, const struct profile *profile,
-                                 const struct task *task);
+struct binary_shares binary_shares_measure(const struct analysis *analysis, const struct profile *profile,
+                                           const struct task *task);
 
-void coverage_free(struct coverage *coverage);
+void binary_shares_free(struct binary_shares *shares);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "ptui/analysis/views/top.h"
 
-struct spread_column {
+struct metric_column {
     const char *heading;
     uint32_t metric; /* for a mean, that of the bytes */
     bool is_mean;    /* size of an object */
@@ -13,18 +13,19 @@ struct spread_column {
     struct cost *costs; /* by node */
 };
 
-struct spread {
-    VEC(struct spread_column) columns; /* none for a metric without values */
+struct metric_table {
+    VEC(struct metric_column) columns; /* none for a metric without values */
     struct arena arena;
 };
 
 /* Runs the query of `analysis` on each metric, with the same nodes. The result is incomplete if the task was
  * cancelled. */
-struct spread spread_build(const struct analysis *analysis, const struct task *task);
+struct metric_table metric_table_build(const struct analysis *analysis, const struct task *task);
 
 /* Returns the nodes that have a value in any column, ordered by `sort.column`. */
-struct top spread_sort(const struct spread *spread, const struct analysis *analysis, struct top_sort sort);
+struct top metric_table_sort(const struct metric_table *metric_table, const struct analysis *analysis,
+                             struct top_sort sort);
 
-void spread_free(struct spread *spread);
+void metric_table_free(struct metric_table *metric_table);
 
 #endif

@@ -18,7 +18,7 @@ struct top_sort {
     enum top_key key; /* figures go by size, largest first; names alphabetically */
     bool reversed;
     enum top_part part;
-    size_t column; /* of a spread; past its last to go by name */
+    size_t column; /* of a metric_table; past its last to go by name */
 };
 
 struct trim {

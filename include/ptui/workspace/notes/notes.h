@@ -5,9 +5,9 @@
 #include "ptui/analysis/engine/analysis.h"
 #include "ptui/source/finder.h"
 
-/* The ids of the slips, and so of the notes, on a sum: some sources failed, or were recorded later. */
-#define SLIP_FAILED_SOURCES "sources"
-#define SLIP_STAGGERED "staggered"
+/* The ids of the notes, and so of the notes, on a sum: some sources failed, or were recorded later. */
+#define NOTE_ID_FAILED_SOURCES "sources"
+#define NOTE_ID_STAGGERED "staggered"
 
 enum note_level {
     NOTE_SUMMARY,

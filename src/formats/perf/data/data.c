@@ -2,12 +2,12 @@
  * time. */
 #include "ptui/formats/perf/data/data.h"
 
-#include "order.h"
 #include "formats/perf/metrics.h"
+#include "order.h"
+#include "ptui/symbols/prefetch.h"
 #include "records.h"
 #include "stacks.h"
 #include "unwind.h"
-#include "ptui/symbols/prefetch.h"
 
 enum { MAGIC_SIZE = 8, MISC_LOST_TO_FILTER = 1 << 15 };
 
@@ -19,7 +19,7 @@ struct reader {
     struct perf_processes processes;
     struct perf_stacks stacks;
     struct perf_profile *builder;
-    struct warmer *warmer;
+    struct prefetcher *prefetcher;
     size_t events_added;    /* to the builder */
     struct intern counters; /* by id and thread */
     VEC(uint64_t) readings; /* the latest of each counter */
@@ -76,7 +76,7 @@ static bool replay_sample(struct reader *reader, struct perf_record record, stru
         return refuse_short("a sample", error);
     if (!perf_stacks_trace(&reader->stacks, &sample, error))
         return false;
-    warmer_follow(reader->warmer, reader->profile);
+    prefetcher_follow(reader->prefetcher, reader->profile);
     if (!reader->first_time)
         reader->first_time = sample.time;
     struct perf_profile_sample entry = {
@@ -171,23 +171,23 @@ static void note_damage(const struct reader *reader, bool is_cut)
     struct profile *profile = reader->profile;
     const struct perf_header *header = &reader->header;
     if (!header->is_pipe_form && header->data_end == UINT64_MAX)
-        profile_add_slip(
+        profile_add_note(
             profile, "format",
             "%s is unfinished: perf was killed, or is still recording. The samples so far are shown, and "
             "the last ones may be missing. Stop perf with Ctrl-C, and let it finish writing.",
             profile->name);
     else if (is_cut)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s is cut short. The samples before the cut are shown, so totals are too low. Copy "
                          "or record it again.",
                          profile->name);
     else if (header->lacks_features)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s is cut short after its samples, so build ids and the names of events may be "
                          "missing. Copy it again.",
                          profile->name);
     if (reader->unowned_samples)
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s has samples of an event that it does not describe. They are left out.",
                          profile->name);
 }
@@ -246,9 +246,9 @@ bool perf_read_data(struct stream *stream, struct load_binaries binaries, const 
     reader.processes = (struct perf_processes){.profile = profile, .header = &reader.header};
     reader.stacks.processes = &reader.processes;
     reader.stacks.unwind = perf_unwind_create(&reader.processes, &binaries.options, task);
-    reader.warmer = warmer_start(binaries.naming, task);
+    reader.prefetcher = prefetcher_start(binaries.naming, task);
     const bool ok = read_recording(&reader, stream, error);
-    warmer_finish(reader.warmer);
+    prefetcher_finish(reader.prefetcher);
     perf_profile_free(reader.builder);
     perf_stacks_free(&reader.stacks);
     perf_processes_free(&reader.processes);

@@ -4,8 +4,8 @@
 #include <sys/utsname.h>
 
 #include "formats/perf/metrics.h"
-#include "records.h"
 #include "ptui/base/text.h"
+#include "records.h"
 
 enum { PIPE_HEADER_SIZE = 16, OLD_HEADER_SIZE = 72, HEADER_SIZE = 104, SECTION_SIZE = 16 };
 enum { PIECE_SIZE = 16 * 1024, UPDATE_OF_NAME = 2, MISC_HAS_BUILD_ID_SIZE = 1 << 15 };

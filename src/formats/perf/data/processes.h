@@ -3,8 +3,8 @@
 #define PTUI_SRC_FORMATS_PERF_DATA_PROCESSES_H
 
 #include "header.h"
-#include "space.h"
 #include "ptui/profile/profile.h"
+#include "space.h"
 
 /* A part of a file, wherever it is mapped. All processes that map it share one mapping of the profile. */
 struct perf_image {

@@ -1,8 +1,8 @@
 #include "stacks.h"
 
-#include "unwind.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/truncation.h"
+#include "unwind.h"
 
 enum { DEFAULT_MAX_STACK = 127, FEWEST_BRANCHES = 8 };
 
@@ -268,7 +268,7 @@ void perf_stacks_finish(struct perf_stacks *stacks)
             remove_mark(profile, mark->location);
         } else if (mark->samples > most) {
             most = mark->samples;
-            profile->cuts.remedy = remedies[mark->cause];
+            profile->truncation.remedy = remedies[mark->cause];
         }
     }
 }

@@ -2,8 +2,8 @@
 #ifndef PTUI_SRC_FORMATS_PERF_DATA_UNWIND_H
 #define PTUI_SRC_FORMATS_PERF_DATA_UNWIND_H
 
-#include "stacks.h"
 #include "ptui/symbols/symbolize.h"
+#include "stacks.h"
 
 /* Whether the sample has a copy of a user's registers and stack, rather than a chain of the user's calls. */
 bool perf_unwind_applies(const struct perf_sample_record *sample);

@@ -103,8 +103,8 @@ bool script_parse_source(const char *line, struct script_source *source)
         return false;
     struct slice text = rest_of_line(line + 2);
     *source = (struct script_source){.file = slice_of(""), .is_inlined = cut_suffix(&text, "(inlined)")};
-    const char *remark = slice_find(text, " (discriminator ");
-    text.end = remark ? remark : text.end;
+    const char *note = slice_find(text, " (discriminator ");
+    text.end = note ? note : text.end;
     /* Without a line, perf prints binary[address] or symbol+offset. */
     if (slice_ends(text, "]")) {
         const char *open = memrchr(text.start, '[', slice_length(text));

@@ -314,12 +314,12 @@ static void note_gaps(const struct reader *reader)
 {
     struct profile *profile = reader->profile;
     if (reader->is_cut_short)
-        profile_add_slip(
+        profile_add_note(
             profile, "format",
             "%s ends in the middle of a line, so it seems to be cut short. Later samples may be missing.",
             profile->name);
     if (!profile->locations.count && perf_profile_sample_count(reader->builder))
-        profile_add_slip(profile, "format",
+        profile_add_note(profile, "format",
                          "%s does not say which code its samples were in. Print it again with perf script -F "
                          "+ip,+sym,+dso.",
                          profile->name);
@@ -340,7 +340,7 @@ bool perf_script_read(struct lines *lines, struct profile *profile, struct error
     if (reader.truncation != NONE && reader.longest_chain > CHAIN_LIMIT)
         withdraw_truncations(profile, reader.truncation);
     else if (reader.longest_chain == CHAIN_LIMIT)
-        profile->cuts.remedy =
+        profile->truncation.remedy =
             "perf keeps 127 frames. To keep more, raise the sysctl kernel.perf_event_max_stack "
             "and give perf script --max-stack.";
     if (!intern_count(&reader.events))

@@ -3,8 +3,8 @@
 #ifndef PTUI_SRC_FORMATS_PERF_SCRIPT_STACK_H
 #define PTUI_SRC_FORMATS_PERF_SCRIPT_STACK_H
 
-#include "line.h"
 #include "formats/common/stack_text.h"
+#include "line.h"
 
 struct script_call {
     uint64_t address;

@@ -1,7 +1,7 @@
 /* The types and services that a server has, and short names for the types. */
-#include "ptui/base/timestamp.h"
-#include "ptui/base/text.h"
 #include "parts.h"
+#include "ptui/base/text.h"
+#include "ptui/base/timestamp.h"
 
 enum { TYPES_START = 1, TYPES_END };                                 /* ProfileTypesRequest */
 enum { VALUES_NAME = 1, VALUES_MATCHERS, VALUES_START, VALUES_END }; /* LabelValuesRequest */
@@ -158,7 +158,7 @@ static bool choose(const struct pyroscope_catalog *catalog, const char *name,
 {
     if (!catalog->types.count)
         return error_set(error, "has no profiles from %s to %s: widen the range, or check --tenant",
-                         moment_text(query->start).text, moment_text(query->end).text);
+                         timestamp_text(query->start).text, timestamp_text(query->end).text);
     text_vec found = match(catalog, name);
     const text_vec *offered = found.count ? &found : &catalog->types;
     for (size_t i = 0; i < offered->count; i++)
@@ -168,7 +168,7 @@ static bool choose(const struct pyroscope_catalog *catalog, const char *name,
     return count == 1 ||
            error_set(error, "has %s called \"%s\" from %s to %s: choose from %s",
                      count ? "several profile types" : "no profile type", name,
-                     moment_text(query->start).text, moment_text(query->end).text, buffer_text(id));
+                     timestamp_text(query->start).text, timestamp_text(query->end).text, buffer_text(id));
 }
 
 bool pyroscope_find_type(const struct pyroscope *server, const struct pyroscope_query *query,

@@ -2,9 +2,9 @@
 #ifndef PTUI_SRC_WORKSPACE_LOAD_PYROSCOPE_PARTS_H
 #define PTUI_SRC_WORKSPACE_LOAD_PYROSCOPE_PARTS_H
 
-#include "ptui/workspace/load/pyroscope/pyroscope.h"
-#include "ptui/io/stream.h"
 #include "ptui/formats/pprof/wire.h"
+#include "ptui/io/stream.h"
+#include "ptui/workspace/load/pyroscope/pyroscope.h"
 
 struct pyroscope_query {
     struct buffer selector; /* in braces */

@@ -1,10 +1,10 @@
 /* Asking for a merged profile, and making it mean what ptui takes it to. */
-#include "workspace/load/download.h"
-#include "ptui/base/timestamp.h"
+#include "parts.h"
 #include "ptui/base/text.h"
+#include "ptui/base/timestamp.h"
 #include "ptui/formats/pprof/pprof.h"
 #include "ptui/profile/builder.h"
-#include "parts.h"
+#include "workspace/load/download.h"
 
 /* The fields of SelectMergeProfileRequest, and one of the reply. */
 enum { FIELD_TYPE = 1, FIELD_SELECTOR, FIELD_START, FIELD_END, FIELD_MAX_NODES };
@@ -17,11 +17,11 @@ enum { DEFAULT_RANGE = 60 * 60 * 1000, NANOS_IN_MILLISECOND = 1000000 };
 
 static const char merge_method[] = "SelectMergeProfile";
 
-/* Leaves `moment` alone if there is no text. */
-static bool read_time(const char *prefix, const char *option, const char *text, int64_t now, int64_t *moment,
-                      struct error *error)
+/* Leaves `timestamp` alone if there is no text. */
+static bool read_time(const char *prefix, const char *option, const char *text, int64_t now,
+                      int64_t *timestamp, struct error *error)
 {
-    return !text || moment_parse(text, now, moment) ||
+    return !text || timestamp_parse(text, now, timestamp) ||
            error_usage(error,
                        "--%s%s: \"%s\" is not a time: write -1h, now, 2025-03-01T09:30:00Z or Unix time",
                        prefix, option, text);
@@ -41,7 +41,7 @@ static bool check_range(const char *prefix, int64_t now, struct pyroscope_query 
     return (query->start > 0 && query->start < query->end) ||
            error_usage(error,
                        "the range from %s to %s is empty: make --%sfrom earlier than --%suntil and now",
-                       moment_text(query->start).text, moment_text(query->end).text, prefix, prefix);
+                       timestamp_text(query->start).text, timestamp_text(query->end).text, prefix, prefix);
 }
 
 static void write_selector(struct buffer *out, const char *typed)
@@ -122,7 +122,7 @@ static bool check_has_samples(const struct profile *profile, const struct pyrosc
     }
     return error_set(error,
                      "has no samples of %s from %s to %s: widen the range, or see what it has with --catalog",
-                     profile->name, moment_text(query->start).text, moment_text(query->end).text);
+                     profile->name, timestamp_text(query->start).text, timestamp_text(query->end).text);
 }
 
 static bool decode(const struct buffer *reply, uint64_t max_size, struct profile *profile,
@@ -154,7 +154,7 @@ static void note_trimming(struct profile *profile)
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++)
         trimmed += is_trimmed(profile, sample) ? (double)magnitude(profile_value(profile, sample, 0)) : 0;
     if (trimmed > 0 && profile->metrics.items[0].total > 0)
-        profile_add_slip(profile, "trimmed",
+        profile_add_note(profile, "trimmed",
                          "Pyroscope trimmed %s to its limit on nodes: %s of it is under the name \"other\", "
                          "so small functions are missing or too low. Narrow the selector or the range, or "
                          "have the server's max_flamegraph_nodes_max raised.",
@@ -166,7 +166,7 @@ static void note_snapshots(struct profile *profile)
 {
     const char *type = profile_metric_type(profile, 0);
     if (text_starts(type, "inuse") || text_starts(type, "goroutine") || text_starts(type, "live"))
-        profile_add_slip(profile, "snapshots",
+        profile_add_note(profile, "snapshots",
                          "Pyroscope adds up every snapshot in the range, so the amounts are more than there "
                          "was at any one time. Read the shares instead.");
 }
@@ -182,10 +182,10 @@ static void describe(struct profile *profile, const char *type, const struct pyr
     note_trimming(profile);
     note_snapshots(profile);
     buffer_format(&comment, "From Pyroscope: %s%s from %s to %s", type, query->selector.bytes,
-                  moment_text(query->start).text, moment_text(query->end).text);
+                  timestamp_text(query->start).text, timestamp_text(query->end).text);
     vec_push(&profile->comments, profile_intern(profile, comment.bytes));
-    for (size_t i = 0; i < profile->slips.count; i++)
-        vec_push(&profile->comments, profile_intern(profile, profile->slips.items[i].text));
+    for (size_t i = 0; i < profile->notes.count; i++)
+        vec_push(&profile->comments, profile_intern(profile, profile->notes.items[i].text));
     buffer_free(&comment);
 }
 

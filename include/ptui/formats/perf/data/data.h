@@ -2,8 +2,8 @@
 #ifndef PTUI_FORMATS_PERF_DATA_DATA_H
 #define PTUI_FORMATS_PERF_DATA_DATA_H
 
-#include "ptui/workspace/load/load.h"
 #include "ptui/io/stream.h"
+#include "ptui/workspace/load/load.h"
 
 /* Whether the bytes start a recording, even one of a kind that is refused. */
 bool perf_is_data(const uint8_t *head, size_t size);
