@@ -39,7 +39,7 @@ static const struct report_kind *random_kind(uint64_t *dice)
                                             : kind; /* which reads this machine's binaries */
 }
 
-static void write_report(struct workspace *workspace, struct analysis *analysis, uint64_t *dice)
+static void write_report(struct workspace *workspace, struct result *result, uint64_t *dice)
 {
     const struct report_kind *kind = random_kind(dice);
     char *text = NULL;
@@ -47,7 +47,7 @@ static void write_report(struct workspace *workspace, struct analysis *analysis,
     const struct report report = {
         open_memstream(&text, &size),
         workspace,
-        analysis,
+        result,
         {kind, kind->argument == ARGUMENT_REQUIRED ? "." : NULL, kind->json && roll(dice, 2), .depth = 40}};
     struct error error;
     const bool is_written = report_write(&report, &error);
@@ -87,10 +87,10 @@ void exercise_sources(const struct workspace_options *options, uint64_t dice)
     struct error error;
     if (workspace_load(workspace, options, NULL, &error)) {
         const struct query query = random_query(&dice);
-        struct analysis *analysis = analysis_run(workspace->subject, workspace->base, &query, NULL, &error);
-        for (int i = 0; analysis && i < REPORTS; i++)
-            write_report(workspace, analysis, &dice);
-        analysis_release(analysis);
+        struct result *result = capture_compute(workspace->capture, VIEW_LATEST, &query, NULL, &error);
+        for (int i = 0; result && i < REPORTS; i++)
+            write_report(workspace, result, &dice);
+        result_release(result);
         if (!roll(&dice, 3))
             draw_panes(workspace, query, &dice);
     }

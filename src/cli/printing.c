@@ -85,7 +85,7 @@ static bool write_report(struct report *report, const char *path, struct error *
 
 static void print_warnings(const struct report *report)
 {
-    struct notes notes = notes_gather(report->analysis, NULL);
+    struct notes notes = notes_gather(report->result, NULL);
     for (size_t i = 0; i < notes.list.count; i++) {
         const struct note *note = &notes.list.items[i];
         if (note->level == NOTE_WARNING && (!note->of_stacks || report->options.kind->warns == WARN_OF_ALL))
@@ -97,15 +97,15 @@ static void print_warnings(const struct report *report)
 bool print_report(const struct command *command, struct workspace *workspace, struct error *error)
 {
     struct report report = {stdout, workspace,
-                            analysis_run(workspace->subject, workspace->base, &command->query, NULL, error),
+                            capture_compute(workspace->capture, VIEW_LATEST, &command->query, NULL, error),
                             command->report};
-    if (!report.analysis)
+    if (!report.result)
         return false;
     if (!report.options.kind)
         report.options.kind = report_kind_at(0);
     const bool ok = write_report(&report, command->output, error);
     if (ok && report.options.kind->warns != WARN_OF_NOTHING)
         print_warnings(&report);
-    analysis_release(report.analysis);
+    result_release(report.result);
     return ok;
 }

@@ -5,9 +5,9 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "codec.h"
 #include "config.h"
 #include "ptui/base/memory.h"
+#include "ptui/io/codec.h"
 
 enum { GZIP_WRAPPER = 16, ZSTD_LARGEST_WINDOW_LOG = 30 };
 

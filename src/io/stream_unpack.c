@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "codec.h"
+#include "ptui/io/codec.h"
 #include "ptui/io/stream.h"
 
 /* ISA-L forgets a header that arrives in two pieces. */

@@ -5,7 +5,7 @@
 
 struct writer {
     FILE *out;
-    const struct analysis *analysis;
+    const struct result *result;
     struct intern files, names;
 };
 
@@ -23,20 +23,20 @@ static void write_name(const struct writer *writer, const char *key, struct inte
 static void write_function(struct writer *writer, uint32_t node, bool as_callee)
 {
     const struct routine *routine =
-        analysis_routine(writer->analysis, analysis_node(writer->analysis, node)->routine);
+        result_routine(writer->result, result_node(writer->result, node)->routine);
     write_name(writer, as_callee ? "cfl" : "fl", &writer->files, routine->file);
     write_name(writer, as_callee ? "cfn" : "fn", &writer->names, routine->name);
 }
 
 static void write_position(const struct writer *writer, uint32_t index)
 {
-    const struct node *node = analysis_node(writer->analysis, index);
+    const struct node *node = result_node(writer->result, index);
     fprintf(writer->out, "0x%" PRIx64 " %" PRId32, node->address, node->line > 0 ? node->line : 0);
 }
 
 static void write_event(const struct writer *writer)
 {
-    const struct summary *summary = analysis_summary(writer->analysis);
+    const struct summary *summary = result_summary(writer->result);
     struct buffer event = {0};
     buffer_format(&event, "%s(%s)", profile_metric_type(summary->subject, summary->metric),
                   profile_metric_unit(summary->subject, summary->metric));
@@ -48,23 +48,22 @@ static void write_event(const struct writer *writer)
 
 bool callgrind_report(const struct report *report, struct error *error)
 {
-    const struct summary *summary = analysis_summary(report->analysis);
+    const struct summary *summary = result_summary(report->result);
     struct query query = summary->query;
     query.granularity = BY_ADDRESS;
-    struct analysis *analysis = analysis_run(summary->subject, summary->base, &query, NULL, error);
-    if (!analysis)
+    struct result *result = result_compute(result_catalog(report->result), &query, NULL, error);
+    if (!result)
         return false;
-    struct writer writer = {.out = report->out, .analysis = analysis};
-    struct top top = top_build(analysis, (struct top_sort){.key = TOP_FLAT}, (struct trim){0});
-    struct graph graph = graph_build(analysis, &top, NULL, 0, false);
+    struct writer writer = {.out = report->out, .result = result};
+    struct top top = top_build(result, (struct top_sort){.key = TOP_FLAT}, (struct trim){0});
+    struct graph graph = graph_build(result, &top, NULL, 0, false);
     write_event(&writer);
     for (size_t row = 0; row < top.rows.count; row++) {
         const uint32_t node = top.rows.items[row].node;
         fputc('\n', writer.out);
         write_function(&writer, node, false);
         write_position(&writer, node);
-        fprintf(writer.out, " %" PRId64 "\n",
-                analysis_divided(analysis, analysis_figures(analysis, node).flat));
+        fprintf(writer.out, " %" PRId64 "\n", result_divided(result, result_figures(result, node).flat));
         const struct edge_run run = graph_callees(&graph, node);
         for (size_t i = 0; i < run.count; i++) {
             /* Samples do not count calls. With a count of 0, callgrind_annotate takes the cost for the
@@ -74,13 +73,13 @@ bool callgrind_report(const struct report *report, struct error *error)
             write_position(&writer, run.edges[i].callee);
             fputc('\n', writer.out);
             write_position(&writer, node);
-            fprintf(writer.out, " %" PRId64 "\n", analysis_divided(analysis, run.edges[i].figures.cum));
+            fprintf(writer.out, " %" PRId64 "\n", result_divided(result, run.edges[i].figures.cum));
         }
     }
     graph_free(&graph);
     top_free(&top);
     intern_free(&writer.names);
     intern_free(&writer.files);
-    analysis_release(analysis);
+    result_release(result);
     return true;
 }

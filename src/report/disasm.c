@@ -121,9 +121,8 @@ static bool check_has_code(const struct report *report, const struct assembly *a
 {
     if (!assembly->functions.count)
         return report_no_match(report, error);
-    return assembly->rows.count ||
-           error_set(error, "%s: %s", analysis_summary(report->analysis)->subject->name,
-                     assembly->functions.items->trouble);
+    return assembly->rows.count || error_set(error, "%s: %s", result_summary(report->result)->subject->name,
+                                             assembly->functions.items->trouble);
 }
 
 bool disasm_report(const struct report *report, struct error *error)
@@ -132,7 +131,7 @@ bool disasm_report(const struct report *report, struct error *error)
                                         .unnamed = true};
     if (!scope.names)
         return false;
-    struct assembly *assembly = assembly_create(report->workspace, report->analysis, &scope, NULL);
+    struct assembly *assembly = assembly_create(report->workspace, report->result, &scope, NULL);
     const bool ok = regex_check(scope.names, error) && check_has_code(report, assembly, error);
     if (ok)
         (report->options.json ? write_json : write_text)(report, assembly);

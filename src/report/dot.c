@@ -38,7 +38,7 @@ static void write_colour(FILE *out, const char *attribute, double share, bool pa
 
 static void write_legend(const struct report *report, const struct top *top)
 {
-    const struct summary *summary = analysis_summary(report->analysis);
+    const struct summary *summary = result_summary(report->result);
     struct buffer text = {0};
     buffer_format(&text, "%s: ", path_base(summary->subject->name));
     metric_describe(&text, summary->subject, summary->metric, summary->meaning);
@@ -58,9 +58,9 @@ static void write_legend(const struct report *report, const struct top *top)
 static void write_node(const struct report *report, uint32_t index)
 {
     FILE *out = report->out;
-    const struct node *node = analysis_node(report->analysis, index);
-    const struct figures figures = analysis_figures(report->analysis, index);
-    const double share = analysis_share(report->analysis, figures.cum);
+    const struct node *node = result_node(report->result, index);
+    const struct figures figures = result_figures(report->result, index);
+    const double share = result_share(report->result, figures.cum);
     fprintf(out, "N%" PRIu32 " [label=\"", index);
     write_escaped(out, name_without_path(node->label), LONGEST_LABEL);
     fprintf(out, "\\n%s (%s)", text_amount(report, figures.flat).text, text_share(report, figures.flat).text);
@@ -68,7 +68,7 @@ static void write_node(const struct report *report, uint32_t index)
             text_share(report, figures.cum).text);
     write_escaped(out, node->label, LONGEST_TOOLTIP);
     fprintf(out, "\" fontsize=%.0f peripheries=%d",
-            9 + 20 * sqrt(fmin(fabs(analysis_share(report->analysis, figures.flat)), 1)),
+            9 + 20 * sqrt(fmin(fabs(result_share(report->result, figures.flat)), 1)),
             node->recursive ? 2 : 1);
     write_colour(out, "color", share, false);
     write_colour(out, "fillcolor", share, true);
@@ -84,7 +84,7 @@ static const char *edge_style(const struct edge *edge)
 
 static void write_edge(const struct report *report, const struct edge *edge)
 {
-    const double share = analysis_share(report->analysis, edge->figures.cum), size = fmin(fabs(share), 1);
+    const double share = result_share(report->result, edge->figures.cum), size = fmin(fabs(share), 1);
     fprintf(report->out, "N%" PRIu32 " -> N%" PRIu32 " [label=\" %s%s\" weight=%.0f penwidth=%.1f%s",
             edge->caller, edge->callee, text_amount(report, edge->figures.cum).text, edge_style(edge),
             1 + 99 * size, 1 + 4 * size, edge->bridges ? " style=dotted" : "");
@@ -96,8 +96,8 @@ bool dot_report(const struct report *report, struct error *error)
 {
     (void)error;
     const struct trim trim = report_trim(report, USUAL_GRAPH_NODES);
-    struct top top = top_build(report->analysis, (struct top_sort){.key = TOP_PROMINENCE}, trim);
-    struct graph graph = graph_build(report->analysis, &top, NULL, trim.edge_fraction, true);
+    struct top top = top_build(report->result, (struct top_sort){.key = TOP_PROMINENCE}, trim);
+    struct graph graph = graph_build(report->result, &top, NULL, trim.edge_fraction, true);
     fputs("digraph profile {\ngraph [fontname=Helvetica fontsize=12]\nnode [shape=box style=filled "
           "fontname=Helvetica]\n"
           "edge [fontname=Helvetica fontsize=10]\n",

@@ -24,7 +24,7 @@ static const char thin_fill[] = "#999999";
 
 struct painter {
     FILE *out;
-    const struct analysis *analysis;
+    const struct result *result;
     struct buffer text;
 };
 
@@ -47,29 +47,28 @@ static void write_text(FILE *out, const char *text, int columns)
     buffer_free(&safe);
 }
 
-static void describe_figures(struct buffer *out, const struct analysis *analysis,
-                             const struct figures *figures)
+static void describe_figures(struct buffer *out, const struct result *result, const struct figures *figures)
 {
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     if (summary->comparing)
-        buffer_format(out, "%s → %s (%s%s)", analysis_for_people(analysis, figures->before.cum).text,
-                      analysis_for_people(analysis, figures->after.cum).text,
-                      numeral_signed(analysis_for_people(analysis, figures->cum), figures->cum).text,
+        buffer_format(out, "%s → %s (%s%s)", result_for_people(result, figures->before.cum).text,
+                      result_for_people(result, figures->after.cum).text,
+                      numeral_signed(result_for_people(result, figures->cum), figures->cum).text,
                       summary->judges_noise && figures->cum && !figures->cum_significant
                           ? ", within sampling noise"
                           : "");
     else if (summary->query.mean)
-        buffer_format(out, "a mean of %s", analysis_for_people(analysis, figures->cum).text);
+        buffer_format(out, "a mean of %s", result_for_people(result, figures->cum).text);
     else
-        buffer_format(out, "%s, %s of the total; flat %s", analysis_in_words(analysis, figures->cum).text,
-                      percent_for_people(analysis_share(analysis, figures->cum)).text,
-                      analysis_for_people(analysis, figures->flat).text);
+        buffer_format(out, "%s, %s of the total; flat %s", result_in_words(result, figures->cum).text,
+                      percent_for_people(result_share(result, figures->cum)).text,
+                      result_for_people(result, figures->flat).text);
 }
 
 static void write_name(const struct painter *painter, const struct flame_box *box, int64_t y)
 {
     const int columns = (int)((box->width - PADDING - 1) / letter_width);
-    const char *name = analysis_node(painter->analysis, box->node)->label;
+    const char *name = result_node(painter->result, box->node)->label;
     if (utf8_width(name) > columns && *name == '(' && strstr(name, ")."))
         name = strstr(name, ").") + 2;
     char count[64];
@@ -79,7 +78,7 @@ static void write_name(const struct painter *painter, const struct flame_box *bo
     }
     if (columns < (box->span.run ? utf8_width(name) : 3))
         return;
-    if (utf8_width(name) > columns && analysis_summary(painter->analysis)->query.granularity == BY_FUNCTION)
+    if (utf8_width(name) > columns && result_summary(painter->result)->query.granularity == BY_FUNCTION)
         name = utf8_width(name_without_path(name)) > columns ? name_without_package(name)
                                                              : name_without_path(name);
     fprintf(painter->out, "<text x=\"%d\" y=\"%" PRId64 "\">", MARGIN + box->left + PADDING, y + ROW - 5);
@@ -102,14 +101,14 @@ static void write_box(struct painter *painter, const struct flame_box *box, int6
     buffer_cut(title, 0);
     if (box->span.run > 1)
         buffer_format(title, "%s frames too thin to draw, the largest ", unit_grouped(box->span.run).text);
-    buffer_format(title, "%s: ", analysis_node(painter->analysis, box->node)->label);
-    describe_figures(title, painter->analysis, &box->figures);
+    buffer_format(title, "%s: ", result_node(painter->result, box->node)->label);
+    describe_figures(title, painter->result, &box->figures);
     fputs("<g><title>", painter->out);
     write_text(painter->out, title->bytes, INT32_MAX);
     fprintf(painter->out,
             "</title><rect x=\"%g\" y=\"%" PRId64 "\" width=\"%g\" height=\"%d\" rx=\"2\" fill=\"%s\"/>",
             MARGIN + box->left - (box->width ? 0 : 0.5), y, drawn_width(box), ROW - 1,
-            box->span.run ? thin_fill : fills[flame_tone(painter->analysis, box)]);
+            box->span.run ? thin_fill : fills[flame_tone(painter->result, box)]);
     write_name(painter, box, y);
     fputs("</g>\n", painter->out);
 }
@@ -141,8 +140,8 @@ static void write_legend(FILE *out, const struct summary *summary)
 
 static void write_heading(struct painter *painter, struct flame_picture picture)
 {
-    const struct analysis *analysis = painter->analysis;
-    const struct summary *summary = analysis_summary(analysis);
+    const struct result *result = painter->result;
+    const struct summary *summary = result_summary(result);
     struct buffer *text = &painter->text, filters = {0};
     if (summary->base)
         buffer_format(text, "%s → ", path_base(summary->base->name));
@@ -150,15 +149,15 @@ static void write_heading(struct painter *painter, struct flame_picture picture)
     metric_describe(text, summary->subject, summary->metric, summary->meaning);
     buffer_add(text, " · ");
     if (summary->comparing)
-        buffer_format(text, "%s → ", analysis_for_people(analysis, summary->before).text);
-    buffer_add(text, analysis_for_people(analysis, summary->after).text);
+        buffer_format(text, "%s → ", result_for_people(result, summary->before).text);
+    buffer_add(text, result_for_people(result, summary->after).text);
     fprintf(painter->out, "<text x=\"%d\" y=\"24\" font-size=\"16\" font-weight=\"bold\">", MARGIN);
     write_text(painter->out, text->bytes, (int)(GRAPH_WIDTH / letter_width * 12 / 16));
 
     buffer_cut(text, 0);
     buffer_format(text, "Callers are %s what they call; %s",
                   picture.root_at_top != picture.shape.callers ? "above" : "below",
-                  flame_width_meaning(analysis) ? flame_width_meaning(analysis) : "wider costs more");
+                  flame_width_meaning(result) ? flame_width_meaning(result) : "wider costs more");
     query_describe_filters(&filters, &summary->query, " · ");
     if (filters.length)
         buffer_format(text, " · %s left by %s", percent_for_people(summary->share_left).text, filters.bytes);
@@ -171,9 +170,9 @@ static void write_heading(struct painter *painter, struct flame_picture picture)
     buffer_free(&filters);
 }
 
-static flame_boxes boxes_of(struct analysis *analysis, struct tree_shape shape, int64_t depth)
+static flame_boxes boxes_of(struct result *result, struct tree_shape shape, int64_t depth)
 {
-    struct flame *flame = flame_create(analysis, shape, NULL);
+    struct flame *flame = flame_create(result, shape, NULL);
     flame_boxes boxes = flame_lay_out(flame, (struct flame_span){FLAME_ROOT}, GRAPH_WIDTH);
     flame_free(flame);
     while (boxes.count && depth >= 0 && vec_last(&boxes).depth > depth)
@@ -181,20 +180,20 @@ static flame_boxes boxes_of(struct analysis *analysis, struct tree_shape shape, 
     return boxes;
 }
 
-void flame_write_svg(FILE *out, struct analysis *analysis, struct flame_picture picture)
+void flame_write_svg(FILE *out, struct result *result, struct flame_picture picture)
 {
     struct tree_shape opposite = picture.shape;
     opposite.callers = !opposite.callers;
-    flame_boxes near = boxes_of(analysis, picture.shape, picture.depth), far = {0};
-    if (picture.shape.root != analysis_all_node(analysis))
-        far = boxes_of(analysis, opposite, picture.depth);
+    flame_boxes near = boxes_of(result, picture.shape, picture.depth), far = {0};
+    if (picture.shape.root != result_all_node(result))
+        far = boxes_of(result, opposite, picture.depth);
     const int64_t near_rows = near.count ? vec_last(&near).depth : 0;
     const int64_t far_rows = far.count ? vec_last(&far).depth : 0;
     const int64_t root = picture.root_at_top ? far_rows : near_rows, step = picture.root_at_top ? 1 : -1;
     const int64_t height = HEADING + (near_rows + far_rows + 1) * ROW + MARGIN;
     const int width = GRAPH_WIDTH + 2 * MARGIN;
 
-    struct painter painter = {out, analysis};
+    struct painter painter = {out, result};
     fprintf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%" PRId64
@@ -219,11 +218,11 @@ void flame_write_svg(FILE *out, struct analysis *analysis, struct flame_picture 
 bool flame_report(const struct report *report, struct error *error)
 {
     const char *name = report->options.argument;
-    struct flame_picture picture = {{analysis_all_node(report->analysis), false, report->options.unfold},
+    struct flame_picture picture = {{result_all_node(report->result), false, report->options.unfold},
                                     name && *name,
                                     report->options.depth};
-    if (name && *name && !analysis_find_named(report->analysis, name, &picture.shape.root, error))
+    if (name && *name && !result_find_named(report->result, name, &picture.shape.root, error))
         return false;
-    flame_write_svg(report->out, report->analysis, picture);
+    flame_write_svg(report->out, report->result, picture);
     return true;
 }

@@ -33,29 +33,28 @@ static bool reads_as_prose(const char *name)
 bool folded_as_text(const struct report *report, struct error *error)
 {
     (void)error;
-    const struct analysis *analysis = report->analysis;
-    struct folded folded = folded_build(analysis);
+    const struct result *result = report->result;
+    struct folded folded = folded_build(result);
     /* If every line ended in two numbers, they would be read as a comparison. */
     bool mimics_pairs = true;
     for (size_t i = 0; mimics_pairs && i < folded.stacks.count; i++) {
         const struct folded_stack *stack = &folded.stacks.items[i];
         mimics_pairs =
-            stack->depth && ends_in_number(analysis_node(analysis, stack->nodes[stack->depth - 1])->label);
+            stack->depth && ends_in_number(result_node(result, stack->nodes[stack->depth - 1])->label);
     }
     struct buffer line = {0};
     for (size_t i = 0; i < folded.stacks.count; i++) {
         const struct folded_stack *stack = &folded.stacks.items[i];
         buffer_cut(&line, 0);
         for (size_t depth = 0; depth < stack->depth; depth++) {
-            const char *name = analysis_node(analysis, stack->nodes[depth])->label;
+            const char *name = result_node(result, stack->nodes[depth])->label;
             buffer_add(&line, depth ? ";" : "");
             add_name(&line, name,
                      (mimics_pairs && ends_in_number(name)) || (stack->depth == 1 && reads_as_prose(name)));
         }
         utf8_print(report->out, buffer_text(&line));
         fprintf(report->out, " %s\n",
-                unit_exact(analysis_divided(analysis, stack->figures.summed.flat),
-                           analysis_summary(analysis)->unit)
+                unit_exact(result_divided(result, stack->figures.summed.flat), result_summary(result)->unit)
                     .text);
     }
     buffer_free(&line);
@@ -66,7 +65,7 @@ bool folded_as_text(const struct report *report, struct error *error)
 bool folded_as_json(const struct report *report, struct error *error)
 {
     (void)error;
-    struct folded folded = folded_build(report->analysis);
+    struct folded folded = folded_build(report->result);
     struct json json = json_begin_report(report);
     json_begin_array(&json, "stacks");
     for (size_t i = 0; i < folded.stacks.count; i++) {

@@ -2,7 +2,7 @@
 
 struct json json_begin_report(const struct report *report)
 {
-    const struct summary *summary = analysis_summary(report->analysis);
+    const struct summary *summary = result_summary(report->result);
     struct json json = json_begin_document(report->out);
     json_text(&json, "kind", meaning_kind(summary->meaning));
     json_text(&json, "sample_type", profile_metric_type(summary->subject, summary->metric));
@@ -18,7 +18,7 @@ struct json json_begin_report(const struct report *report)
 
 void json_value(struct json *json, const struct report *report, const char *key, int64_t value)
 {
-    json_integer(json, key, analysis_divided(report->analysis, value));
+    json_integer(json, key, result_divided(report->result, value));
 }
 
 void json_labels_of(struct json *json, const struct report *report, const char *key, const uint32_t *nodes,
@@ -26,7 +26,7 @@ void json_labels_of(struct json *json, const struct report *report, const char *
 {
     json_begin_array(json, key);
     for (size_t i = 0; i < count; i++)
-        json_text(json, NULL, analysis_node(report->analysis, nodes[i])->label);
+        json_text(json, NULL, result_node(report->result, nodes[i])->label);
     json_end_array(json);
 }
 
@@ -42,7 +42,7 @@ static void write_cost(struct json *json, const struct report *report, const cha
 
 void json_figures(struct json *json, const struct report *report, const struct figures *figures)
 {
-    const struct summary *summary = analysis_summary(report->analysis);
+    const struct summary *summary = result_summary(report->result);
     write_cost(json, report, NULL, (struct cost){figures->flat, figures->cum});
     if (!summary->comparing)
         return;
@@ -56,7 +56,7 @@ void json_figures(struct json *json, const struct report *report, const struct f
 
 void json_node_name(struct json *json, const struct report *report, uint32_t index)
 {
-    const struct node *node = analysis_node(report->analysis, index);
+    const struct node *node = result_node(report->result, index);
     json_text(json, "name", node->label);
     if (node->synthetic)
         json_bool(json, "synthetic", true);

@@ -174,7 +174,7 @@ bool list_report(const struct report *report, struct error *error)
     const struct listing_scope scope = {.names = regex_compile(report->options.argument, error)};
     if (!scope.names)
         return false;
-    struct listing listing = listing_build(report->analysis, &scope, NULL);
+    struct listing listing = listing_build(report->result, &scope, NULL);
     const bool ok =
         regex_check(scope.names, error) && (listing.blocks.count || report_no_match(report, error));
     if (ok)

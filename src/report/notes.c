@@ -3,7 +3,7 @@
 
 static struct notes gather(const struct report *report)
 {
-    return notes_gather_all(report->analysis, report->workspace->finder, NULL);
+    return notes_gather_all(report->result, report->workspace->finder, NULL);
 }
 
 bool notes_as_text(const struct report *report, struct error *error)
@@ -37,8 +37,7 @@ static void write_json_notes(struct json *json, const struct report *report, con
             continue;
         json_begin_object(json, NULL);
         json_text(json, "id", note->id);
-        json_optional_integer(json, "value", analysis_divided(report->analysis, note->value),
-                              note->has_value);
+        json_optional_integer(json, "value", result_divided(report->result, note->value), note->has_value);
         json_text(json, "text", note->text);
         if (!of_summary)
             json_bool(json, "warning", note->level == NOTE_WARNING);
@@ -50,7 +49,7 @@ static void write_json_notes(struct json *json, const struct report *report, con
 bool notes_as_json(const struct report *report, struct error *error)
 {
     (void)error;
-    const struct summary *summary = analysis_summary(report->analysis);
+    const struct summary *summary = result_summary(report->result);
     struct notes notes = gather(report);
     struct json json = json_begin_report(report);
     json_optional_integer(&json, "samples", summary->samples, summary->counts_samples);

@@ -19,7 +19,7 @@ static bool choose_rows(const struct report *report, struct peek *peek, struct e
     bool any = false;
     for (size_t i = 0; i < peek->top.rows.count; i++) {
         const uint32_t node = peek->top.rows.items[i].node;
-        peek->wanted[node] = regex_matches(regex, analysis_node(report->analysis, node)->label);
+        peek->wanted[node] = regex_matches(regex, result_node(report->result, node)->label);
         any |= peek->wanted[node];
     }
     const bool ok = regex_check(regex, error) && (any || !pattern || report_no_match(report, error));
@@ -33,13 +33,13 @@ static bool with_peek(const struct report *report, void (*write)(const struct re
     /* Without a pattern this is --tree, which shows every function but trims. */
     const struct trim trim =
         report->options.argument ? (struct trim){0} : report_trim(report, USUAL_GRAPH_NODES);
-    struct peek peek = {top_build(report->analysis, report_sort(report), trim),
-                        memory_zeroed(analysis_node_count(report->analysis), sizeof(bool)),
+    struct peek peek = {top_build(report->result, report_sort(report), trim),
+                        memory_zeroed(result_node_count(report->result), sizeof(bool)),
                         {{0}, {0}}};
     const bool ok = choose_rows(report, &peek, error);
     if (ok) {
-        top_sum_chosen(&peek.top, report->analysis, peek.wanted);
-        peek.graph = graph_build(report->analysis, &peek.top, peek.wanted, trim.edge_fraction, false);
+        top_sum_chosen(&peek.top, report->result, peek.wanted);
+        peek.graph = graph_build(report->result, &peek.top, peek.wanted, trim.edge_fraction, false);
         write(report, &peek);
     }
     graph_free(&peek.graph);
@@ -54,9 +54,8 @@ static void write_text_edges(const struct report *report, struct edge_run run, u
         const struct edge *edge = &run.edges[i];
         fprintf(report->out, "%50s %6s |   ", text_amount(report, edge->figures.cum).text,
                 percent_for_scripts(share_of(edge->figures.cum, cum)).text);
-        utf8_print(
-            report->out,
-            analysis_node(report->analysis, edge->caller == node ? edge->callee : edge->caller)->label);
+        utf8_print(report->out,
+                   result_node(report->result, edge->caller == node ? edge->callee : edge->caller)->label);
         fputs(edge->inlined ? " (inline)\n" : "\n", report->out);
     }
 }
@@ -70,10 +69,10 @@ static void write_text(const struct report *report, const struct peek *peek)
         const uint32_t node = peek->top.rows.items[i].node;
         if (!peek->wanted[node])
             continue;
-        const struct figures figures = analysis_figures(report->analysis, node);
+        const struct figures figures = result_figures(report->result, node);
         write_text_edges(report, graph_callers(&peek->graph, node), node, figures.cum);
         text_columns(report, &figures, peek->top.rows.items[i].running_flat);
-        text_line(report->out, "                | ", analysis_node(report->analysis, node)->label);
+        text_line(report->out, "                | ", result_node(report->result, node)->label);
         write_text_edges(report, graph_callees(&peek->graph, node), node, figures.cum);
         fputs(RULE, report->out);
     }
@@ -101,7 +100,7 @@ static void write_json(const struct report *report, const struct peek *peek)
         const uint32_t node = peek->top.rows.items[i].node;
         if (!peek->wanted[node])
             continue;
-        const struct figures figures = analysis_figures(report->analysis, node);
+        const struct figures figures = result_figures(report->result, node);
         json_begin_object(&json, NULL);
         json_node_name(&json, report, node);
         json_figures(&json, report, &figures);

@@ -114,7 +114,7 @@ static void write_mappings(FILE *out, const struct profile *profile)
 
 bool raw_as_text(const struct report *report, struct error *error)
 {
-    struct profile *profile = workspace_export(report->workspace, report->analysis, error);
+    struct profile *profile = workspace_export(report->workspace, report->result, error);
     if (!profile)
         return false;
     write_header(report->out, profile);
@@ -128,7 +128,7 @@ bool raw_as_text(const struct report *report, struct error *error)
 bool comments_as_text(const struct report *report, struct error *error)
 {
     (void)error;
-    const struct profile *profile = analysis_summary(report->analysis)->subject;
+    const struct profile *profile = result_summary(report->result)->subject;
     for (size_t i = 0; i < profile->comments.count; i++)
         text_line(report->out, "", profile_text(profile, profile->comments.items[i]));
     return true;
@@ -136,5 +136,5 @@ bool comments_as_text(const struct report *report, struct error *error)
 
 bool proto_report(const struct report *report, struct error *error)
 {
-    return workspace_write_profile(report->workspace, report->analysis, report->out, error);
+    return workspace_write_profile(report->workspace, report->result, report->out, error);
 }

@@ -49,7 +49,7 @@ bool report_write(const struct report *report, struct error *error)
 
 bool report_no_match(const struct report *report, struct error *error)
 {
-    return error_set(error, "%s: no function matches %s", analysis_summary(report->analysis)->subject->name,
+    return error_set(error, "%s: no function matches %s", result_summary(report->result)->subject->name,
                      report->options.argument);
 }
 
@@ -63,5 +63,5 @@ struct trim report_trim(const struct report *report, size_t usual_count)
     /* pprof's defaults, which keep a text report to what matters. */
     const struct trim usual =
         report->options.json ? (struct trim){0} : (struct trim){0.005, usual_count, 0.001, true};
-    return trim_of_query(&analysis_summary(report->analysis)->query, usual);
+    return trim_of_query(&result_summary(report->result)->query, usual);
 }

@@ -16,7 +16,7 @@ static void write_text_block(const struct report *report, const struct label_key
     fputc(' ', report->out);
     utf8_print(report->out, key->name);
     fprintf(report->out, "%s: Total %s of %s (%6s)\n", suffix, labelled.text,
-            text_amount(report, analysis_summary(report->analysis)->total).text,
+            text_amount(report, result_summary(report->result)->total).text,
             text_share(report, key->labelled.flat).text);
     const int width = (indent < 40 ? indent : 40) + 8;
     for (size_t i = 0; i < rows->count; i++)
@@ -29,7 +29,7 @@ static void write_text_block(const struct report *report, const struct label_key
 bool tags_as_text(const struct report *report, struct error *error)
 {
     (void)error;
-    struct label_table table = labels_build(report->analysis, NULL);
+    struct label_table table = labels_build(report->result, NULL);
     for (size_t i = 0; i < table.keys.count; i++) {
         const struct label_key *key = &table.keys.items[i];
         write_text_block(report, key, &key->values, "");
@@ -61,7 +61,7 @@ static void write_json_rows(struct json *json, const struct report *report, cons
 bool tags_as_json(const struct report *report, struct error *error)
 {
     (void)error;
-    struct label_table table = labels_build(report->analysis, NULL);
+    struct label_table table = labels_build(report->result, NULL);
     struct json json = json_begin_report(report);
     json_begin_array(&json, "labels");
     for (size_t i = 0; i < table.keys.count; i++) {

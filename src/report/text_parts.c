@@ -6,13 +6,13 @@
 
 struct numeral text_amount(const struct report *report, int64_t value)
 {
-    return analysis_for_scripts(report->analysis, value);
+    return result_for_scripts(report->result, value);
 }
 
 struct numeral text_share(const struct report *report, int64_t value)
 {
-    return numeral_signed(percent_for_scripts(analysis_share(report->analysis, value)),
-                          analysis_summary(report->analysis)->comparing ? value : 0);
+    return numeral_signed(percent_for_scripts(result_share(report->result, value)),
+                          result_summary(report->result)->comparing ? value : 0);
 }
 
 struct numeral text_duration(const struct profile *profile)
@@ -46,7 +46,7 @@ void text_time(FILE *out, int64_t nanoseconds)
 
 static void write_comparison(const struct report *report)
 {
-    const struct summary *summary = analysis_summary(report->analysis);
+    const struct summary *summary = result_summary(report->result);
     fputs("Base: ", report->out);
     if (summary->base && summary->base->duration_nanos)
         fprintf(report->out, "duration %s, ", text_duration(summary->base).text);
@@ -58,7 +58,7 @@ static void write_comparison(const struct report *report)
 static void write_filters(const struct report *report)
 {
     struct buffer filters = {0}, line = {0};
-    query_describe_filters(&filters, &analysis_summary(report->analysis)->query, "\n");
+    query_describe_filters(&filters, &result_summary(report->result)->query, "\n");
     fputs(filters.length ? "Active filters:\n" : "", report->out);
     for (const char *rest = filters.bytes; text_next_item(&rest, '\n', &line);)
         text_line(report->out, "   ", line.bytes);
@@ -72,9 +72,9 @@ static void write_significant(const struct report *report, const struct top *top
     struct buffer names = {0};
     size_t count = 0;
     for (size_t i = 0; i < top->rows.count; i++) {
-        const struct figures figures = analysis_figures(report->analysis, top->rows.items[i].node);
+        const struct figures figures = result_figures(report->result, top->rows.items[i].node);
         if (figures_significant(&figures) && ++count <= NAMED)
-            buffer_join(&names, ", ", analysis_node(report->analysis, top->rows.items[i].node)->label);
+            buffer_join(&names, ", ", result_node(report->result, top->rows.items[i].node)->label);
     }
     if (count > NAMED)
         buffer_format(&names, " and %zu more", count - NAMED);
@@ -86,7 +86,7 @@ static void write_significant(const struct report *report, const struct top *top
 
 void text_header(const struct report *report)
 {
-    const struct summary *summary = analysis_summary(report->analysis);
+    const struct summary *summary = result_summary(report->result);
     const struct profile *profile = summary->subject;
     FILE *out = report->out;
     if (profile->mappings.count) {
@@ -104,7 +104,7 @@ void text_header(const struct report *report)
         fprintf(out, "Duration: %s, Total samples = %s", text_duration(profile).text,
                 text_amount(report, summary->after).text);
         if (summary->unit.family == UNIT_TIME)
-            fprintf(out, " (%s)", percent_for_scripts(analysis_busy_cores(report->analysis)).text);
+            fprintf(out, " (%s)", percent_for_scripts(result_busy_cores(report->result)).text);
         fputc('\n', out);
     }
     if (summary->comparing)
@@ -118,11 +118,11 @@ void text_header(const struct report *report)
 
 void text_accounting(const struct report *report, const struct top *top)
 {
-    if (analysis_summary(report->analysis)->judges_noise)
+    if (result_summary(report->result)->judges_noise)
         write_significant(report, top);
     fprintf(report->out, "Showing nodes accounting for %s, %s of %s total\n",
             text_amount(report, top->shown_flat).text, text_share(report, top->shown_flat).text,
-            text_amount(report, analysis_summary(report->analysis)->total).text);
+            text_amount(report, result_summary(report->result)->total).text);
     if (top->too_small)
         fprintf(report->out, "Dropped %zu node%s (cum <= %s)\n", top->too_small, text_plural(top->too_small),
                 text_amount(report, top->cutoff).text);
@@ -133,7 +133,7 @@ void text_accounting(const struct report *report, const struct top *top)
 
 void text_listing_total(const struct report *report)
 {
-    fprintf(report->out, "Total: %s\n", text_amount(report, analysis_summary(report->analysis)->total).text);
+    fprintf(report->out, "Total: %s\n", text_amount(report, result_summary(report->result)->total).text);
 }
 
 void text_routine(const struct report *report, const char *name, const char *file,
@@ -157,6 +157,6 @@ void text_columns(const struct report *report, const struct figures *figures, in
 {
     fprintf(report->out, "%10s %6s %6s %10s %6s", text_amount(report, figures->flat).text,
             text_share(report, figures->flat).text,
-            analysis_summary(report->analysis)->query.mean ? "-" : text_share(report, running_flat).text,
+            result_summary(report->result)->query.mean ? "-" : text_share(report, running_flat).text,
             text_amount(report, figures->cum).text, text_share(report, figures->cum).text);
 }

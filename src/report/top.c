@@ -5,7 +5,7 @@
 
 static struct top build(const struct report *report)
 {
-    return top_build(report->analysis, report_sort(report), report_trim(report, 0));
+    return top_build(report->result, report_sort(report), report_trim(report, 0));
 }
 
 bool top_as_text(const struct report *report, struct error *error)
@@ -17,8 +17,8 @@ bool top_as_text(const struct report *report, struct error *error)
     fputs("      flat  flat%   sum%        cum   cum%\n", report->out);
     for (size_t i = 0; i < top.rows.count; i++) {
         const struct top_row *row = &top.rows.items[i];
-        const struct node *node = analysis_node(report->analysis, row->node);
-        const struct figures figures = analysis_figures(report->analysis, row->node);
+        const struct node *node = result_node(report->result, row->node);
+        const struct figures figures = result_figures(report->result, row->node);
         text_columns(report, &figures, row->running_flat);
         fputs("  ", report->out);
         utf8_print(report->out, node->label);
@@ -32,7 +32,7 @@ bool top_as_text(const struct report *report, struct error *error)
 
 static void write_json_causes(struct json *json, const struct report *report, uint32_t node)
 {
-    const struct cause_run causes = analysis_causes(report->analysis, node);
+    const struct cause_run causes = result_causes(report->result, node);
     if (!causes.count)
         return;
     json_begin_array(json, "causes");
@@ -48,18 +48,18 @@ static void write_json_causes(struct json *json, const struct report *report, ui
 /* A row that is a file has no name. */
 static const char *json_name(const struct report *report, const struct node *node, bool has_file)
 {
-    if (granularity_has_names(analysis_summary(report->analysis)->query.granularity))
-        return analysis_routine(report->analysis, node->routine)->name;
+    if (granularity_has_names(result_summary(report->result)->query.granularity))
+        return result_routine(report->result, node->routine)->name;
     return has_file ? NULL : node->label;
 }
 
 static void write_json_row(struct json *json, const struct report *report, uint32_t index)
 {
-    const enum granularity granularity = analysis_summary(report->analysis)->query.granularity;
-    const struct node *node = analysis_node(report->analysis, index);
-    const struct routine *routine = analysis_routine(report->analysis, node->routine);
+    const enum granularity granularity = result_summary(report->result)->query.granularity;
+    const struct node *node = result_node(report->result, index);
+    const struct routine *routine = result_routine(report->result, node->routine);
     const bool has_file = granularity_has_files(granularity) && *routine->file;
-    const struct figures figures = analysis_figures(report->analysis, index);
+    const struct figures figures = result_figures(report->result, index);
     char address[24];
     snprintf(address, sizeof address, "0x%" PRIx64, node->address);
 

@@ -34,7 +34,7 @@ static void write_text(void *context, const struct trace *trace)
     }
     for (size_t i = 0; i < trace->frames.count; i++) {
         fprintf(report->out, "%10s   ", i ? "" : text_amount(report, trace->value).text);
-        utf8_print(report->out, analysis_node(report->analysis, trace->frames.items[i].node)->label);
+        utf8_print(report->out, result_node(report->result, trace->frames.items[i].node)->label);
         fputs(trace->frames.items[i].inlined ? " (inline)\n" : "\n", report->out);
     }
 }
@@ -94,7 +94,7 @@ static void write_json(void *context, const struct trace *trace)
     json_value(json, writer->report, "value", trace->value);
     json_begin_array(json, "stack");
     for (size_t i = 0; i < trace->frames.count; i++)
-        json_text(json, NULL, analysis_node(writer->report->analysis, trace->frames.items[i].node)->label);
+        json_text(json, NULL, result_node(writer->report->result, trace->frames.items[i].node)->label);
     json_end_array(json);
     json_begin_object(json, "labels");
     if (trace->labels.count)
@@ -107,7 +107,7 @@ bool traces_as_text(const struct report *report, struct error *error)
 {
     (void)error;
     text_header(report);
-    traces_visit(report->analysis, write_text, &(struct writer){.report = report});
+    traces_visit(report->result, write_text, &(struct writer){.report = report});
     fputs(RULE, report->out);
     return true;
 }
@@ -117,7 +117,7 @@ bool traces_as_json(const struct report *report, struct error *error)
     (void)error;
     struct writer writer = {report, json_begin_report(report)};
     json_begin_array(&writer.json, "traces");
-    traces_visit(report->analysis, write_json, &writer);
+    traces_visit(report->result, write_json, &writer);
     json_end_array(&writer.json);
     json_end_document(&writer.json);
     return true;

@@ -48,7 +48,7 @@ static void write_text_loop(const struct writer *writer, const struct tree_loop 
     fprintf(report->out, "%s %s", loop_mark(report), loop->via_count ? "via " : "itself");
     for (size_t i = 0; i < loop->via_count; i++) {
         fputs(i ? arrows[report->options.ascii][writer->callers] : "", report->out);
-        utf8_print(report->out, analysis_node(report->analysis, loop->via[i])->label);
+        utf8_print(report->out, result_node(report->result, loop->via[i])->label);
     }
     fprintf(report->out, "   %s   up to %" PRIu32 " deep\n", text_amount(report, loop->figures.cum).text,
             loop->depth);
@@ -67,7 +67,7 @@ static enum tree_step enter_text(void *context, const struct tree_visit *visit)
             text_share(report, figures->flat).text, text_amount(report, figures->cum).text,
             text_share(report, figures->cum).text);
     indent(report->out, visit->depth);
-    utf8_print(report->out, analysis_node(report->analysis, visit->node)->label);
+    utf8_print(report->out, result_node(report->result, visit->node)->label);
     fprintf(report->out, "%s%s\n", visit->repeats ? " " : "", visit->repeats ? loop_mark(report) : "");
     for (size_t i = 0; i < visit->loop_count; i++) {
         if (i && is_too_small(writer, &visit->loops[i].figures))
@@ -119,7 +119,7 @@ static void write_text(struct writer *writer, struct tree *tree)
     if (writer->callers && !(report->options.argument && *report->options.argument))
         fputs("Each function's flat, with its callers indented below it\n", report->out);
     fprintf(report->out, "Percentages are of %s total\n      flat  flat%%        cum   cum%%\n",
-            text_amount(report, analysis_summary(report->analysis)->total).text);
+            text_amount(report, result_summary(report->result)->total).text);
     tree_walk(tree, (struct tree_visitor){enter_text, NULL, writer}, NULL);
     if (writer->left_out)
         fprintf(report->out, "Dropped %zu row%s (cum < %s); --nodefraction=0 keeps them\n", writer->left_out,
@@ -128,15 +128,15 @@ static void write_text(struct writer *writer, struct tree *tree)
 
 static bool write_tree(const struct report *report, bool callers, struct error *error)
 {
-    struct tree_shape shape = {analysis_all_node(report->analysis), callers, report->options.unfold};
+    struct tree_shape shape = {result_all_node(report->result), callers, report->options.unfold};
     const char *name = report->options.argument;
-    if (name && *name && !analysis_find_named(report->analysis, name, &shape.root, error))
+    if (name && *name && !result_find_named(report->result, name, &shape.root, error))
         return false;
     struct writer writer = {
         .report = report,
         .callers = callers,
-        .cutoff = analysis_cutoff(report->analysis, shape.root, report_trim(report, 0).node_fraction)};
-    struct tree *tree = tree_create(report->analysis, shape, NULL);
+        .cutoff = result_cutoff(report->result, shape.root, report_trim(report, 0).node_fraction)};
+    struct tree *tree = tree_create(report->result, shape, NULL);
     if (report->options.json) {
         writer.json = json_begin_report(report);
         tree_walk(tree, (struct tree_visitor){enter_json, leave_json, &writer}, NULL);

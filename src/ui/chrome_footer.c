@@ -29,7 +29,7 @@ static bool is_closing_hint(enum action action)
 
 static bool is_hint_of_use(const struct ui *ui, enum action action)
 {
-    const struct summary *summary = analysis_summary(ui->analysis);
+    const struct summary *summary = result_summary(ui->result);
     switch (action) {
     case ACTION_BACK:
         return ui->history.count > 0;

@@ -8,15 +8,15 @@ enum { HEADER_DETAILS = 5 };
 
 static void describe_comparison(struct buffer *out, const struct ui *ui, int detail)
 {
-    const struct summary *summary = analysis_summary(ui->analysis);
+    const struct summary *summary = result_summary(ui->result);
     const struct filters *filters = &summary->query.filters;
     if (filters->label_before)
         buffer_format(out, "%s → %s · ", filters->label_before->text, filters->label_after->text);
     else if (summary->base && detail >= 1)
         buffer_format(out, "%s → %s · ", path_base(summary->base->name), path_base(summary->subject->name));
     metric_describe(out, summary->subject, summary->metric, summary->meaning);
-    buffer_format(out, " · %s → %s", shown_amount(ui->analysis, summary->before).text,
-                  shown_amount(ui->analysis, summary->after).text);
+    buffer_format(out, " · %s → %s", shown_amount(ui->result, summary->before).text,
+                  shown_amount(ui->result, summary->after).text);
     if (detail >= 2 && summary->query.normalize)
         buffer_add(out, " (normalized)");
     else if (detail >= 2 && summary->before)
@@ -35,9 +35,9 @@ static void describe_comparison(struct buffer *out, const struct ui *ui, int det
 /* `detail` counts down as the line gets narrower. */
 static void describe_profile(struct buffer *out, const struct ui *ui, int detail)
 {
-    const struct summary *summary = analysis_summary(ui->analysis);
+    const struct summary *summary = result_summary(ui->result);
     const struct profile *profile = summary->subject;
-    const double cores = analysis_busy_cores(ui->analysis);
+    const double cores = result_busy_cores(ui->result);
     buffer_cut(out, 0);
     if (summary->comparing) {
         describe_comparison(out, ui, detail);
@@ -48,7 +48,7 @@ static void describe_profile(struct buffer *out, const struct ui *ui, int detail
         buffer_format(out, "%s · ",
                       detail >= 5 && !ui->workspace->only_files ? profile->name : path_base(profile->name));
     metric_describe(out, profile, summary->metric, summary->meaning);
-    buffer_format(out, " · %s", shown_amount(ui->analysis, summary->after).text);
+    buffer_format(out, " · %s", shown_amount(ui->result, summary->after).text);
     if (detail >= 2 && profile->duration_nanos > 0)
         buffer_format(out, " in %s", unit_for_people(profile->duration_nanos, unit_parse("ns")).text);
     if (detail >= 4 && summary->meaning == MEANS_CPU && cores >= 0.005)
@@ -86,14 +86,14 @@ void chrome_draw_header(const struct ui *ui, struct area line)
 
 static void describe_filters(struct buffer *out, const struct ui *ui)
 {
-    const struct query *query = &analysis_summary(ui->analysis)->query;
+    const struct query *query = &result_summary(ui->result)->query;
     query_describe_filters(out, query, " · ");
-    if (query->reattach && analysis_summary(ui->analysis)->cut)
+    if (query->reattach && result_summary(ui->result)->cut)
         buffer_join(out, " · ", "cut stacks reattached");
     if (query->mine) {
         buffer_join(out, " · ", "my code: ");
-        buffer_add(out, *analysis_summary(ui->analysis)->own_code ? analysis_summary(ui->analysis)->own_code
-                                                                  : "none");
+        buffer_add(out,
+                   *result_summary(ui->result)->own_code ? result_summary(ui->result)->own_code : "none");
     }
     if (query->mean)
         buffer_join(out, " · ", "mean");
@@ -118,7 +118,7 @@ void chrome_draw_filters(const struct ui *ui, struct area line)
         return;
     struct buffer filters = {0};
     describe_filters(&filters, ui);
-    const struct summary *summary = analysis_summary(ui->analysis);
+    const struct summary *summary = result_summary(ui->result);
     struct pen pen = area_pen(line, 0);
     pen_write(&pen, STYLE_PLAIN, " ");
     if (summary->share_left < 1 || !(summary->query.mine || summary->query.reattach)) {

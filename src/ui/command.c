@@ -90,7 +90,7 @@ static void offer_labels(struct completion *completion, const struct profile *pr
 
 static void offer_values(struct completion *completion, const struct ui *ui, const struct option *option)
 {
-    const struct profile *profile = analysis_summary(ui->analysis)->subject;
+    const struct profile *profile = result_summary(ui->result)->subject;
     if (text_equal(option->name, "sample_index")) {
         for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
             offer_text(completion, profile_metric_type(profile, metric), false);

@@ -9,8 +9,8 @@ static uint32_t choose_example(const struct ui *ui)
 {
     uint32_t best = ui->selected_node;
     uint64_t best_size = 0;
-    for (uint32_t node = 0; node < analysis_node_count(ui->analysis); node++) {
-        const struct figures figures = analysis_figures(ui->analysis, node);
+    for (uint32_t node = 0; node < result_node_count(ui->result); node++) {
+        const struct figures figures = result_figures(ui->result, node);
         const uint64_t own = magnitude(figures.flat), below = magnitude(figures_below(&figures));
         const uint64_t size = own < below ? own : below;
         if (size && node == ui->selected_node)
@@ -25,31 +25,31 @@ static uint32_t choose_example(const struct ui *ui)
 
 static void add_terms(struct page *page, const struct ui *ui)
 {
-    const struct analysis *analysis = ui->analysis;
+    const struct result *result = ui->result;
     struct buffer flat = {0}, cum = {0}, name = {0}, text = {0};
-    explain_terms(&flat, &cum, analysis);
+    explain_terms(&flat, &cum, result);
     page_heading(page, "Reading the figures");
     page_entry(page, STYLE_KEY, "flat", TERM_INDENT, flat.bytes);
     page_entry(page, STYLE_KEY, "cum", TERM_INDENT, cum.bytes);
     const uint32_t example = choose_example(ui);
     if (example != NONE) {
-        const struct figures figures = analysis_figures(analysis, example);
-        add_short_label(&name, analysis, example);
-        explain_figures(&text, analysis, buffer_text(&name), &figures);
+        const struct figures figures = result_figures(result, example);
+        add_short_label(&name, result, example);
+        explain_figures(&text, result, buffer_text(&name), &figures);
         page_entry(page, STYLE_KEY, "here", TERM_INDENT, text.bytes);
     }
     buffer_cut(&text, 0);
     buffer_format(&text,
                   "Of the total, %s. sum%% adds up flat%% from the first row down. Cums overlap, so they do "
                   "not add up.",
-                  shown_amount(analysis, analysis_summary(analysis)->total).text);
+                  shown_amount(result, result_summary(result)->total).text);
     page_entry(page, STYLE_KEY, "%", TERM_INDENT, text.bytes);
-    if (analysis_summary(analysis)->comparing)
+    if (result_summary(result)->comparing)
         page_entry(page, STYLE_KEY, "Δ", TERM_INDENT,
                    "The change from before to after; percentages are of the total before. ~ marks a change "
                    "that sampling alone could cause, given how many rows are compared. \"new\" and \"gone\" "
                    "mark what only one side has.");
-    if (analysis_summary(analysis)->cut)
+    if (result_summary(result)->cut)
         page_entry(page, STYLE_KEY, "≥", TERM_INDENT,
                    "The cum may be too low, as cut stacks lost their outer callers. T puts them back.");
     page_entry(page, STYLE_KEY, "↻", TERM_INDENT,

@@ -11,8 +11,8 @@ struct view_job {
 struct trend_job {
     struct ui_job base;
     struct trend_cache *cache;
-    struct analysis *analysis;
-    const struct capture *capture; /* held by the analysis */
+    struct result *result;
+    const struct capture *capture; /* held by the result */
     uint64_t query_number;
     struct trend trend;
 };
@@ -33,7 +33,7 @@ bool live_create(struct ui *ui, struct error *error)
 static void candidate_free(struct candidate_view *candidate)
 {
     notes_free(&candidate->notes);
-    analysis_release(candidate->analysis);
+    result_release(candidate->result);
     capture_release(candidate->capture);
     *candidate = (struct candidate_view){0};
 }
@@ -48,10 +48,10 @@ static void run_view(struct job *plain)
         job->query.metric = NULL;
     job->query.normalize &= result->view == VIEW_CHANGE || job->query.filters.label_before ||
                             (result->view == VIEW_LATEST && result->capture->base);
-    result->analysis =
-        capture_analyse(result->capture, result->view, &job->query, &plain->task, &result->error);
-    if (result->analysis)
-        result->notes = notes_gather(result->analysis, &plain->task);
+    result->result =
+        capture_compute(result->capture, result->view, &job->query, &plain->task, &result->error);
+    if (result->result)
+        result->notes = notes_gather(result->result, &plain->task);
 }
 
 static void apply_view(struct ui_job *base)
@@ -76,14 +76,13 @@ static void start_view(struct ui *ui, struct capture *capture)
 static void run_trend(struct job *plain)
 {
     struct trend_job *job = (struct trend_job *)plain;
-    job->trend =
-        trend_build(job->cache, job->analysis, job->query_number, &job->capture->recent, &plain->task);
+    job->trend = trend_build(job->cache, job->result, job->query_number, &job->capture->recent, &plain->task);
 }
 
 static void apply_trend(struct ui_job *base)
 {
     struct trend_job *job = (struct trend_job *)base;
-    SWAP(struct analysis *, base->ui->live->trend_analysis, job->analysis);
+    SWAP(struct result *, base->ui->live->trend_result, job->result);
     SWAP(struct trend, base->ui->live->trend, job->trend);
 }
 
@@ -91,7 +90,7 @@ static void release_trend(struct ui_job *base)
 {
     struct trend_job *job = (struct trend_job *)base;
     trend_free(&job->trend);
-    analysis_release(job->analysis);
+    result_release(job->result);
 }
 
 static void start_trend(struct ui *ui)
@@ -99,10 +98,10 @@ static void start_trend(struct ui *ui)
     struct trend_job *job = memory_zeroed(1, sizeof *job);
     *job = (struct trend_job){{.job.run = run_trend, .apply = apply_trend, .release = release_trend},
                               ui->live->trend_cache,
-                              analysis_retain(ui->analysis),
+                              result_retain(ui->result),
                               ui->workspace->capture,
                               ui->query_number};
-    ui->live->trend_asked = ui->analysis;
+    ui->live->trend_asked = ui->result;
     ui_submit(ui, &ui->live->trend_job, &job->base);
 }
 
@@ -194,13 +193,13 @@ static bool adopt_ready(struct ui *ui)
     const struct accumulator_state shown = ui->workspace->capture->accumulator;
     const bool is_current = ready->view == live->wanted_view && ready->query_number == ui->query_number &&
                             ready->capture == wanted_capture(ui);
-    const bool adopts = is_current && ready->analysis, changes_view = ready->view != live->view;
+    const bool adopts = is_current && ready->result, changes_view = ready->view != live->view;
     if (adopts) {
         if (live->next && ready->capture == live->next)
             show_next(ui, shown);
         live->view = ready->view;
-        ui_adopt(ui, ready->analysis, &ready->notes);
-        ready->analysis = NULL;
+        ui_adopt(ui, ready->result, &ready->notes);
+        ready->result = NULL;
         if (changes_view)
             live_announce_view(ui);
     } else if (is_current) {
@@ -225,7 +224,7 @@ bool live_update(struct ui *ui)
 
 void live_refresh(struct ui *ui)
 {
-    if (ui->live->interval && ui->live->trend_asked != ui->analysis)
+    if (ui->live->interval && ui->live->trend_asked != ui->result)
         start_trend(ui);
 }
 
@@ -319,7 +318,7 @@ void live_free(struct ui *ui)
     capture_release(live->next);
     trend_free(&live->trend);
     trend_cache_free(live->trend_cache);
-    analysis_release(live->trend_analysis);
+    result_release(live->trend_result);
     buffer_free(&live->failure);
     free(live);
 }

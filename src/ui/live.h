@@ -21,22 +21,22 @@ struct live {
     struct capture *next; /* has arrived, but is not shown yet */
     int64_t next_at, shown_at, restarted_at;
 
-    /* The analysis that is to replace the ui's, once the worker is idle. */
+    /* The result that is to replace the ui's, once the worker is idle. */
     struct ui_job *job;
     struct candidate_view {
         struct capture *capture;
         enum live_view view;
         uint64_t query_number;
-        struct analysis *analysis;
+        struct result *result;
         struct notes notes;
         struct error error;
     } ready;
 
     struct ui_job *trend_job;
     struct trend_cache *trend_cache; /* the worker's */
-    struct analysis *trend_analysis; /* that `trend` is of */
+    struct result *trend_result;     /* that `trend` is of */
     struct trend trend;
-    const struct analysis *trend_asked;
+    const struct result *trend_asked;
 };
 
 /* live.c */
@@ -44,7 +44,7 @@ struct live {
 /* Sets up ui->live. It can fail only in live mode, and must be freed even then. */
 bool live_create(struct ui *ui, struct error *error);
 
-/* Takes in what has arrived and starts what is next. Returns whether the ui has a new analysis. */
+/* Takes in what has arrived and starts what is next. Returns whether the ui has a new result. */
 bool live_update(struct ui *ui);
 
 /* Starts the work for the sparklines, if they are out of date. */
@@ -76,8 +76,8 @@ int live_trend_width(const struct ui *ui, int width);
 /* Draws the sparklines' heading in `width` columns. */
 void live_draw_trend_heading(struct pen *pen, const struct ui *ui, int width);
 
-/* Draws the node's sparkline in `width` columns; blanks until the trend of `analysis` is ready. */
-void live_draw_trend(struct pen *pen, const struct ui *ui, const struct analysis *analysis, uint32_t node,
+/* Draws the node's sparkline in `width` columns; blanks until the trend of `result` is ready. */
+void live_draw_trend(struct pen *pen, const struct ui *ui, const struct result *result, uint32_t node,
                      bool of_cum, int width);
 
 #endif

@@ -60,7 +60,7 @@ static void describe_view(struct buffer *out, const struct ui *ui)
                                          [ACCRUAL_LEVEL] = "Latest capture: the level at that moment"};
     const struct live *live = ui->live;
     const struct capture *capture = ui->workspace->capture;
-    const enum accrual accrual = metric_accrual(capture->subject, analysis_summary(ui->analysis)->metric);
+    const enum accrual accrual = metric_accrual(capture->subject, result_summary(ui->result)->metric);
     if (live->view == VIEW_LATEST)
         buffer_add(out, latest[accrual]);
     else if (live->view == VIEW_SUM)
@@ -128,8 +128,7 @@ void live_announce_view(struct ui *ui)
             "Each capture counts from the program's start, so only the increases are added up.",
         [ACCRUAL_LEVEL] =
             "Adding up levels would count the same things again and again. Press V for the change."};
-    const enum accrual accrual =
-        metric_accrual(ui->workspace->subject, analysis_summary(ui->analysis)->metric);
+    const enum accrual accrual = metric_accrual(ui->workspace->subject, result_summary(ui->result)->metric);
     if (ui->live->view == VIEW_SUM)
         ui_say(ui, "%s", sums[accrual]);
     else if (ui->live->view == VIEW_CHANGE && accrual == ACCRUAL_LEVEL)
@@ -149,7 +148,7 @@ void live_draw_trend_heading(struct pen *pen, const struct ui *ui, int width)
         pen_right(pen, STYLE_DIM, width, ui->live->trend.of_increases ? "increase" : "history");
 }
 
-void live_draw_trend(struct pen *pen, const struct ui *ui, const struct analysis *analysis, uint32_t node,
+void live_draw_trend(struct pen *pen, const struct ui *ui, const struct result *result, uint32_t node,
                      bool of_cum, int width)
 {
     static const uint32_t blocks[] = U" ▁▂▃▄▅▆▇█", marks[] = U" _.,-=+*#";
@@ -157,7 +156,7 @@ void live_draw_trend(struct pen *pen, const struct ui *ui, const struct analysis
     if (!width)
         return;
     const size_t room = (size_t)width - TREND_GAP,
-                 known = ui->live->trend_analysis == analysis ? trend->points : 0;
+                 known = ui->live->trend_result == result ? trend->points : 0;
     const size_t shown = known < room ? known : room;
     pen_repeat(pen, STYLE_PLAIN, ' ', width - (int)shown);
     const uint32_t *glyphs = pen->canvas->ascii ? marks : blocks;

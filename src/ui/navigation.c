@@ -1,8 +1,8 @@
 #include "state.h"
 
-struct place ui_place(struct ui *ui, const struct analysis *analysis, uint32_t node)
+struct place ui_place(struct ui *ui, const struct result *result, uint32_t node)
 {
-    return ui_keep_place(ui, analysis_place(analysis, node));
+    return ui_keep_place(ui, result_place(result, node));
 }
 
 struct place ui_keep_place(struct ui *ui, struct place place)
@@ -25,7 +25,7 @@ bool place_equal(const struct place *a, const struct place *b)
 
 void ui_reselect(struct ui *ui)
 {
-    ui->selected_node = analysis_find(ui->analysis, &ui->at.selected);
+    ui->selected_node = result_find(ui->result, &ui->at.selected);
 }
 
 void ui_select(struct ui *ui, struct place place)

@@ -10,7 +10,7 @@ struct query_job {
     struct ui_job base;
     struct query query;
     bool undoable;
-    struct analysis *analysis;
+    struct result *result;
     struct notes notes;
     struct error error;
 };
@@ -21,24 +21,24 @@ void ui_count_notes(struct ui *ui, const struct notes *notes)
     ui->note_count = ui->warning_count + notes_count(notes, NOTE_ADVICE);
 }
 
-static bool has_note(const struct analysis *analysis, const char *text)
+static bool has_note(const struct result *result, const char *text)
 {
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     for (size_t i = 0; i < summary->notes.count; i++)
         if (text_equal(summary->notes.items[i].text, text))
             return true;
     return false;
 }
 
-void ui_adopt(struct ui *ui, struct analysis *analysis, const struct notes *notes)
+void ui_adopt(struct ui *ui, struct result *result, const struct notes *notes)
 {
     /* A note is about what was just asked, unless it was there before. */
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     for (size_t i = 0; i < summary->notes.count; i++)
-        if (!ui->analysis || !has_note(ui->analysis, summary->notes.items[i].text))
+        if (!ui->result || !has_note(ui->result, summary->notes.items[i].text))
             ui_warn(ui, "%s", summary->notes.items[i].text);
-    analysis_release(ui->analysis);
-    ui->analysis = analysis;
+    result_release(ui->result);
+    ui->result = result;
     ui_count_notes(ui, notes);
     notes_pane_reload(ui);
     if (ui->selects_first)
@@ -51,31 +51,31 @@ static void run_query(struct job *plain)
 {
     struct query_job *job = (struct query_job *)plain;
     const struct ui *ui = job->base.ui;
-    job->analysis =
-        capture_analyse(ui->workspace->capture, ui->live->view, &job->query, &plain->task, &job->error);
-    if (job->analysis)
-        job->notes = notes_gather(job->analysis, &plain->task);
+    job->result =
+        capture_compute(ui->workspace->capture, ui->live->view, &job->query, &plain->task, &job->error);
+    if (job->result)
+        job->notes = notes_gather(job->result, &plain->task);
 }
 
 static void apply_query(struct ui_job *base)
 {
     struct query_job *job = (struct query_job *)base;
-    if (!job->analysis) {
+    if (!job->result) {
         ui_warn(base->ui, "%s", job->error.message);
         return;
     }
     if (job->undoable)
         vec_push(&base->ui->undo, ui_query(base->ui));
     base->ui->query_number++;
-    ui_adopt(base->ui, job->analysis, &job->notes);
-    job->analysis = NULL;
+    ui_adopt(base->ui, job->result, &job->notes);
+    job->result = NULL;
 }
 
 static void release_query(struct ui_job *base)
 {
     struct query_job *job = (struct query_job *)base;
     notes_free(&job->notes);
-    analysis_release(job->analysis);
+    result_release(job->result);
 }
 
 static void submit(struct ui *ui, const struct query *query, bool undoable)
@@ -100,7 +100,7 @@ void ui_cancel_query(struct ui *ui)
 
 struct query ui_query(const struct ui *ui)
 {
-    return analysis_summary(ui->analysis)->query;
+    return result_summary(ui->result)->query;
 }
 
 void ui_set_query(struct ui *ui, const struct query *query)
@@ -144,7 +144,7 @@ static uint32_t count_stops(const struct profile *profile, uint32_t count)
 
 static void next_metric(struct ui *ui, struct query query)
 {
-    const struct summary *summary = analysis_summary(ui->analysis);
+    const struct summary *summary = result_summary(ui->result);
     const struct profile *profile = summary->subject;
     const uint32_t count = (uint32_t)profile->metrics.count;
     uint32_t metric = summary->metric;
@@ -181,7 +181,7 @@ static void next_detail(struct ui *ui, struct query query)
         [DETAIL_SHORT] = "Short names: templates and overloads share a row. Press d to split them.",
         [DETAIL_TEMPLATES] = "A row for each use of a template. Press d to split overloads too.",
         [DETAIL_FULL] = "A row for each template and overload. Press d for short names."};
-    if (!analysis_summary(ui->analysis)->has_name_detail) {
+    if (!result_summary(ui->result)->has_name_detail) {
         ui_say(ui, "No function here has a longer name: d splits C++ and Rust templates and overloads.");
         return;
     }
@@ -201,16 +201,16 @@ static void pick_selection(struct ui *ui, enum pick_kind kind)
         ui_say(ui, "Select a row in top, source or the tree first, or a function in the flame graph.");
         return;
     }
-    const struct node *node = analysis_node(ui->analysis, ui->selected_node);
+    const struct node *node = result_node(ui->result, ui->selected_node);
     if (node->synthetic && (kind == PICK_HIDE || text_equal(node->label, "[hidden]"))) {
         ui_say(ui, "That row is made by ptui, and cannot be filtered on.");
         return;
     }
-    struct pick pick = {.kind = kind, .place = ui_place(ui, ui->analysis, ui->selected_node)};
+    struct pick pick = {.kind = kind, .place = ui_place(ui, ui->result, ui->selected_node)};
     if (ui_query(ui).granularity == BY_FUNCTION)
         pick.place.file = NULL;
     struct buffer name = {0};
-    add_short_label(&name, ui->analysis, ui->selected_node);
+    add_short_label(&name, ui->result, ui->selected_node);
     ui_say(ui, "%s%s%s. Press u to undo.", effects[kind][0], name.bytes, effects[kind][1]);
     ui_add_pick(ui, pick, verbs[kind], name.bytes);
     buffer_free(&name);
@@ -230,7 +230,7 @@ static void toggle_mine(struct ui *ui, struct query query)
 
 static void toggle_reattach(struct ui *ui, struct query query)
 {
-    const struct summary *summary = analysis_summary(ui->analysis);
+    const struct summary *summary = result_summary(ui->result);
     query.reattach = !query.reattach;
     if (query.reattach && !summary->subject->truncation.samples &&
         !(summary->base && summary->base->truncation.samples)) {

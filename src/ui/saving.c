@@ -9,7 +9,7 @@ enum { TEXT_WIDTH = 200, MOST_TEXT_ROWS = 20000, SPARE_ROWS = 40 };
 
 struct save_job {
     struct ui_job base;
-    struct analysis *analysis;
+    struct result *result;
     const char *path;
     char *text; /* NULL to save the profile */
     bool is_svg, cut, ok;
@@ -26,9 +26,9 @@ static void run_job(struct job *plain)
     if (job->text)
         fputs(job->text, output.stream);
     if (job->is_svg)
-        flame_write_svg(output.stream, job->analysis, job->picture);
+        flame_write_svg(output.stream, job->result, job->picture);
     if (job->text || job->is_svg ||
-        workspace_write_profile(job->base.ui->workspace, job->analysis, output.stream, &job->error))
+        workspace_write_profile(job->base.ui->workspace, job->result, output.stream, &job->error))
         job->ok = output_commit(&output, &job->error);
     else
         output_discard(&output);
@@ -54,7 +54,7 @@ static void release_job(struct ui_job *base)
 {
     struct save_job *job = (struct save_job *)base;
     free(job->text);
-    analysis_release(job->analysis);
+    result_release(job->result);
 }
 
 /* Draws the pane on a canvas that is tall enough for all of it. */
@@ -93,7 +93,7 @@ static void save(struct ui *ui)
 {
     struct save_job *job = memory_zeroed(1, sizeof *job);
     job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
-    job->analysis = analysis_retain(ui->analysis);
+    job->result = result_retain(ui->result);
     job->path = ui->save_path;
     job->is_svg = text_ends(job->path, ".svg");
     job->picture = flame_pane_picture(ui);

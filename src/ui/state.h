@@ -105,7 +105,7 @@ struct ui {
     struct arena arena; /* for what queries point to */
     struct ui_options options;
 
-    struct analysis *analysis;
+    struct result *result;
     uint64_t query_number; /* counts the changes of the query; a new capture is none */
     struct live *live;
     size_t note_count, warning_count;
@@ -162,7 +162,7 @@ void ui_handle_waiting(struct ui *ui);
 /* navigation.c */
 
 /* Returns the node's place with its text in ui->strings. */
-struct place ui_place(struct ui *ui, const struct analysis *analysis, uint32_t node);
+struct place ui_place(struct ui *ui, const struct result *result, uint32_t node);
 
 /* Returns the place with its text in ui->strings. */
 struct place ui_keep_place(struct ui *ui, struct place place);
@@ -179,7 +179,7 @@ void ui_select_as_root(struct ui *ui, struct place place);
 /* Whether the focused pane's cursor is on a row or frame that the selection stands for. */
 bool ui_has_selection(const struct ui *ui);
 
-/* Finds the selection again after the analysis has changed. */
+/* Finds the selection again after the result has changed. */
 void ui_reselect(struct ui *ui);
 
 /* Remembers the position, for ui_go_back. */
@@ -217,8 +217,8 @@ void ui_begin_command(struct ui *ui);
 /* Opens the prompt for a file to save to. */
 void ui_begin_saving(struct ui *ui);
 
-/* Makes the analysis, which it takes over, the one that every pane shows. */
-void ui_adopt(struct ui *ui, struct analysis *analysis, const struct notes *notes);
+/* Makes the result, which it takes over, the one that every pane shows. */
+void ui_adopt(struct ui *ui, struct result *result, const struct notes *notes);
 
 /* Sets the count of notes in the header. */
 void ui_count_notes(struct ui *ui, const struct notes *notes);

@@ -99,15 +99,15 @@ struct ui *ui_create(struct workspace *workspace, const struct ui_options *optio
         ui_say(ui, "The default metric, %s, is empty, so this is %s. Press m for the others.",
                profile_metric_type(profile, usual), profile_metric_type(profile, other));
     }
-    struct analysis *analysis = live_create(ui, error) ? capture_analyse(workspace->capture, ui->live->view,
-                                                                         &ui->options.query, NULL, error)
-                                                       : NULL;
-    if (!analysis) {
+    struct result *result = live_create(ui, error) ? capture_compute(workspace->capture, ui->live->view,
+                                                                     &ui->options.query, NULL, error)
+                                                   : NULL;
+    if (!result) {
         ui_free(ui);
         return NULL;
     }
-    struct notes notes = notes_gather(analysis, NULL);
-    ui_adopt(ui, analysis, &notes);
+    struct notes notes = notes_gather(result, NULL);
+    ui_adopt(ui, result, &notes);
     notes_free(&notes);
     ui_refresh(ui);
     return ui;
@@ -194,7 +194,7 @@ void ui_free(struct ui *ui)
     vec_free(&ui->history);
     vec_free(&ui->undo);
     arena_free(&ui->arena);
-    analysis_release(ui->analysis);
+    result_release(ui->result);
     intern_free(&ui->strings);
     free(ui);
 }

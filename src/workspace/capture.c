@@ -58,27 +58,18 @@ bool capture_follow(struct capture *capture, const struct capture *previous, str
     source_labels_swap(capture->sum, capture->source_key);
     source_labels_swap(capture->first, capture->source_key);
 
+    capture->catalogs[VIEW_SUM] = catalog_create(capture->sum, NULL);
+    capture->catalogs[VIEW_CHANGE] = catalog_create(capture->subject, capture->first);
     if (previous)
         inherit_recent(capture, previous);
     capture->recent.profiles[capture->recent.count++] = profile_share(capture->subject);
     return true;
 }
 
-static void release_owner(void *capture)
+struct result *capture_compute(struct capture *capture, enum live_view view, const struct query *query,
+                               const struct task *task, struct error *error)
 {
-    capture_release(capture);
-}
-
-struct analysis *capture_analyse(struct capture *capture, enum live_view view, const struct query *query,
-                                 const struct task *task, struct error *error)
-{
-    const struct profile *const bases[VIEW_COUNT] = {
-        [VIEW_LATEST] = capture->base, [VIEW_CHANGE] = capture->first};
-    struct analysis *analysis =
-        analysis_run(view == VIEW_SUM ? capture->sum : capture->subject, bases[view], query, task, error);
-    if (analysis)
-        analysis_hold(analysis, capture_retain(capture), release_owner);
-    return analysis;
+    return result_compute(capture->catalogs[view], query, task, error);
 }
 
 struct capture *capture_retain(struct capture *capture)
@@ -93,6 +84,8 @@ void capture_release(struct capture *capture)
         return;
     for (size_t i = 0; i < capture->recent.count; i++)
         profile_free(capture->recent.profiles[i]);
+    for (enum live_view view = 0; view < VIEW_COUNT; view++)
+        catalog_release(capture->catalogs[view]);
     binaries_free(capture->binaries);
     profile_free(capture->first);
     profile_free(capture->sum);

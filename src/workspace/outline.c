@@ -9,7 +9,7 @@ enum { LOOPS_LISTED = 4 };
 
 struct outline {
     struct tree *tree;
-    const struct analysis *analysis; /* held by the tree */
+    const struct result *result; /* held by the tree */
     struct tree_shape shape;
     struct idmap opened; /* by key: 1 open, 0 closed */
     tree_keys revealed;  /* the way to the last match */
@@ -35,17 +35,17 @@ static void forget_search(struct outline *outline)
     outline->searched = NULL;
 }
 
-bool outline_show(struct outline *outline, struct analysis *analysis, struct tree_shape shape,
+bool outline_show(struct outline *outline, struct result *result, struct tree_shape shape,
                   const struct task *task)
 {
-    if (outline->tree && outline->analysis == analysis && outline->shape.root == shape.root &&
+    if (outline->tree && outline->result == result && outline->shape.root == shape.root &&
         outline->shape.callers == shape.callers && outline->shape.unfolded == shape.unfolded)
         return true;
     keep_revealed_open(outline);
     forget_search(outline);
     tree_free(outline->tree);
-    outline->tree = tree_create(analysis, shape, task);
-    outline->analysis = analysis;
+    outline->tree = tree_create(result, shape, task);
+    outline->result = result;
     outline->shape = shape;
     return outline->tree != NULL;
 }

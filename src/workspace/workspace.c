@@ -38,18 +38,18 @@ void workspace_show(struct workspace *workspace, struct capture *capture)
     workspace->binaries = capture->binaries;
 }
 
-struct profile *workspace_export(const struct workspace *workspace, const struct analysis *analysis,
+struct profile *workspace_export(const struct workspace *workspace, const struct result *result,
                                  struct error *error)
 {
     /* With --base, equal stacks of the two sides cancel out. */
     const bool is_marked = !workspace->options.bases.count;
-    return analysis_export(analysis, is_marked, error);
+    return result_export(result, is_marked, error);
 }
 
-bool workspace_write_profile(const struct workspace *workspace, const struct analysis *analysis, FILE *out,
+bool workspace_write_profile(const struct workspace *workspace, const struct result *result, FILE *out,
                              struct error *error)
 {
-    struct profile *profile = workspace_export(workspace, analysis, error);
+    struct profile *profile = workspace_export(workspace, result, error);
     if (!profile)
         return false;
     pprof_write(profile, out);

@@ -19,7 +19,7 @@ struct stack {
 struct trial {
     VEC(struct stack) stacks;
     struct profile *profile;
-    struct analysis *analysis;
+    struct result *result;
     struct intern keys;
     VEC(int64_t) balances; /* the reference adds, the engine subtracts */
 };
@@ -83,15 +83,17 @@ static struct trial begin_trial(uint64_t seed, size_t count, uint32_t letters, b
     struct query query = query_default();
     query.filters.hide = hides ? "^b$" : NULL;
     trial.profile = sketch_load(buffer_text(&sketch));
-    trial.analysis = analysis_run(trial.profile, NULL, &query, NULL, &error);
-    require(trial.analysis);
+    struct catalog *catalog = catalog_create(trial.profile, NULL);
+    trial.result = result_compute(catalog, &query, NULL, &error);
+    catalog_release(catalog);
+    require(trial.result);
     buffer_free(&sketch);
     return trial;
 }
 
 static void end_trial(struct trial *trial)
 {
-    analysis_release(trial->analysis);
+    result_release(trial->result);
     profile_free(trial->profile);
     vec_free(&trial->stacks);
     vec_free(&trial->balances);
@@ -99,7 +101,7 @@ static void end_trial(struct trial *trial)
 
 static char letter_of(const struct trial *trial, uint32_t node)
 {
-    return *analysis_node(trial->analysis, node)->label;
+    return *result_node(trial->result, node)->label;
 }
 
 /* Whether no earlier frame has the same name, the same line if asked, and the same callee if asked. */
@@ -134,7 +136,7 @@ static void take_listing(struct trial *trial, const char *pattern)
 {
     struct error error;
     const struct listing_scope scope = {.names = regex_compile(pattern, &error)};
-    struct listing listing = listing_build(trial->analysis, &scope, NULL);
+    struct listing listing = listing_build(trial->result, &scope, NULL);
     for (size_t i = 0; i < listing.blocks.count; i++) {
         const struct listed_block *block = &listing.blocks.items[i];
         const char *name = block->routine->name;
@@ -157,12 +159,12 @@ static void check_tables(struct trial *trial)
 {
     for (size_t i = 0; i < trial->stacks.count; i++)
         expect_tables(trial, &trial->stacks.items[i]);
-    struct top top = top_build(trial->analysis, (struct top_sort){TOP_CUM}, (struct trim){0});
-    struct graph graph = graph_build(trial->analysis, &top, NULL, 0, false);
-    int64_t above = analysis_summary(trial->analysis)->total;
+    struct top top = top_build(trial->result, (struct top_sort){TOP_CUM}, (struct trim){0});
+    struct graph graph = graph_build(trial->result, &top, NULL, 0, false);
+    int64_t above = result_summary(trial->result)->total;
     for (size_t i = 0; i < top.rows.count; i++) {
         const uint32_t node = top.rows.items[i].node;
-        const struct figures figures = analysis_figures(trial->analysis, node);
+        const struct figures figures = result_figures(trial->result, node);
         assert_true(figures.cum <= above);
         above = figures.cum;
         post(trial, -figures.flat, "t flat %c", letter_of(trial, node));
@@ -172,7 +174,7 @@ static void check_tables(struct trial *trial)
             post(trial, -run.edges[j].figures.cum, "edge %c %c", letter_of(trial, run.edges[j].caller),
                  letter_of(trial, node));
     }
-    assert_int_equal(top.shown_flat, analysis_summary(trial->analysis)->total);
+    assert_int_equal(top.shown_flat, result_summary(trial->result)->total);
     /* Each of these skips samples and frames that the others need. */
     take_listing(trial, "^a");
     take_listing(trial, "^[bc]");
@@ -261,7 +263,7 @@ static void check_tree(struct trial *trial, struct tree_shape shape)
 {
     for (size_t i = 0; i < trial->stacks.count; i++)
         expect_tree(trial, &trial->stacks.items[i], shape);
-    struct tree *tree = tree_create(trial->analysis, shape, NULL);
+    struct tree *tree = tree_create(trial->result, shape, NULL);
     tree_walk(tree, (struct tree_visitor){take_branch, NULL, &(struct walker){.trial = trial}}, NULL);
     tree_free(tree);
     assert_balanced(trial);
@@ -273,11 +275,11 @@ TEST(small_profiles_match_the_reference)
         struct trial trial = begin_trial(seed, 1 + seed % 40, 2 + seed % 7, seed % 3 == 0);
         struct error error;
         uint32_t first = NONE;
-        require(analysis_find_named(trial.analysis, "a", &first, &error));
+        require(result_find_named(trial.result, "a", &first, &error));
         check_tables(&trial);
         for (unsigned form = 0; form < 8; form++)
-            check_tree(&trial, (struct tree_shape){form & 1 ? first : analysis_all_node(trial.analysis),
-                                                   form & 2, form & 4});
+            check_tree(&trial, (struct tree_shape){form & 1 ? first : result_all_node(trial.result), form & 2,
+                                                   form & 4});
         end_trial(&trial);
     }
 }
@@ -287,7 +289,7 @@ TEST(a_large_profile_matches_the_reference)
 {
     struct trial trial = begin_trial(1000, 56000, 5, false);
     check_tables(&trial);
-    check_tree(&trial, (struct tree_shape){analysis_all_node(trial.analysis), false, false});
+    check_tree(&trial, (struct tree_shape){result_all_node(trial.result), false, false});
     end_trial(&trial);
 }
 
@@ -304,8 +306,9 @@ TEST(cancelled_work_returns_nothing)
     struct trial trial = begin_trial(1, 10, 3, false);
     const struct task task = {.cancelled = true};
     struct error error;
-    assert_null(analysis_run(trial.profile, NULL, &analysis_summary(trial.analysis)->query, &task, &error));
-    assert_null(tree_create(trial.analysis, (struct tree_shape){0}, &task));
+    assert_null(
+        result_compute(result_catalog(trial.result), &result_summary(trial.result)->query, &task, &error));
+    assert_null(tree_create(trial.result, (struct tree_shape){0}, &task));
     end_trial(&trial);
 }
 

@@ -1,7 +1,7 @@
 /* Each fast way against the plain one. */
 #include <inttypes.h>
 
-#include "io/codec.h"
+#include "ptui/io/codec.h"
 #include "ptui/workspace/load/load.h"
 #include "support/shell.h"
 #include "support/sketch.h"

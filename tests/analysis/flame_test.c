@@ -42,14 +42,14 @@ struct expected {
     int64_t cum;
 };
 
-static struct expected expect(const struct reference *reference, const struct analysis *analysis,
+static struct expected expect(const struct reference *reference, const struct result *result,
                               const struct flame *flame, struct flame_span span)
 {
     struct expected sum = {0};
     for (uint32_t member = 0; member < (span.run ? span.run : 1); member++) {
         char text[DEEPEST + 1] = "", *path = text + DEEPEST;
         for (uint32_t frame = span.frame + member; frame != FLAME_ROOT; frame = flame_parent(flame, frame))
-            *--path = *analysis_node(analysis, flame_node(flame, frame))->label;
+            *--path = *result_node(result, flame_node(flame, frame))->label;
         for (size_t i = 0; i < STACKS; i++) {
             if (text_starts(reference->paths[i], path)) {
                 sum.size += magnitude(reference->values[i]);
@@ -61,16 +61,16 @@ static struct expected expect(const struct reference *reference, const struct an
     return sum;
 }
 
-static void check_layout(const struct reference *reference, const struct analysis *analysis,
-                         struct flame *flame, struct flame_span *zoom, int width, uint64_t *seed)
+static void check_layout(const struct reference *reference, const struct result *result, struct flame *flame,
+                         struct flame_span *zoom, int width, uint64_t *seed)
 {
     flame_boxes boxes = flame_lay_out(flame, *zoom, width);
-    const uint64_t whole = expect(reference, analysis, flame, *zoom).size;
+    const uint64_t whole = expect(reference, result, flame, *zoom).size;
     uint64_t accounted = 0;
     require(boxes.count > 0);
     for (uint32_t i = 0; i < boxes.count; i++) {
         const struct flame_box *box = &boxes.items[i];
-        const struct expected expected = expect(reference, analysis, flame, box->span);
+        const struct expected expected = expect(reference, result, flame, box->span);
         assert_int_equal(box->figures.cum, expected.cum);
         if (box->above_zoom)
             continue;
@@ -97,14 +97,16 @@ TEST(widths_are_shares_children_fit_and_nothing_is_lost)
         struct error error;
         const struct query query = query_default();
         struct profile *profile = random_profile(&reference, &seed, round % 2, round % 3 == 0);
-        struct analysis *analysis = analysis_run(profile, NULL, &query, NULL, &error);
-        require(analysis);
+        struct catalog *catalog = catalog_create(profile, NULL);
+        struct result *result = result_compute(catalog, &query, NULL, &error);
+        catalog_release(catalog);
+        require(result);
         struct flame *flame =
-            flame_create(analysis, (struct tree_shape){analysis_all_node(analysis), round % 2, true}, NULL);
+            flame_create(result, (struct tree_shape){result_all_node(result), round % 2, true}, NULL);
         struct flame_span zoom = {FLAME_ROOT};
         for (int width = 1; width <= 300; width++) {
             zoom = width % 3 == round % 3 ? (struct flame_span){FLAME_ROOT} : zoom;
-            check_layout(&reference, analysis, flame, &zoom, width, &seed);
+            check_layout(&reference, result, flame, &zoom, width, &seed);
         }
         int64_t matched = 0;
         for (size_t i = 0; i < STACKS; i++)
@@ -113,7 +115,7 @@ TEST(widths_are_shares_children_fit_and_nothing_is_lost)
         assert_int_equal(matches.figures.cum, matched);
         flame_matches_free(&matches);
         flame_free(flame);
-        analysis_release(analysis);
+        result_release(result);
         profile_free(profile);
     }
 }

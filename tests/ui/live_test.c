@@ -241,7 +241,7 @@ TEST(a_search_typed_as_a_capture_arrives_looks_in_its_rows)
     sketch_write("live.pb", "big = 70\nzebra = 7");
     tick(driver, 1000);
     ui_tick(driver->ui, 2000);
-    /* The header changes with the analysis, and the rows only in a later update. */
+    /* The header changes with the result, and the rows only in a later update. */
     do {
         ui_update(driver->ui, -1);
         ui_draw(driver->ui, &driver->canvas);

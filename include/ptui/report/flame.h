@@ -12,7 +12,7 @@ struct flame_picture {
     int64_t depth; /* negative for no limit */
 };
 
-/* Draws the analysis, with a heading and a legend. Errors in writing are left in `out`. */
-void flame_write_svg(FILE *out, struct analysis *analysis, struct flame_picture picture);
+/* Draws the result, with a heading and a legend. Errors in writing are left in `out`. */
+void flame_write_svg(FILE *out, struct result *result, struct flame_picture picture);
 
 #endif

@@ -34,7 +34,7 @@ struct report_options {
 struct report {
     FILE *out;
     struct workspace *workspace;
-    struct analysis *analysis;
+    struct result *result;
     struct report_options options;
 };
 

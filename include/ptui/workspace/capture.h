@@ -1,5 +1,4 @@
-/* One reading of the sources, with what the readings before it add. It is constant once shared, and lives
- * as long as any analysis of it. */
+/* One reading of the sources, with what the readings before it add. It is constant once shared. */
 #ifndef PTUI_WORKSPACE_CAPTURE_H
 #define PTUI_WORKSPACE_CAPTURE_H
 
@@ -13,6 +12,8 @@ struct capture {
     _Atomic uint32_t holders;
     struct profile *subject, *base; /* `base` is the user's, or NULL */
     struct binaries *binaries;      /* its own, as the program may have been rebuilt since the last */
+
+    struct catalog *catalogs[VIEW_COUNT]; /* outside live mode, only that of VIEW_LATEST */
 
     const char *source_key; /* of the label that names each sample's source, if the subject has one */
 
@@ -29,9 +30,9 @@ NEVER_NULL struct capture *capture_create(void);
 bool capture_follow(struct capture *capture, const struct capture *previous, struct accumulator *accumulator,
                     struct error *error);
 
-/* As analysis_run. The result holds the capture. */
-struct analysis *capture_analyse(struct capture *capture, enum live_view view, const struct query *query,
-                                 const struct task *task, struct error *error);
+/* As result_compute. */
+struct result *capture_compute(struct capture *capture, enum live_view view, const struct query *query,
+                               const struct task *task, struct error *error);
 
 /* Adds a holder, from any thread. */
 struct capture *capture_retain(struct capture *capture);

@@ -27,7 +27,7 @@ struct outline;
 struct outline *outline_create(void);
 
 /* Chooses the tree. False if the task was cancelled. */
-bool outline_show(struct outline *outline, struct analysis *analysis, struct tree_shape shape,
+bool outline_show(struct outline *outline, struct result *result, struct tree_shape shape,
                   const struct task *task);
 
 /* Opens or closes the branch with that key. */

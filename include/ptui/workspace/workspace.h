@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "ptui/analysis/engine/analysis.h"
+#include "ptui/analysis/engine/result.h"
 #include "ptui/io/http.h"
 #include "ptui/source/finder.h"
 #include "ptui/symbols/symbolize.h"
@@ -49,12 +49,12 @@ bool workspace_load(struct workspace *workspace, const struct workspace_options 
 /* Takes over the capture, in place of the last. The worker must be idle. */
 void workspace_show(struct workspace *workspace, struct capture *capture);
 
-/* Returns the profile as the analysis sees it, for the caller to free. */
-struct profile *workspace_export(const struct workspace *workspace, const struct analysis *analysis,
+/* Returns the profile as the result sees it, for the caller to free. */
+struct profile *workspace_export(const struct workspace *workspace, const struct result *result,
                                  struct error *error);
 
 /* Writes that as a gzipped pprof profile. The caller checks `out` for errors. */
-bool workspace_write_profile(const struct workspace *workspace, const struct analysis *analysis, FILE *out,
+bool workspace_write_profile(const struct workspace *workspace, const struct result *result, FILE *out,
                              struct error *error);
 
 /* Cancels the worker's jobs and frees everything. NULL is ignored. */

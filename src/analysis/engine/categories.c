@@ -4,7 +4,7 @@
 #include "ptui/base/text.h"
 #include "ptui/profile/settle.h"
 
-/* The analysis's categories begin with these. Libraries follow. */
+/* The result's categories begin with these. Libraries follow. */
 enum { FIRST_WAIT = CAUSE_NONE + 1, OWN_CODE = FIRST_WAIT + WAIT_NONE + 1, FIXED_CATEGORIES };
 
 static const struct category fixed_categories[FIXED_CATEGORIES] = {
@@ -33,34 +33,34 @@ static const struct category fixed_categories[FIXED_CATEGORIES] = {
     [OWN_CODE] = {"own code"},
 };
 
-static uint32_t add_bracketed(struct analysis *analysis, const char *noun)
+static uint32_t add_bracketed(struct result *result, const char *noun)
 {
     struct buffer name = {0};
     buffer_format(&name, "[%s]", noun);
-    const uint32_t routine = routine_add_own(analysis, name.bytes);
+    const uint32_t routine = routine_add_own(result, name.bytes);
     buffer_free(&name);
     return routine;
 }
 
-static uint32_t add_category(struct analysis *analysis, struct category category)
+static uint32_t add_category(struct result *result, struct category category)
 {
     category.routine = NONE;
-    if (analysis->categories.count != OWN_CODE) {
-        category.routine = add_bracketed(analysis, category.noun);
-        analysis->routines.items[category.routine].is_cause = true;
+    if (result->categories.count != OWN_CODE) {
+        category.routine = add_bracketed(result, category.noun);
+        result->routines.items[category.routine].is_cause = true;
     }
-    vec_push(&analysis->categories, category);
-    return (uint32_t)analysis->categories.count - 1;
+    vec_push(&result->categories, category);
+    return (uint32_t)result->categories.count - 1;
 }
 
-static void add_backgrounds(struct analysis *analysis, struct side *side)
+static void add_backgrounds(struct result *result, struct side *side)
 {
     for (enum cause cause = 0; cause <= CAUSE_NONE; cause++) {
         const char *name = cause == CAUSE_GC             ? "background GC"
                            : cause == CAUSE_SCHEDULER    ? "scheduler"
                            : cause == CAUSE_SYSTEM_CALLS ? "system calls"
                                                          : "runtime";
-        side->background_of_cause[cause] = side_add_frame(side, add_bracketed(analysis, name));
+        side->background_of_cause[cause] = side_add_frame(side, add_bracketed(result, name));
     }
 }
 
@@ -68,42 +68,42 @@ struct libraries {
     struct idmap categories, frames; /* by name */
 };
 
-static void join_library(struct analysis *analysis, struct side *side, struct libraries *libraries,
+static void join_library(struct result *result, struct side *side, struct libraries *libraries,
                          const char *name, struct role *role)
 {
-    name = intern_keep(&analysis->strings, name);
+    name = intern_keep(&result->strings, name);
     const uint64_t key = (uintptr_t)name;
     if (idmap_get(&libraries->categories, key) == NONE)
-        idmap_set(&libraries->categories, key, add_category(analysis, (struct category){name}));
-    if (idmap_get(&libraries->frames, key) == NONE && analysis->summary.query.mine)
-        idmap_set(&libraries->frames, key, side_add_frame(side, add_bracketed(analysis, name)));
+        idmap_set(&libraries->categories, key, add_category(result, (struct category){name}));
+    if (idmap_get(&libraries->frames, key) == NONE && result->summary.query.mine)
+        idmap_set(&libraries->frames, key, side_add_frame(side, add_bracketed(result, name)));
     role->library = idmap_get(&libraries->categories, key);
     role->background = idmap_get(&libraries->frames, key);
 }
 
-void roles_assign(struct analysis *analysis, struct side *side, const struct origins *origins)
+void roles_assign(struct result *result, struct side *side, const struct origins *origins)
 {
-    const size_t recorded = analysis->routines.count;
-    while (analysis->roles.count < recorded)
-        vec_push(&analysis->roles, (struct role){CAUSE_NONE, WAIT_NONE, NONE, NONE, false});
-    while (analysis->categories.count < FIXED_CATEGORIES)
-        add_category(analysis, fixed_categories[analysis->categories.count]);
+    const size_t recorded = result->routines.count;
+    while (result->roles.count < recorded)
+        vec_push(&result->roles, (struct role){CAUSE_NONE, WAIT_NONE, NONE, NONE, false});
+    while (result->categories.count < FIXED_CATEGORIES)
+        add_category(result, fixed_categories[result->categories.count]);
     if (intern_find_text(&side->profile->strings, UNLISTED_WAITS_COMMENT) != NONE)
-        analysis->categories.items[FIRST_WAIT + WAIT_NONE].noun = "channel/select/running";
-    if (analysis->summary.query.mine)
-        add_backgrounds(analysis, side);
+        result->categories.items[FIRST_WAIT + WAIT_NONE].noun = "channel/select/running";
+    if (result->summary.query.mine)
+        add_backgrounds(result, side);
 
     struct libraries libraries = {0};
-    for (uint32_t i = FIXED_CATEGORIES; i < analysis->categories.count; i++)
-        idmap_set(&libraries.categories, (uintptr_t)analysis->categories.items[i].noun, i);
+    for (uint32_t i = FIXED_CATEGORIES; i < result->categories.count; i++)
+        idmap_set(&libraries.categories, (uintptr_t)result->categories.items[i].noun, i);
     bool *done = memory_zeroed(recorded, sizeof *done);
     for (uint32_t frame = 0; frame < side->profile->frames.count; frame++) {
         const uint32_t index = side->routine_of.items[frame];
         if (done[index])
             continue;
         done[index] = true;
-        struct routine *routine = &analysis->routines.items[index];
-        struct role *role = &analysis->roles.items[index];
+        struct routine *routine = &result->routines.items[index];
+        struct role *role = &result->roles.items[index];
         const struct origin origin = origins_of_frame(origins, frame);
         /* The wrapper's cost belongs to the function that deferred the call, which is its caller. */
         const bool is_wrapper = name_deferring_length(routine->name) > 0;
@@ -111,11 +111,11 @@ void roles_assign(struct analysis *analysis, struct side *side, const struct ori
         role->cause = origin.cause;
         role->is_unknown = text_equal(origin.library, ORIGIN_UNKNOWN);
         role->wait =
-            meaning_is_waiting(analysis->summary.meaning) ? wait_of_function(routine->name) : WAIT_NONE;
+            meaning_is_waiting(result->summary.meaning) ? wait_of_function(routine->name) : WAIT_NONE;
         role->is_plumbing = routine->owner == OWNER_RUNTIME || role->wait != WAIT_NONE ||
                             origin.cause == CAUSE_CHANNELS_AND_LOCKS;
         if (origin.library && !is_wrapper)
-            join_library(analysis, side, &libraries, origin.library, role);
+            join_library(result, side, &libraries, origin.library, role);
     }
     free(done);
     idmap_free(&libraries.frames);
@@ -141,25 +141,25 @@ static void take_in(struct descent *descent, const struct role *role)
         descent->library = role;
 }
 
-static struct descent climb(const struct analysis *analysis, const struct side *side, uint32_t sample)
+static struct descent climb(const struct result *result, const struct side *side, uint32_t sample)
 {
     const struct index_run locations = stack_of(side->profile, sample);
     struct descent descent = {.starts_in_user = true, .cause = CAUSE_NONE, .wait = WAIT_NONE};
     for (size_t at = 0; at < locations.count; at++) {
         const uint32_t *starts = side->profile->frame_starts.items + locations.items[at];
         for (uint32_t frame = starts[0]; frame < starts[1]; frame++) {
-            descent.reaches_user = side_routine(analysis, side, frame)->owner == OWNER_USER;
+            descent.reaches_user = side_routine(result, side, frame)->owner == OWNER_USER;
             if (descent.reaches_user)
                 return descent;
-            take_in(&descent, &analysis->roles.items[side->routine_of.items[frame]]);
+            take_in(&descent, &result->roles.items[side->routine_of.items[frame]]);
         }
     }
     return descent;
 }
 
-uint32_t roles_background(const struct analysis *analysis, const struct side *side, uint32_t sample)
+uint32_t roles_background(const struct result *result, const struct side *side, uint32_t sample)
 {
-    const struct descent descent = climb(analysis, side, sample);
+    const struct descent descent = climb(result, side, sample);
     if (descent.reaches_user || descent.starts_in_user)
         return side_own_frame(side, FRAME_ALL_HIDDEN);
     return descent.library ? descent.library->background : side->background_of_cause[descent.cause];
@@ -175,10 +175,10 @@ static enum wait stated_wait(const struct profile *profile, uint32_t sample)
     return WAIT_NONE;
 }
 
-uint32_t roles_category(const struct analysis *analysis, const struct side *side, uint32_t sample)
+uint32_t roles_category(const struct result *result, const struct side *side, uint32_t sample)
 {
-    struct descent descent = climb(analysis, side, sample);
-    const enum meaning meaning = analysis->summary.meaning;
+    struct descent descent = climb(result, side, sample);
+    const enum meaning meaning = result->summary.meaning;
     if (meaning == MEANS_GOROUTINES && descent.wait >= WAIT_UNKNOWN) {
         const enum wait stated = stated_wait(side->profile, sample);
         descent.wait = stated < descent.wait ? stated : descent.wait;

@@ -21,9 +21,9 @@ static struct counter *counter_of(struct table *table, uint32_t node, uint32_t c
     return &table->counted.items[index].counter;
 }
 
-static bool routine_is_plumbing(const struct analysis *analysis, uint32_t routine)
+static bool routine_is_plumbing(const struct result *result, uint32_t routine)
 {
-    return routine < analysis->roles.count && analysis->roles.items[routine].is_plumbing;
+    return routine < result->roles.count && result->roles.items[routine].is_plumbing;
 }
 
 /* A wait counts for every caller. The first that is not plumbing began it. */
@@ -32,7 +32,7 @@ static void count_wait(struct table *table, struct scan *scan, uint32_t category
     scan_expand(scan);
     size_t beginner = 0;
     while (beginner + 1 < scan->depth &&
-           routine_is_plumbing(scan->analysis, scan->side->routine_of.items[scan->frames[beginner]]))
+           routine_is_plumbing(scan->result, scan->side->routine_of.items[scan->frames[beginner]]))
         beginner++;
     for (size_t i = 0; i < scan->depth; i++)
         counter_add(counter_of(table, scan->side->node_of[scan->frames[i]], category), scan, i == beginner);
@@ -40,12 +40,12 @@ static void count_wait(struct table *table, struct scan *scan, uint32_t category
 
 static void count_part(void *tables, size_t part, struct scan *scan)
 {
-    const struct analysis *analysis = scan->analysis;
+    const struct result *result = scan->result;
     struct table table = {0};
     while (scan_next(scan)) {
-        const uint32_t category = roles_category(analysis, scan->side, scan_index(scan));
-        counter_add(counter_of(&table, analysis->all_node, category), scan, true);
-        if (meaning_is_waiting(analysis->summary.meaning))
+        const uint32_t category = roles_category(result, scan->side, scan_index(scan));
+        counter_add(counter_of(&table, result->all_node, category), scan, true);
+        if (meaning_is_waiting(result->summary.meaning))
             count_wait(&table, scan, category);
         else
             counter_add(counter_of(&table, scan->side->node_of[scan_leaf(scan)], category), scan, true);
@@ -73,13 +73,13 @@ static int compare_rows(const void *first, const void *second, void *context)
     return order ? order : strcmp(a->category->noun, b->category->noun);
 }
 
-void causes_add_up(struct analysis *analysis, const struct task *task)
+void causes_add_up(struct result *result, const struct task *task)
 {
-    if (!analysis->categories.count)
+    if (!result->categories.count)
         return;
     struct table tables[TASK_MAX_PARTS] = {0}, *table = &tables[0];
     struct scan whole;
-    scan_begin(&whole, analysis, task);
+    scan_begin(&whole, result, task);
     whole.without_stacks = true;
     const size_t count = scan_in_parts(&whole, count_part, tables);
     scan_end(&whole);
@@ -88,33 +88,33 @@ void causes_add_up(struct analysis *analysis, const struct task *task)
     idmap_free(&table->indexes);
     for (size_t i = 0; i < table->counted.count; i++) {
         const struct counted *counted = &table->counted.items[i];
-        vec_push(&analysis->causes,
-                 (struct cause_row){counted->node, &analysis->categories.items[counted->category],
-                                    figures_of(analysis, &counted->counter.tally)});
+        vec_push(&result->causes,
+                 (struct cause_row){counted->node, &result->categories.items[counted->category],
+                                    figures_of(result, &counted->counter.tally)});
     }
     vec_free(&table->counted);
-    vec_sort(&analysis->causes, compare_rows, NULL);
+    vec_sort(&result->causes, compare_rows, NULL);
 }
 
-struct cause_run analysis_causes(const struct analysis *analysis, uint32_t node)
+struct cause_run result_causes(const struct result *result, uint32_t node)
 {
     size_t first = 0;
-    for (size_t end = analysis->causes.count; first < end;) {
+    for (size_t end = result->causes.count; first < end;) {
         const size_t middle = first + (end - first) / 2;
-        if (analysis->causes.items[middle].node < node)
+        if (result->causes.items[middle].node < node)
             first = middle + 1;
         else
             end = middle;
     }
     size_t count = 0;
-    while (first + count < analysis->causes.count && analysis->causes.items[first + count].node == node)
+    while (first + count < result->causes.count && result->causes.items[first + count].node == node)
         count++;
-    return (struct cause_run){count ? analysis->causes.items + first : NULL, count};
+    return (struct cause_run){count ? result->causes.items + first : NULL, count};
 }
 
-int64_t analysis_began(const struct analysis *analysis, uint32_t node)
+int64_t result_began(const struct result *result, uint32_t node)
 {
-    const struct cause_run causes = analysis_causes(analysis, node);
+    const struct cause_run causes = result_causes(result, node);
     int64_t began = 0;
     for (size_t i = 0; i < causes.count; i++)
         began += causes.rows[i].figures.flat;
@@ -123,24 +123,23 @@ int64_t analysis_began(const struct analysis *analysis, uint32_t node)
 
 static int compare_beginners(const void *first, const void *second, void *context)
 {
-    const struct analysis *analysis = *(const struct analysis *const *)context;
+    const struct result *result = *(const struct result *const *)context;
     const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-    const int order = ORDER(magnitude(analysis_began(analysis, b)), magnitude(analysis_began(analysis, a)));
+    const int order = ORDER(magnitude(result_began(result, b)), magnitude(result_began(result, a)));
     return order ? order : ORDER(a, b);
 }
 
-index_vec analysis_beginners(const struct analysis *analysis)
+index_vec result_beginners(const struct result *result)
 {
     index_vec nodes = {0};
-    for (uint32_t node = 0; node < analysis->nodes.count; node++)
-        if (node != analysis->all_node && !analysis_is_plumbing(analysis, node) &&
-            analysis_began(analysis, node))
+    for (uint32_t node = 0; node < result->nodes.count; node++)
+        if (node != result->all_node && !result_is_plumbing(result, node) && result_began(result, node))
             vec_push(&nodes, node);
-    vec_sort(&nodes, compare_beginners, &analysis);
+    vec_sort(&nodes, compare_beginners, &result);
     return nodes;
 }
 
-bool analysis_is_plumbing(const struct analysis *analysis, uint32_t node)
+bool result_is_plumbing(const struct result *result, uint32_t node)
 {
-    return routine_is_plumbing(analysis, analysis->nodes.items[node].routine);
+    return routine_is_plumbing(result, result->nodes.items[node].routine);
 }

@@ -71,10 +71,14 @@ struct side {
     uint32_t background_of_cause[CAUSE_NONE + 1]; /* frames, with --mine */
 };
 
-struct analysis {
+struct catalog {
     atomic_int holders;
-    void *owner; /* of the profiles; or NULL */
-    void (*release_owner)(void *owner);
+    struct profile *subject, *base;
+};
+
+struct result {
+    atomic_int holders;
+    struct catalog *catalog;
     struct summary summary;
     struct side sides[SIDES];
     size_t side_count;
@@ -141,10 +145,10 @@ static inline uint64_t side_address(const struct side *side, uint32_t frame)
                : profile->locations.items[profile->frames.items[frame].location].address;
 }
 
-static inline const struct routine *side_routine(const struct analysis *analysis, const struct side *side,
+static inline const struct routine *side_routine(const struct result *result, const struct side *side,
                                                  uint32_t frame)
 {
-    return &analysis->routines.items[side->routine_of.items[frame]];
+    return &result->routines.items[side->routine_of.items[frame]];
 }
 
 /* Whether `inner` is inlined, perhaps through frames that are hidden, into `outer`, the next in its stack. */
@@ -187,55 +191,55 @@ static inline bool side_edits_by_sample(const struct side *side)
 bool place_holds(const struct place *place, const struct routine *routine, bool in_its_file);
 
 /* Adds to the summary's notes. `id` must be a constant. */
-PRINTF_LIKE(3, 4) void analysis_note(struct analysis *analysis, const char *id, const char *format, ...);
+PRINTF_LIKE(3, 4) void result_note(struct result *result, const char *id, const char *format, ...);
 
-/* The steps of analysis_run, in order. */
+/* The steps of result_compute, in order. */
 
 /* Chooses the metric, and the samples of each side. */
-bool sides_choose(struct analysis *analysis, struct error *error);
+bool sides_choose(struct result *result, struct error *error);
 
 /* Gives every frame of both sides its routine. */
-bool routines_build(struct analysis *analysis, const struct task *task, struct error *error);
+bool routines_build(struct result *result, const struct task *task, struct error *error);
 
 /* Both mark the samples that the filters drop, and the labels or frames that they hide. */
-bool filter_labels(struct analysis *analysis, struct error *error);
-bool filter_frames(struct analysis *analysis, const struct task *task, struct error *error);
+bool filter_labels(struct result *result, struct error *error);
+bool filter_frames(struct result *result, const struct task *task, struct error *error);
 
 /* Gives every frame of both sides its node. */
-void nodes_build(struct analysis *analysis);
+void nodes_build(struct result *result);
 
 /* Adds up every node's flat and cum. */
-void totals_add_up(struct analysis *analysis, const struct task *task);
+void totals_add_up(struct result *result, const struct task *task);
 
 /* Whether the summary counts a node's repeating. Interpreters and wrappers repeat in code that never
  * recurses, so only the user's functions count, if any are known. */
-bool totals_count_recursion_of(const struct analysis *analysis, uint32_t node);
+bool totals_count_recursion_of(const struct result *result, uint32_t node);
 
 /* Adds up the cut stacks, and marks the nodes that they may have lost. */
-void truncation_add_up(struct analysis *analysis, const struct task *task);
+void truncation_add_up(struct result *result, const struct task *task);
 
-/* Splits each node by category, if the analysis has categories. */
-void causes_add_up(struct analysis *analysis, const struct task *task);
+/* Splits each node by category, if the result has categories. */
+void causes_add_up(struct result *result, const struct task *task);
 
 /* Sets the totals of the summary, and the limit of noise. */
-void figures_summarize(struct analysis *analysis);
+void figures_summarize(struct result *result);
 
 /* Parts of routines_build. */
 
 /* Adds a routine of ptui's own, and returns its index. */
-uint32_t routine_add_own(struct analysis *analysis, const char *name);
+uint32_t routine_add_own(struct result *result, const char *name);
 
-/* Gives the side's routines their roles, and the analysis their categories. */
-void roles_assign(struct analysis *analysis, struct side *side, const struct origins *origins);
+/* Gives the side's routines their roles, and the result their categories. */
+void roles_assign(struct result *result, struct side *side, const struct origins *origins);
 
 /* Fills in the side's inference. */
 void truncation_infer(struct side *side, const struct task *task);
 
 /* Returns the frame that stands, under --mine, for a sample's stack that has none of the user's. */
-uint32_t roles_background(const struct analysis *analysis, const struct side *side, uint32_t sample);
+uint32_t roles_background(const struct result *result, const struct side *side, uint32_t sample);
 
 /* Returns what a sample's leaf was doing or waiting for, as an index of `categories`. */
-uint32_t roles_category(const struct analysis *analysis, const struct side *side, uint32_t sample);
+uint32_t roles_category(const struct result *result, const struct side *side, uint32_t sample);
 
 /* Returns what a function of Go's runtime or library waits for, or WAIT_NONE. */
 enum wait wait_of_function(const char *name);
@@ -247,7 +251,7 @@ enum wait wait_of_state(const char *state);
 void side_keep_choice(struct side *side, const struct label_choice *choice, enum standing otherwise);
 
 /* Returns the factor that brings the subject's total of a metric to the base's. */
-double sides_normal_scale(const struct analysis *analysis, uint32_t metric);
+double sides_normal_scale(const struct result *result, uint32_t metric);
 
 /* A node that may become a row of a top. */
 struct candidate {
@@ -259,10 +263,10 @@ struct candidate {
 typedef VEC(struct candidate) candidate_list;
 
 /* Sorts the candidates into the rows of `top`, at `most` so many unless that is 0, and frees them. */
-void top_fill(struct top *top, const struct analysis *analysis, candidate_list *candidates, bool reversed,
+void top_fill(struct top *top, const struct result *result, candidate_list *candidates, bool reversed,
               size_t most);
 
 /* Turns sums into what is shown: means, changes and their significance. */
-struct figures figures_of(const struct analysis *analysis, const struct tally *tally);
+struct figures figures_of(const struct result *result, const struct tally *tally);
 
 #endif

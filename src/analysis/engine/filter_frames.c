@@ -8,7 +8,7 @@ enum effect { KEEP_STACKS, DROP_STACKS, HIDE_FRAMES, HIDE_OTHERS, START_STACKS, 
 enum match { UNTESTED, NO_MATCH, BY_NAME, BY_PATH };
 
 struct matcher {
-    struct analysis *analysis;
+    struct result *result;
     const struct task *task;
     enum effect effect;
     const struct place *place; /* or else: */
@@ -35,12 +35,12 @@ static enum match match_routine(struct matcher *matcher, const struct routine *r
 static void match_pattern(struct matcher *matcher, const struct side *side, bool *matches)
 {
     const struct profile *profile = side->profile;
-    uint8_t *by_routine = memory_zeroed(matcher->analysis->routines.count, 1);
+    uint8_t *by_routine = memory_zeroed(matcher->result->routines.count, 1);
     bool *by_mapping = memory_zeroed(profile->mappings.count, sizeof *by_mapping);
     for (size_t i = 0; i < profile->mappings.count && matcher->effect != END_STACKS; i++)
         by_mapping[i] = regex_matches(matcher->regex, profile_text(profile, profile->mappings.items[i].file));
     for (uint32_t frame = 0; frame < side->frame_count; frame++) {
-        const struct routine *routine = side_routine(matcher->analysis, side, frame);
+        const struct routine *routine = side_routine(matcher->result, side, frame);
         uint8_t *match = &by_routine[side->routine_of.items[frame]];
         const struct frame *recorded = side_is_own_frame(side, frame) ? NULL : &profile->frames.items[frame];
         const uint32_t mapping = recorded ? profile->locations.items[recorded->location].mapping : NONE;
@@ -61,11 +61,11 @@ static void match_pattern(struct matcher *matcher, const struct side *side, bool
 static void match_place(const struct matcher *matcher, const struct side *side, bool *matches)
 {
     const struct place *place = matcher->place;
-    uint8_t *by_routine = memory_zeroed(matcher->analysis->routines.count, 1);
+    uint8_t *by_routine = memory_zeroed(matcher->result->routines.count, 1);
     for (uint32_t frame = 0; frame < side->frame_count; frame++) {
         uint8_t *match = &by_routine[side->routine_of.items[frame]];
         if (*match == UNTESTED)
-            *match = place_holds(place, side_routine(matcher->analysis, side, frame), place->file != NULL)
+            *match = place_holds(place, side_routine(matcher->result, side, frame), place->file != NULL)
                          ? BY_NAME
                          : NO_MATCH;
         matches[frame] = *match == BY_NAME && (!place->line || side_line(side, frame) == place->line) &&
@@ -82,7 +82,7 @@ struct sieve {
 };
 
 /* Whether one of the frames that ptui adds to a sample's stack matches. */
-static bool own_frame_matches(const struct analysis *analysis, const struct side *side, uint32_t sample,
+static bool own_frame_matches(const struct result *result, const struct side *side, uint32_t sample,
                               const bool *frames)
 {
     const size_t tags = side->root_tags + side->leaf_tags;
@@ -96,9 +96,9 @@ static bool own_frame_matches(const struct analysis *analysis, const struct side
         for (size_t i = 0; i < inferred.count; i++)
             found |= frames[inferred.items[i]];
     }
-    if (found || !analysis->summary.query.mine)
+    if (found || !result->summary.query.mine)
         return found;
-    const uint32_t background = roles_background(analysis, side, sample);
+    const uint32_t background = roles_background(result, side, sample);
     return background != side_own_frame(side, FRAME_ALL_HIDDEN) && frames[background];
 }
 
@@ -112,7 +112,7 @@ static void sift_part(void *context, size_t part, struct scan *scan)
         side->inference.run_of || memchr(sieve->frames + first_own, true, side->frame_count - first_own);
     for (uint32_t sample = scan->next - side->first_sample; sample < end; sample++) {
         const bool found = sieve->samples[sample] ||
-                           (asks_own && own_frame_matches(scan->analysis, side, sample, sieve->frames));
+                           (asks_own && own_frame_matches(scan->result, side, sample, sieve->frames));
         if (sieve->standing[sample] == SAMPLE_KEPT)
             sieve->standing[sample] = found == sieve->keeps_matches ? SAMPLE_KEPT : SAMPLE_FILTERED;
     }
@@ -120,16 +120,16 @@ static void sift_part(void *context, size_t part, struct scan *scan)
 
 static void sift_samples(const struct matcher *matcher, size_t index, const bool *frames)
 {
-    const struct side *side = &matcher->analysis->sides[index];
+    const struct side *side = &matcher->result->sides[index];
     const struct profile *profile = side->profile;
     bool *locations = memory_zeroed(profile->locations.count, sizeof *locations);
     bool *samples = memory_zeroed(profile_sample_count(profile), sizeof *samples);
     for (size_t frame = 0; frame < profile->frames.count; frame++)
         if (frames[frame])
             locations[profile->frames.items[frame].location] = true;
-    side_find_samples(matcher->analysis, index, locations, samples, matcher->task);
+    side_find_samples(matcher->result, index, locations, samples, matcher->task);
     struct scan whole;
-    scan_begin_side(&whole, matcher->analysis, index, matcher->task);
+    scan_begin_side(&whole, matcher->result, index, matcher->task);
     scan_in_parts(&whole, sift_part,
                   &(struct sieve){side->standing, frames, samples, matcher->effect != DROP_STACKS});
     scan_end(&whole);
@@ -144,7 +144,7 @@ static void apply_to_side(struct matcher *matcher, size_t index)
                                     [START_STACKS] = FRAME_STARTS,
                                     [END_STACKS] = FRAME_ENDS};
     const enum effect effect = matcher->effect;
-    struct side *side = &matcher->analysis->sides[index];
+    struct side *side = &matcher->result->sides[index];
     bool *matches = memory_zeroed(side->frame_count, sizeof *matches);
     if (matcher->place)
         match_place(matcher, side, matches);
@@ -165,38 +165,38 @@ static void apply_to_side(struct matcher *matcher, size_t index)
 
 static void apply(struct matcher *matcher)
 {
-    for (size_t side = 0; side < matcher->analysis->side_count; side++)
+    for (size_t side = 0; side < matcher->result->side_count; side++)
         apply_to_side(matcher, side);
 }
 
 static bool apply_pattern(struct matcher matcher, const char *option, const char *pattern,
                           struct error *error)
 {
-    struct analysis *analysis = matcher.analysis;
+    struct result *result = matcher.result;
     matcher.regex = regex_compile(pattern, error);
     if (!matcher.regex)
         return false;
     apply(&matcher);
     if (!matcher.matched)
-        analysis_note(analysis, "no-match", "%s=%s matches nothing in this profile.", option, pattern);
+        result_note(result, "no-match", "%s=%s matches nothing in this profile.", option, pattern);
     else if (matcher.path && !strchr(pattern, '/'))
-        analysis_note(analysis, "path-match",
-                      "%s=%s also matches frames by their path, %s. Start it with ^ to match names only.",
-                      option, pattern, matcher.path);
+        result_note(result, "path-match",
+                    "%s=%s also matches frames by their path, %s. Start it with ^ to match names only.",
+                    option, pattern, matcher.path);
     const bool ok = regex_check(matcher.regex, error);
     buffer_free(&matcher.scratch);
     regex_free(matcher.regex);
     return ok;
 }
 
-bool filter_frames(struct analysis *analysis, const struct task *task, struct error *error)
+bool filter_frames(struct result *result, const struct task *task, struct error *error)
 {
     static const enum effect effects[] = {
         [PICK_FOCUS] = KEEP_STACKS, [PICK_IGNORE] = DROP_STACKS, [PICK_HIDE] = HIDE_FRAMES};
-    const struct filters *filters = &analysis->summary.query.filters;
+    const struct filters *filters = &result->summary.query.filters;
     for (const struct pick *pick = filters->picks; pick; pick = pick->earlier)
         if (pick->kind != PICK_LABEL)
-            apply(&(struct matcher){analysis, task, effects[pick->kind], &pick->place});
+            apply(&(struct matcher){result, task, effects[pick->kind], &pick->place});
     const struct {
         const char *option, *pattern;
         enum effect effect;
@@ -209,7 +209,7 @@ bool filter_frames(struct analysis *analysis, const struct task *task, struct er
         {"prune_from", filters->prune_from, END_STACKS},
     };
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        if (patterns[i].pattern && !apply_pattern((struct matcher){analysis, task, patterns[i].effect},
+        if (patterns[i].pattern && !apply_pattern((struct matcher){result, task, patterns[i].effect},
                                                   patterns[i].option, patterns[i].pattern, error))
             return false;
     return true;

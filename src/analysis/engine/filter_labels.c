@@ -23,7 +23,7 @@ void side_keep_choice(struct side *side, const struct label_choice *choice, enum
     free(wanted);
 }
 
-static void note_on_values(struct analysis *analysis, const char *option, const char *expression,
+static void note_on_values(struct result *result, const char *option, const char *expression,
                            const struct tag_test *test)
 {
     const uint32_t count = intern_count(&test->matched);
@@ -32,21 +32,21 @@ static void note_on_values(struct analysis *analysis, const char *option, const 
     struct buffer values = {0};
     for (uint32_t i = 0; i < count && i <= VALUES_NAMED; i++)
         buffer_join(&values, ", ", i < VALUES_NAMED ? intern_text(&test->matched, i) : "...");
-    analysis_note(analysis, "several-values",
-                  "%s=%s is a pattern, and matches %u values: %s. Put ^ and $ around one to match it alone.",
-                  option, expression, count, buffer_text(&values));
+    result_note(result, "several-values",
+                "%s=%s is a pattern, and matches %u values: %s. Put ^ and $ around one to match it alone.",
+                option, expression, count, buffer_text(&values));
     buffer_free(&values);
 }
 
-static bool apply_expression(struct analysis *analysis, const char *option, const char *expression,
-                             bool keeps, struct error *error)
+static bool apply_expression(struct result *result, const char *option, const char *expression, bool keeps,
+                             struct error *error)
 {
     if (!expression)
         return true;
     struct tag_test test;
     bool ok = tag_test_parse(&test, expression, error), matched = false;
-    for (size_t index = 0; ok && index < analysis->side_count; index++) {
-        struct side *side = &analysis->sides[index];
+    for (size_t index = 0; ok && index < result->side_count; index++) {
+        struct side *side = &result->sides[index];
         const uint32_t sets = profile_label_set_count(side->profile);
         bool *wanted = memory_zeroed(sets, sizeof *wanted);
         for (uint32_t set = 0; set < sets; set++) {
@@ -58,14 +58,14 @@ static bool apply_expression(struct analysis *analysis, const char *option, cons
         free(wanted);
     }
     if (!matched)
-        analysis_note(analysis, "no-match", "%s=%s matches no label in this profile.", option, expression);
-    note_on_values(analysis, option, expression, &test);
+        result_note(result, "no-match", "%s=%s matches no label in this profile.", option, expression);
+    note_on_values(result, option, expression, &test);
     ok = ok && tag_test_check(&test, error);
     tag_test_free(&test);
     return ok;
 }
 
-static bool hide_keys(struct analysis *analysis, const char *option, const char *pattern, bool hides_matches,
+static bool hide_keys(struct result *result, const char *option, const char *pattern, bool hides_matches,
                       struct error *error)
 {
     if (!pattern)
@@ -74,35 +74,35 @@ static bool hide_keys(struct analysis *analysis, const char *option, const char 
     if (!regex)
         return false;
     bool matched = false;
-    for (size_t index = 0; index < analysis->side_count; index++) {
-        const struct profile *profile = analysis->sides[index].profile;
+    for (size_t index = 0; index < result->side_count; index++) {
+        const struct profile *profile = result->sides[index].profile;
         bool *tested = memory_zeroed(intern_count(&profile->strings), sizeof *tested);
         for (size_t i = 0; i < profile->labels.count; i++) {
             const uint32_t key = profile->labels.items[i].key;
             if (tested[key])
                 continue;
             const bool matches = regex_matches(regex, profile_text(profile, key));
-            analysis->sides[index].hidden_keys[key] |= matches == hides_matches;
+            result->sides[index].hidden_keys[key] |= matches == hides_matches;
             matched |= matches;
             tested[key] = true;
         }
         free(tested);
     }
     if (!matched)
-        analysis_note(analysis, "no-match", "%s=%s matches no label's key in this profile.", option, pattern);
+        result_note(result, "no-match", "%s=%s matches no label's key in this profile.", option, pattern);
     const bool ok = regex_check(regex, error);
     regex_free(regex);
     return ok;
 }
 
-bool filter_labels(struct analysis *analysis, struct error *error)
+bool filter_labels(struct result *result, struct error *error)
 {
-    const struct filters *filters = &analysis->summary.query.filters;
+    const struct filters *filters = &result->summary.query.filters;
     for (const struct pick *pick = filters->picks; pick; pick = pick->earlier)
-        for (size_t side = 0; side < analysis->side_count && pick->kind == PICK_LABEL; side++)
-            side_keep_choice(&analysis->sides[side], &pick->label, SAMPLE_FILTERED);
-    return apply_expression(analysis, "tagfocus", filters->tagfocus, true, error) &&
-           apply_expression(analysis, "tagignore", filters->tagignore, false, error) &&
-           hide_keys(analysis, "tagshow", filters->tagshow, false, error) &&
-           hide_keys(analysis, "taghide", filters->taghide, true, error);
+        for (size_t side = 0; side < result->side_count && pick->kind == PICK_LABEL; side++)
+            side_keep_choice(&result->sides[side], &pick->label, SAMPLE_FILTERED);
+    return apply_expression(result, "tagfocus", filters->tagfocus, true, error) &&
+           apply_expression(result, "tagignore", filters->tagignore, false, error) &&
+           hide_keys(result, "tagshow", filters->tagshow, false, error) &&
+           hide_keys(result, "taghide", filters->taghide, true, error);
 }

@@ -5,11 +5,11 @@
 
 enum { MATCHES_LISTED = 4 };
 
-struct place analysis_place(const struct analysis *analysis, uint32_t index)
+struct place result_place(const struct result *result, uint32_t index)
 {
-    const enum granularity granularity = analysis->summary.query.granularity;
-    const struct node *node = &analysis->nodes.items[index];
-    const struct routine *routine = &analysis->routines.items[node->routine];
+    const enum granularity granularity = result->summary.query.granularity;
+    const struct node *node = &result->nodes.items[index];
+    const struct routine *routine = &result->routines.items[node->routine];
     return (struct place){.name = granularity_has_names(granularity) ? routine->name : NULL,
                           .file = granularity != BY_PACKAGE ? routine->file : NULL,
                           .package = routine->package,
@@ -17,7 +17,7 @@ struct place analysis_place(const struct analysis *analysis, uint32_t index)
                           .line = node->line,
                           .address = node->address,
                           .short_name = routine->short_name == routine->name ? NULL : routine->short_name,
-                          .detail = analysis->summary.query.detail};
+                          .detail = result->summary.query.detail};
 }
 
 /* The place may have been taken at another detail than the query has now. */
@@ -47,21 +47,21 @@ bool place_holds(const struct place *place, const struct routine *routine, bool 
     return text_equal(routine->package, place->package);
 }
 
-/* Returns the analysis's own copy of `text`, or `text` itself, which then equals no routine's. */
-static const char *own_copy(const struct analysis *analysis, const char *text)
+/* Returns the result's own copy of `text`, or `text` itself, which then equals no routine's. */
+static const char *own_copy(const struct result *result, const char *text)
 {
-    const uint32_t id = text ? intern_find_text(&analysis->strings, text) : NONE;
-    return id == NONE ? text : intern_text(&analysis->strings, id);
+    const uint32_t id = text ? intern_find_text(&result->strings, text) : NONE;
+    return id == NONE ? text : intern_text(&result->strings, id);
 }
 
 /* Returns 0 if the node cannot stand for the place, and more the more they have in common. */
-static unsigned likeness(const struct analysis *analysis, const struct node *node, const struct place *place)
+static unsigned likeness(const struct result *result, const struct node *node, const struct place *place)
 {
-    const enum granularity granularity = analysis->summary.query.granularity;
-    const struct routine *routine = &analysis->routines.items[node->routine];
+    const enum granularity granularity = result->summary.query.granularity;
+    const struct routine *routine = &result->routines.items[node->routine];
     const bool name = routine->name == place->name, file = routine->file == place->file;
     const bool package = routine->package == place->package;
-    const bool is_related = place->detail != analysis->summary.query.detail &&
+    const bool is_related = place->detail != result->summary.query.detail &&
                             routine->short_name == (place->short_name ? place->short_name : place->name);
     const bool fits = granularity_has_names(granularity) && place->name ? name || is_related
                       : granularity != BY_PACKAGE && place->file        ? file
@@ -73,27 +73,27 @@ static unsigned likeness(const struct analysis *analysis, const struct node *nod
            16U * (place->address && node->address == place->address);
 }
 
-static bool is_heavier(const struct analysis *analysis, uint32_t a, uint32_t b)
+static bool is_heavier(const struct result *result, uint32_t a, uint32_t b)
 {
-    const struct figures x = analysis_figures(analysis, a), y = analysis_figures(analysis, b);
+    const struct figures x = result_figures(result, a), y = result_figures(result, b);
     return magnitude(x.flat) != magnitude(y.flat) ? magnitude(x.flat) > magnitude(y.flat)
                                                   : figures_order_by_cum(&x, &y) < 0;
 }
 
-uint32_t analysis_find(const struct analysis *analysis, const struct place *place)
+uint32_t result_find(const struct result *result, const struct place *place)
 {
     struct place own = *place;
-    own.name = own_copy(analysis, place->name);
-    own.short_name = own_copy(analysis, place->short_name);
-    own.file = own_copy(analysis, place->file);
-    own.package = own_copy(analysis, place->package);
-    own.binary = own_copy(analysis, place->binary);
+    own.name = own_copy(result, place->name);
+    own.short_name = own_copy(result, place->short_name);
+    own.file = own_copy(result, place->file);
+    own.package = own_copy(result, place->package);
+    own.binary = own_copy(result, place->binary);
     uint32_t best = NONE;
     unsigned best_likeness = 1;
-    for (uint32_t node = 0; node < analysis->nodes.count; node++) {
-        const unsigned score = likeness(analysis, &analysis->nodes.items[node], &own);
-        if (score >= best_likeness && analysis_has_row(analysis, node) &&
-            (best == NONE || score > best_likeness || is_heavier(analysis, node, best))) {
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        const unsigned score = likeness(result, &result->nodes.items[node], &own);
+        if (score >= best_likeness && result_has_row(result, node) &&
+            (best == NONE || score > best_likeness || is_heavier(result, node, best))) {
             best = node;
             best_likeness = score;
         }
@@ -101,7 +101,7 @@ uint32_t analysis_find(const struct analysis *analysis, const struct place *plac
     return best;
 }
 
-static bool find_matching(const struct analysis *analysis, const char *pattern, uint32_t *found,
+static bool find_matching(const struct result *result, const char *pattern, uint32_t *found,
                           struct error *error)
 {
     struct regex *regex = regex_compile(pattern, error);
@@ -109,16 +109,15 @@ static bool find_matching(const struct analysis *analysis, const char *pattern, 
         return false;
     struct buffer names = {0};
     size_t count = 0;
-    for (uint32_t node = 0; node < analysis->nodes.count; node++) {
-        if (analysis_has_row(analysis, node) && node != analysis->mere_marker &&
-            regex_matches(regex, analysis->nodes.items[node].label)) {
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        if (result_has_row(result, node) && node != result->mere_marker &&
+            regex_matches(regex, result->nodes.items[node].label)) {
             *found = node;
             if (++count <= MATCHES_LISTED + 1)
-                buffer_join(&names, ", ",
-                            count <= MATCHES_LISTED ? analysis->nodes.items[node].label : "...");
+                buffer_join(&names, ", ", count <= MATCHES_LISTED ? result->nodes.items[node].label : "...");
         }
     }
-    const char *source = analysis->summary.subject->name;
+    const char *source = result->summary.subject->name;
     bool ok = regex_check(regex, error);
     if (ok && count == 0)
         ok = error_set(error, "%s: nothing matches %s", source, pattern);
@@ -130,14 +129,13 @@ static bool find_matching(const struct analysis *analysis, const char *pattern, 
     return ok;
 }
 
-bool analysis_find_named(const struct analysis *analysis, const char *name, uint32_t *found,
-                         struct error *error)
+bool result_find_named(const struct result *result, const char *name, uint32_t *found, struct error *error)
 {
-    const char *label = own_copy(analysis, name);
-    *found = label == analysis->nodes.items[analysis->all_node].label ? analysis->all_node : NONE;
-    for (uint32_t node = 0; node < analysis->nodes.count; node++)
-        if (analysis->nodes.items[node].label == label && analysis_has_row(analysis, node) &&
-            (*found == NONE || is_heavier(analysis, node, *found)))
+    const char *label = own_copy(result, name);
+    *found = label == result->nodes.items[result->all_node].label ? result->all_node : NONE;
+    for (uint32_t node = 0; node < result->nodes.count; node++)
+        if (result->nodes.items[node].label == label && result_has_row(result, node) &&
+            (*found == NONE || is_heavier(result, node, *found)))
             *found = node;
-    return *found != NONE || find_matching(analysis, name, found, error);
+    return *found != NONE || find_matching(result, name, found, error);
 }

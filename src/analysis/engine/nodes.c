@@ -19,7 +19,7 @@ struct spot {
 };
 
 struct builder {
-    struct analysis *analysis;
+    struct result *result;
     struct intern identities;
     struct idmap aliases; /* by label */
     struct buffer label;
@@ -62,19 +62,19 @@ static const char *make_label(struct builder *builder, const struct identity *id
         buffer_format(label, ":%" PRId32, identity->line);
     if (identity->line && identity->column)
         buffer_format(label, ":%" PRId32, identity->column);
-    return intern_keep(&builder->analysis->strings, label->length ? label->bytes : "<unknown>");
+    return intern_keep(&builder->result->strings, label->length ? label->bytes : "<unknown>");
 }
 
 static uint32_t node_for(struct builder *builder, uint32_t routine_index, struct spot spot)
 {
-    struct analysis *analysis = builder->analysis;
-    const enum granularity granularity = analysis->summary.query.granularity;
-    const struct routine *routine = &analysis->routines.items[routine_index];
+    struct result *result = builder->result;
+    const enum granularity granularity = result->summary.query.granularity;
+    const struct routine *routine = &result->routines.items[routine_index];
     const struct identity identity = identify(granularity, routine, spot);
     const uint32_t node = intern_add(&builder->identities, &identity, sizeof identity);
-    if (node == analysis->nodes.count) {
+    if (node == result->nodes.count) {
         const char *label = make_label(builder, &identity);
-        vec_push(&analysis->nodes,
+        vec_push(&result->nodes,
                  (struct node){
                      .label = label,
                      .address = identity.address,
@@ -85,14 +85,14 @@ static uint32_t node_for(struct builder *builder, uint32_t routine_index, struct
                      .synthetic = routine->synthetic,
                      .unnamed = routine->unnamed || name_is_anonymous(routine->name),
                  });
-        analysis->has_aliases |= vec_last(&analysis->nodes).alias != node;
+        result->has_aliases |= vec_last(&result->nodes).alias != node;
     }
     return node;
 }
 
 static void build_side(struct builder *builder, struct side *side, uint32_t *by_routine)
 {
-    const enum granularity granularity = builder->analysis->summary.query.granularity;
+    const enum granularity granularity = builder->result->summary.query.granularity;
     const struct profile *profile = side->profile;
     side->node_of = memory_resize(NULL, side->frame_count, sizeof *side->node_of);
     for (uint32_t index = 0; index < side->frame_count; index++) {
@@ -100,7 +100,7 @@ static void build_side(struct builder *builder, struct side *side, uint32_t *by_
         if (granularity_has_lines(granularity) && !side_is_own_frame(side, index)) {
             const struct frame *frame = &profile->frames.items[index];
             const struct spot spot = {frame->line,
-                                      builder->analysis->summary.query.show_columns ? frame->column : 0,
+                                      builder->result->summary.query.show_columns ? frame->column : 0,
                                       granularity == BY_ADDRESS ? side_address(side, index) : 0};
             side->node_of[index] = node_for(builder, routine, spot);
             continue;
@@ -111,15 +111,15 @@ static void build_side(struct builder *builder, struct side *side, uint32_t *by_
     }
 }
 
-void nodes_build(struct analysis *analysis)
+void nodes_build(struct result *result)
 {
-    struct builder builder = {.analysis = analysis};
-    uint32_t *by_routine = memory_indexes(analysis->routines.count);
-    intern_reserve(&builder.identities, analysis->routines.count);
-    vec_reserve(&analysis->nodes, analysis->routines.count);
-    analysis->all_node = node_for(&builder, 0, (struct spot){0});
-    for (size_t side = 0; side < analysis->side_count; side++)
-        build_side(&builder, &analysis->sides[side], by_routine);
+    struct builder builder = {.result = result};
+    uint32_t *by_routine = memory_indexes(result->routines.count);
+    intern_reserve(&builder.identities, result->routines.count);
+    vec_reserve(&result->nodes, result->routines.count);
+    result->all_node = node_for(&builder, 0, (struct spot){0});
+    for (size_t side = 0; side < result->side_count; side++)
+        build_side(&builder, &result->sides[side], by_routine);
     free(by_routine);
     buffer_free(&builder.label);
     idmap_free(&builder.aliases);

@@ -1,31 +1,30 @@
-/* An analysis's values, written out. */
+/* A result's values, written out. */
 #include <math.h>
 #include <stdio.h>
 
 #include "engine.h"
 #include "ptui/base/text.h"
 
-int64_t analysis_divided(const struct analysis *analysis, int64_t value)
+int64_t result_divided(const struct result *result, int64_t value)
 {
-    const double divisor = analysis->summary.query.divide_by;
+    const double divisor = result->summary.query.divide_by;
     return divisor == 1 ? value : (int64_t)fmax(-0x1p62, fmin(0x1p62, (double)value * (1 / divisor)));
 }
 
-struct numeral analysis_for_scripts(const struct analysis *analysis, int64_t value)
+struct numeral result_for_scripts(const struct result *result, int64_t value)
 {
-    const struct summary *summary = &analysis->summary;
+    const struct summary *summary = &result->summary;
     struct unit fixed = unit_parse(summary->query.unit ? summary->query.unit : "");
     if (!unit_convertible(fixed, summary->unit))
         fixed = unit_parse(summary->unit.family == UNIT_TIME ? "s" : "bytes"); /* as pprof does */
-    return unit_for_scripts(analysis_divided(analysis, value), summary->unit,
+    return unit_for_scripts(result_divided(result, value), summary->unit,
                             summary->query.unit ? &fixed : NULL);
 }
 
-struct numeral analysis_for_people(const struct analysis *analysis, int64_t value)
+struct numeral result_for_people(const struct result *result, int64_t value)
 {
-    return analysis->summary.query.unit
-               ? analysis_for_scripts(analysis, value)
-               : unit_for_people(analysis_divided(analysis, value), analysis->summary.unit);
+    return result->summary.query.unit ? result_for_scripts(result, value)
+                                      : unit_for_people(result_divided(result, value), result->summary.unit);
 }
 
 static size_t singular_length(const char *plural)
@@ -35,16 +34,16 @@ static size_t singular_length(const char *plural)
     return strlen(plural) - (text_ends(plural, "s") ? 1 : 0);
 }
 
-struct numeral analysis_in_words(const struct analysis *analysis, int64_t value)
+struct numeral result_in_words(const struct result *result, int64_t value)
 {
     static const char *const nouns[] = {
         [MEANS_CPU] = "sample",       [MEANS_WALL] = "sample",          [MEANS_IN_USE] = "object",
         [MEANS_ALLOCATED] = "object", [MEANS_MUTEX] = "time",           [MEANS_BLOCK] = "time",
         [MEANS_CONTENTION] = "case",  [MEANS_GOROUTINES] = "goroutine", [MEANS_OTHER] = NULL};
-    const struct summary *summary = &analysis->summary;
-    struct numeral words = analysis_for_people(analysis, value);
+    const struct summary *summary = &result->summary;
+    struct numeral words = result_for_people(result, value);
     const size_t length = strlen(words.text);
-    const uint64_t count = magnitude(analysis_divided(analysis, value));
+    const uint64_t count = magnitude(result_divided(result, value));
     const char *events = metric_event_noun(summary->subject, summary->metric);
     if (summary->unit.family == UNIT_COUNT && events)
         snprintf(words.text + length, sizeof words.text - length, " %.*s",

@@ -7,9 +7,9 @@
 #include "ptui/runtimes/names.h"
 
 struct builder {
-    struct analysis *analysis;
+    struct result *result;
     const struct profile *profile;
-    uint32_t *files;      /* by the profile's string: its tidied form, in the analysis's strings */
+    uint32_t *files;      /* by the profile's string: its tidied form, in the result's strings */
     uint32_t *named;      /* routines, by function */
     struct idmap unnamed; /* by function and mapping, since the binary gives the name */
     struct intern tags;   /* in step with the frames made of labels */
@@ -18,25 +18,25 @@ struct builder {
 
 static const char *keep(struct builder *builder, const char *text)
 {
-    return intern_keep(&builder->analysis->strings, text);
+    return intern_keep(&builder->result->strings, text);
 }
 
 static const char *tidy_file(struct builder *builder, uint32_t file)
 {
-    struct intern *strings = &builder->analysis->strings;
+    struct intern *strings = &builder->result->strings;
     if (builder->files[file] == NONE) {
-        path_clean(&builder->text, path_trim(profile_text(builder->profile, file),
-                                             builder->analysis->summary.query.trim_path));
+        path_clean(&builder->text,
+                   path_trim(profile_text(builder->profile, file), builder->result->summary.query.trim_path));
         builder->files[file] = intern_add_text(strings, builder->text.bytes);
     }
     return intern_text(strings, builder->files[file]);
 }
 
-static uint32_t add(struct analysis *analysis, struct routine routine)
+static uint32_t add(struct result *result, struct routine routine)
 {
     routine.short_name = routine.short_name ? routine.short_name : routine.name;
-    vec_push(&analysis->routines, routine);
-    return (uint32_t)analysis->routines.count - 1;
+    vec_push(&result->routines, routine);
+    return (uint32_t)result->routines.count - 1;
 }
 
 static const char *name_binary(struct builder *builder, const char *binary)
@@ -46,25 +46,25 @@ static const char *name_binary(struct builder *builder, const char *binary)
     return keep(builder, *binary ? builder->text.bytes : "<unknown>");
 }
 
-uint32_t routine_add_own(struct analysis *analysis, const char *name)
+uint32_t routine_add_own(struct result *result, const char *name)
 {
-    name = intern_keep(&analysis->strings, name);
-    return add(analysis, (struct routine){.name = name,
-                                          .file = intern_keep(&analysis->strings, ""),
-                                          .recorded_file = "",
-                                          .package = name,
-                                          .synthetic = true,
-                                          .owner = OWNER_RUNTIME});
+    name = intern_keep(&result->strings, name);
+    return add(result, (struct routine){.name = name,
+                                        .file = intern_keep(&result->strings, ""),
+                                        .recorded_file = "",
+                                        .package = name,
+                                        .synthetic = true,
+                                        .owner = OWNER_RUNTIME});
 }
 
 static void add_detail(struct builder *builder, const struct function *function, struct routine *routine)
 {
-    const enum name_detail detail = builder->analysis->summary.query.detail;
+    const enum name_detail detail = builder->result->summary.query.detail;
     const char *symbol = profile_text(builder->profile, function->system_name);
     if (!function->name ||
         !(text_starts(symbol, "_") || (function->name != function->system_name && strpbrk(symbol, "(<"))))
         return;
-    struct summary *summary = &builder->analysis->summary;
+    struct summary *summary = &builder->result->summary;
     if (!summary->has_name_detail)
         summary->has_name_detail =
             demangle_function(symbol, routine->recorded_file, DETAIL_SHORT, &builder->text);
@@ -79,7 +79,7 @@ static uint32_t add_recorded(struct builder *builder, const struct function *fun
 {
     const char *name = profile_text(builder->profile, function->name);
     if (text_equal(name, TRUNCATED_NAME) || text_equal(name, "[hidden]"))
-        return routine_add_own(builder->analysis, name);
+        return routine_add_own(builder->result, name);
     const char *binary = profile_binary(builder->profile, frame->location);
     struct routine routine = {
         .name = function->name ? keep(builder, name) : name_binary(builder, binary),
@@ -93,7 +93,7 @@ static uint32_t add_recorded(struct builder *builder, const struct function *fun
     routine.package =
         builder->text.length ? keep(builder, builder->text.bytes) : name_binary(builder, binary);
     add_detail(builder, function, &routine);
-    return add(builder->analysis, routine);
+    return add(builder->result, routine);
 }
 
 static uint32_t routine_for(struct builder *builder, const struct frame *frame)
@@ -130,13 +130,13 @@ static uint32_t tag_frame(struct builder *builder, struct side *side, const char
         side_own_frame(side, OWN_FRAME_COUNT) + intern_add(&builder->tags, identity, sizeof identity);
     if (frame == side->routine_of.count) {
         const uint32_t routine =
-            add(builder->analysis, (struct routine){.name = identity[0],
-                                                    .file = key,
-                                                    .recorded_file = key,
-                                                    .package = identity[0],
-                                                    .binary = unnamed ? keep(builder, "") : NULL,
-                                                    .unnamed = unnamed,
-                                                    .from_label = true});
+            add(builder->result, (struct routine){.name = identity[0],
+                                                  .file = key,
+                                                  .recorded_file = key,
+                                                  .package = identity[0],
+                                                  .binary = unnamed ? keep(builder, "") : NULL,
+                                                  .unnamed = unnamed,
+                                                  .from_label = true});
         side_add_frame(side, routine);
     }
     return frame;
@@ -148,16 +148,16 @@ static size_t read_tag_keys(struct builder *builder, const struct side *side, co
     const size_t before = keys->count;
     while (text_next_item(&list, ',', &builder->text)) {
         vec_push(keys, keep(builder, builder->text.bytes));
-        if (side == &builder->analysis->sides[AFTER] && !has_label_key(side->profile, vec_last(keys)))
-            analysis_note(builder->analysis, "no-match", "%s: no sample has the label %s.", option,
-                          vec_last(keys));
+        if (side == &builder->result->sides[AFTER] && !has_label_key(side->profile, vec_last(keys)))
+            result_note(builder->result, "no-match", "%s: no sample has the label %s.", option,
+                        vec_last(keys));
     }
     return keys->count - before;
 }
 
 static void add_tag_frames(struct builder *builder, struct side *side)
 {
-    const struct filters *filters = &builder->analysis->summary.query.filters;
+    const struct filters *filters = &builder->result->summary.query.filters;
     const size_t sets = profile_label_set_count(side->profile);
     text_vec keys = {0};
     side->root_tags = read_tag_keys(builder, side, "tagroot", filters->tagroot, &keys);
@@ -170,15 +170,15 @@ static void add_tag_frames(struct builder *builder, struct side *side)
     vec_free(&keys);
 }
 
-static void flag_frames(const struct analysis *analysis, struct side *side)
+static void flag_frames(const struct result *result, struct side *side)
 {
-    const struct query *query = &analysis->summary.query;
+    const struct query *query = &result->summary.query;
     side->frame_count = (uint32_t)side->routine_of.count;
     side->frame_flags = memory_zeroed(side->frame_count, sizeof *side->frame_flags);
     for (uint32_t frame = 0; frame < side->profile->frames.count && !query->filters.noinlines; frame++)
         side->frame_flags[frame] = side_frames_share_call(side, frame, frame + 1) ? FRAME_INLINED : 0;
     for (uint32_t frame = 0; frame < side->frame_count && query->mine; frame++) {
-        const struct routine *routine = side_routine(analysis, side, frame);
+        const struct routine *routine = side_routine(result, side, frame);
         if (routine->owner != OWNER_USER && (!routine->synthetic || !side_is_own_frame(side, frame)))
             side->frame_flags[frame] |= FRAME_HIDDEN;
     }
@@ -190,17 +190,17 @@ static void complete_side(struct builder *builder, struct side *side, const stru
 {
     static const char *const own_names[OWN_FRAME_COUNT] = {
         [FRAME_NO_STACK] = "[no stack]", [FRAME_ALL_HIDDEN] = "[hidden]", [FRAME_TRUNCATED] = TRUNCATED_NAME};
-    struct analysis *analysis = builder->analysis;
-    if (side == &analysis->sides[AFTER])
-        analysis->summary.own_code = keep(builder, origins_describe(origins));
+    struct result *result = builder->result;
+    if (side == &result->sides[AFTER])
+        result->summary.own_code = keep(builder, origins_describe(origins));
     for (enum own_frame own = 0; own < OWN_FRAME_COUNT; own++)
-        side_add_frame(side, routine_add_own(analysis, own_names[own]));
+        side_add_frame(side, routine_add_own(result, own_names[own]));
     add_tag_frames(builder, side);
-    if (analysis->summary.query.mine || meaning_is_waiting(analysis->summary.meaning))
-        roles_assign(analysis, side, origins);
-    if (analysis->summary.query.reattach && side->profile->truncation.samples)
+    if (result->summary.query.mine || meaning_is_waiting(result->summary.meaning))
+        roles_assign(result, side, origins);
+    if (result->summary.query.reattach && side->profile->truncation.samples)
         truncation_infer(side, task);
-    flag_frames(analysis, side);
+    flag_frames(result, side);
 }
 
 /* Naming the routines and finding whose they are take about as long, and need nothing of each other. */
@@ -220,9 +220,9 @@ static void run_half(void *argument)
         half->origins = origins_find(profile, half->own_code, half->error);
         return;
     }
-    struct analysis *analysis = half->builder->analysis;
-    intern_reserve(&analysis->strings, profile->functions.count);
-    vec_reserve(&analysis->routines, profile->functions.count + OWN_FRAME_COUNT);
+    struct result *result = half->builder->result;
+    intern_reserve(&result->strings, profile->functions.count);
+    vec_reserve(&result->routines, profile->functions.count + OWN_FRAME_COUNT);
     vec_reserve(&half->side->routine_of, profile->frames.count + OWN_FRAME_COUNT);
     for (uint32_t frame = 0; frame < profile->frames.count; frame++)
         vec_push(&half->side->routine_of, routine_for(half->builder, &profile->frames.items[frame]));
@@ -231,9 +231,9 @@ static void run_half(void *argument)
 static struct origins *name_frames(struct builder *builder, struct side *side, struct error *error)
 {
     enum { STEPS_PER_FUNCTION = 200 };
-    struct analysis *analysis = builder->analysis;
-    size_t next = analysis->routines.count;
-    struct half halves[] = {{builder, side}, {NULL, side, analysis->summary.query.own_code, .error = error}};
+    struct result *result = builder->result;
+    size_t next = result->routines.count;
+    struct half halves[] = {{builder, side}, {NULL, side, result->summary.query.own_code, .error = error}};
     const size_t together = task_parts_for(side->profile->functions.count * STEPS_PER_FUNCTION) > 1 ? 2 : 1;
     for (size_t i = 0; i < COUNT_OF(halves); i += together)
         task_run_parts(run_half, halves + i, together, sizeof *halves);
@@ -241,18 +241,17 @@ static struct origins *name_frames(struct builder *builder, struct side *side, s
     for (uint32_t frame = 0; halves[1].origins && frame < side->routine_of.count; frame++) {
         if (side->routine_of.items[frame] != next)
             continue;
-        struct routine *routine = &analysis->routines.items[next++];
+        struct routine *routine = &result->routines.items[next++];
         if (!routine->synthetic)
             routine->owner = origins_of_frame(halves[1].origins, frame).owner;
     }
     return halves[1].origins;
 }
 
-static bool build_side(struct analysis *analysis, struct side *side, const struct task *task,
-                       struct error *error)
+static bool build_side(struct result *result, struct side *side, const struct task *task, struct error *error)
 {
     const struct profile *profile = side->profile;
-    struct builder builder = {.analysis = analysis,
+    struct builder builder = {.result = result,
                               .profile = profile,
                               .files = memory_indexes(intern_count(&profile->strings)),
                               .named = memory_indexes(profile->functions.count)};
@@ -274,26 +273,24 @@ bool routine_names_file(const struct routine *routine)
            !text_is_one_of(routine->file, "?? unknown");
 }
 
-bool routines_build(struct analysis *analysis, const struct task *task, struct error *error)
+bool routines_build(struct result *result, const struct task *task, struct error *error)
 {
-    struct summary *summary = &analysis->summary;
-    routine_add_own(analysis, "[all]");
-    for (size_t side = 0; side < analysis->side_count; side++) {
-        analysis->first_base_routine = analysis->routines.count;
-        if (!build_side(analysis, &analysis->sides[side], task, error))
+    struct summary *summary = &result->summary;
+    routine_add_own(result, "[all]");
+    for (size_t side = 0; side < result->side_count; side++) {
+        result->first_base_routine = result->routines.count;
+        if (!build_side(result, &result->sides[side], task, error))
             return false;
     }
     bool has_own_code = false;
-    for (size_t i = 0; i < analysis->routines.count; i++)
+    for (size_t i = 0; i < result->routines.count; i++)
         has_own_code |=
-            analysis->routines.items[i].owner == OWNER_USER && !analysis->routines.items[i].from_label;
+            result->routines.items[i].owner == OWNER_USER && !result->routines.items[i].from_label;
     summary->own_code = has_own_code ? summary->own_code : "";
     if (summary->query.mine && summary->query.own_code && !has_own_code)
-        analysis_note(analysis, "no-match", "mine=%s matches nothing in this profile.",
-                      summary->query.own_code);
+        result_note(result, "no-match", "mine=%s matches nothing in this profile.", summary->query.own_code);
     else if (summary->query.mine && !has_own_code && summary->subject->frames.count)
-        analysis_note(
-            analysis, "no-match",
-            "None of this code looks like yours. Name it with --mine=REGEX (:mine= on the screen).");
+        result_note(result, "no-match",
+                    "None of this code looks like yours. Name it with --mine=REGEX (:mine= on the screen).");
     return true;
 }

@@ -9,10 +9,10 @@ enum { SPARE_FRAMES = OWN_FRAME_COUNT + 1 };
 /* How early to fetch what is read in order. */
 enum { SAMPLES_AHEAD = 32, LOCATIONS_AHEAD = 512 };
 
-static uint32_t *allocate_frames(const struct analysis *analysis)
+static uint32_t *allocate_frames(const struct result *result)
 {
     size_t deepest = 0;
-    for (const struct side *side = analysis->sides; side < analysis->sides + analysis->side_count; side++) {
+    for (const struct side *side = result->sides; side < result->sides + result->side_count; side++) {
         const size_t depth =
             side->profile->deepest + side->root_tags + side->leaf_tags + side->inference.longest;
         deepest = depth > deepest ? depth : deepest;
@@ -20,21 +20,21 @@ static uint32_t *allocate_frames(const struct analysis *analysis)
     return memory_resize(NULL, deepest + SPARE_FRAMES, sizeof(uint32_t));
 }
 
-void scan_begin(struct scan *scan, const struct analysis *analysis, const struct task *task)
+void scan_begin(struct scan *scan, const struct result *result, const struct task *task)
 {
     /* A mean is over all samples, also those whose value is zero. */
-    *scan = (struct scan){.analysis = analysis,
+    *scan = (struct scan){.result = result,
                           .task = task,
-                          .end = analysis->sample_count,
-                          .with_zeros = analysis->summary.query.mean,
-                          .frames = allocate_frames(analysis)};
+                          .end = result->sample_count,
+                          .with_zeros = result->summary.query.mean,
+                          .frames = allocate_frames(result)};
 }
 
-void scan_begin_side(struct scan *scan, const struct analysis *analysis, size_t side, const struct task *task)
+void scan_begin_side(struct scan *scan, const struct result *result, size_t side, const struct task *task)
 {
-    scan_begin(scan, analysis, task);
+    scan_begin(scan, result, task);
     scan->side_index = side;
-    scan->side = &analysis->sides[side];
+    scan->side = &result->sides[side];
     scan->next = scan->side->first_sample;
     scan->end = scan->next + profile_sample_count(scan->side->profile);
 }
@@ -62,7 +62,7 @@ static void run_part(void *argument)
     struct scan scan = *whole;
     scan.next = whole->next + (uint32_t)(samples * part->index / part->count);
     scan.end = whole->next + (uint32_t)(samples * (part->index + 1) / part->count);
-    scan.frames = allocate_frames(whole->analysis);
+    scan.frames = allocate_frames(whole->result);
     part->run(part->context, part->index, &scan);
     free(scan.frames);
 }
@@ -70,9 +70,9 @@ static void run_part(void *argument)
 size_t scan_in_parts(const struct scan *whole, void (*run)(void *context, size_t part, struct scan *scan),
                      void *context)
 {
-    const struct analysis *analysis = whole->analysis;
+    const struct result *result = whole->result;
     size_t steps = 0;
-    for (const struct side *side = analysis->sides; side < analysis->sides + analysis->side_count; side++)
+    for (const struct side *side = result->sides; side < result->sides + result->side_count; side++)
         if (side->first_sample >= whole->next && side->first_sample < whole->end)
             steps += side->profile->stacks.count;
     const size_t count = task_parts_for(steps);
@@ -122,11 +122,11 @@ static void search_part(void *context, size_t part, struct scan *scan)
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the parts write to `found`
-void side_find_samples(const struct analysis *analysis, size_t side, const bool *locations, bool *found,
+void side_find_samples(const struct result *result, size_t side, const bool *locations, bool *found,
                        const struct task *task)
 {
     struct scan whole;
-    scan_begin_side(&whole, analysis, side, task);
+    scan_begin_side(&whole, result, side, task);
     scan_in_parts(&whole, search_part, &(struct search){locations, found});
     scan_end(&whole);
 }
@@ -150,10 +150,10 @@ static bool *mark_locations(const struct side *side, size_t index,
 void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t side, uint32_t frame),
                  const void *context)
 {
-    const struct analysis *analysis = scan->analysis;
-    scan->wanted_samples = memory_zeroed(analysis->sample_count, sizeof *scan->wanted_samples);
-    for (size_t index = 0; index < analysis->side_count; index++) {
-        const struct side *side = &analysis->sides[index];
+    const struct result *result = scan->result;
+    scan->wanted_samples = memory_zeroed(result->sample_count, sizeof *scan->wanted_samples);
+    for (size_t index = 0; index < result->side_count; index++) {
+        const struct side *side = &result->sides[index];
         const uint32_t count = profile_sample_count(side->profile);
         bool *samples = scan->wanted_samples + side->first_sample;
         scan->wanted_locations[index] = mark_locations(side, index, wanted, context);
@@ -164,7 +164,7 @@ void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t s
         /* The callers that a cut stack is given are not among its locations. */
         if (side->inference.run_of)
             memcpy(samples, side->profile->truncation.samples, count);
-        side_find_samples(analysis, index, scan->wanted_locations[index], samples, scan->task);
+        side_find_samples(result, index, scan->wanted_locations[index], samples, scan->task);
     }
 }
 
@@ -175,9 +175,9 @@ static void skip_unwanted(struct scan *scan)
     scan->next = found ? (uint32_t)(found - scan->wanted_samples) : scan->end;
     if (!found)
         return;
-    const struct side *side = &scan->analysis->sides[sample_side(scan->analysis, scan->next)];
+    const struct side *side = &scan->result->sides[sample_side(scan->result, scan->next)];
     const struct index_run locations = stack_of(side->profile, scan->next - side->first_sample);
-    __builtin_prefetch(sample_values(scan->analysis, scan->next));
+    __builtin_prefetch(sample_values(scan->result, scan->next));
     if (locations.count) {
         __builtin_prefetch(locations.items);
         __builtin_prefetch(locations.items + locations.count / 2);
@@ -188,10 +188,10 @@ static void skip_unwanted(struct scan *scan)
 /* Sets everything but the stack. */
 static inline void weigh(struct scan *scan, uint32_t sample)
 {
-    const struct weight weight = sample_weight(scan->analysis, sample);
+    const struct weight weight = sample_weight(scan->result, sample);
     scan->sample = sample;
     scan->side_index = weight.side;
-    scan->side = &scan->analysis->sides[weight.side];
+    scan->side = &scan->result->sides[weight.side];
     scan->weight = weight.sum;
 }
 
@@ -206,7 +206,7 @@ bool scan_next(struct scan *scan)
                 continue;
         }
         if (scan->end - sample > SAMPLES_AHEAD)
-            __builtin_prefetch(sample_values(scan->analysis, sample + SAMPLES_AHEAD));
+            __builtin_prefetch(sample_values(scan->result, sample + SAMPLES_AHEAD));
         weigh(scan, sample);
         if ((!scan->weight.value && !scan->with_zeros) || scan->side->standing[scan_index(scan)] > worst)
             continue;

@@ -9,22 +9,22 @@ struct weight {
     size_t side;
 };
 
-static inline size_t sample_side(const struct analysis *analysis, uint32_t sample)
+static inline size_t sample_side(const struct result *result, uint32_t sample)
 {
-    return analysis->side_count > 1 && sample >= analysis->sides[BEFORE].first_sample ? BEFORE : AFTER;
+    return result->side_count > 1 && sample >= result->sides[BEFORE].first_sample ? BEFORE : AFTER;
 }
 
 /* Returns where sample_weight will read, for prefetching. */
-static inline const int64_t *sample_values(const struct analysis *analysis, uint32_t sample)
+static inline const int64_t *sample_values(const struct result *result, uint32_t sample)
 {
-    const struct side *side = &analysis->sides[sample_side(analysis, sample)];
+    const struct side *side = &result->sides[sample_side(result, sample)];
     return side->profile->values.items + (sample - side->first_sample) * side->profile->metrics.count;
 }
 
-static inline struct weight sample_weight(const struct analysis *analysis, uint32_t sample)
+static inline struct weight sample_weight(const struct result *result, uint32_t sample)
 {
-    const size_t which = sample_side(analysis, sample);
-    const struct side *side = &analysis->sides[which];
+    const size_t which = sample_side(result, sample);
+    const struct side *side = &result->sides[which];
     const uint32_t index = sample - side->first_sample;
     struct sum sum = {profile_value(side->profile, index, side->metric), 0};
     if (side->scale != 1)
@@ -38,7 +38,7 @@ static inline struct weight sample_weight(const struct analysis *analysis, uint3
 
 /* A pass over the samples that have a value, with each one's stack expanded into frames. */
 struct scan {
-    const struct analysis *analysis;
+    const struct result *result;
     const struct task *task;
     uint32_t next, end;
     bool *wanted_samples;          /* NULL for all */
@@ -60,11 +60,10 @@ struct scan {
 };
 
 /* Begins a scan of both sides, which scan_end must end. */
-void scan_begin(struct scan *scan, const struct analysis *analysis, const struct task *task);
+void scan_begin(struct scan *scan, const struct result *result, const struct task *task);
 
 /* The same for one side. */
-void scan_begin_side(struct scan *scan, const struct analysis *analysis, size_t side,
-                     const struct task *task);
+void scan_begin_side(struct scan *scan, const struct result *result, size_t side, const struct task *task);
 
 /* Lets the scan skip samples that have no frame for which `wanted` holds. It may still give some. */
 void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t side, uint32_t frame),
@@ -107,7 +106,7 @@ static inline struct index_run scan_locations(const struct scan *scan)
 }
 
 /* Sets `found`, by the side's own index, for each of its samples that has one of the marked `locations`. */
-void side_find_samples(const struct analysis *analysis, size_t side, const bool *locations, bool *found,
+void side_find_samples(const struct result *result, size_t side, const bool *locations, bool *found,
                        const struct task *task);
 
 /* A figure that counts each sample once. */

@@ -69,8 +69,8 @@ static void remove_hidden(struct scan *scan)
     }
     scan->depth = kept;
     if (!kept)
-        frames[scan->depth++] = scan->analysis->summary.query.mine
-                                    ? roles_background(scan->analysis, scan->side, scan_index(scan))
+        frames[scan->depth++] = scan->result->summary.query.mine
+                                    ? roles_background(scan->result, scan->side, scan_index(scan))
                                     : side_own_frame(scan->side, FRAME_ALL_HIDDEN);
 }
 
@@ -82,7 +82,7 @@ static void mark_cut(struct scan *scan)
     const uint32_t marker = side_own_frame(side, FRAME_TRUNCATED);
     size_t at = scan->depth;
     while (at > 0 && scan->depth - at < side->root_tags &&
-           side_routine(scan->analysis, side, scan->frames[at - 1])->from_label)
+           side_routine(scan->result, side, scan->frames[at - 1])->from_label)
         at--;
     if (!at)
         return;
@@ -126,7 +126,7 @@ static void remove_inlined(struct scan *scan)
 void scan_expand(struct scan *scan)
 {
     const struct side *side = scan->side;
-    const struct query *query = &scan->analysis->summary.query;
+    const struct query *query = &scan->result->summary.query;
     const struct index_run locations = scan_locations(scan);
     const bool is_cut = side_is_cut(side, scan_index(scan));
     scan->depth = 0;
@@ -153,7 +153,7 @@ void scan_expand(struct scan *scan)
 
 uint32_t scan_leaf(struct scan *scan)
 {
-    if (!side_edits_by_sample(scan->side) && !scan->analysis->summary.query.filters.noinlines) {
+    if (!side_edits_by_sample(scan->side) && !scan->result->summary.query.filters.noinlines) {
         const struct index_run locations = scan_locations(scan);
         for (size_t at = 0; at < locations.count; at++) {
             const uint32_t frame = first_visible(scan->side, locations.items[at]);

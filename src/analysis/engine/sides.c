@@ -19,19 +19,19 @@ static struct sample_counter choose_counter(const struct summary *summary, const
     return (struct sample_counter){first == NONE ? 0 : first, 1};
 }
 
-static struct side *add_side(struct analysis *analysis, const struct profile *profile, uint32_t metric,
+static struct side *add_side(struct result *result, const struct profile *profile, uint32_t metric,
                              const struct label_choice *choice)
 {
-    struct side *side = &analysis->sides[analysis->side_count++];
+    struct side *side = &result->sides[result->side_count++];
     *side = (struct side){.profile = profile,
-                          .first_sample = analysis->sample_count,
+                          .first_sample = result->sample_count,
                           .metric = metric,
                           .scale = unit_parse(profile_metric_unit(profile, metric)).size /
-                                   analysis->summary.unit.size,
-                          .counter = choose_counter(&analysis->summary, profile, metric),
+                                   result->summary.unit.size,
+                          .counter = choose_counter(&result->summary, profile, metric),
                           .standing = memory_zeroed(profile_sample_count(profile), 1),
                           .hidden_keys = memory_zeroed(intern_count(&profile->strings), sizeof(bool))};
-    analysis->sample_count += profile_sample_count(profile);
+    result->sample_count += profile_sample_count(profile);
     if (choice)
         side_keep_choice(side, choice, SAMPLE_ELSEWHERE);
     return side;
@@ -54,25 +54,25 @@ static bool choose_metric(struct summary *summary, struct error *error)
     return true;
 }
 
-static bool add_sides(struct analysis *analysis, struct error *error)
+static bool add_sides(struct result *result, struct error *error)
 {
-    const struct summary *summary = &analysis->summary;
+    const struct summary *summary = &result->summary;
     const struct filters *filters = &summary->query.filters;
     const struct profile *subject = summary->subject;
     const bool has_own_base = !summary->base && has_label_key(subject, BASE_LABEL_KEY);
     if (filters->label_before && (summary->base || has_own_base))
         return error_usage(error, "label values cannot be compared while two profiles are");
-    add_side(analysis, subject, summary->metric, has_own_base ? &not_marked_as_base : filters->label_after);
+    add_side(result, subject, summary->metric, has_own_base ? &not_marked_as_base : filters->label_after);
     if (summary->base)
-        add_side(analysis, summary->base, profile_matching_metric(subject, summary->metric, summary->base),
+        add_side(result, summary->base, profile_matching_metric(subject, summary->metric, summary->base),
                  NULL);
     else if (filters->label_before)
-        add_side(analysis, subject, summary->metric, filters->label_before);
+        add_side(result, subject, summary->metric, filters->label_before);
     else if (has_own_base)
-        add_side(analysis, subject, summary->metric, &marked_as_base)->negated = true;
+        add_side(result, subject, summary->metric, &marked_as_base)->negated = true;
     for (size_t side = 0; has_own_base && side < SIDES; side++)
-        analysis->sides[side].hidden_keys[intern_find_text(&subject->strings, BASE_LABEL_KEY)] = true;
-    return analysis->side_count > 1 || !summary->query.normalize ||
+        result->sides[side].hidden_keys[intern_find_text(&subject->strings, BASE_LABEL_KEY)] = true;
+    return result->side_count > 1 || !summary->query.normalize ||
            error_usage(error, "normalize needs something to compare with: give --diff_base");
 }
 
@@ -85,21 +85,21 @@ static double side_signed_total(const struct side *side, uint32_t metric)
     return (side->negated ? -total : total) * unit_parse(profile_metric_unit(side->profile, metric)).size;
 }
 
-double sides_normal_scale(const struct analysis *analysis, uint32_t metric)
+double sides_normal_scale(const struct result *result, uint32_t metric)
 {
-    const struct side *after = &analysis->sides[AFTER], *before = &analysis->sides[BEFORE];
+    const struct side *after = &result->sides[AFTER], *before = &result->sides[BEFORE];
     const uint32_t theirs = profile_matching_metric(after->profile, metric, before->profile);
     const double own_total = side_signed_total(after, metric);
     return own_total == 0 || theirs == NONE ? 0 : side_signed_total(before, theirs) / own_total;
 }
 
 /* Sums are not checked one by one, so the largest that can arise must fit. */
-static bool check_sums(const struct analysis *analysis, struct error *error)
+static bool check_sums(const struct result *result, struct error *error)
 {
-    const struct summary *summary = &analysis->summary;
+    const struct summary *summary = &result->summary;
     double largest_sum = 0;
     bool overflows = false;
-    for (const struct side *side = analysis->sides; side < analysis->sides + analysis->side_count; side++) {
+    for (const struct side *side = result->sides; side < result->sides + result->side_count; side++) {
         const struct metric *metrics = side->profile->metrics.items;
         if (summary->query.mean && metrics[side->counter.metric].overflows)
             return error_set(error, "%s: the values of its first metric add up to more than 64 bits can hold",
@@ -113,13 +113,13 @@ static bool check_sums(const struct analysis *analysis, struct error *error)
     return true;
 }
 
-bool sides_choose(struct analysis *analysis, struct error *error)
+bool sides_choose(struct result *result, struct error *error)
 {
-    struct summary *summary = &analysis->summary;
-    if (!choose_metric(summary, error) || !add_sides(analysis, error))
+    struct summary *summary = &result->summary;
+    if (!choose_metric(summary, error) || !add_sides(result, error))
         return false;
-    summary->comparing = analysis->side_count > 1;
+    summary->comparing = result->side_count > 1;
     if (summary->query.normalize)
-        analysis->sides[AFTER].scale = sides_normal_scale(analysis, summary->metric);
-    return check_sums(analysis, error);
+        result->sides[AFTER].scale = sides_normal_scale(result, summary->metric);
+    return check_sums(result, error);
 }

@@ -64,7 +64,7 @@ static struct shortcut make_shortcut(struct adder *adder, const struct side *sid
     return (struct shortcut){count > 0 ? entries[0] : 0, (count > 1 ? entries[1] : 0) | count};
 }
 
-static void make_entries(struct adder *adder, const struct analysis *analysis, const struct side *side)
+static void make_entries(struct adder *adder, const struct result *result, const struct side *side)
 {
     adder->entries = memory_resize(NULL, side->frame_count, sizeof *adder->entries);
     for (uint32_t frame = 0; frame < side->frame_count; frame++)
@@ -75,7 +75,7 @@ static void make_entries(struct adder *adder, const struct analysis *analysis, c
     adder->shortcuts = memory_resize(NULL, side->profile->locations.count, sizeof *adder->shortcuts);
     for (size_t location = 0; location < side->profile->locations.count; location++)
         adder->shortcuts[location] =
-            make_shortcut(adder, side, location, analysis->summary.query.filters.noinlines);
+            make_shortcut(adder, side, location, result->summary.query.filters.noinlines);
 }
 
 /* Puts the sample's entries in the scan's frames, and returns their number. */
@@ -147,34 +147,34 @@ static bool add_cums(const struct part *part, uint32_t *entries, size_t depth, s
     return seen & RECURSION_COUNTS;
 }
 
-bool totals_count_recursion_of(const struct analysis *analysis, uint32_t node)
+bool totals_count_recursion_of(const struct result *result, uint32_t node)
 {
-    const struct routine *routine = &analysis->routines.items[analysis->nodes.items[node].routine];
+    const struct routine *routine = &result->routines.items[result->nodes.items[node].routine];
     /* Python gives the top level of every file this name, so it repeats at each import. */
     if (strcmp(routine->name, "<module>") == 0)
         return false;
-    return *analysis->summary.own_code ? routine->owner == OWNER_USER : routine->owner != OWNER_RUNTIME;
+    return *result->summary.own_code ? routine->owner == OWNER_USER : routine->owner != OWNER_RUNTIME;
 }
 
-static struct part make_part(const struct analysis *analysis)
+static struct part make_part(const struct result *result)
 {
-    const size_t count = analysis->nodes.count;
+    const size_t count = result->nodes.count;
     struct part part = {.passages = memory_zeroed(count, sizeof *part.passages),
                         .flats = memory_zeroed(count, sizeof *part.flats)};
-    if (analysis->summary.comparing || analysis->summary.query.mean)
+    if (result->summary.comparing || result->summary.query.mean)
         part.cum_counts = memory_zeroed(count, sizeof *part.cum_counts);
-    const bool has_names = granularity_has_names(analysis->summary.query.granularity);
+    const bool has_names = granularity_has_names(result->summary.query.granularity);
     for (size_t i = 0; has_names && i < count; i++)
-        if (!analysis->nodes.items[i].unnamed && !analysis->nodes.items[i].synthetic)
+        if (!result->nodes.items[i].unnamed && !result->nodes.items[i].synthetic)
             part.passages[i].seen =
-                CAN_RECURSE | (totals_count_recursion_of(analysis, (uint32_t)i) ? RECURSION_COUNTS : 0);
+                CAN_RECURSE | (totals_count_recursion_of(result, (uint32_t)i) ? RECURSION_COUNTS : 0);
     return part;
 }
 
 static void add_up_part(void *context, size_t index, struct scan *scan)
 {
     struct adder *adder = context;
-    struct part part = make_part(scan->analysis); /* apart from the others, to share no cache line */
+    struct part part = make_part(scan->result); /* apart from the others, to share no cache line */
     while (scan_next(scan)) {
         const struct sum weight = scan->weight, size = {(int64_t)magnitude(weight.value), weight.count};
         sum_add(&part.whole, size);
@@ -191,31 +191,31 @@ static void add_up_part(void *context, size_t index, struct scan *scan)
     adder->parts[index] = part;
 }
 
-static void gather(struct analysis *analysis, size_t side, const struct part *part)
+static void gather(struct result *result, size_t side, const struct part *part)
 {
-    const bool has_names = granularity_has_names(analysis->summary.query.granularity);
-    for (size_t index = 0; index < analysis->nodes.count; index++) {
-        struct node *node = &analysis->nodes.items[index];
+    const bool has_names = granularity_has_names(result->summary.query.granularity);
+    for (size_t index = 0; index < result->nodes.count; index++) {
+        struct node *node = &result->nodes.items[index];
         const struct passage *passage = &part->passages[index];
-        sum_add(&analysis->tallies[index].flat[side], part->flats[index]);
-        sum_add(&analysis->tallies[index].cum[side],
+        sum_add(&result->tallies[index].flat[side], part->flats[index]);
+        sum_add(&result->tallies[index].cum[side],
                 (struct sum){(int64_t)passage->cum, part->cum_counts ? (int64_t)part->cum_counts[index] : 0});
         node->recursive |= (passage->seen & CAN_RECURSE) && (passage->seen & SEEN_TWICE);
         node->inlined |= has_names && (passage->seen & SEEN_INLINED);
         node->called_plainly |= (passage->seen & SEEN_PLAIN) != 0;
     }
-    sum_add(&analysis->whole[side], part->whole);
-    sum_add(&analysis->kept[side], part->kept);
-    analysis->summary.has_negatives |= part->has_negatives;
-    analysis->summary.recursive += side == AFTER ? part->recursive : 0;
+    sum_add(&result->whole[side], part->whole);
+    sum_add(&result->kept[side], part->kept);
+    result->summary.has_negatives |= part->has_negatives;
+    result->summary.recursive += side == AFTER ? part->recursive : 0;
 }
 
-static void add_up_side(struct analysis *analysis, size_t side, const struct task *task)
+static void add_up_side(struct result *result, size_t side, const struct task *task)
 {
     struct adder adder = {0};
-    make_entries(&adder, analysis, &analysis->sides[side]);
+    make_entries(&adder, result, &result->sides[side]);
     struct scan whole;
-    scan_begin_side(&whole, analysis, side, task);
+    scan_begin_side(&whole, result, side, task);
     whole.with_filtered = whole.without_stacks = true;
     const size_t count = scan_in_parts(&whole, add_up_part, &adder);
     scan_end(&whole);
@@ -223,18 +223,18 @@ static void add_up_side(struct analysis *analysis, size_t side, const struct tas
     free(adder.shortcuts);
     free(adder.entries);
     for (struct part *part = adder.parts; part < adder.parts + count; part++) {
-        gather(analysis, side, part);
+        gather(result, side, part);
         free(part->flats);
         free(part->cum_counts);
         free(part->passages);
     }
 }
 
-void totals_add_up(struct analysis *analysis, const struct task *task)
+void totals_add_up(struct result *result, const struct task *task)
 {
-    if (analysis->nodes.count > MOST_NODES)
+    if (result->nodes.count > MOST_NODES)
         memory_exhausted();
-    analysis->tallies = memory_zeroed(analysis->nodes.count, sizeof *analysis->tallies);
-    for (size_t side = 0; side < analysis->side_count; side++)
-        add_up_side(analysis, side, task);
+    result->tallies = memory_zeroed(result->nodes.count, sizeof *result->tallies);
+    for (size_t side = 0; side < result->side_count; side++)
+        add_up_side(result, side, task);
 }

@@ -37,28 +37,28 @@ void trend_cache_free(struct trend_cache *cache)
     free(cache);
 }
 
-static uint64_t row_key(const struct analysis *analysis, uint32_t node)
+static uint64_t row_key(const struct result *result, uint32_t node)
 {
-    const char *label = analysis_node(analysis, node)->label;
+    const char *label = result_node(result, node)->label;
     return hash_bytes(label, strlen(label), 0);
 }
 
-static void fill(struct point *point, const struct analysis *analysis)
+static void fill(struct point *point, const struct result *result)
 {
-    point->total = analysis_summary(analysis)->after;
-    for (uint32_t node = 0; node < analysis_node_count(analysis); node++) {
-        if (!analysis_has_row(analysis, node))
+    point->total = result_summary(result)->after;
+    for (uint32_t node = 0; node < result_node_count(result); node++) {
+        if (!result_has_row(result, node))
             continue;
-        const uint32_t row = idmap_add(&point->rows, row_key(analysis, node), (uint32_t)point->costs.count);
+        const uint32_t row = idmap_add(&point->rows, row_key(result, node), (uint32_t)point->costs.count);
         if (row == point->costs.count)
-            vec_push(&point->costs, analysis_figures(analysis, node).after);
+            vec_push(&point->costs, result_figures(result, node).after);
     }
 }
 
-static void measure(struct point *point, const struct profile *profile, const struct analysis *shown,
+static void measure(struct point *point, struct profile *profile, const struct result *shown,
                     const struct task *task)
 {
-    const struct summary *summary = analysis_summary(shown);
+    const struct summary *summary = result_summary(shown);
     if (summary->subject == profile && !summary->query.normalize) {
         fill(point, shown);
         return;
@@ -67,10 +67,12 @@ static void measure(struct point *point, const struct profile *profile, const st
     struct error error;
     query.normalize = false;
     query.metric = query.metric ? query.metric : profile_metric_type(summary->subject, summary->metric);
-    struct analysis *analysis = analysis_run(profile, NULL, &query, task, &error);
-    if (analysis)
-        fill(point, analysis);
-    analysis_release(analysis);
+    struct catalog *catalog = catalog_create(profile, NULL);
+    struct result *result = result_compute(catalog, &query, task, &error);
+    catalog_release(catalog);
+    if (result)
+        fill(point, result);
+    result_release(result);
 }
 
 static void scale(const double *values, size_t count, uint8_t *heights)
@@ -105,7 +107,7 @@ static struct trend_row trace(const struct trend *trend, const struct point *con
     return row;
 }
 
-struct trend trend_build(struct trend_cache *cache, const struct analysis *analysis, uint64_t query_number,
+struct trend trend_build(struct trend_cache *cache, const struct result *result, uint64_t query_number,
                          const struct recent_captures *captures, const struct task *task)
 {
     const struct point *points[TREND_POINTS] = {NULL};
@@ -118,21 +120,21 @@ struct trend trend_build(struct trend_cache *cache, const struct analysis *analy
         if (point->is_filled && point->number == number && point->query_number == query_number)
             continue;
         clear(point);
-        measure(point, captures->profiles[i], analysis, task);
+        measure(point, captures->profiles[i], result, task);
         if (task_cancelled(task))
             return (struct trend){0};
         point->is_filled = true;
         point->number = number;
         point->query_number = query_number;
     }
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     const bool of_increases = !summary->query.mean && metric_accrual(captures->profiles[captures->count - 1],
                                                                      summary->metric) == ACCRUAL_CUMULATIVE;
-    const struct trend trend = {memory_zeroed(analysis_node_count(analysis), sizeof *trend.rows),
+    const struct trend trend = {memory_zeroed(result_node_count(result), sizeof *trend.rows),
                                 captures->count - of_increases, of_increases};
-    for (uint32_t node = 0; node < analysis_node_count(analysis); node++)
-        if (analysis_has_row(analysis, node))
-            trend.rows[node] = trace(&trend, points, row_key(analysis, node));
+    for (uint32_t node = 0; node < result_node_count(result); node++)
+        if (result_has_row(result, node))
+            trend.rows[node] = trace(&trend, points, row_key(result, node));
     return trend;
 }
 

@@ -32,7 +32,7 @@ struct match {
 };
 
 struct tree {
-    struct analysis *analysis;
+    struct result *result;
     struct path_tracer tracer;
     VEC(struct branch) branches; /* the root first */
     struct idmap children;       /* by branch and node */

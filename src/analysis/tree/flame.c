@@ -37,7 +37,7 @@ static void trace_part(void *context, size_t part, struct scan *scan)
     size_t end = start;
     struct flame_paths paths = {0};
     struct path_tracer tracer;
-    path_tracer_init(&tracer, flame->analysis, flame->shape);
+    path_tracer_init(&tracer, flame->result, flame->shape);
     while (scan_next(scan)) {
         if (!path_trace(&tracer, scan))
             continue;
@@ -54,12 +54,12 @@ static void trace_part(void *context, size_t part, struct scan *scan)
 
 static void trace_samples(struct flame *flame, const struct task *task)
 {
-    if (flame->analysis->sample_count > FLAME_MOST_SAMPLES)
+    if (flame->result->sample_count > FLAME_MOST_SAMPLES)
         memory_exhausted();
     struct tracing tracing = {flame};
     struct scan whole;
-    path_scan_begin(&whole, flame->analysis, flame->shape, task);
-    vec_reserve(&flame->samples, (size_t)flame->analysis->sample_count + 1);
+    path_scan_begin(&whole, flame->result, flame->shape, task);
+    vec_reserve(&flame->samples, (size_t)flame->result->sample_count + 1);
     const size_t count = scan_in_parts(&whole, trace_part, &tracing);
     scan_end(&whole);
     for (size_t i = 0; i < count; i++) {
@@ -73,11 +73,11 @@ static void trace_samples(struct flame *flame, const struct task *task)
 static void count_sample(const struct flame *flame, struct flame_frame *frame,
                          const struct flame_sample *sample)
 {
-    const struct weight weight = sample_weight(flame->analysis, sample->sample);
+    const struct weight weight = sample_weight(flame->result, sample->sample);
     frame->count++;
     frame->size += magnitude(weight.sum.value);
     sum_add(&frame->tally.cum[weight.side], weight.sum);
-    if (path_is_flat(flame->analysis, flame->shape, frame->node, sample->root_is_leaf,
+    if (path_is_flat(flame->result, flame->shape, frame->node, sample->root_is_leaf,
                      frame->depth + 1 == flame_length(flame, sample)))
         sum_add(&frame->tally.flat[weight.side], weight.sum);
 }
@@ -105,7 +105,7 @@ static uint32_t *add_children(struct flame *flame, uint32_t index)
         if (at + 2 * LOOK_AHEAD < end) {
             __builtin_prefetch(&flame->samples.items[flame->order[at + 2 * LOOK_AHEAD]]);
             __builtin_prefetch(
-                sample_values(flame->analysis, flame->samples.items[flame->order[at + LOOK_AHEAD]].sample));
+                sample_values(flame->result, flame->samples.items[flame->order[at + LOOK_AHEAD]].sample));
         }
         const uint32_t node = next_nodes[at - parent.start];
         if (node == NONE)
@@ -129,7 +129,7 @@ void flame_split(struct flame *flame, uint32_t index)
     struct flame_frame *parent = &flame->frames.items[index], *children = flame->frames.items + first;
     parent->first_child = first;
     parent->child_count = (uint32_t)flame->frames.count - first;
-    qsort_r(children, parent->child_count, sizeof *children, compare_frames, flame->analysis->nodes.items);
+    qsort_r(children, parent->child_count, sizeof *children, compare_frames, flame->result->nodes.items);
 
     /* Each child's samples come together, and last those that end here. */
     uint32_t *places = flame->child_of_node, next = parent->start;
@@ -163,16 +163,16 @@ static void split_ahead(struct flame *flame, const struct task *task)
     vec_free(&pending);
 }
 
-struct flame *flame_create(struct analysis *analysis, struct tree_shape shape, const struct task *task)
+struct flame *flame_create(struct result *result, struct tree_shape shape, const struct task *task)
 {
     struct flame *flame = memory_zeroed(1, sizeof *flame);
-    flame->analysis = analysis_retain(analysis);
+    flame->result = result_retain(result);
     flame->shape = shape;
-    flame->has_short_steps = analysis->nodes.count <= UINT16_MAX;
+    flame->has_short_steps = result->nodes.count <= UINT16_MAX;
     trace_samples(flame, task);
     const size_t count = flame->samples.count;
     flame->order = memory_resize(NULL, count, sizeof *flame->order);
-    flame->child_of_node = memory_indexes(analysis->nodes.count);
+    flame->child_of_node = memory_indexes(result->nodes.count);
     struct flame_frame root = {shape.root, 0, NONE, NONE};
     for (uint32_t sample = 0; sample < count; sample++) {
         flame->order[sample] = sample;
@@ -198,7 +198,7 @@ uint32_t flame_parent(const struct flame *flame, uint32_t frame)
 
 struct figures flame_figures(const struct flame *flame, uint32_t frame)
 {
-    return figures_of(flame->analysis, &flame->frames.items[frame].tally);
+    return figures_of(flame->result, &flame->frames.items[frame].tally);
 }
 
 void flame_free(struct flame *flame)
@@ -211,6 +211,6 @@ void flame_free(struct flame *flame)
     vec_free(&flame->samples);
     for (size_t i = 0; i < TASK_MAX_PARTS; i++)
         free(flame->paths[i].steps);
-    analysis_release(flame->analysis);
+    result_release(flame->result);
     free(flame);
 }

@@ -29,7 +29,7 @@ struct flame_frame {
 };
 
 struct flame {
-    struct analysis *analysis;
+    struct result *result;
     struct tree_shape shape;
     struct flame_paths paths[TASK_MAX_PARTS];
     /* 16 bits hold any node, which halves the largest thing in memory after the stacks. */

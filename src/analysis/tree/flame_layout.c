@@ -32,7 +32,7 @@ static struct flame_box box_for(const struct flame *flame, struct flame_span spa
         box.size += frames[i].size;
         tally_add(&tally, &frames[i].tally);
     }
-    box.figures = figures_of(flame->analysis, &tally);
+    box.figures = figures_of(flame->result, &tally);
     return box;
 }
 

@@ -7,7 +7,7 @@ uint32_t flame_child_named(struct flame *flame, uint32_t frame, const char *labe
     flame_split(flame, frame);
     const struct flame_frame *parent = &flame->frames.items[frame];
     for (uint32_t child = parent->first_child; child < parent->first_child + parent->child_count; child++)
-        if (text_equal(flame->analysis->nodes.items[flame_node(flame, child)].label, label))
+        if (text_equal(flame->result->nodes.items[flame_node(flame, child)].label, label))
             return child;
     return NONE;
 }
@@ -23,7 +23,7 @@ struct find {
 static void consider(const struct flame *flame, struct find *find, const struct flame_sample *sample,
                      uint32_t stamp)
 {
-    const uint64_t size = magnitude(sample_weight(flame->analysis, sample->sample).sum.value);
+    const uint64_t size = magnitude(sample_weight(flame->result, sample->sample).sum.value);
     const bool is_larger = !find->best || size > find->best_size;
     if (!is_larger && !find->seen_in)
         return;
@@ -47,12 +47,12 @@ static void consider(const struct flame *flame, struct find *find, const struct 
 
 uint32_t flame_find(struct flame *flame, uint32_t within, uint32_t node, const index_vec *way)
 {
-    const struct node *nodes = flame->analysis->nodes.items;
+    const struct node *nodes = flame->result->nodes.items;
     const struct flame_frame top = flame->frames.items[within];
     if (top.node == node)
         return within;
     struct find find = {nodes[node].alias, top.depth};
-    find.seen_in = way->count ? memory_indexes(flame->analysis->nodes.count) : NULL;
+    find.seen_in = way->count ? memory_indexes(flame->result->nodes.count) : NULL;
     for (size_t i = 0; i < way->count; i++)
         find.seen_in[nodes[way->items[i]].alias] = 0;
     /* In the order of memory where that can be had. */
@@ -74,12 +74,11 @@ uint32_t flame_find(struct flame *flame, uint32_t within, uint32_t node, const i
 struct flame_matches flame_search(const struct flame *flame, const char *text,
                                   const struct flame_matches *other, const struct task *task)
 {
-    const struct analysis *analysis = flame->analysis;
-    struct flame_matches matches = {memory_zeroed(analysis->nodes.count, sizeof *matches.nodes),
+    const struct result *result = flame->result;
+    struct flame_matches matches = {memory_zeroed(result->nodes.count, sizeof *matches.nodes),
                                     memory_zeroed(flame->samples.count + 1, sizeof *matches.reach)};
-    for (uint32_t node = 0; node < analysis->nodes.count; node++)
-        matches.nodes[node] =
-            node != analysis->all_node && text_search(analysis->nodes.items[node].label, text);
+    for (uint32_t node = 0; node < result->nodes.count; node++)
+        matches.nodes[node] = node != result->all_node && text_search(result->nodes.items[node].label, text);
     struct tally tally = {0};
     for (size_t i = 0; i < flame->samples.count && !task_cancelled(task); i++) {
         const struct flame_sample *sample = &flame->samples.items[i];
@@ -88,12 +87,12 @@ struct flame_matches flame_search(const struct flame *flame, const char *text,
             reach--;
         matches.reach[i] = reach;
         if (reach || (other && other->reach[i])) {
-            const struct weight weight = sample_weight(analysis, sample->sample);
+            const struct weight weight = sample_weight(result, sample->sample);
             sum_add(&tally.cum[weight.side], weight.sum);
             matches.any = true;
         }
     }
-    matches.figures = figures_of(analysis, &tally);
+    matches.figures = figures_of(result, &tally);
     return matches;
 }
 

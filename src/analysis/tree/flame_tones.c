@@ -16,16 +16,16 @@ static enum flame_tone tone_of_change(const struct summary *summary, const struc
     return (enum flame_tone)((figures->cum > 0 ? TONE_GROWN : TONE_SHRUNK) + strength);
 }
 
-enum flame_tone flame_tone(const struct analysis *analysis, const struct flame_box *box)
+enum flame_tone flame_tone(const struct result *result, const struct flame_box *box)
 {
-    const struct node *node = &analysis->nodes.items[box->node];
-    if (analysis->summary.comparing)
-        return tone_of_change(&analysis->summary, &box->figures);
+    const struct node *node = &result->nodes.items[box->node];
+    if (result->summary.comparing)
+        return tone_of_change(&result->summary, &box->figures);
     if (box->figures.cum < 0)
         return TONE_SHRUNK + 1;
     if (node->synthetic || box->span.run)
         return TONE_NEUTRAL;
-    const struct routine *routine = &analysis->routines.items[node->routine];
+    const struct routine *routine = &result->routines.items[node->routine];
     if (routine->owner == OWNER_RUNTIME)
         return TONE_RUNTIME;
     const char *package = routine->package ? routine->package : "";
@@ -33,9 +33,9 @@ enum flame_tone flame_tone(const struct analysis *analysis, const struct flame_b
     return (enum flame_tone)((routine->owner == OWNER_USER ? TONE_OWN : TONE_LIBRARY) + hue);
 }
 
-const char *flame_width_meaning(const struct analysis *analysis)
+const char *flame_width_meaning(const struct result *result)
 {
-    const struct summary *summary = &analysis->summary;
+    const struct summary *summary = &result->summary;
     return summary->comparing       ? "width is before + after"
            : summary->has_negatives ? "width is gains + losses"
            : summary->query.mean    ? "width is the sum, not the mean"

@@ -25,14 +25,14 @@ static enum tree_step follow(void *context, const struct tree_visit *visit)
     return TREE_DESCEND;
 }
 
-struct hot_path hot_path_find(struct analysis *analysis, const struct task *task)
+struct hot_path hot_path_find(struct result *result, const struct task *task)
 {
-    const struct summary *summary = &analysis->summary;
-    struct tree *tree = tree_create(analysis, (struct tree_shape){.root = analysis->all_node}, task);
+    const struct summary *summary = &result->summary;
+    struct tree *tree = tree_create(result, (struct tree_shape){.root = result->all_node}, task);
     if (!tree)
         return (struct hot_path){0};
     struct follower follower = {
-        .least_cum = magnitude(figures_of(analysis, &tree->branches.items[0].tally).cum) / PARTS_OF_WHOLE};
+        .least_cum = magnitude(figures_of(result, &tree->branches.items[0].tally).cum) / PARTS_OF_WHOLE};
     /* Of plain sums, no branch has more than its function has in all. That spares most of a wide tree. */
     if (!summary->comparing && !summary->has_negatives && !summary->query.mean)
         tree->least_cum = follower.least_cum;

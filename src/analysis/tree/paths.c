@@ -5,36 +5,36 @@ struct sighting {
     uint32_t position; /* where it was last put there */
 };
 
-void path_tracer_init(struct path_tracer *tracer, const struct analysis *analysis, struct tree_shape shape)
+void path_tracer_init(struct path_tracer *tracer, const struct result *result, struct tree_shape shape)
 {
-    *tracer = (struct path_tracer){.analysis = analysis, .shape = shape};
-    tracer->sightings = memory_zeroed(analysis->nodes.count, sizeof *tracer->sightings);
+    *tracer = (struct path_tracer){.result = result, .shape = shape};
+    tracer->sightings = memory_zeroed(result->nodes.count, sizeof *tracer->sightings);
 }
 
 struct root {
-    const struct analysis *analysis;
+    const struct result *result;
     uint32_t node;
 };
 
 static bool is_root_frame(const void *context, size_t side, uint32_t frame)
 {
     const struct root *root = context;
-    return root->analysis->sides[side].node_of[frame] == root->node;
+    return root->result->sides[side].node_of[frame] == root->node;
 }
 
-void path_scan_begin(struct scan *scan, const struct analysis *analysis, struct tree_shape shape,
+void path_scan_begin(struct scan *scan, const struct result *result, struct tree_shape shape,
                      const struct task *task)
 {
-    scan_begin(scan, analysis, task);
+    scan_begin(scan, result, task);
     scan->marks_truncated = true;
-    if (shape.root != analysis->all_node)
-        scan_narrow(scan, is_root_frame, &(struct root){analysis, shape.root});
+    if (shape.root != result->all_node)
+        scan_narrow(scan, is_root_frame, &(struct root){result, shape.root});
 }
 
 /* Cuts the path back to `position`, and remembers the loop that this drops. */
 static void go_back(struct path_tracer *tracer, uint32_t position)
 {
-    const struct node *nodes = tracer->analysis->nodes.items;
+    const struct node *nodes = tracer->result->nodes.items;
     index_vec *path = &tracer->path;
     /* Loops inside the dropped one have lost their node. */
     while (tracer->laps.count && vec_last(&tracer->laps).position > position)
@@ -42,7 +42,7 @@ static void go_back(struct path_tracer *tracer, uint32_t position)
     bool named = false;
     for (size_t i = position; i < path->count; i++)
         named |= !nodes[path->items[i]].unnamed;
-    if (named && granularity_has_names(tracer->analysis->summary.query.granularity)) {
+    if (named && granularity_has_names(tracer->result->summary.query.granularity)) {
         const struct lap lap = {position, (uint32_t)tracer->via.count, (uint32_t)path->count - position};
         vec_push(&tracer->laps, lap);
         for (size_t i = position; i < path->count; i++)
@@ -75,13 +75,13 @@ static uint32_t node_at(const struct path_tracer *tracer, const struct scan *sca
 
 bool path_trace(struct path_tracer *tracer, const struct scan *scan)
 {
-    const struct analysis *analysis = tracer->analysis;
+    const struct result *result = tracer->result;
     const uint32_t root = tracer->shape.root;
     size_t at = 0, newcomer = 0;
     tracer->stamp++;
     tracer->path.count = tracer->laps.count = tracer->via.count = 0;
     vec_reserve(&tracer->path, scan->depth + 1);
-    if (root == analysis->all_node)
+    if (root == result->all_node)
         step(tracer, root, &newcomer);
     else
         while (at < scan->depth && node_at(tracer, scan, at) != root)
@@ -89,7 +89,7 @@ bool path_trace(struct path_tracer *tracer, const struct scan *scan)
     tracer->root_is_leaf = at == 0;
     for (; at < scan->depth; at++) {
         const uint32_t node = node_at(tracer, scan, at);
-        step(tracer, analysis->has_aliases ? analysis->nodes.items[node].alias : node, &newcomer);
+        step(tracer, result->has_aliases ? result->nodes.items[node].alias : node, &newcomer);
     }
     return tracer->path.count > 0;
 }

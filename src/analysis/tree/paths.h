@@ -12,7 +12,7 @@ struct lap {
 };
 
 struct path_tracer {
-    const struct analysis *analysis;
+    const struct result *result;
     struct tree_shape shape;
     struct sighting *sightings; /* by node */
     uint64_t stamp;
@@ -24,10 +24,10 @@ struct path_tracer {
 };
 
 /* Begins a tracer, which path_tracer_free must end. */
-void path_tracer_init(struct path_tracer *tracer, const struct analysis *analysis, struct tree_shape shape);
+void path_tracer_init(struct path_tracer *tracer, const struct result *result, struct tree_shape shape);
 
 /* Begins a scan of the samples that may pass through the root. */
-void path_scan_begin(struct scan *scan, const struct analysis *analysis, struct tree_shape shape,
+void path_scan_begin(struct scan *scan, const struct result *result, struct tree_shape shape,
                      const struct task *task);
 
 /* Sets the path and laps of the scan's sample. False if it does not pass through the root. */
@@ -37,10 +37,10 @@ void path_tracer_free(struct path_tracer *tracer);
 
 /* Whether a sample is flat of `node` on its path. Among callers that holds all along, if the root was the
  * leaf. */
-static inline bool path_is_flat(const struct analysis *analysis, struct tree_shape shape, uint32_t node,
+static inline bool path_is_flat(const struct result *result, struct tree_shape shape, uint32_t node,
                                 bool root_is_leaf, bool ends_here)
 {
-    return shape.callers ? root_is_leaf && node != analysis->all_node : ends_here;
+    return shape.callers ? root_is_leaf && node != result->all_node : ends_here;
 }
 
 #endif

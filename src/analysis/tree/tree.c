@@ -43,7 +43,7 @@ static void arrive(struct tree *tree, uint32_t index, const struct scan *scan, s
     const struct path_tracer *tracer = &tree->tracer;
     struct branch *branch = &tree->branches.items[index];
     sum_add(&branch->tally.cum[scan->side_index], scan->weight);
-    if (path_is_flat(tree->analysis, tracer->shape, branch->node, tracer->root_is_leaf,
+    if (path_is_flat(tree->result, tracer->shape, branch->node, tracer->root_is_leaf,
                      branch->depth + 1 == tracer->path.count))
         sum_add(&branch->tally.flat[scan->side_index], scan->weight);
     for (; *lap < tracer->laps.count && tracer->laps.items[*lap].position <= branch->depth; ++*lap)
@@ -63,9 +63,9 @@ static void wait_at(struct tree *tree, uint32_t index, uint32_t waiter)
 /* A branch of a node without a name also stands for its aliases, and one of ptui's own may have no cum. */
 static bool is_too_light(const struct tree *tree, uint32_t index)
 {
-    const struct node *node = &tree->analysis->nodes.items[index];
+    const struct node *node = &tree->result->nodes.items[index];
     return tree->least_cum && !node->unnamed && !node->synthetic &&
-           magnitude(tree->analysis->tallies[index].cum[AFTER].value) < tree->least_cum;
+           magnitude(tree->result->tallies[index].cum[AFTER].value) < tree->least_cum;
 }
 
 /* Takes the traced sample from `branch` down by at least one level, and by at most `levels`. */
@@ -98,7 +98,7 @@ bool tree_settle(struct tree *tree, uint32_t branch, const struct task *task)
     const size_t depth = tree->branches.items[branch].depth, levels = 1 + depth / 2 + CHEAP_STEPS / waiting;
     const size_t most_branches = tree->branches.count + CHEAP_BRANCHES + depth;
     struct scan scan;
-    scan_begin(&scan, tree->analysis, task);
+    scan_begin(&scan, tree->result, task);
     scan.marks_truncated = true;
     while (tree->branches.items[branch].first_waiting != NONE && !task_cancelled(task)) {
         const uint32_t waiter = tree->branches.items[branch].first_waiting;
@@ -111,15 +111,15 @@ bool tree_settle(struct tree *tree, uint32_t branch, const struct task *task)
     return tree->branches.items[branch].first_waiting == NONE;
 }
 
-struct tree *tree_create(struct analysis *analysis, struct tree_shape shape, const struct task *task)
+struct tree *tree_create(struct result *result, struct tree_shape shape, const struct task *task)
 {
     struct tree *tree = memory_zeroed(1, sizeof *tree);
-    tree->analysis = analysis_retain(analysis);
-    path_tracer_init(&tree->tracer, analysis, shape);
+    tree->result = result_retain(result);
+    path_tracer_init(&tree->tracer, result, shape);
     const uint32_t root = add_branch(tree, NONE, shape.root);
 
     struct scan scan;
-    path_scan_begin(&scan, analysis, shape, task);
+    path_scan_begin(&scan, result, shape, task);
     while (scan_next(&scan)) {
         if (path_trace(&tree->tracer, &scan)) {
             size_t lap = 0;
@@ -137,7 +137,7 @@ struct tree *tree_create(struct analysis *analysis, struct tree_shape shape, con
 
 uint64_t tree_child_key(const struct tree *tree, uint64_t parent, uint32_t node)
 {
-    const char *label = tree->analysis->nodes.items[node].label;
+    const char *label = tree->result->nodes.items[node].label;
     return hash_bytes(label, strlen(label), parent);
 }
 
@@ -152,6 +152,6 @@ void tree_free(struct tree *tree)
     idmap_free(&tree->children);
     vec_free(&tree->branches);
     path_tracer_free(&tree->tracer);
-    analysis_release(tree->analysis);
+    result_release(tree->result);
     free(tree);
 }

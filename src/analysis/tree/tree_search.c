@@ -7,7 +7,7 @@
 enum { MOST_MATCHES = 200000 };
 
 struct search {
-    const struct analysis *analysis;
+    const struct result *result;
     bool *matching;       /* by node */
     struct idmap indexes; /* by a hash of the path */
 };
@@ -15,7 +15,7 @@ struct search {
 static bool is_matching_frame(const void *context, size_t side, uint32_t frame)
 {
     const struct search *search = context;
-    return search->matching[search->analysis->sides[side].node_of[frame]];
+    return search->matching[search->result->sides[side].node_of[frame]];
 }
 
 static void add_matches(struct tree *tree, struct search *search, const struct scan *scan)
@@ -48,14 +48,14 @@ static int compare_matches(const void *first, const void *second, void *context)
 
 size_t tree_search(struct tree *tree, const char *text, const struct task *task)
 {
-    const struct analysis *analysis = tree->analysis;
-    struct search search = {analysis, memory_zeroed(analysis->nodes.count, sizeof(bool)), {0}};
-    for (uint32_t node = 0; node < analysis->nodes.count; node++)
+    const struct result *result = tree->result;
+    struct search search = {result, memory_zeroed(result->nodes.count, sizeof(bool)), {0}};
+    for (uint32_t node = 0; node < result->nodes.count; node++)
         search.matching[node] =
-            node != analysis->all_node && text_search(analysis->nodes.items[node].label, text);
+            node != result->all_node && text_search(result->nodes.items[node].label, text);
     tree->matches.count = 0;
     struct scan scan;
-    scan_begin(&scan, analysis, task);
+    scan_begin(&scan, result, task);
     scan.marks_truncated = true;
     scan_narrow(&scan, is_matching_frame, &search);
     while (scan_next(&scan))
@@ -72,7 +72,7 @@ void tree_way_to_match(struct tree *tree, size_t rank, tree_keys *keys)
 {
     const struct match *match = &tree->matches.items[rank];
     struct scan scan;
-    scan_begin(&scan, tree->analysis, NULL);
+    scan_begin(&scan, tree->result, NULL);
     scan.marks_truncated = true;
     scan_jump(&scan, match->sample);
     (void)path_trace(&tree->tracer, &scan);

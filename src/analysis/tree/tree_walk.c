@@ -37,9 +37,9 @@ static void gather_loops(struct walk *walk, const struct branch *branch)
         const uint32_t *key = intern_record(&tree->loop_keys, index);
         vec_push(&walk->loops,
                  (struct tree_loop){key + 1, intern_size(&tree->loop_keys, index) / sizeof *key - 1,
-                                    figures_of(tree->analysis, &loop->counter.tally), loop->most_laps + 1});
+                                    figures_of(tree->result, &loop->counter.tally), loop->most_laps + 1});
     }
-    vec_sort(&walk->loops, compare_loops, tree->analysis->nodes.items);
+    vec_sort(&walk->loops, compare_loops, tree->result->nodes.items);
 }
 
 /* Lightest first, as errands are taken from the end. */
@@ -48,11 +48,10 @@ static int compare_errands(const void *first, const void *second, void *context)
     const struct tree *tree = context;
     const struct branch *a = &tree->branches.items[((const struct errand *)second)->branch];
     const struct branch *b = &tree->branches.items[((const struct errand *)first)->branch];
-    const struct figures x = figures_of(tree->analysis, &a->tally), y = figures_of(tree->analysis, &b->tally);
+    const struct figures x = figures_of(tree->result, &a->tally), y = figures_of(tree->result, &b->tally);
     const int order = figures_order_by_cum(&x, &y);
     return order ? order
-                 : strcmp(tree->analysis->nodes.items[a->node].label,
-                          tree->analysis->nodes.items[b->node].label);
+                 : strcmp(tree->result->nodes.items[a->node].label, tree->result->nodes.items[b->node].label);
 }
 
 static void plan_children(struct walk *walk, uint32_t parent, uint64_t key)
@@ -70,17 +69,17 @@ static void plan_children(struct walk *walk, uint32_t parent, uint64_t key)
 
 static struct tree_visit describe(struct walk *walk, const struct errand *errand)
 {
-    const struct analysis *analysis = walk->tree->analysis;
+    const struct result *result = walk->tree->result;
     const struct branch *branch = &walk->tree->branches.items[errand->branch];
     gather_loops(walk, branch);
     return (struct tree_visit){
         .node = branch->node,
         .depth = branch->depth,
         .key = tree_child_key(walk->tree, errand->parent_key, branch->node),
-        .figures = figures_of(analysis, &branch->tally),
+        .figures = figures_of(result, &branch->tally),
         .has_children = branch->first_child != NONE || branch->first_waiting != NONE,
         .first_child = errand->first_child,
-        .repeats = walk->times_above[branch->node] && analysis->nodes.items[branch->node].recursive,
+        .repeats = walk->times_above[branch->node] && result->nodes.items[branch->node].recursive,
         .loops = walk->loops.items,
         .loop_count = walk->loops.count,
     };
@@ -89,7 +88,7 @@ static struct tree_visit describe(struct walk *walk, const struct errand *errand
 void tree_walk(struct tree *tree, struct tree_visitor visitor, const struct task *task)
 {
     struct walk walk = {.tree = tree,
-                        .times_above = memory_zeroed(tree->analysis->nodes.count, sizeof(uint32_t))};
+                        .times_above = memory_zeroed(tree->result->nodes.count, sizeof(uint32_t))};
     vec_push(&walk.errands, (struct errand){.first_child = true, .parent_key = tree_key_above_root(tree)});
     while (walk.errands.count && !task_cancelled(task)) {
         const struct errand errand = vec_last(&walk.errands);

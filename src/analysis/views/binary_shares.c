@@ -71,7 +71,7 @@ static int by_flat(const void *a, const void *b, void *context)
     return x->cum != y->cum ? ORDER(y->cum, x->cum) : ORDER(x->naming->mapping, y->naming->mapping);
 }
 
-struct binary_shares binary_shares_measure(const struct analysis *analysis, const struct profile *profile,
+struct binary_shares binary_shares_measure(const struct result *result, const struct profile *profile,
                                            const struct task *task)
 {
     struct binary_shares shares = {.lumped_location = NONE};
@@ -85,9 +85,9 @@ struct binary_shares binary_shares_measure(const struct analysis *analysis, cons
         matters |= spots[i].is_lumped;
     }
     struct stamps *stamps = memory_zeroed(shares.binaries.count, sizeof *stamps);
-    const size_t side = profile == analysis->sides[AFTER].profile ? AFTER : BEFORE;
+    const size_t side = profile == result->sides[AFTER].profile ? AFTER : BEFORE;
     struct scan scan;
-    scan_begin_side(&scan, analysis, side, task);
+    scan_begin_side(&scan, result, side, task);
     scan.without_stacks = true;
     while (matters && scan_next(&scan))
         add_sample(&shares, spots, stamps, &scan);

@@ -8,7 +8,7 @@
 /* One side, rewritten. It keeps the source's strings, mappings and functions under their indexes;
  * merging it afterwards drops those that are not used. */
 struct rewriter {
-    const struct analysis *analysis;
+    const struct result *result;
     const struct side *side;
     struct profile *to;
     struct intern runs; /* of frames; in step with the locations */
@@ -39,7 +39,7 @@ static void copy_tables(struct rewriter *rewriter, bool marked)
                                                  .text = profile_intern(to, "true")});
         profile_end_label_set(to);
     }
-    to->default_type = rewriter->analysis->summary.query.metric
+    to->default_type = rewriter->result->summary.query.metric
                            ? from->metrics.items[rewriter->side->metric].type
                            : from->default_type;
     to->period_type = from->period_type;
@@ -50,7 +50,7 @@ static void copy_tables(struct rewriter *rewriter, bool marked)
     to->drop_frames = from->drop_frames;
     to->keep_frames = from->keep_frames;
     to->time_nanos = from->time_nanos;
-    to->duration_nanos = rewriter->side == &rewriter->analysis->sides[AFTER] ? from->duration_nanos : 0;
+    to->duration_nanos = rewriter->side == &rewriter->result->sides[AFTER] ? from->duration_nanos : 0;
 }
 
 static uint32_t location_for(struct rewriter *rewriter, const uint32_t *frames, size_t count)
@@ -65,7 +65,7 @@ static uint32_t location_for(struct rewriter *rewriter, const uint32_t *frames, 
             vec_push(&to->frames, from->frames.items[frames[i]]);
         return profile_end_location(to, from->locations.items[from->frames.items[frames[0]].location]);
     }
-    const struct routine *routine = side_routine(rewriter->analysis, rewriter->side, frames[0]);
+    const struct routine *routine = side_routine(rewriter->result, rewriter->side, frames[0]);
     vec_push(&to->frames, (struct frame){.function = (uint32_t)to->functions.count});
     vec_push(&to->functions,
              (struct function){.name = routine->unnamed ? 0 : profile_intern(to, routine->name),
@@ -94,20 +94,20 @@ static bool add_sample(struct rewriter *rewriter, const struct scan *scan)
     return fits;
 }
 
-static bool add_side(struct merger *merger, const struct analysis *analysis, size_t index, bool marks_base,
+static bool add_side(struct merger *merger, const struct result *result, size_t index, bool marks_base,
                      struct error *error)
 {
-    const struct side *side = &analysis->sides[index];
-    struct rewriter rewriter = {.analysis = analysis,
+    const struct side *side = &result->sides[index];
+    struct rewriter rewriter = {.result = result,
                                 .side = side,
                                 .scales = memory_zeroed(side->profile->metrics.count, sizeof(double))};
     for (uint32_t metric = 0; metric < side->profile->metrics.count; metric++)
-        rewriter.scales[metric] = index == BEFORE                     ? (side->negated ? 1 : -1)
-                                  : analysis->summary.query.normalize ? sides_normal_scale(analysis, metric)
-                                                                      : 1;
+        rewriter.scales[metric] = index == BEFORE                   ? (side->negated ? 1 : -1)
+                                  : result->summary.query.normalize ? sides_normal_scale(result, metric)
+                                                                    : 1;
     copy_tables(&rewriter, index == BEFORE && marks_base);
     struct scan scan;
-    scan_begin_side(&scan, analysis, index, NULL);
+    scan_begin_side(&scan, result, index, NULL);
     scan.with_zeros = true;
     bool ok = true;
     while (ok && scan_next(&scan))
@@ -121,11 +121,11 @@ static bool add_side(struct merger *merger, const struct analysis *analysis, siz
     return ok;
 }
 
-struct profile *analysis_export(const struct analysis *analysis, bool marks_base, struct error *error)
+struct profile *result_export(const struct result *result, bool marks_base, struct error *error)
 {
     struct merger *merger = merger_create();
-    for (size_t side = 0; side < analysis->side_count; side++) {
-        if (!add_side(merger, analysis, side, marks_base, error)) {
+    for (size_t side = 0; side < result->side_count; side++) {
+        if (!add_side(merger, result, side, marks_base, error)) {
             merger_abandon(merger);
             return NULL;
         }

@@ -26,11 +26,11 @@ static enum flaw flaw_at(const struct side *side, const uint8_t *flaws, uint32_t
     return flaws[side->routine_of.items[side->profile->frame_starts.items[location]]];
 }
 
-static void weigh_flaws(struct findings *findings, const struct analysis *analysis, const uint8_t *flaws,
+static void weigh_flaws(struct findings *findings, const struct result *result, const uint8_t *flaws,
                         const struct task *task)
 {
     struct scan scan;
-    scan_begin_side(&scan, analysis, AFTER, task);
+    scan_begin_side(&scan, result, AFTER, task);
     scan.without_stacks = true;
     while (scan_next(&scan)) {
         const struct index_run locations = scan_locations(&scan);
@@ -51,52 +51,52 @@ static void weigh_flaws(struct findings *findings, const struct analysis *analys
     scan_end(&scan);
 }
 
-static void consider(struct finding *finding, const struct analysis *analysis, uint32_t node, bool by_flat)
+static void consider(struct finding *finding, const struct result *result, uint32_t node, bool by_flat)
 {
-    const struct tally *offered = &analysis->tallies[node];
-    const struct tally *held = finding->node == NONE ? NULL : &analysis->tallies[finding->node];
+    const struct tally *offered = &result->tallies[node];
+    const struct tally *held = finding->node == NONE ? NULL : &result->tallies[finding->node];
     if (!held || magnitude((by_flat ? offered->flat : offered->cum)[AFTER].value) >
                      magnitude((by_flat ? held->flat : held->cum)[AFTER].value))
         finding->node = node;
 }
 
-struct findings findings_gather(const struct analysis *analysis, const struct task *task)
+struct findings findings_gather(const struct result *result, const struct task *task)
 {
-    const struct side *side = &analysis->sides[AFTER];
+    const struct side *side = &result->sides[AFTER];
     const uint32_t no_stack = side->node_of[side_own_frame(side, FRAME_NO_STACK)];
     struct findings findings = {.unnamed = {0, NONE},
                                 .no_stack = {0, NONE},
                                 .lost = {0, NONE},
                                 .runtime = {0, NONE},
-                                .recursive = {analysis->summary.recursive, NONE},
-                                .low_cum = {analysis->summary.cut, NONE}};
-    uint8_t *flaws = memory_zeroed(analysis->routines.count, 1);
-    bool any = analysis_has_row(analysis, no_stack);
-    for (size_t i = 0; i < analysis->routines.count; i++) {
-        flaws[i] = (uint8_t)flaw_of(&analysis->routines.items[i]);
+                                .recursive = {result->summary.recursive, NONE},
+                                .low_cum = {result->summary.cut, NONE}};
+    uint8_t *flaws = memory_zeroed(result->routines.count, 1);
+    bool any = result_has_row(result, no_stack);
+    for (size_t i = 0; i < result->routines.count; i++) {
+        flaws[i] = (uint8_t)flaw_of(&result->routines.items[i]);
         any |= flaws[i] != FLAW_NONE;
     }
     if (any)
-        weigh_flaws(&findings, analysis, flaws, task);
+        weigh_flaws(&findings, result, flaws, task);
 
-    for (uint32_t index = 0; index < analysis->nodes.count; index++) {
-        const struct node *node = &analysis->nodes.items[index];
+    for (uint32_t index = 0; index < result->nodes.count; index++) {
+        const struct node *node = &result->nodes.items[index];
         const uint8_t flaw = index == no_stack ? FLAW_UNWALKED : flaws[node->routine];
-        if (!analysis->tallies[index].cum[AFTER].value)
+        if (!result->tallies[index].cum[AFTER].value)
             continue;
         if (flaw != FLAW_NONE)
             consider(flaw == FLAW_UNNAMED ? &findings.unnamed
                      : flaw == FLAW_LOST  ? &findings.lost
                                           : &findings.no_stack,
-                     analysis, index, flaw == FLAW_UNNAMED);
-        if (!node->synthetic && analysis->routines.items[node->routine].owner == OWNER_RUNTIME) {
-            findings.runtime.value += (int64_t)magnitude(analysis->tallies[index].flat[AFTER].value);
-            consider(&findings.runtime, analysis, index, true);
+                     result, index, flaw == FLAW_UNNAMED);
+        if (!node->synthetic && result->routines.items[node->routine].owner == OWNER_RUNTIME) {
+            findings.runtime.value += (int64_t)magnitude(result->tallies[index].flat[AFTER].value);
+            consider(&findings.runtime, result, index, true);
         }
-        if (node->recursive && totals_count_recursion_of(analysis, index))
-            consider(&findings.recursive, analysis, index, false);
-        if (node->cum_low && analysis->routines.items[node->routine].owner == OWNER_USER)
-            consider(&findings.low_cum, analysis, index, false);
+        if (node->recursive && totals_count_recursion_of(result, index))
+            consider(&findings.recursive, result, index, false);
+        if (node->cum_low && result->routines.items[node->routine].owner == OWNER_USER)
+            consider(&findings.low_cum, result, index, false);
     }
     free(flaws);
     return findings;

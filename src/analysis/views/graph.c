@@ -10,7 +10,7 @@ struct link {
 };
 
 struct builder {
-    const struct analysis *analysis;
+    const struct result *result;
     const bool *wanted;
     bool self_edges;
     bool *shown;
@@ -22,7 +22,7 @@ struct builder {
 static bool wants_frame(const void *context, size_t side, uint32_t frame)
 {
     const struct builder *builder = context;
-    return builder->wanted[builder->analysis->sides[side].node_of[frame]];
+    return builder->wanted[builder->result->sides[side].node_of[frame]];
 }
 
 static void add_stack(struct builder *builder, const struct scan *scan)
@@ -36,7 +36,7 @@ static void add_stack(struct builder *builder, const struct scan *scan)
             continue;
         }
         if (caller != NONE &&
-            (caller != callee || (builder->self_edges && builder->analysis->nodes.items[callee].recursive)) &&
+            (caller != callee || (builder->self_edges && builder->result->nodes.items[callee].recursive)) &&
             (!builder->wanted || builder->wanted[caller] || builder->wanted[callee])) {
             const uint32_t index =
                 idmap_add(&builder->indexes, idmap_pair(caller, callee), (uint32_t)builder->links.count);
@@ -62,7 +62,7 @@ static int compare_edges(const void *first, const void *second, void *context)
 {
     const struct edge *a = first, *b = second;
     const struct builder *builder = context;
-    const struct node *nodes = builder->analysis->nodes.items;
+    const struct node *nodes = builder->result->nodes.items;
     int order = ORDER(owner(a, builder->by_caller), owner(b, builder->by_caller));
     order = order ? order : figures_order_by_cum(&a->figures, &b->figures);
     return order ? order
@@ -70,15 +70,15 @@ static int compare_edges(const void *first, const void *second, void *context)
                           nodes[owner(b, !builder->by_caller)].label);
 }
 
-struct graph graph_build(const struct analysis *analysis, const struct top *top, const bool *wanted,
+struct graph graph_build(const struct result *result, const struct top *top, const bool *wanted,
                          double edge_fraction, bool self_edges)
 {
-    struct builder builder = {.analysis = analysis, .wanted = wanted, .self_edges = self_edges};
-    builder.shown = memory_zeroed(analysis->nodes.count, sizeof *builder.shown);
+    struct builder builder = {.result = result, .wanted = wanted, .self_edges = self_edges};
+    builder.shown = memory_zeroed(result->nodes.count, sizeof *builder.shown);
     for (size_t i = 0; i < top->rows.count; i++)
         builder.shown[top->rows.items[i].node] = true;
     struct scan scan;
-    scan_begin(&scan, analysis, NULL);
+    scan_begin(&scan, result, NULL);
     if (wanted)
         scan_narrow(&scan, wants_frame, &builder);
     while (scan_next(&scan))
@@ -86,10 +86,10 @@ struct graph graph_build(const struct analysis *analysis, const struct top *top,
     scan_end(&scan);
 
     struct graph graph = {0};
-    const uint64_t cutoff = (uint64_t)analysis_cutoff(analysis, analysis->all_node, edge_fraction);
+    const uint64_t cutoff = (uint64_t)result_cutoff(result, result->all_node, edge_fraction);
     for (size_t i = 0; i < builder.links.count; i++) {
         struct edge edge = builder.links.items[i].edge;
-        edge.figures = figures_of(analysis, &builder.links.items[i].counter.tally);
+        edge.figures = figures_of(result, &builder.links.items[i].counter.tally);
         if (!figures_empty(&edge.figures) && magnitude(edge.figures.summed.cum) >= cutoff) {
             vec_push(&graph.by_caller, edge);
             vec_push(&graph.by_callee, edge);

@@ -27,15 +27,15 @@ static void shortlist_leaders(struct idmap *shortlist, const struct leaders *lea
 }
 
 /* Returns the most flat that a line can have in a function that is left out. */
-static uint64_t choose(struct idmap *shortlist, const struct analysis *analysis)
+static uint64_t choose(struct idmap *shortlist, const struct result *result)
 {
     const struct listing_scope own = {.own_code = true};
     struct leaders by_flat = {0}, by_cum = {0};
-    for (uint32_t node = 0; node < analysis->nodes.count; node++) {
-        const struct routine *routine = &analysis->routines.items[analysis->nodes.items[node].routine];
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        const struct routine *routine = &result->routines.items[result->nodes.items[node].routine];
         if (!listing_scope_holds(&own, routine))
             continue;
-        const struct figures figures = analysis_figures(analysis, node);
+        const struct figures figures = result_figures(result, node);
         const uint64_t before = magnitude(figures.before.flat), after = magnitude(figures.after.flat);
         offer(&by_flat, (struct leader){before > after ? before : after, routine->name});
         offer(&by_cum, (struct leader){magnitude(figures.cum), routine->name});
@@ -45,21 +45,21 @@ static uint64_t choose(struct idmap *shortlist, const struct analysis *analysis)
     return by_flat.places[SHORTLISTED - 1].weight;
 }
 
-struct listing listing_build_highlights(const struct analysis *analysis, const struct task *task)
+struct listing listing_build_highlights(const struct result *result, const struct task *task)
 {
     const struct listing_scope whole = {.own_code = true, .only_causes = true};
     /* Negative values can cancel within a function, which then says nothing of its lines. */
-    if (analysis->nodes.count <= SHORTLISTED || analysis->summary.has_negatives)
-        return listing_build(analysis, &whole, task);
+    if (result->nodes.count <= SHORTLISTED || result->summary.has_negatives)
+        return listing_build(result, &whole, task);
     struct idmap shortlist = {0};
-    const uint64_t bound = choose(&shortlist, analysis);
+    const uint64_t bound = choose(&shortlist, result);
     struct listing_scope scope = whole;
     scope.shortlist = &shortlist;
-    struct listing listing = listing_build(analysis, &scope, task);
+    struct listing listing = listing_build(result, &scope, task);
     idmap_free(&shortlist);
     for (size_t i = 0; i < listing.lines.count; i++)
         if (magnitude(listing.lines.items[i].figures.flat) >= bound)
             return listing;
     listing_free(&listing);
-    return listing_build(analysis, &whole, task);
+    return listing_build(result, &whole, task);
 }

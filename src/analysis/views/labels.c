@@ -27,7 +27,7 @@ struct weighed_set {
 };
 
 struct builder {
-    const struct analysis *analysis;
+    const struct result *result;
     struct label_table table;
     struct intern keys;
     VEC(struct entry) entries;
@@ -104,18 +104,18 @@ static void count_label(struct builder *builder, const struct weighed_set *set, 
 
 static void count_side(struct builder *builder, size_t side, const struct task *task)
 {
-    const struct profile *profile = builder->analysis->sides[side].profile;
-    const bool *hidden_keys = builder->analysis->sides[side].hidden_keys;
+    const struct profile *profile = builder->result->sides[side].profile;
+    const bool *hidden_keys = builder->result->sides[side].hidden_keys;
     struct sum *weights = memory_zeroed(profile_label_set_count(profile), sizeof *weights);
     struct scan scan;
-    scan_begin_side(&scan, builder->analysis, side, task);
+    scan_begin_side(&scan, builder->result, side, task);
     scan.without_stacks = true;
     while (scan_next(&scan))
         sum_add(&weights[scan_label_set(&scan)], scan.weight);
     scan_end(&scan);
     for (uint32_t index = 0; index < profile_label_set_count(profile); index++) {
         struct weighed_set set = {profile, {weights[index], side}, (size_t)index * SIDES + side + 1};
-        if (builder->analysis->summary.query.mean)
+        if (builder->result->summary.query.mean)
             set.weight.sum.count = 0; /* so that figures_of does not divide */
         add_weight(&builder->all, set.weight);
         for (const struct label *label = labels_begin(profile, index); label < labels_end(profile, index);
@@ -134,8 +134,8 @@ static struct label_key make_key(const struct builder *builder, const struct ent
         add_weight(&rest, (struct weight){{-labelled.value, -labelled.count}, side});
     }
     return (struct label_key){.name = entry->choice.key,
-                              .labelled = figures_of(builder->analysis, &entry->tally),
-                              .unlabelled = {entry->choice, figures_of(builder->analysis, &rest)}};
+                              .labelled = figures_of(builder->result, &entry->tally),
+                              .unlabelled = {entry->choice, figures_of(builder->result, &rest)}};
 }
 
 static int compare_values(const void *first, const void *second, void *context)
@@ -160,10 +160,10 @@ static int compare_keys(const void *first, const void *second, void *context)
     return strcmp(((const struct label_key *)first)->name, ((const struct label_key *)second)->name);
 }
 
-struct label_table labels_build(const struct analysis *analysis, const struct task *task)
+struct label_table labels_build(const struct result *result, const struct task *task)
 {
-    struct builder builder = {.analysis = analysis};
-    for (size_t side = 0; side < analysis->side_count; side++)
+    struct builder builder = {.result = result};
+    for (size_t side = 0; side < result->side_count; side++)
         count_side(&builder, side, task);
     struct label_table *table = &builder.table;
     for (size_t i = 0; i < builder.entries.count; i++) {
@@ -174,7 +174,7 @@ struct label_table labels_build(const struct analysis *analysis, const struct ta
             continue;
         }
         const struct entry *owner = &builder.entries.items[entry->key];
-        const struct label_row row = {entry->choice, figures_of(analysis, &entry->tally)};
+        const struct label_row row = {entry->choice, figures_of(result, &entry->tally)};
         if (entry->kind == VALUE && owner->index < table->keys.count)
             vec_push(&table->keys.items[owner->index].values, row);
         if (owner->numbers > FEW_NUMBERS && (entry->kind == RANGE || entry->choice.kind == CHOICE_TEXT) &&

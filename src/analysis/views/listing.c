@@ -25,7 +25,7 @@ struct part {
 };
 
 struct builder {
-    const struct analysis *analysis;
+    const struct result *result;
     const struct listing_scope *scope;
     uint32_t *line_of[SIDES]; /* by frame, or NONE */
     struct table blocks, lines, calls;
@@ -62,17 +62,16 @@ bool listing_scope_holds(const struct listing_scope *scope, const struct routine
 
 /* Returns, for each routine, the one whose source it is shown in. A function of the base is shown in the
  * subject's function of that name, since it may have been built in another directory. */
-static uint32_t *find_twins(const struct analysis *analysis)
+static uint32_t *find_twins(const struct result *result)
 {
-    const size_t first_of_base =
-        analysis->summary.base ? analysis->first_base_routine : analysis->routines.count;
-    uint32_t *twins = memory_resize(NULL, analysis->routines.count, sizeof *twins);
+    const size_t first_of_base = result->summary.base ? result->first_base_routine : result->routines.count;
+    uint32_t *twins = memory_resize(NULL, result->routines.count, sizeof *twins);
     struct idmap by_name = {0}, by_name_and_file = {0};
-    for (uint32_t index = 0; index < analysis->routines.count; index++) {
-        const struct routine *routine = &analysis->routines.items[index];
+    for (uint32_t index = 0; index < result->routines.count; index++) {
+        const struct routine *routine = &result->routines.items[index];
         const uint64_t name = (uintptr_t)routine->name, both = hash_number(name) + (uintptr_t)routine->file;
         twins[index] = index;
-        if (!analysis->summary.base || routine->unnamed)
+        if (!result->summary.base || routine->unnamed)
             continue;
         if (index < first_of_base) {
             idmap_add(&by_name, name, index);
@@ -99,7 +98,7 @@ static int32_t aligned_line(int32_t line, const struct routine *routine, const s
 /* `name` is NULL for a block of the routine's whole file. */
 static uint32_t add_block(struct builder *builder, const char *name, uint32_t routine, bool is_neighbour)
 {
-    const char *const key[] = {name, builder->analysis->routines.items[routine].file};
+    const char *const key[] = {name, builder->result->routines.items[routine].file};
     return table_add(&builder->blocks, intern_add(&builder->block_keys, key, sizeof key),
                      (struct entry){.routine = routine, .is_neighbour = is_neighbour});
 }
@@ -107,20 +106,20 @@ static uint32_t add_block(struct builder *builder, const char *name, uint32_t ro
 /* Returns each routine's block, or NONE. */
 static uint32_t *assign_blocks(struct builder *builder)
 {
-    const struct analysis *analysis = builder->analysis;
+    const struct result *result = builder->result;
     const bool by_name = builder->scope->own_code || builder->scope->names || builder->scope->place.name;
-    uint32_t *block_of = memory_indexes(analysis->routines.count);
+    uint32_t *block_of = memory_indexes(result->routines.count);
     struct idmap files = {0};
-    for (uint32_t index = 0; index < analysis->routines.count; index++) {
-        const struct routine *routine = &analysis->routines.items[index];
+    for (uint32_t index = 0; index < result->routines.count; index++) {
+        const struct routine *routine = &result->routines.items[index];
         if (!listing_scope_holds(builder->scope, routine))
             continue;
         block_of[index] = add_block(builder, by_name ? routine->name : NULL, index, false);
         if (*routine->file)
             idmap_set(&files, (uintptr_t)routine->file, index);
     }
-    for (uint32_t index = 0; builder->scope->neighbours && index < analysis->routines.count; index++) {
-        const struct routine *routine = &analysis->routines.items[index];
+    for (uint32_t index = 0; builder->scope->neighbours && index < result->routines.count; index++) {
+        const struct routine *routine = &result->routines.items[index];
         if (block_of[index] == NONE && idmap_get(&files, (uintptr_t)routine->file) != NONE)
             block_of[index] = add_block(builder, routine->name, index, true);
     }
@@ -130,10 +129,10 @@ static uint32_t *assign_blocks(struct builder *builder)
 
 static void assign_lines(struct builder *builder)
 {
-    uint32_t *block_of = assign_blocks(builder), *twins = find_twins(builder->analysis);
-    const struct routine *routines = builder->analysis->routines.items;
-    for (size_t index = 0; index < builder->analysis->side_count; index++) {
-        const struct side *side = &builder->analysis->sides[index];
+    uint32_t *block_of = assign_blocks(builder), *twins = find_twins(builder->result);
+    const struct routine *routines = builder->result->routines.items;
+    for (size_t index = 0; index < builder->result->side_count; index++) {
+        const struct side *side = &builder->result->sides[index];
         builder->line_of[index] = memory_indexes(side->frame_count);
         for (uint32_t frame = 0; frame < side->frame_count; frame++) {
             const uint32_t routine = side->routine_of.items[frame], block = block_of[twins[routine]];
@@ -158,17 +157,17 @@ static bool wants_frame(const void *context, size_t side, uint32_t frame)
 /* Under --mine a line's flat is listed by cause, beside its calls. */
 static uint32_t cause_routine(const struct scan *scan)
 {
-    const struct analysis *analysis = scan->analysis;
-    if (!analysis->summary.query.mine)
+    const struct result *result = scan->result;
+    if (!result->summary.query.mine)
         return NONE;
-    return analysis->categories.items[roles_category(analysis, scan->side, scan_index(scan))].routine;
+    return result->categories.items[roles_category(result, scan->side, scan_index(scan))].routine;
 }
 
 /* Callees that share a name are one. */
-static struct counter *call_of(struct table *calls, const struct analysis *analysis, uint32_t line,
+static struct counter *call_of(struct table *calls, const struct result *result, uint32_t line,
                                uint32_t callee)
 {
-    const uint64_t key = hash_number((uintptr_t)analysis->routines.items[callee].name) + line;
+    const uint64_t key = hash_number((uintptr_t)result->routines.items[callee].name) + line;
     const uint32_t call = table_add(calls, key, (struct entry){.parent = line, .routine = callee});
     return &calls->entries.items[call].counter;
 }
@@ -190,7 +189,7 @@ static void add_stack(const struct builder *builder, struct part *part, const st
         const uint32_t callee =
             i > 0 ? scan->side->routine_of.items[scan->frames[i - 1]] : cause_routine(scan);
         if (callee != NONE)
-            counter_add(call_of(&part->calls, builder->analysis, line, callee), scan, i == 0);
+            counter_add(call_of(&part->calls, builder->result, line, callee), scan, i == 0);
     }
 }
 
@@ -214,7 +213,7 @@ static void gather(struct builder *builder, struct part *part)
         tally_add(&builder->lines.entries.items[i].counter.tally, &part->lines[i].tally);
     for (size_t i = 0; i < part->calls.entries.count; i++) {
         const struct entry *call = &part->calls.entries.items[i];
-        tally_add(&call_of(&builder->calls, builder->analysis, call->parent, call->routine)->tally,
+        tally_add(&call_of(&builder->calls, builder->result, call->parent, call->routine)->tally,
                   &call->counter.tally);
     }
     table_free(&part->calls);
@@ -225,7 +224,7 @@ static void gather(struct builder *builder, struct part *part)
 static void count_samples(struct builder *builder, const struct task *task)
 {
     struct scan whole;
-    scan_begin(&whole, builder->analysis, task);
+    scan_begin(&whole, builder->result, task);
     whole.marks_truncated = whole.abridges = true;
     scan_narrow(&whole, wants_frame, builder);
     const size_t count = scan_in_parts(&whole, count_part, builder);
@@ -262,8 +261,8 @@ static ranking rank(const struct builder *builder, const struct table *table, co
     for (size_t i = 0; i < table->entries.count; i++) {
         struct entry *entry = &table->entries.items[i];
         const struct ranked ranked = {entry, parents ? parents->entries.items[entry->parent].final_index : 0,
-                                      &builder->analysis->routines.items[entry->routine],
-                                      figures_of(builder->analysis, &entry->counter.tally)};
+                                      &builder->result->routines.items[entry->routine],
+                                      figures_of(builder->result, &entry->counter.tally)};
         entry->final_index = NONE;
         if (ranked.parent != NONE && !figures_empty(&ranked.figures))
             vec_push(&ranks, ranked);
@@ -276,7 +275,7 @@ static ranking rank(const struct builder *builder, const struct table *table, co
 
 static struct listing assemble(const struct builder *builder)
 {
-    struct listing listing = {.figures = figures_of(builder->analysis, &builder->whole)};
+    struct listing listing = {.figures = figures_of(builder->result, &builder->whole)};
     ranking blocks = rank(builder, &builder->blocks, NULL),
             lines = rank(builder, &builder->lines, &builder->blocks);
     ranking calls = rank(builder, &builder->calls, &builder->lines);
@@ -306,10 +305,10 @@ static struct listing assemble(const struct builder *builder)
     return listing;
 }
 
-struct listing listing_build(const struct analysis *analysis, const struct listing_scope *scope,
+struct listing listing_build(const struct result *result, const struct listing_scope *scope,
                              const struct task *task)
 {
-    struct builder builder = {.analysis = analysis, .scope = scope};
+    struct builder builder = {.result = result, .scope = scope};
     assign_lines(&builder);
     count_samples(&builder, task);
     const struct listing listing = assemble(&builder);

@@ -6,10 +6,10 @@
 #include "analysis/engine/engine.h"
 
 /* Returns false for a metric that cannot be shown, as when a base lacks it. */
-static bool add_metric(struct metric_table *metric_table, const struct analysis *analysis, uint32_t metric,
+static bool add_metric(struct metric_table *metric_table, const struct result *result, uint32_t metric,
                        const struct task *task)
 {
-    const struct summary *summary = &analysis->summary;
+    const struct summary *summary = &result->summary;
     char number[16];
     snprintf(number, sizeof number, "%u", metric);
     struct query query = summary->query;
@@ -17,26 +17,26 @@ static bool add_metric(struct metric_table *metric_table, const struct analysis 
     query.mean = false;
     struct error ignored;
     /* Nodes are numbered by the frames alone, so every metric has the same ones. */
-    struct analysis *other = analysis_run(summary->subject, summary->base, &query, task, &ignored);
+    struct result *other = result_compute(result_catalog(result), &query, task, &ignored);
     if (!other)
         return false;
     const struct metric_column column = {
         .heading = profile_metric_type(summary->subject, metric),
         .metric = metric,
         .unit = other->summary.unit,
-        .total = analysis_divided(other, other->summary.total),
-        .costs = arena_alloc(&metric_table->arena, analysis->nodes.count * sizeof(struct cost))};
-    for (uint32_t node = 0; node < analysis->nodes.count; node++) {
-        const struct figures figures = analysis_figures(other, node);
+        .total = result_divided(other, other->summary.total),
+        .costs = arena_alloc(&metric_table->arena, result->nodes.count * sizeof(struct cost))};
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        const struct figures figures = result_figures(other, node);
         column.costs[node] =
-            (struct cost){analysis_divided(other, figures.flat), analysis_divided(other, figures.cum)};
+            (struct cost){result_divided(other, figures.flat), result_divided(other, figures.cum)};
     }
     vec_push(&metric_table->columns, column);
-    analysis_release(other);
+    result_release(other);
     return true;
 }
 
-static void add_mean_size(struct metric_table *metric_table, const struct analysis *analysis,
+static void add_mean_size(struct metric_table *metric_table, const struct result *result,
                           struct metric_column bytes, const struct cost *objects)
 {
     const struct metric_column mean = {
@@ -44,8 +44,8 @@ static void add_mean_size(struct metric_table *metric_table, const struct analys
         .metric = bytes.metric,
         .is_mean = true,
         .unit = bytes.unit,
-        .costs = arena_alloc(&metric_table->arena, analysis->nodes.count * sizeof(struct cost))};
-    for (size_t node = 0; node < analysis->nodes.count; node++)
+        .costs = arena_alloc(&metric_table->arena, result->nodes.count * sizeof(struct cost))};
+    for (size_t node = 0; node < result->nodes.count; node++)
         mean.costs[node] = (struct cost){objects[node].flat ? bytes.costs[node].flat / objects[node].flat : 0,
                                          objects[node].cum ? bytes.costs[node].cum / objects[node].cum : 0};
     vec_push(&metric_table->columns, mean);
@@ -61,27 +61,27 @@ static bool are_objects_and_bytes(const struct profile *profile, const struct me
            (meaning == MEANS_IN_USE || meaning == MEANS_ALLOCATED) && !strstr(a->heading, "samples");
 }
 
-struct metric_table metric_table_build(const struct analysis *analysis, const struct task *task)
+struct metric_table metric_table_build(const struct result *result, const struct task *task)
 {
-    const struct profile *profile = analysis->summary.subject;
+    const struct profile *profile = result->summary.subject;
     struct metric_table metric_table = {0};
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++) {
         if (!profile->metrics.items[metric].total || metric_is_minor(profile, metric) ||
-            !add_metric(&metric_table, analysis, metric, task))
+            !add_metric(&metric_table, result, metric, task))
             continue;
         const struct metric_column *last = &vec_last(&metric_table.columns);
-        if (metric_table.columns.count > 1 && !analysis->summary.comparing &&
+        if (metric_table.columns.count > 1 && !result->summary.comparing &&
             are_objects_and_bytes(profile, last - 1, last))
-            add_mean_size(&metric_table, analysis, *last, last[-1].costs);
+            add_mean_size(&metric_table, result, *last, last[-1].costs);
     }
     return metric_table;
 }
 
-struct top metric_table_sort(const struct metric_table *metric_table, const struct analysis *analysis,
+struct top metric_table_sort(const struct metric_table *metric_table, const struct result *result,
                              struct top_sort sort)
 {
     candidate_list candidates = {0};
-    for (uint32_t node = 0; node < analysis->nodes.count; node++) {
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
         bool has_value = false;
         for (size_t i = 0; i < metric_table->columns.count; i++)
             has_value |= metric_table->columns.items[i].costs[node].flat ||
@@ -92,10 +92,10 @@ struct top metric_table_sort(const struct metric_table *metric_table, const stru
                                      ? metric_table->columns.items[sort.column].costs[node]
                                      : (struct cost){0};
         vec_push(&candidates, (struct candidate){magnitude(sort.key == TOP_CUM ? cost.cum : cost.flat),
-                                                 analysis->nodes.items[node].label, node});
+                                                 result->nodes.items[node].label, node});
     }
     struct top top = {0};
-    top_fill(&top, analysis, &candidates, sort.reversed, 0);
+    top_fill(&top, result, &candidates, sort.reversed, 0);
     return top;
 }
 

@@ -3,7 +3,7 @@
 #include "analysis/engine/scan.h"
 
 struct selection {
-    const struct analysis *analysis;
+    const struct result *result;
     bool *routines;
 };
 
@@ -17,7 +17,7 @@ struct call_weights {
 static bool is_return(const struct scan *scan, uint32_t frame)
 {
     const struct profile *profile = scan->side->profile;
-    const enum meaning meaning = scan->analysis->summary.meaning;
+    const enum meaning meaning = scan->result->summary.meaning;
     if (meaning != MEANS_CPU && meaning != MEANS_WALL && meaning != MEANS_OTHER)
         return true;
     const struct index_run locations = scan_locations(scan);
@@ -32,21 +32,21 @@ static uint32_t *site_slot(const struct sites *sites, const struct scan *scan, u
 static bool is_selected(const void *context, size_t side_index, uint32_t frame)
 {
     const struct selection *selection = context;
-    const struct side *side = &selection->analysis->sides[side_index];
+    const struct side *side = &selection->result->sides[side_index];
     return !side_is_own_frame(side, frame) && selection->routines[side->routine_of.items[frame]];
 }
 
-struct sites sites_find(const struct analysis *analysis, const struct listing_scope *scope,
+struct sites sites_find(const struct result *result, const struct listing_scope *scope,
                         const struct task *task)
 {
-    struct sites sites = {.analysis = analysis};
-    const struct selection selection = {analysis, memory_zeroed(analysis->routines.count, sizeof(bool))};
-    for (size_t i = 0; i < analysis->routines.count; i++)
-        selection.routines[i] = listing_scope_holds(scope, &analysis->routines.items[i]);
-    for (size_t side = 0; side < analysis->side_count; side++)
-        sites.of_frame[side] = memory_indexes(2 * (size_t)analysis->sides[side].frame_count);
+    struct sites sites = {.result = result};
+    const struct selection selection = {result, memory_zeroed(result->routines.count, sizeof(bool))};
+    for (size_t i = 0; i < result->routines.count; i++)
+        selection.routines[i] = listing_scope_holds(scope, &result->routines.items[i]);
+    for (size_t side = 0; side < result->side_count; side++)
+        sites.of_frame[side] = memory_indexes(2 * (size_t)result->sides[side].frame_count);
     struct scan scan;
-    scan_begin(&scan, analysis, task);
+    scan_begin(&scan, result, task);
     scan_narrow(&scan, is_selected, &selection);
     while (scan_next(&scan)) {
         for (size_t i = 0; i < scan.depth; i++) {
@@ -55,7 +55,7 @@ struct sites sites_find(const struct analysis *analysis, const struct listing_sc
                 continue;
             *site_slot(&sites, &scan, frame) = (uint32_t)sites.list.count;
             vec_push(&sites.list, (struct site){scan.side->profile,
-                                                side_routine(analysis, scan.side, frame),
+                                                side_routine(result, scan.side, frame),
                                                 frame,
                                                 is_return(&scan, frame),
                                                 {NONE, NONE, NONE}});
@@ -87,7 +87,7 @@ static void weigh_callee(struct call_weights *calls, struct site_group *groups, 
     calls->weights.items[index] += magnitude(scan->weight.value);
     if (calls->weights.items[index] > calls->heaviest[group]) {
         calls->heaviest[group] = calls->weights.items[index];
-        groups[group].callee = &scan->analysis->routines.items[callee];
+        groups[group].callee = &scan->result->routines.items[callee];
     }
 }
 
@@ -97,7 +97,7 @@ struct site_group *sites_add_up(const struct sites *sites, size_t count, const s
     struct counter *counters = memory_zeroed(count, sizeof *counters);
     struct call_weights calls = {.heaviest = memory_zeroed(count, sizeof *calls.heaviest)};
     struct scan scan;
-    scan_begin(&scan, sites->analysis, task);
+    scan_begin(&scan, sites->result, task);
     scan_narrow(&scan, has_site, sites);
     while (scan_next(&scan)) {
         for (size_t i = 0; i < scan.depth; i++) {
@@ -112,7 +112,7 @@ struct site_group *sites_add_up(const struct sites *sites, size_t count, const s
     }
     scan_end(&scan);
     for (size_t i = 0; i < count; i++)
-        groups[i].figures = figures_of(sites->analysis, &counters[i].tally);
+        groups[i].figures = figures_of(sites->result, &counters[i].tally);
     free(calls.heaviest);
     vec_free(&calls.weights);
     idmap_free(&calls.indexes);

@@ -34,18 +34,18 @@ static void gather_labels(struct trace *trace, const struct scan *scan, struct i
     buffer_free(&text);
 }
 
-void traces_visit(const struct analysis *analysis, void (*visit)(void *context, const struct trace *trace),
+void traces_visit(const struct result *result, void (*visit)(void *context, const struct trace *trace),
                   void *context)
 {
     struct trace trace = {0};
     struct intern texts = {0};
     struct scan scan;
-    scan_begin(&scan, analysis, NULL);
+    scan_begin(&scan, result, NULL);
     scan.with_zeros = true;
     while (scan_next(&scan)) {
         struct counter counter = {0};
         counter_add(&counter, &scan, true);
-        trace.value = figures_of(analysis, &counter.tally).flat;
+        trace.value = figures_of(result, &counter.tally).flat;
         trace.frames.count = 0;
         for (size_t i = 0; i < scan.depth; i++)
             vec_push(&trace.frames,
@@ -73,17 +73,17 @@ static int compare_stacks(const void *first, const void *second, void *context)
     return ORDER(a->depth, b->depth);
 }
 
-struct folded folded_build(const struct analysis *analysis)
+struct folded folded_build(const struct result *result)
 {
     struct folded folded = {0};
     VEC(struct counter) counters = {0};
     index_vec nodes = {0};
     struct scan scan;
-    scan_begin(&scan, analysis, NULL);
+    scan_begin(&scan, result, NULL);
     while (scan_next(&scan)) {
         nodes.count = 0;
         for (size_t i = scan.depth; i-- > 0;)
-            vec_push(&nodes, analysis->nodes.items[scan.side->node_of[scan.frames[i]]].alias);
+            vec_push(&nodes, result->nodes.items[scan.side->node_of[scan.frames[i]]].alias);
         const uint32_t id = intern_add(&folded.storage, nodes.items, nodes.count * sizeof *nodes.items);
         if (id >= counters.count)
             vec_push(&counters, (struct counter){0});
@@ -94,11 +94,11 @@ struct folded folded_build(const struct analysis *analysis)
     for (uint32_t id = 0; id < counters.count; id++) {
         const struct folded_stack stack = {intern_record(&folded.storage, id),
                                            intern_size(&folded.storage, id) / sizeof(uint32_t),
-                                           figures_of(analysis, &counters.items[id].tally)};
+                                           figures_of(result, &counters.items[id].tally)};
         if (!figures_empty(&stack.figures))
             vec_push(&folded.stacks, stack);
     }
-    vec_sort(&folded.stacks, compare_stacks, analysis->nodes.items);
+    vec_sort(&folded.stacks, compare_stacks, result->nodes.items);
     vec_free(&nodes);
     vec_free(&counters);
     return folded;

@@ -42,53 +42,52 @@ struct trim trim_of_query(const struct query *query, struct trim usual)
                          usual.drops_unchanged, usual.keeps_truncated};
 }
 
-int64_t analysis_cutoff(const struct analysis *analysis, uint32_t whole, double fraction)
+int64_t result_cutoff(const struct result *result, uint32_t whole, double fraction)
 {
-    int64_t cum = analysis_figures(analysis, whole).summed.cum;
-    for (uint32_t node = 0; fraction > 0 && whole == analysis->all_node && node < analysis->nodes.count;
-         node++)
-        cum += analysis_has_row(analysis, node) ? analysis_figures(analysis, node).summed.flat : 0;
+    int64_t cum = result_figures(result, whole).summed.cum;
+    for (uint32_t node = 0; fraction > 0 && whole == result->all_node && node < result->nodes.count; node++)
+        cum += result_has_row(result, node) ? result_figures(result, node).summed.flat : 0;
     return (int64_t)fmin(fabs((double)cum * fraction), 0x1p62);
 }
 
-void top_fill(struct top *top, const struct analysis *analysis, candidate_list *candidates, bool reversed,
+void top_fill(struct top *top, const struct result *result, candidate_list *candidates, bool reversed,
               size_t most)
 {
     vec_sort(candidates, compare_candidates, &reversed);
     top->too_many = most && most < candidates->count ? candidates->count - most : 0;
     for (size_t i = 0; i < candidates->count - top->too_many; i++) {
-        top->shown_flat += analysis_figures(analysis, candidates->items[i].node).flat;
+        top->shown_flat += result_figures(result, candidates->items[i].node).flat;
         vec_push(&top->rows, (struct top_row){candidates->items[i].node, top->shown_flat});
     }
     vec_free(candidates);
 }
 
-struct top top_build(const struct analysis *analysis, struct top_sort sort, struct trim trim)
+struct top top_build(const struct result *result, struct top_sort sort, struct trim trim)
 {
-    struct top top = {.cutoff = analysis_cutoff(analysis, analysis->all_node, trim.node_fraction)};
+    struct top top = {.cutoff = result_cutoff(result, result->all_node, trim.node_fraction)};
     candidate_list candidates = {0};
-    for (uint32_t node = 0; node < analysis->nodes.count; node++) {
-        if (!analysis_has_row(analysis, node) || (node == analysis->mere_marker && !trim.keeps_truncated))
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        if (!result_has_row(result, node) || (node == result->mere_marker && !trim.keeps_truncated))
             continue;
-        const struct figures figures = analysis_figures(analysis, node);
+        const struct figures figures = result_figures(result, node);
         if (trim.drops_unchanged && !figures.summed.flat && !figures.summed.cum)
             continue;
         if (magnitude(figures.summed.cum) < (uint64_t)top.cutoff)
             top.too_small++;
         else
             vec_push(&candidates,
-                     (struct candidate){size_of(&figures, sort), analysis->nodes.items[node].label, node});
+                     (struct candidate){size_of(&figures, sort), result->nodes.items[node].label, node});
     }
-    top_fill(&top, analysis, &candidates, sort.reversed, trim.node_count);
+    top_fill(&top, result, &candidates, sort.reversed, trim.node_count);
     return top;
 }
 
-void top_sum_chosen(struct top *top, const struct analysis *analysis, const bool *chosen)
+void top_sum_chosen(struct top *top, const struct result *result, const bool *chosen)
 {
     int64_t running_flat = 0;
     for (size_t i = 0; i < top->rows.count; i++) {
         struct top_row *row = &top->rows.items[i];
-        running_flat += chosen[row->node] ? analysis_figures(analysis, row->node).flat : 0;
+        running_flat += chosen[row->node] ? result_figures(result, row->node).flat : 0;
         row->running_flat = running_flat;
     }
 }

@@ -5,7 +5,7 @@
 
 #include <elfutils/libdw.h>
 
-#include "cursor.h"
+#include "ptui/base/cursor.h"
 #include "ptui/base/vec.h"
 
 struct form_sizes {

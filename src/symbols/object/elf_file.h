@@ -4,8 +4,8 @@
 
 #include <gelf.h>
 
-#include "cursor.h"
 #include "ptui/base/arena.h"
+#include "ptui/base/cursor.h"
 #include "ptui/symbols/object/binary.h"
 #include "spans.h"
 

@@ -20,15 +20,15 @@ static uint32_t thin_glyph(const struct canvas *canvas)
 }
 
 /* Adds the name without its path, its package and its receiver or class, as far as it takes to fit. */
-static void add_name(struct buffer *out, const struct analysis *analysis, uint32_t index, int room)
+static void add_name(struct buffer *out, const struct result *result, uint32_t index, int room)
 {
-    const enum granularity granularity = analysis_summary(analysis)->query.granularity;
-    const struct node *node = analysis_node(analysis, index);
+    const enum granularity granularity = result_summary(result)->query.granularity;
+    const struct node *node = result_node(result, index);
     if (node->synthetic || !granularity_has_names(granularity)) {
         buffer_add(out, utf8_width(node->label) > room ? path_base(node->label) : node->label);
         return;
     }
-    const struct routine *routine = analysis_routine(analysis, node->routine);
+    const struct routine *routine = result_routine(result, node->routine);
     const char *bare = name_without_package(routine->short_name), *method = strstr(bare, ").");
     const char *member = strrchr(bare, ':');
     const char *own = bare;
@@ -50,9 +50,9 @@ static void add_name(struct buffer *out, const struct analysis *analysis, uint32
 }
 
 /* Without colour, what fills a box tells a change or a match. */
-static uint32_t filler_of(const struct analysis *analysis, const struct flame_box *box, bool is_match)
+static uint32_t filler_of(const struct result *result, const struct flame_box *box, bool is_match)
 {
-    const enum flame_tone tone = flame_tone(analysis, box);
+    const enum flame_tone tone = flame_tone(result, box);
     if (is_match)
         return '*';
     if (tone > TONE_GROWN && tone != TONE_SHRUNK)
@@ -62,28 +62,28 @@ static uint32_t filler_of(const struct analysis *analysis, const struct flame_bo
     return tone < TONE_LIBRARY ? '=' : '.';
 }
 
-static void describe_figure(struct buffer *out, const struct analysis *analysis, const struct flame_box *box)
+static void describe_figure(struct buffer *out, const struct result *result, const struct flame_box *box)
 {
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     const struct figures *figures = &box->figures;
     if (summary->comparing && figures->cum)
         buffer_format(out, " %s%s%s", summary->judges_noise && !figures->cum_significant ? "~" : "",
-                      shown_figure(analysis, figures->cum).text, presence_mark(analysis, figures));
+                      shown_figure(result, figures->cum).text, presence_mark(result, figures));
     else if (!summary->comparing && (summary->query.mean || summary->has_negatives))
-        buffer_format(out, " %s", shown_figure(analysis, figures->cum).text);
+        buffer_format(out, " %s", shown_figure(result, figures->cum).text);
     else if (!summary->comparing)
-        buffer_format(out, " %s", shown_share(analysis, figures->cum).text);
+        buffer_format(out, " %s", shown_share(result, figures->cum).text);
 }
 
-static void draw_label(struct pen *pen, enum style style, const struct analysis *analysis,
+static void draw_label(struct pen *pen, enum style style, const struct result *result,
                        const struct flame_box *box)
 {
     struct buffer name = {0}, figure = {0};
     if (box->span.run > 1)
         buffer_format(&name, "%s thin", unit_grouped(box->span.run).text);
     else
-        add_name(&name, analysis, box->node, pen_room(pen));
-    describe_figure(&figure, analysis, box);
+        add_name(&name, result, box->node, pen_room(pen));
+    describe_figure(&figure, result, box);
     const int spare = pen_room(pen) - pen_measure(pen, buffer_text(&name));
     if (spare >= 0 || !box->span.run) {
         const int mark = spare < 0 && pen_room(pen) > 3;
@@ -106,7 +106,7 @@ struct box_look {
 };
 
 /* A run with no column of its own shares the last one of the box before it, and takes that one's colour. */
-static void draw_run(struct pen pen, const struct analysis *analysis, const struct flame_box *box,
+static void draw_run(struct pen pen, const struct result *result, const struct flame_box *box,
                      struct box_look look)
 {
     const struct canvas *canvas = pen.canvas;
@@ -122,11 +122,11 @@ static void draw_run(struct pen pen, const struct analysis *analysis, const stru
     const uint32_t edge = look.is_match && !canvas->coloured ? '*' : thin_glyph(canvas);
     pen_put(&pen, look.style, look.is_cursor ? U'▶' : edge);
     if (pen_room(&pen) > 0)
-        draw_label(&pen, look.style, analysis, box);
+        draw_label(&pen, look.style, result, box);
     pen_repeat(&pen, look.style, thin_glyph(canvas), pen_room(&pen));
 }
 
-static void draw_box(struct pen pen, const struct analysis *analysis, const struct flame_box *box,
+static void draw_box(struct pen pen, const struct result *result, const struct flame_box *box,
                      struct box_look look)
 {
     const struct canvas *canvas = pen.canvas;
@@ -134,7 +134,7 @@ static void draw_box(struct pen pen, const struct analysis *analysis, const stru
     pen.start = pen.column;
     pen.end = pen.column + (box->width ? box->width : 1);
     if (box->span.run) {
-        draw_run(pen, analysis, box, look);
+        draw_run(pen, result, box, look);
         return;
     }
     const bool closes = !canvas->coloured && box->width > 1;
@@ -142,17 +142,17 @@ static void draw_box(struct pen pen, const struct analysis *analysis, const stru
     pen_put(&pen, look.style, look.is_cursor ? U'▶' : edge);
     pen.end -= closes;
     if (pen_room(&pen) > 1)
-        draw_label(&pen, look.style, analysis, box);
-    pen_repeat(&pen, look.style, canvas->coloured ? ' ' : filler_of(analysis, box, look.is_match),
+        draw_label(&pen, look.style, result, box);
+    pen_repeat(&pen, look.style, canvas->coloured ? ' ' : filler_of(result, box, look.is_match),
                pen_room(&pen));
     pen.end += closes;
     pen_repeat(&pen, look.style, ']', closes);
 }
 
-static enum style style_of(const struct analysis *analysis, const struct flame_box *box, struct box_look look,
+static enum style style_of(const struct result *result, const struct flame_box *box, struct box_look look,
                            unsigned shade)
 {
-    const enum flame_tone tone = flame_tone(analysis, box);
+    const enum flame_tone tone = flame_tone(result, box);
     if (look.is_cursor)
         return STYLE_FRAME_CURSOR;
     if (look.is_match)
@@ -165,7 +165,7 @@ static enum style style_of(const struct analysis *analysis, const struct flame_b
 static void draw_half(const struct flame_state *state, unsigned index, struct area area)
 {
     const struct flame_half *half = &state->halves[index];
-    const struct analysis *analysis = state->shown.analysis;
+    const struct result *result = state->shown.result;
     unsigned shade = 0;
     for (uint32_t i = index == CALLERS_HALF; i < half->boxes.count; i++) {
         const struct flame_box *box = &half->boxes.items[i];
@@ -175,9 +175,9 @@ static void draw_half(const struct flame_state *state, unsigned index, struct ar
             continue;
         struct box_look look = {STYLE_PLAIN, index == state->half && i == state->box,
                                 flame_box_matches(half->flame, &half->matches, box)};
-        look.style = style_of(analysis, box, look, shade);
+        look.style = style_of(result, box, look, shade);
         const int line = (int)(row - state->list.first);
-        draw_box(area_pen(area, state->root_at_bottom ? area.height - 1 - line : line), analysis, box, look);
+        draw_box(area_pen(area, state->root_at_bottom ? area.height - 1 - line : line), result, box, look);
     }
 }
 
@@ -192,8 +192,8 @@ static void draw_key(struct pen *pen, enum style style, uint32_t filler, const c
 
 static void draw_keys(struct pen *pen, const struct flame_state *state)
 {
-    const struct summary *summary = analysis_summary(state->shown.analysis);
-    const char *provisional = flame_width_meaning(state->shown.analysis);
+    const struct summary *summary = result_summary(state->shown.result);
+    const char *provisional = flame_width_meaning(state->shown.result);
     if (state->halves[MAIN_HALF].matches.any) {
         struct buffer text = {0};
         buffer_add(&text, "matches: ");
@@ -264,7 +264,7 @@ void flame_draw(struct ui *ui, struct area area)
         return;
     flame_fit(state, area.width);
     if (!flame_cursor_box(state)) {
-        draw_emptiness(area, state->shown.analysis);
+        draw_emptiness(area, state->shown.result);
         return;
     }
     /* Saved text is as high as the graph, and no higher. */

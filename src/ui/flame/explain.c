@@ -18,31 +18,31 @@ void flame_title(const struct ui *ui, struct buffer *out)
     buffer_add(out, state->shown.shape.unfolded ? ", unfolded" : "");
 }
 
-static void add_amount(struct buffer *out, const struct analysis *analysis, const struct figures *figures)
+static void add_amount(struct buffer *out, const struct result *result, const struct figures *figures)
 {
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     if (summary->comparing)
-        buffer_format(out, "%s → %s", shown_amount(analysis, figures->before.cum).text,
-                      shown_amount(analysis, figures->after.cum).text);
+        buffer_format(out, "%s → %s", shown_amount(result, figures->before.cum).text,
+                      shown_amount(result, figures->after.cum).text);
     else if (summary->query.mean)
-        buffer_format(out, "a mean of %s", shown_amount(analysis, figures->cum).text);
+        buffer_format(out, "a mean of %s", shown_amount(result, figures->cum).text);
     else
-        buffer_format(out, "%s (%s)", analysis_in_words(analysis, figures->cum).text,
-                      shown_share(analysis, figures->cum).text);
+        buffer_format(out, "%s (%s)", result_in_words(result, figures->cum).text,
+                      shown_share(result, figures->cum).text);
 }
 
 void flame_describe_matches(struct buffer *out, const struct flame_state *state)
 {
-    add_amount(out, state->shown.analysis, &state->halves[MAIN_HALF].matches.figures);
+    add_amount(out, state->shown.result, &state->halves[MAIN_HALF].matches.figures);
 }
 
 static void explain_root(struct buffer *out, const struct flame_state *state, const struct figures *figures)
 {
     const bool downwards = !state->root_at_bottom;
     if (flame_is_sandwich(state))
-        add_short_label(out, state->shown.analysis, state->shown.shape.root);
+        add_short_label(out, state->shown.result, state->shown.shape.root);
     buffer_add(out, flame_is_sandwich(state) ? " has " : "All stacks: ");
-    add_amount(out, state->shown.analysis, figures);
+    add_amount(out, state->shown.result, figures);
     if (flame_is_sandwich(state))
         buffer_format(out, " in all (cum). Its callers are %s it, and what it calls is %s.",
                       downwards ? "above" : "below", downwards ? "below" : "above");
@@ -62,11 +62,11 @@ static void explain_caller(struct buffer *out, const struct flame_state *state, 
     uint32_t origin = flame_is_sandwich(state) ? FLAME_ROOT : state->frame;
     while (origin != FLAME_ROOT && flame_parent(flame, origin) != FLAME_ROOT)
         origin = flame_parent(flame, origin);
-    add_amount(out, state->shown.analysis, figures);
+    add_amount(out, state->shown.result, figures);
     buffer_add(out, origin == state->frame ? " is the flat of "
                     : origin == FLAME_ROOT ? " of the cum of "
                                            : " of the flat of ");
-    add_short_label(out, state->shown.analysis, flame_node(flame, origin));
+    add_short_label(out, state->shown.result, flame_node(flame, origin));
     if (origin == state->frame)
         buffer_add(out, ": the cost of its own code, whoever called it.");
     else
@@ -79,26 +79,25 @@ void flame_explain(const struct ui *ui, struct buffer *out)
     const struct flame_box *box = state->is_placed ? flame_cursor_box(state) : NULL;
     if (!box)
         return;
-    const struct analysis *analysis = state->shown.analysis;
+    const struct result *result = state->shown.result;
     const struct flame *flame = state->halves[state->half].flame;
     const uint32_t node = flame_node(flame, state->frame);
     const struct figures figures = flame_figures(flame, state->frame);
     struct buffer name = {0};
-    add_short_label(&name, analysis, node);
+    add_short_label(&name, result, node);
     if (flame_cursor_is_run(state)) {
         buffer_format(out, "%s frames too thin to draw have ", unit_grouped(box->span.run).text);
-        add_amount(out, analysis, &box->figures);
+        add_amount(out, result, &box->figures);
         buffer_format(out, " together. The largest is %s.", buffer_text(&name));
     } else if (state->frame == FLAME_ROOT) {
         explain_root(out, state, &figures);
-    } else if (analysis_node(analysis, node)->synthetic &&
-               figures.cum == analysis_figures(analysis, node).cum) {
-        explain_node(out, analysis, node);
+    } else if (result_node(result, node)->synthetic && figures.cum == result_figures(result, node).cum) {
+        explain_node(out, result, node);
     } else if (state->shown.shape.callers || state->half == CALLERS_HALF) {
         explain_caller(out, state, buffer_text(&name), &figures);
     } else {
         buffer_add(out, "On this path, ");
-        explain_figures(out, analysis, buffer_text(&name), &figures);
+        explain_figures(out, result, buffer_text(&name), &figures);
     }
     buffer_add(out, box->span.run ? " Enter zooms in." : "");
     buffer_free(&name);

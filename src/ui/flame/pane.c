@@ -12,7 +12,7 @@ struct flame_job {
 
 struct edit_job {
     struct ui_job base;
-    struct analysis *analysis;
+    struct result *result;
     struct place scope;
     int32_t line; /* 0 for the hottest */
     struct annotation *annotation;
@@ -34,7 +34,7 @@ static void destroy(struct ui *ui)
     }
     idmap_free(&state->trails);
     vec_free(&state->steps);
-    analysis_release(state->shown.analysis);
+    result_release(state->shown.result);
     free(state);
 }
 
@@ -46,13 +46,13 @@ static struct list *list_of(struct ui *ui)
 static void run_job(struct job *plain)
 {
     struct flame_job *job = (struct flame_job *)plain;
-    struct analysis *analysis = job->subject.analysis;
+    struct result *result = job->subject.result;
     struct tree_shape shape = job->subject.shape;
     if (job->builds) {
-        job->flames[MAIN_HALF] = flame_create(analysis, shape, &plain->task);
+        job->flames[MAIN_HALF] = flame_create(result, shape, &plain->task);
         shape.callers = true;
-        if (shape.root != analysis_all_node(analysis))
-            job->flames[CALLERS_HALF] = flame_create(analysis, shape, &plain->task);
+        if (shape.root != result_all_node(result))
+            job->flames[CALLERS_HALF] = flame_create(result, shape, &plain->task);
     }
     const struct flame_matches *other = NULL;
     for (size_t i = HALVES; i-- > 0 && *job->subject.search && !task_cancelled(&plain->task);) {
@@ -76,7 +76,7 @@ static void apply_job(struct ui_job *base)
             vec_free(&state->halves[i].boxes);
     }
     state->is_placed &= !job->builds;
-    if (state->shown.analysis != ui->analysis || ui->at.pane != PANE_FLAME)
+    if (state->shown.result != ui->result || ui->at.pane != PANE_FLAME)
         return;
     flame_follow(ui);
     if (state->seeks_match)
@@ -92,13 +92,13 @@ static void release_job(struct ui_job *base)
         if (job->builds)
             flame_free(job->flames[i]);
     }
-    analysis_release(job->subject.analysis);
+    result_release(job->subject.result);
 }
 
 static bool same_flames(const struct flame_subject *a, const struct flame_subject *b)
 {
-    return a->analysis == b->analysis && a->shape.root == b->shape.root &&
-           a->shape.callers == b->shape.callers && a->shape.unfolded == b->shape.unfolded;
+    return a->result == b->result && a->shape.root == b->shape.root && a->shape.callers == b->shape.callers &&
+           a->shape.unfolded == b->shape.unfolded;
 }
 
 static void start_job(struct ui *ui)
@@ -107,7 +107,7 @@ static void start_job(struct ui *ui)
     struct flame_job *job = memory_zeroed(1, sizeof *job);
     job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
     job->subject = state->asked;
-    analysis_retain(job->subject.analysis);
+    result_retain(job->subject.result);
     job->builds = !same_flames(&state->shown, &state->asked);
     for (size_t i = 0; i < HALVES && !job->builds; i++)
         job->flames[i] = state->halves[i].flame;
@@ -119,11 +119,11 @@ static uint32_t root_node(struct ui *ui)
 {
     struct flame_state *state = ui->flame;
     const struct place centre = ui->at.flame.sandwich ? ui->at.flame.centre : (struct place){0};
-    if (state->asked.analysis == ui->analysis && place_equal(&centre, &state->asked_centre))
+    if (state->asked.result == ui->result && place_equal(&centre, &state->asked_centre))
         return state->asked.shape.root;
     state->asked_centre = centre;
-    const uint32_t node = ui->at.flame.sandwich ? analysis_find(ui->analysis, &centre) : NONE;
-    return node == NONE ? analysis_all_node(ui->analysis) : node;
+    const uint32_t node = ui->at.flame.sandwich ? result_find(ui->result, &centre) : NONE;
+    return node == NONE ? result_all_node(ui->result) : node;
 }
 
 static void refresh(struct ui *ui)
@@ -137,9 +137,7 @@ static void refresh(struct ui *ui)
                                       .selected = ui->at.selected};
     const uint32_t root = root_node(ui);
     const struct flame_subject wanted = {
-        ui->analysis,
-        {root, at->inverted && root == analysis_all_node(ui->analysis), state->unfolded},
-        ui->search};
+        ui->result, {root, at->inverted && root == result_all_node(ui->result), state->unfolded}, ui->search};
     if (!state->is_placed)
         state->width = ui->width;
     if (!same_flames(&wanted, &state->asked) || wanted.search != state->asked.search) {
@@ -155,7 +153,7 @@ static void run_edit(struct job *plain)
 {
     struct edit_job *job = (struct edit_job *)plain;
     job->annotation =
-        annotation_create(job->analysis, job->base.ui->workspace->finder, &job->scope, NULL, &plain->task);
+        annotation_create(job->result, job->base.ui->workspace->finder, &job->scope, NULL, &plain->task);
 }
 
 static void apply_edit(struct ui_job *base)
@@ -175,16 +173,16 @@ static void release_edit(struct ui_job *base)
 {
     struct edit_job *job = (struct edit_job *)base;
     annotation_free(job->annotation);
-    analysis_release(job->analysis);
+    result_release(job->result);
 }
 
 static void edit(struct ui *ui)
 {
     struct edit_job *job = memory_zeroed(1, sizeof *job);
     *job = (struct edit_job){.base = {.job.run = run_edit, .apply = apply_edit, .release = release_edit},
-                             .analysis = analysis_retain(ui->analysis),
+                             .result = result_retain(ui->result),
                              .scope = source_scope(ui),
-                             .line = analysis_node(ui->analysis, ui->selected_node)->line};
+                             .line = result_node(ui->result, ui->selected_node)->line};
     ui_submit(ui, &ui->pane_jobs[PANE_FLAME], &job->base);
 }
 
@@ -192,15 +190,15 @@ bool flame_pane_has_selection(const struct ui *ui)
 {
     const struct flame_state *state = ui->flame;
     return flame_cursor_box(state) && ui->selected_node != NONE && !flame_cursor_is_run(state) &&
-           flame_cursor_box(state)->node != analysis_all_node(state->shown.analysis);
+           flame_cursor_box(state)->node != result_all_node(state->shown.result);
 }
 
 struct flame_picture flame_pane_picture(const struct ui *ui)
 {
     const struct flame_state *state = ui->flame;
-    if (ui->at.pane == PANE_FLAME && state->shown.analysis == ui->analysis)
+    if (ui->at.pane == PANE_FLAME && state->shown.result == ui->result)
         return (struct flame_picture){state->shown.shape, !state->root_at_bottom, -1};
-    return (struct flame_picture){{analysis_all_node(ui->analysis), false, state->unfolded}, false, -1};
+    return (struct flame_picture){{result_all_node(ui->result), false, state->unfolded}, false, -1};
 }
 
 static void enter(struct ui *ui)
@@ -232,7 +230,7 @@ static void toggle_sandwich(struct ui *ui)
     ui_remember(ui);
     *at = (struct flame_position){.inverted = at->inverted, .sandwich = !leaves};
     if (!leaves) {
-        at->centre = ui_place(ui, ui->analysis, ui->selected_node);
+        at->centre = ui_place(ui, ui->result, ui->selected_node);
         at->selected = ui->at.selected;
     }
 }
@@ -240,7 +238,7 @@ static void toggle_sandwich(struct ui *ui)
 static void act(struct ui *ui, enum action action)
 {
     struct flame_state *state = ui->flame;
-    if (!flame_cursor_box(state) || ui->pane_jobs[PANE_FLAME] || state->shown.analysis != ui->analysis ||
+    if (!flame_cursor_box(state) || ui->pane_jobs[PANE_FLAME] || state->shown.result != ui->result ||
         flame_move(ui, action))
         return;
     if (action == ACTION_ENTER) {

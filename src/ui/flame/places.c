@@ -15,11 +15,11 @@ static struct flame_mark mark_of(struct ui *ui, unsigned half, struct flame_span
     uint32_t trail = 0;
     while (nodes.count) {
         const uint32_t node = nodes.items[--nodes.count], before = trail;
-        const char *label = analysis_node(state->shown.analysis, node)->label;
+        const char *label = result_node(state->shown.result, node)->label;
         trail = idmap_add(&state->trails, hash_bytes(label, strlen(label), hash_number(before)),
                           (uint32_t)state->steps.count + 1);
         if (trail > state->steps.count)
-            vec_push(&state->steps, (struct trail_step){ui_place(ui, state->shown.analysis, node),
+            vec_push(&state->steps, (struct trail_step){ui_place(ui, state->shown.result, node),
                                                         ui_keep(ui, label), before});
     }
     vec_free(&nodes);
@@ -38,7 +38,7 @@ static uint32_t find_likeness(struct flame_state *state, struct flame *flame, ui
     index_vec way = {0};
     for (size_t i = trails->count < STEPS_COMPARED ? trails->count : STEPS_COMPARED; i-- > 0;) {
         const uint32_t node =
-            analysis_find(state->shown.analysis, &state->steps.items[trails->items[i] - 1].place);
+            result_find(state->shown.result, &state->steps.items[trails->items[i] - 1].place);
         if (node != NONE)
             vec_push(&way, node);
     }
@@ -124,12 +124,12 @@ static void place_zoom(struct flame_state *state, struct flame_mark mark)
 /* Puts the cursor on the node's widest box within the zoom, or else on a thin frame of it. */
 static bool find_node(struct flame_state *state, uint32_t node)
 {
-    const char *label = analysis_node(state->shown.analysis, node)->label;
+    const char *label = result_node(state->shown.result, node)->label;
     const struct flame_box *best = NULL;
     for (unsigned half = 0; half < HALVES; half++) {
         for (size_t i = 0; i < state->halves[half].boxes.count; i++) {
             const struct flame_box *box = &state->halves[half].boxes.items[i];
-            if (!box->span.run && analysis_node(state->shown.analysis, box->node)->label == label &&
+            if (!box->span.run && result_node(state->shown.result, box->node)->label == label &&
                 (!best || box->size > best->size || (best->above_zoom && !box->above_zoom))) {
                 best = box;
                 state->half = half;
@@ -194,7 +194,7 @@ void flame_follow(struct ui *ui)
     state->column = flame_cursor_box(state)->left;
     /* Where a query has taken the selection away, keys act on the frame that stands in for it. */
     const uint32_t node = flame_node(state->halves[state->half].flame, state->frame);
-    if (node != analysis_all_node(ui->analysis))
+    if (node != result_all_node(ui->result))
         ui->selected_node = node;
 }
 
@@ -205,8 +205,8 @@ void flame_go_to(struct ui *ui, unsigned half, uint32_t box)
     state->half = half;
     state->frame = target->span.frame;
     find_cursor_box(state);
-    if (target->node != analysis_all_node(state->shown.analysis))
-        ui_select_as_root(ui, ui_place(ui, state->shown.analysis, target->node));
+    if (target->node != result_all_node(state->shown.result))
+        ui_select_as_root(ui, ui_place(ui, state->shown.result, target->node));
     ui->at.flame.selected = ui->at.selected;
     ui->at.flame.cursor = mark_of(
         ui, half, (struct flame_span){target->span.frame, target->span.run > 1 ? target->span.run : 0});

@@ -24,14 +24,14 @@ struct trail_step {
 };
 
 struct flame_subject {
-    struct analysis *analysis;
+    struct result *result;
     struct tree_shape shape;
     const char *search;
 };
 
 struct flame_state {
     bool unfolded, root_at_bottom;
-    struct flame_subject shown; /* holds its analysis */
+    struct flame_subject shown; /* holds its result */
     struct flame_subject asked; /* of the last job */
     struct place asked_centre;
     struct flame_half halves[HALVES];

@@ -11,8 +11,8 @@ struct label_line {
 };
 
 struct labels_state {
-    struct analysis *analysis; /* that the table is of */
-    const struct analysis *asked;
+    struct result *result; /* that the table is of */
+    const struct result *asked;
     struct label_table table;
     VEC(struct label_line) lines;
     struct list list;
@@ -21,7 +21,7 @@ struct labels_state {
 
 struct labels_job {
     struct ui_job base;
-    struct analysis *analysis;
+    struct result *result;
     struct label_table table;
 };
 
@@ -34,7 +34,7 @@ static void destroy(struct ui *ui)
 {
     vec_free(&ui->labels->lines);
     labels_free(&ui->labels->table);
-    analysis_release(ui->labels->analysis);
+    result_release(ui->labels->result);
     free(ui->labels);
 }
 
@@ -63,7 +63,7 @@ static bool same_line(const struct label_line *a, const struct label_line *b)
 static void run_job(struct job *plain)
 {
     struct labels_job *job = (struct labels_job *)plain;
-    job->table = labels_build(job->analysis, &plain->task);
+    job->table = labels_build(job->result, &plain->task);
 }
 
 static void list_lines(struct labels_state *state)
@@ -87,7 +87,7 @@ static void apply_job(struct ui_job *base)
     struct labels_state *state = base->ui->labels;
     /* The old table lives on in the job until it is released. */
     const struct label_line selected = cursor_line(state) ? *cursor_line(state) : (struct label_line){0};
-    SWAP(struct analysis *, state->analysis, job->analysis);
+    SWAP(struct result *, state->result, job->result);
     SWAP(struct label_table, state->table, job->table);
     list_lines(state);
     size_t cursor = 1;
@@ -101,16 +101,16 @@ static void release_job(struct ui_job *base)
 {
     struct labels_job *job = (struct labels_job *)base;
     labels_free(&job->table);
-    analysis_release(job->analysis);
+    result_release(job->result);
 }
 
 static void refresh(struct ui *ui)
 {
-    if (ui->labels->asked == ui->analysis)
+    if (ui->labels->asked == ui->result)
         return;
     struct labels_job *job = memory_zeroed(1, sizeof *job);
     job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
-    ui->labels->asked = job->analysis = analysis_retain(ui->analysis);
+    ui->labels->asked = job->result = result_retain(ui->result);
     ui_submit(ui, &ui->pane_jobs[PANE_LABELS], &job->base);
 }
 
@@ -124,7 +124,7 @@ static void title(const struct ui *ui, struct buffer *out)
 static void draw_line(struct pen *pen, const struct ui *ui, const struct label_line *line)
 {
     const struct labels_state *state = ui->labels;
-    const struct analysis *analysis = state->analysis;
+    const struct result *result = state->result;
     if (!line->row) {
         const size_t count = line->key->values.count;
         draw_searched(pen, STYLE_TITLE, line->key->name, ui->search);
@@ -134,13 +134,13 @@ static void draw_line(struct pen *pen, const struct ui *ui, const struct label_l
     }
     const struct figures *figures = &line->row->figures;
     const enum style style =
-        figure_style(analysis, figures->flat, figures->flat_significant, analysis_summary(analysis)->total);
-    draw_before_and_after(pen, analysis, figures->before.flat, figures->after.flat);
-    draw_figure(pen, analysis, style, figures->flat, figures->flat_significant);
-    pen_right(pen, style, share_width(analysis), shown_share(analysis, figures->flat).text);
+        figure_style(result, figures->flat, figures->flat_significant, result_summary(result)->total);
+    draw_before_and_after(pen, result, figures->before.flat, figures->after.flat);
+    draw_figure(pen, result, style, figures->flat, figures->flat_significant);
+    pen_right(pen, style, share_width(result), shown_share(result, figures->flat).text);
     if (pen_room(pen) >= BAR_WIDTH + LEAST_VALUE_WIDTH) {
         pen_write(pen, STYLE_PLAIN, "  ");
-        draw_bar(pen, style, analysis_share(analysis, figures->flat), BAR_WIDTH);
+        draw_bar(pen, style, result_share(result, figures->flat), BAR_WIDTH);
     }
     pen_write(pen, STYLE_KEY, same_choice(state->marked, &line->row->choice) ? " * " : "   ");
     pen->hidden = state->list.shift;
@@ -151,8 +151,8 @@ static void draw_line(struct pen *pen, const struct ui *ui, const struct label_l
 static void draw(struct ui *ui, struct area area)
 {
     struct labels_state *state = ui->labels;
-    if (state->analysis && !state->lines.count)
-        draw_notice(area, analysis_summary(state->analysis)->subject->labels.count
+    if (state->result && !state->lines.count)
+        draw_notice(area, result_summary(state->result)->subject->labels.count
                               ? "No sample that is left has a label. Press u to undo a filter."
                               : "This profile has no labels. In Go, pprof.Do labels the CPU and goroutine "
                                 "samples of a piece of work.");
@@ -177,19 +177,19 @@ static void explain(const struct ui *ui, struct buffer *out)
     const struct label_line *line = cursor_line(ui->labels);
     if (!line)
         return;
-    const struct analysis *analysis = ui->labels->analysis;
+    const struct result *result = ui->labels->result;
     const struct figures *figures = line->row ? &line->row->figures : &line->key->labelled;
     if (line->row == &line->key->unlabelled || !line->row)
         buffer_format(out, "Samples %s the label %.40s", line->row ? "without" : "with", line->key->name);
     else
         buffer_format(out, "Samples with %.40s%s%.40s", line->key->name, joint_of(&line->row->choice),
                       line->row->choice.text);
-    if (analysis_summary(analysis)->comparing)
-        buffer_format(out, " went from %s to %s.", shown_amount(analysis, figures->before.flat).text,
-                      shown_amount(analysis, figures->after.flat).text);
+    if (result_summary(result)->comparing)
+        buffer_format(out, " went from %s to %s.", shown_amount(result, figures->before.flat).text,
+                      shown_amount(result, figures->after.flat).text);
     else
-        buffer_format(out, " come to %s, %s of the total.", shown_amount(analysis, figures->flat).text,
-                      shown_share(analysis, figures->flat).text);
+        buffer_format(out, " come to %s, %s of the total.", shown_amount(result, figures->flat).text,
+                      shown_share(result, figures->flat).text);
     buffer_add(out, line->row ? " Enter keeps only those." : "");
 }
 

@@ -6,7 +6,7 @@ enum { SUMMARY_INDENT = 14, NOTES_PER_PAGE = 3 };
 
 struct notes_state {
     struct notes notes; /* with the summary, which the ui's own lack */
-    const struct analysis *asked;
+    const struct result *asked;
     struct list list; /* of the notes */
     size_t first_line;
     index_vec shown; /* the note on each row, as last drawn */
@@ -14,7 +14,7 @@ struct notes_state {
 
 struct notes_job {
     struct ui_job base;
-    struct analysis *analysis;
+    struct result *result;
     struct notes notes;
 };
 
@@ -38,7 +38,7 @@ static struct list *list_of(struct ui *ui)
 static void run_job(struct job *plain)
 {
     struct notes_job *job = (struct notes_job *)plain;
-    job->notes = notes_gather_all(job->analysis, job->base.ui->workspace->finder, &plain->task);
+    job->notes = notes_gather_all(job->result, job->base.ui->workspace->finder, &plain->task);
 }
 
 static void apply_job(struct ui_job *base)
@@ -47,7 +47,7 @@ static void apply_job(struct ui_job *base)
     SWAP(struct notes, state->notes, ((struct notes_job *)base)->notes);
     state->list.count = state->notes.list.count;
     state->list.cursor = state->list.cursor < state->list.count ? state->list.cursor : 0;
-    if (state->asked == base->ui->analysis)
+    if (state->asked == base->ui->result)
         ui_count_notes(base->ui, &state->notes);
 }
 
@@ -55,7 +55,7 @@ static void release_job(struct ui_job *base)
 {
     struct notes_job *job = (struct notes_job *)base;
     notes_free(&job->notes);
-    analysis_release(job->analysis);
+    result_release(job->result);
 }
 
 void notes_pane_reload(struct ui *ui)
@@ -65,11 +65,11 @@ void notes_pane_reload(struct ui *ui)
 
 static void refresh(struct ui *ui)
 {
-    if (ui->notes_view->asked == ui->analysis)
+    if (ui->notes_view->asked == ui->result)
         return;
     struct notes_job *job = memory_zeroed(1, sizeof *job);
     job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
-    ui->notes_view->asked = job->analysis = analysis_retain(ui->analysis);
+    ui->notes_view->asked = job->result = result_retain(ui->result);
     ui_submit(ui, &ui->pane_jobs[PANE_NOTES], &job->base);
 }
 

@@ -24,18 +24,18 @@ void assembly_title(const struct ui *ui, struct buffer *out)
 static void draw_banners(const struct assembly_state *state, struct area *area)
 {
     const struct assembly_row *row = assembly_cursor_row(state);
-    const struct analysis *analysis = state->assembly->analysis;
+    const struct result *result = state->assembly->result;
     const struct assembled_function *function = row->function;
     const struct code_origin *origin = &row->part->instructions.items->own;
     struct buffer text = {0};
     add_short_name(&text, function->routine->short_name);
-    source_draw_totals(area, analysis, text.bytes, &function->figures, &state->scope);
+    source_draw_totals(area, result, text.bytes, &function->figures, &state->scope);
     buffer_cut(&text, 0);
     if (function->overlaps)
         source_draw_banner(area, STYLE_DIM,
                            "↻ Cums add up to more: recursion puts one sample on several instructions.");
     if (function->trouble)
-        buffer_format(&text, "%s is not shown. %s", shown_figure(analysis, function->unplaced.cum).text,
+        buffer_format(&text, "%s is not shown. %s", shown_figure(result, function->unplaced.cum).text,
                       function->trouble);
     else if (function->doubt)
         buffer_add(&text, function->doubt);
@@ -128,7 +128,7 @@ static void draw_row(struct pen *pen, const struct drawing *drawing, size_t inde
     const struct figures *figures = row->kind == ROW_INSTRUCTION            ? row->instruction->figures
                                     : row->kind == ROW_PART && has_siblings ? &row->part->figures
                                                                             : NULL;
-    source_draw_figures(pen, drawing->assembly->analysis, figures,
+    source_draw_figures(pen, drawing->assembly->result, figures,
                         row->kind == ROW_INSTRUCTION ? &row->function->figures : NULL);
     draw_margin(pen, drawing, index);
     if (row->kind == ROW_INSTRUCTION) {
@@ -167,7 +167,7 @@ void assembly_draw(struct ui *ui, struct area area)
     }
     const int top = area.top;
     draw_banners(state, &area);
-    source_draw_heading(&area, assembly->analysis);
+    source_draw_heading(&area, assembly->result);
     state->rows_above = area.top - top;
     struct list *list = &state->list;
     if (state->needs_framing)

@@ -25,10 +25,10 @@ static void explain_flow(struct buffer *out, const struct assembly_row *row)
         buffer_add(out, " ] goes to the next hot one.");
 }
 
-static void explain_instruction(struct buffer *out, const struct analysis *analysis,
+static void explain_instruction(struct buffer *out, const struct result *result,
                                 const struct assembly_row *row)
 {
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     const struct instruction *instruction = row->instruction;
     const struct figures *figures = instruction->figures;
     const bool is_plain = !summary->comparing && !summary->query.mean;
@@ -36,27 +36,27 @@ static void explain_instruction(struct buffer *out, const struct analysis *analy
         buffer_add(out, "No sample landed on this instruction.");
     } else if (is_plain && instruction->callee && figures_below(figures)) {
         buffer_format(out, "%s (cum) went through this call%s to ",
-                      analysis_in_words(analysis, figures->cum).text,
+                      result_in_words(result, figures->cum).text,
                       instruction->has_target ? "" : ", most often");
         add_short_name(out, instruction->callee->name);
         buffer_add(out, ". Enter goes there.");
         return;
     } else if (is_plain && !instruction->is_call && (!figures_below(figures) || instruction->is_inlined)) {
-        buffer_format(out, "%s landed here", analysis_in_words(analysis, figures->cum).text);
+        buffer_format(out, "%s landed here", result_in_words(result, figures->cum).text);
         if (figures_below(figures)) {
             buffer_add(out, ", which is the flat of the inlined ");
             add_short_name(out, instruction->innermost.function);
         }
         buffer_add(out, ".");
         if (!figures_below(figures))
-            explain_samples(out, analysis, figures);
+            explain_samples(out, result, figures);
         if (summary->meaning == MEANS_CPU && instruction->is_known) {
             buffer_add(
                 out, " A sample often lands just after the slow instruction, so look at the one before too.");
             return;
         }
     } else {
-        explain_figures(out, analysis, "This instruction", figures);
+        explain_figures(out, result, "This instruction", figures);
     }
     explain_flow(out, row);
 }
@@ -85,7 +85,7 @@ void assembly_explain(const struct ui *ui, struct buffer *out)
     if (!row) {
         buffer_add(out, "Press a for the source.");
     } else if (row->kind == ROW_INSTRUCTION) {
-        explain_instruction(out, ui->source->code.assembly->analysis, row);
+        explain_instruction(out, ui->source->code.assembly->result, row);
     } else if (row->kind == ROW_PART) {
         explain_part(out, row);
     } else if (row->kind == ROW_GAP) {

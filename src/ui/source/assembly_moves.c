@@ -7,7 +7,7 @@
 
 struct assembly_job {
     struct ui_job base;
-    struct analysis *analysis;
+    struct result *result;
     struct listing_scope scope;
     struct assembly *assembly;
 };
@@ -39,7 +39,7 @@ static bool is_at_position(const struct ui *ui, const struct instruction *instru
 static int64_t distance_from_position(const struct ui *ui, const struct assembly_row *row)
 {
     const struct instruction *instruction = row->instruction;
-    const struct node *node = analysis_node(ui->analysis, ui->selected_node);
+    const struct node *node = result_node(ui->result, ui->selected_node);
     const int64_t line = ui->at.source_file ? ui->at.source_line : node->line;
     if (is_at_position(ui, instruction) ||
         (!ui->at.source_file && node->address &&
@@ -77,7 +77,7 @@ static void go_to_position(struct ui *ui)
 static void run_job(struct job *plain)
 {
     struct assembly_job *job = (struct assembly_job *)plain;
-    job->assembly = assembly_create(job->base.ui->workspace, job->analysis, &job->scope, &plain->task);
+    job->assembly = assembly_create(job->base.ui->workspace, job->result, &job->scope, &plain->task);
 }
 
 static void apply_job(struct ui_job *base)
@@ -85,7 +85,7 @@ static void apply_job(struct ui_job *base)
     struct assembly_job *job = (struct assembly_job *)base;
     struct assembly_state *state = &base->ui->source->code;
     const bool stays = source_keeps_place(base->ui, &state->shown, &job->scope.place) && state->assembly &&
-                       state->assembly->analysis != job->analysis && !state->needs_framing;
+                       state->assembly->result != job->result && !state->needs_framing;
     if (stays && source_is_at_hottest(base->ui))
         assembly_record_position(base->ui);
     SWAP(struct assembly *, state->assembly, job->assembly);
@@ -100,14 +100,14 @@ static void release_job(struct ui_job *base)
 {
     struct assembly_job *job = (struct assembly_job *)base;
     assembly_free(job->assembly);
-    analysis_release(job->analysis);
+    result_release(job->result);
 }
 
 void assembly_refresh(struct ui *ui)
 {
     struct assembly_state *state = &ui->source->code;
     const struct place scope = source_scope(ui);
-    if (state->asked == ui->analysis && place_equal(&scope, &state->scope)) {
+    if (state->asked == ui->result && place_equal(&scope, &state->scope)) {
         const struct assembly_row *row = assembly_cursor_row(state);
         if (row && !ui->pane_jobs[PANE_SOURCE] &&
             (state->needs_framing || !is_at_position(ui, row->instruction)))
@@ -116,9 +116,9 @@ void assembly_refresh(struct ui *ui)
     }
     struct assembly_job *job = memory_zeroed(1, sizeof *job);
     job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
-    state->asked = job->analysis = analysis_retain(ui->analysis);
+    state->asked = job->result = result_retain(ui->result);
     state->scope = job->scope.place = scope;
-    job->scope.one_file = analysis_summary(ui->analysis)->query.granularity != BY_FUNCTION;
+    job->scope.one_file = result_summary(ui->result)->query.granularity != BY_FUNCTION;
     ui_submit(ui, &ui->pane_jobs[PANE_SOURCE], &job->base);
 }
 
@@ -137,9 +137,9 @@ static bool is_sampled(const void *context, size_t index)
 /* Returns the row of top that has this name, or NULL. */
 static const struct routine *routine_named(const struct ui *ui, const char *name)
 {
-    const uint32_t node = name && *name ? analysis_find(ui->analysis, &(struct place){.name = name}) : NONE;
+    const uint32_t node = name && *name ? result_find(ui->result, &(struct place){.name = name}) : NONE;
     const struct routine *routine =
-        node == NONE ? NULL : analysis_routine(ui->analysis, analysis_node(ui->analysis, node)->routine);
+        node == NONE ? NULL : result_routine(ui->result, result_node(ui->result, node)->routine);
     return routine && text_equal(routine->name, name) ? routine : NULL;
 }
 

@@ -18,7 +18,7 @@ struct assembly_state {
     int rows_above; /* as last drawn, for the mouse */
 
     /* What the last job was asked for. */
-    const struct analysis *asked;
+    const struct result *asked;
     struct place scope;
 };
 

@@ -27,7 +27,7 @@ static void draw_banners(const struct source_state *state, struct area *area)
         add_short_name(&text, state->scope.name);
     else
         buffer_add(&text, path_base(block->routine->file));
-    source_draw_totals(area, annotation->analysis, buffer_text(&text), &block->figures, &state->scope);
+    source_draw_totals(area, annotation->result, buffer_text(&text), &block->figures, &state->scope);
     if (listed_block_overlaps(block))
         source_draw_banner(area, STYLE_DIM,
                            state->scope.name ? "↻ Lines add up to more: recursion puts one sample on several."
@@ -59,7 +59,7 @@ static void draw_line(struct pen *pen, const struct ui *ui, size_t index)
     const struct annotation *annotation = state->annotation;
     const struct annotated_line *line = &annotation->lines.items[index];
     const struct source_file *file = annotation->source.lookup.file;
-    source_draw_figures(pen, annotation->analysis, line->listed ? &line->listed->figures : NULL,
+    source_draw_figures(pen, annotation->result, line->listed ? &line->listed->figures : NULL,
                         line->is_own ? &annotation->listing.figures : NULL);
     if (line->number > 0)
         pen_format(pen, line->is_own ? STYLE_PLAIN : STYLE_DIM, "%*" PRId32 "  ", NUMBER_WIDTH, line->number);
@@ -106,7 +106,7 @@ static void draw_calls(const struct ui *ui, struct area area, int first_row)
         const size_t unseen =
             i + 1 == state->calls_shown ? source_cursor_line(state)->listed->call_count - index - 1 : 0;
         struct pen pen = begin_row(area, first_row + i, state->call == index + 1);
-        source_draw_figures(&pen, annotation->analysis, &call->figures, NULL);
+        source_draw_figures(&pen, annotation->result, &call->figures, NULL);
         pen_format(&pen, STYLE_DIM, "%*s  └ ", NUMBER_WIDTH, "");
         struct buffer more = {0};
         if (unseen)
@@ -156,7 +156,7 @@ void source_draw(struct ui *ui, struct area area)
         return;
     const int top = area.top;
     draw_banners(state, &area);
-    struct pen heading = source_draw_heading(&area, annotation->analysis);
+    struct pen heading = source_draw_heading(&area, annotation->result);
     pen_right(&heading, STYLE_DIM, NUMBER_WIDTH, "line");
     state->rows_above = area.top - top;
     frame(state, area.height);

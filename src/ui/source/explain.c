@@ -9,7 +9,7 @@
 /* A sample lands on the instruction that waits, which may be on a line that looks cheap. */
 static const char *why_hot(const struct annotation *annotation, const struct annotated_line *line)
 {
-    const struct summary *summary = analysis_summary(annotation->analysis);
+    const struct summary *summary = result_summary(annotation->result);
     const struct figures *figures = &line->listed->figures;
     const struct source_file *file = annotation->source.lookup.file;
     if (summary->meaning != MEANS_CPU || summary->comparing || summary->query.mean ||
@@ -26,18 +26,18 @@ static const char *why_hot(const struct annotation *annotation, const struct ann
     return *text == '}' ? " A closing brace takes the cost of returning, or of going round a loop." : NULL;
 }
 
-static void explain_call(struct buffer *out, const struct analysis *analysis, const struct listed_line *line,
+static void explain_call(struct buffer *out, const struct result *result, const struct listed_line *line,
                          const struct listed_call *call)
 {
-    if (analysis_summary(analysis)->comparing) {
-        explain_figures(out, analysis, "This call", &call->figures);
+    if (result_summary(result)->comparing) {
+        explain_figures(out, result, "This call", &call->figures);
     } else if (call->callee->is_cause) {
         buffer_format(out, "%s of this line's flat is %s, done for it by code that is not yours.",
-                      shown_figure(analysis, call->figures.flat).text, call->callee->name);
+                      shown_figure(result, call->figures.flat).text, call->callee->name);
     } else {
         buffer_format(out, "%s of this line's %s is in its calls to ",
-                      shown_figure(analysis, call->figures.cum).text,
-                      shown_figure(analysis, line->figures.cum).text);
+                      shown_figure(result, call->figures.cum).text,
+                      shown_figure(result, line->figures.cum).text);
         add_short_name(out, call->callee->name);
         buffer_add(out, ". Enter goes there.");
     }
@@ -52,7 +52,7 @@ void source_explain(const struct ui *ui, struct buffer *out)
     const struct annotation *annotation = state->annotation;
     const struct listed_call *call = state->call ? source_cursor_call(state, state->call - 1) : NULL;
     if (call) {
-        explain_call(out, annotation->analysis, line->listed, call);
+        explain_call(out, annotation->result, line->listed, call);
         return;
     }
     if (!line->listed && annotation->source.lacks_calls) {
@@ -82,10 +82,10 @@ void source_explain(const struct ui *ui, struct buffer *out)
     const char *reason = why_hot(annotation, line);
     if (reason)
         buffer_format(out, "%s has %s flat.", subject.bytes,
-                      analysis_in_words(annotation->analysis, figures->flat).text);
+                      result_in_words(annotation->result, figures->flat).text);
     else
-        explain_figures(out, annotation->analysis, subject.bytes, figures);
-    explain_samples(out, annotation->analysis,
+        explain_figures(out, annotation->result, subject.bytes, figures);
+    explain_samples(out, annotation->result,
                     reason ? &(struct figures){.samples.cum = figures->samples.flat} : figures);
     buffer_add(out, reason ? reason : "");
     buffer_free(&subject);

@@ -4,7 +4,7 @@
 
 struct source_job {
     struct ui_job base;
-    struct analysis *analysis;
+    struct result *result;
     struct place scope;
     const char *file;
     struct annotation *annotation;
@@ -34,8 +34,8 @@ const struct listed_call *source_cursor_call(const struct source_state *state, s
 static void run_job(struct job *plain)
 {
     struct source_job *job = (struct source_job *)plain;
-    job->annotation = annotation_create(job->analysis, job->base.ui->workspace->finder, &job->scope,
-                                        job->file, &plain->task);
+    job->annotation =
+        annotation_create(job->result, job->base.ui->workspace->finder, &job->scope, job->file, &plain->task);
 }
 
 static void apply_job(struct ui_job *base)
@@ -44,7 +44,7 @@ static void apply_job(struct ui_job *base)
     struct source_state *state = base->ui->source;
     const struct annotation *old = state->annotation, *fresh = job->annotation;
     const bool stays = source_keeps_place(base->ui, &state->shown, &job->scope) && old && old->block &&
-                       fresh->block && old->analysis != fresh->analysis &&
+                       fresh->block && old->result != fresh->result &&
                        text_equal(old->block->routine->file, fresh->block->routine->file);
     if (stays && source_is_at_hottest(base->ui))
         source_record_position(base->ui);
@@ -65,7 +65,7 @@ static void release_job(struct ui_job *base)
 {
     struct source_job *job = (struct source_job *)base;
     annotation_free(job->annotation);
-    analysis_release(job->analysis);
+    result_release(job->result);
 }
 
 static void follow_position(struct ui *ui)
@@ -73,7 +73,7 @@ static void follow_position(struct ui *ui)
     struct source_state *state = ui->source;
     const struct annotation *annotation = state->annotation;
     const struct annotated_line *line = source_cursor_line(state);
-    int32_t wanted = analysis_node(ui->analysis, ui->selected_node)->line;
+    int32_t wanted = result_node(ui->result, ui->selected_node)->line;
     if (!line || !annotation->block)
         return;
     if (text_equal(ui->at.source_file, annotation->block->routine->file))
@@ -95,14 +95,14 @@ void source_refresh(struct ui *ui)
     const struct listed_block *open = state->annotation ? state->annotation->block : NULL;
     const bool same_file = !ui->at.source_file || ui->at.source_file == state->asked_file ||
                            (open && text_equal(ui->at.source_file, open->routine->file));
-    if (state->asked == ui->analysis && place_equal(&scope, &state->scope) && same_file) {
+    if (state->asked == ui->result && place_equal(&scope, &state->scope) && same_file) {
         if (!ui->pane_jobs[PANE_SOURCE])
             follow_position(ui);
         return;
     }
     struct source_job *job = memory_zeroed(1, sizeof *job);
     job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
-    state->asked = job->analysis = analysis_retain(ui->analysis);
+    state->asked = job->result = result_retain(ui->result);
     state->scope = job->scope = scope;
     state->asked_file = job->file = ui->at.source_file;
     ui_submit(ui, &ui->pane_jobs[PANE_SOURCE], &job->base);

@@ -56,7 +56,7 @@ void source_pane_reload(struct ui *ui)
 
 struct place source_scope(struct ui *ui)
 {
-    struct place scope = ui_place(ui, ui->analysis, ui->selected_node);
+    struct place scope = ui_place(ui, ui->result, ui->selected_node);
     scope.line = 0;
     scope.address = 0;
     return scope;
@@ -183,7 +183,7 @@ static void title(const struct ui *ui, struct buffer *out)
 static void draw(struct ui *ui, struct area area)
 {
     if (ui->selected_node == NONE && !ui->pane_jobs[PANE_TOP])
-        draw_emptiness(area, ui->analysis);
+        draw_emptiness(area, ui->result);
     else
         view_of(ui)->draw(ui, area);
 }

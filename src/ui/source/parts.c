@@ -17,49 +17,49 @@ void source_draw_banner(struct area *area, enum style style, const char *text)
     area_take_top(area, room - banner.height);
 }
 
-void source_draw_totals(struct area *area, const struct analysis *analysis, const char *name,
+void source_draw_totals(struct area *area, const struct result *result, const char *name,
                         const struct figures *figures, const struct place *scope)
 {
-    const uint32_t node = scope->name ? analysis_find(analysis, scope) : NONE;
+    const uint32_t node = scope->name ? result_find(result, scope) : NONE;
     const bool is_low =
-        node != NONE && analysis_node(analysis, node)->cum_low && !analysis_summary(analysis)->comparing;
+        node != NONE && result_node(result, node)->cum_low && !result_summary(result)->comparing;
     struct pen pen = area_pen(area_take_top(area, 1), 0);
     pen_format(&pen, STYLE_STRONG, " %s", name);
-    pen_format(&pen, STYLE_PLAIN, "  flat %s  cum %s%s (%s)", shown_figure(analysis, figures->flat).text,
-               is_low ? "≥" : "", shown_figure(analysis, figures->cum).text,
-               shown_share(analysis, figures->cum).text);
-    pen_write(&pen, STYLE_WARNING, presence_mark(analysis, figures));
+    pen_format(&pen, STYLE_PLAIN, "  flat %s  cum %s%s (%s)", shown_figure(result, figures->flat).text,
+               is_low ? "≥" : "", shown_figure(result, figures->cum).text,
+               shown_share(result, figures->cum).text);
+    pen_write(&pen, STYLE_WARNING, presence_mark(result, figures));
 }
 
-struct pen source_draw_heading(struct area *area, const struct analysis *analysis)
+struct pen source_draw_heading(struct area *area, const struct result *result)
 {
     struct pen pen = begin_row(area_take_top(area, 1), 0, false);
-    draw_figure_heading(&pen, analysis, "flat");
-    skip_before_and_after(&pen, analysis, true);
-    draw_figure_heading(&pen, analysis, "cum");
+    draw_figure_heading(&pen, result, "flat");
+    skip_before_and_after(&pen, result, true);
+    draw_figure_heading(&pen, result, "cum");
     return pen;
 }
 
-static void draw_value(struct pen *pen, const struct analysis *analysis, int64_t value, bool significant,
+static void draw_value(struct pen *pen, const struct result *result, int64_t value, bool significant,
                        const struct figures *whole)
 {
     if (value)
-        draw_figure(pen, analysis, whole ? figure_style(analysis, value, significant, whole->cum) : STYLE_DIM,
+        draw_figure(pen, result, whole ? figure_style(result, value, significant, whole->cum) : STYLE_DIM,
                     value, significant);
     else
-        pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(analysis));
+        pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(result));
 }
 
 /* A comparison puts cum's before and after beside its change. */
-void source_draw_figures(struct pen *pen, const struct analysis *analysis, const struct figures *figures,
+void source_draw_figures(struct pen *pen, const struct result *result, const struct figures *figures,
                          const struct figures *whole)
 {
-    draw_value(pen, analysis, figures ? figures->flat : 0, figures && figures->flat_significant, whole);
+    draw_value(pen, result, figures ? figures->flat : 0, figures && figures->flat_significant, whole);
     if (figures)
-        draw_before_and_after(pen, analysis, figures->before.cum, figures->after.cum);
+        draw_before_and_after(pen, result, figures->before.cum, figures->after.cum);
     else
-        skip_before_and_after(pen, analysis, false);
-    draw_value(pen, analysis, figures ? figures->cum : 0, figures && figures->cum_significant, whole);
+        skip_before_and_after(pen, result, false);
+    draw_value(pen, result, figures ? figures->cum : 0, figures && figures->cum_significant, whole);
 }
 
 void source_draw_code(struct pen *pen, const struct source_file *file, int32_t number, bool unindented,

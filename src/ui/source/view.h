@@ -13,7 +13,7 @@ struct source_state {
     struct shown_scope shown;
 
     /* What the last job was asked for. */
-    const struct analysis *asked;
+    const struct result *asked;
     struct place scope;
     const char *asked_file;
 
@@ -46,14 +46,14 @@ void source_enter_routine(struct ui *ui, const struct routine *callee);
 void source_draw_banner(struct area *area, enum style style, const char *text);
 
 /* Draws a function's name, flat and cum in a row that it takes from the top of `area`. */
-void source_draw_totals(struct area *area, const struct analysis *analysis, const char *name,
+void source_draw_totals(struct area *area, const struct result *result, const char *name,
                         const struct figures *figures, const struct place *scope);
 
 /* Returns a pen for the headings after those of the figures. */
-struct pen source_draw_heading(struct area *area, const struct analysis *analysis);
+struct pen source_draw_heading(struct area *area, const struct result *result);
 
 /* Draws blanks if `figures` is NULL. They are coloured as a part of `whole`, or dim if that is NULL. */
-void source_draw_figures(struct pen *pen, const struct analysis *analysis, const struct figures *figures,
+void source_draw_figures(struct pen *pen, const struct result *result, const struct figures *figures,
                          const struct figures *whole);
 
 /* Draws a line that the file has, in colour and with tabs expanded. */

@@ -18,48 +18,48 @@ static bool same_column(struct top_sort a, struct top_sort b)
     return a.key == b.key && a.part == b.part && a.column == b.column;
 }
 
-static void add(struct top_columns *columns, const struct analysis *analysis, const char *heading,
+static void add(struct top_columns *columns, const struct result *result, const char *heading,
                 enum top_key key, enum top_part part, enum column_form form)
 {
-    const int width = form != FORM_VALUE   ? share_width(analysis)
-                      : part == PART_SHOWN ? figure_width(analysis)
-                                           : amount_width(analysis);
+    const int width = form != FORM_VALUE   ? share_width(result)
+                      : part == PART_SHOWN ? figure_width(result)
+                                           : amount_width(result);
     columns->items[columns->count++] = (struct top_column){heading, {.key = key, .part = part}, form, width};
 }
 
 static void choose_plain(struct top_columns *columns, struct top_source source, int width)
 {
-    const struct analysis *analysis = source.analysis;
-    const int spare = width - 2 * figure_width(analysis), share = share_width(analysis);
+    const struct result *result = source.result;
+    const int spare = width - 2 * figure_width(result), share = share_width(result);
     const bool both_shares = spare - 2 * share >= ROOM_FOR_NAMES, one_share = spare - share >= ROOM_FOR_NAMES;
     /* The metric's own word needs the share beside it to tell flat from cum. */
-    const char *word = both_shares ? value_heading(analysis) : NULL;
-    add(columns, analysis, word ? word : "flat", TOP_FLAT, PART_SHOWN, FORM_VALUE);
+    const char *word = both_shares ? value_heading(result) : NULL;
+    add(columns, result, word ? word : "flat", TOP_FLAT, PART_SHOWN, FORM_VALUE);
     if (both_shares || (one_share && source.sort.key != TOP_CUM))
-        add(columns, analysis, "flat%", TOP_FLAT, PART_SHOWN, FORM_SHARE);
-    if (spare - 3 * share >= AMPLE_ROOM_FOR_NAMES && !analysis_summary(analysis)->query.mean)
-        add(columns, analysis, "sum%", TOP_FLAT, PART_SHOWN, FORM_RUNNING_SHARE);
-    add(columns, analysis, word ? word : "cum", TOP_CUM, PART_SHOWN, FORM_VALUE);
+        add(columns, result, "flat%", TOP_FLAT, PART_SHOWN, FORM_SHARE);
+    if (spare - 3 * share >= AMPLE_ROOM_FOR_NAMES && !result_summary(result)->query.mean)
+        add(columns, result, "sum%", TOP_FLAT, PART_SHOWN, FORM_RUNNING_SHARE);
+    add(columns, result, word ? word : "cum", TOP_CUM, PART_SHOWN, FORM_VALUE);
     if (both_shares || (one_share && source.sort.key == TOP_CUM))
-        add(columns, analysis, "cum%", TOP_CUM, PART_SHOWN, FORM_SHARE);
+        add(columns, result, "cum%", TOP_CUM, PART_SHOWN, FORM_SHARE);
 }
 
 /* The measure that is sorted by gets its before and after first. */
 static void choose_compared(struct top_columns *columns, struct top_source source, int width)
 {
-    const struct analysis *analysis = source.analysis;
-    const int pair = 2 * amount_width(analysis), spare = width - 2 * figure_width(analysis) - pair,
-              share = share_width(analysis);
+    const struct result *result = source.result;
+    const int pair = 2 * amount_width(result), spare = width - 2 * figure_width(result) - pair,
+              share = share_width(result);
     for (enum top_key key = TOP_FLAT; key <= TOP_CUM; key++) {
         const bool leads = (key == TOP_CUM) == (source.sort.key == TOP_CUM);
         const bool is_whole = spare - pair - 2 * share >= AMPLE_ROOM_FOR_NAMES;
         if (leads || is_whole) {
-            add(columns, analysis, "before", key, PART_BEFORE, FORM_VALUE);
-            add(columns, analysis, "after", key, PART_AFTER, FORM_VALUE);
+            add(columns, result, "before", key, PART_BEFORE, FORM_VALUE);
+            add(columns, result, "after", key, PART_AFTER, FORM_VALUE);
         }
-        add(columns, analysis, key == TOP_FLAT ? "Δflat" : "Δcum", key, PART_SHOWN, FORM_VALUE);
+        add(columns, result, key == TOP_FLAT ? "Δflat" : "Δcum", key, PART_SHOWN, FORM_VALUE);
         if (is_whole || (leads && spare - share >= ROOM_FOR_NAMES))
-            add(columns, analysis, "Δ%", key, PART_SHOWN, FORM_SHARE);
+            add(columns, result, "Δ%", key, PART_SHOWN, FORM_SHARE);
     }
 }
 
@@ -91,8 +91,7 @@ static void choose_metric_table(struct top_columns *columns, struct top_source s
 {
     const struct metric_column *all = source.metric_table->columns.items;
     const size_t count = source.metric_table->columns.count;
-    const int sign =
-        analysis_summary(source.analysis)->comparing || analysis_summary(source.analysis)->has_negatives;
+    const int sign = result_summary(source.result)->comparing || result_summary(source.result)->has_negatives;
     int whole = 0, used = 0;
     for (size_t i = 0; i < count; i++)
         whole += metric_table_width(&all[i], false) + sign;
@@ -119,7 +118,7 @@ struct top_columns top_choose_columns(struct top_source source, int width)
     struct top_columns columns = {0};
     if (source.metric_table)
         choose_metric_table(&columns, source, width - MARGINS);
-    else if (analysis_summary(source.analysis)->comparing)
+    else if (result_summary(source.result)->comparing)
         choose_compared(&columns, source, width - MARGINS);
     else
         choose_plain(&columns, source, width - MARGINS);
@@ -147,7 +146,7 @@ void top_draw_headings(struct pen *pen, const struct top_columns *columns, struc
 void top_draw_name_heading(struct pen *pen, struct top_source source)
 {
     const bool by_name = same_column(source.sort, name_sort(source));
-    const struct summary *summary = analysis_summary(source.analysis);
+    const struct summary *summary = result_summary(source.result);
     const char *role = source.metric_table               ? ""
                        : summary->meaning == MEANS_MUTEX ? ", in the holder's stack"
                        : summary->meaning == MEANS_BLOCK ? ", in the waiter's stack"
@@ -161,31 +160,31 @@ static void draw_metric_table_value(struct pen *pen, const struct top_column *co
 {
     const struct metric_column *shown = &source.metric_table->columns.items[column->sort.column];
     const int64_t value = column->sort.key == TOP_CUM ? shown->costs[node].cum : shown->costs[node].flat;
-    const bool comparing = analysis_summary(source.analysis)->comparing;
+    const bool comparing = result_summary(source.result)->comparing;
     pen_right(pen,
               comparing && value ? (value > 0 ? STYLE_GROWN : STYLE_SHRUNK) : heat_style(value, shown->total),
               column->width, numeral_signed(unit_for_people(value, shown->unit), comparing ? value : 0).text);
 }
 
-static void draw_value(struct pen *pen, const struct top_column *column, const struct analysis *analysis,
+static void draw_value(struct pen *pen, const struct top_column *column, const struct result *result,
                        const struct top_row *row)
 {
-    const struct figures figures = analysis_figures(analysis, row->node);
+    const struct figures figures = result_figures(result, row->node);
     const struct cost cost = figures_part(&figures, column->sort.part);
     const bool is_flat = column->sort.key == TOP_FLAT,
                significant = is_flat ? figures.flat_significant : figures.cum_significant;
     const int64_t value = is_flat ? cost.flat : cost.cum;
-    const enum style style = figure_style(analysis, value, significant, analysis_summary(analysis)->total);
+    const enum style style = figure_style(result, value, significant, result_summary(result)->total);
     if (column->form == FORM_RUNNING_SHARE)
-        pen_right(pen, STYLE_DIM, column->width, shown_share(analysis, row->running_flat).text);
+        pen_right(pen, STYLE_DIM, column->width, shown_share(result, row->running_flat).text);
     else if (column->form == FORM_SHARE)
-        pen_right(pen, style, column->width, shown_share(analysis, value).text);
+        pen_right(pen, style, column->width, shown_share(result, value).text);
     else if (column->sort.part != PART_SHOWN)
-        pen_right(pen, value ? STYLE_PLAIN : STYLE_DIM, column->width, shown_amount(analysis, value).text);
+        pen_right(pen, value ? STYLE_PLAIN : STYLE_DIM, column->width, shown_amount(result, value).text);
     else if (is_flat)
-        draw_figure(pen, analysis, style, value, significant);
+        draw_figure(pen, result, style, value, significant);
     else
-        draw_cum(pen, analysis, style, row->node, &figures);
+        draw_cum(pen, result, style, row->node, &figures);
 }
 
 void top_draw_figures(struct pen *pen, const struct top_columns *columns, struct top_source source,
@@ -195,7 +194,7 @@ void top_draw_figures(struct pen *pen, const struct top_columns *columns, struct
         if (source.metric_table)
             draw_metric_table_value(pen, &columns->items[i], source, row->node);
         else
-            draw_value(pen, &columns->items[i], source.analysis, row);
+            draw_value(pen, &columns->items[i], source.result, row);
     }
 }
 
@@ -213,8 +212,7 @@ void top_describe_sort(struct buffer *out, struct top_source source)
     else if (sort.part != PART_SHOWN)
         buffer_format(out, "by %s %s", measure, sort.part == PART_BEFORE ? "before" : "after");
     else
-        buffer_format(out, "by %s%s", analysis_summary(source.analysis)->comparing ? "change in " : "",
-                      measure);
+        buffer_format(out, "by %s%s", result_summary(source.result)->comparing ? "change in " : "", measure);
     buffer_add(out, sort.reversed ? ", reversed" : "");
 }
 
@@ -226,7 +224,7 @@ struct top_sort top_next_sort(struct top_source source)
                                  .column = (sort.column + 1) % (source.metric_table->columns.count + 1)};
     if (sort.key == TOP_FLAT)
         return (struct top_sort){.key = TOP_CUM, .part = sort.part};
-    if (sort.key == TOP_CUM && analysis_summary(source.analysis)->comparing && sort.part != PART_AFTER)
+    if (sort.key == TOP_CUM && result_summary(source.result)->comparing && sort.part != PART_AFTER)
         return (struct top_sort){.key = TOP_FLAT, .part = sort.part + 1};
     return (struct top_sort){.key = sort.key == TOP_NAME ? TOP_FLAT : TOP_NAME};
 }

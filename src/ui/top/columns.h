@@ -18,7 +18,7 @@ struct top_column {
 
 /* What the columns are drawn from. `metric_table` is NULL while one metric is shown. */
 struct top_source {
-    const struct analysis *analysis;
+    const struct result *result;
     const struct metric_table *metric_table;
     struct top_sort sort;
 };

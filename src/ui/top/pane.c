@@ -4,12 +4,12 @@
 #include "ui/widgets/explain.h"
 
 struct top_state {
-    struct analysis *analysis; /* that the rows are of */
+    struct result *result; /* that the rows are of */
     struct top top;
     struct metric_table metric_table;
     bool all_metrics, asked_all_metrics;
     struct top_sort sort, asked_sort;
-    const struct analysis *asked; /* by the last job */
+    const struct result *asked; /* by the last job */
     struct list list;
     struct top_columns columns; /* as last drawn */
     struct place unchosen;      /* was selected only for being first */
@@ -17,7 +17,7 @@ struct top_state {
 
 struct top_job {
     struct ui_job base;
-    struct analysis *analysis;
+    struct result *result;
     struct top_sort sort;
     bool all_metrics;
     struct metric_table metric_table;
@@ -40,7 +40,7 @@ static void destroy(struct ui *ui)
 {
     top_free(&ui->top->top);
     metric_table_free(&ui->top->metric_table);
-    analysis_release(ui->top->analysis);
+    result_release(ui->top->result);
     free(ui->top);
 }
 
@@ -56,8 +56,7 @@ static struct list *list_of(struct ui *ui)
 
 static struct top_source source_of(const struct top_state *state)
 {
-    return (struct top_source){state->analysis, state->all_metrics ? &state->metric_table : NULL,
-                               state->sort};
+    return (struct top_source){state->result, state->all_metrics ? &state->metric_table : NULL, state->sort};
 }
 
 /* The sorted column and the query's metric go together, so that the other panes show the same one. */
@@ -65,7 +64,7 @@ static void follow_metric(struct top_job *job)
 {
     const struct metric_column *columns = job->metric_table.columns.items;
     const size_t count = job->metric_table.columns.count;
-    const uint32_t metric = analysis_summary(job->analysis)->metric;
+    const uint32_t metric = result_summary(job->result)->metric;
     if (job->sort.column == count || (job->sort.column < count && columns[job->sort.column].metric == metric))
         return;
     job->sort.column = 0;
@@ -76,14 +75,14 @@ static void follow_metric(struct top_job *job)
 static void run_job(struct job *plain)
 {
     struct top_job *job = (struct top_job *)plain;
-    const struct summary *summary = analysis_summary(job->analysis);
+    const struct summary *summary = result_summary(job->result);
     if (job->all_metrics) {
-        job->metric_table = metric_table_build(job->analysis, &plain->task);
+        job->metric_table = metric_table_build(job->result, &plain->task);
         follow_metric(job);
-        job->top = metric_table_sort(&job->metric_table, job->analysis, job->sort);
+        job->top = metric_table_sort(&job->metric_table, job->result, job->sort);
     } else {
         job->sort.part = summary->comparing ? job->sort.part : PART_SHOWN;
-        job->top = top_build(job->analysis, job->sort,
+        job->top = top_build(job->result, job->sort,
                              trim_of_query(&summary->query, (struct trim){.keeps_truncated = true}));
     }
 }
@@ -92,7 +91,7 @@ static void apply_job(struct ui_job *base)
 {
     struct top_job *job = (struct top_job *)base;
     struct top_state *state = base->ui->top;
-    SWAP(struct analysis *, state->analysis, job->analysis);
+    SWAP(struct result *, state->result, job->result);
     SWAP(struct top, state->top, job->top);
     SWAP(struct metric_table, state->metric_table, job->metric_table);
     state->all_metrics = job->all_metrics;
@@ -105,17 +104,17 @@ static void release_job(struct ui_job *base)
     struct top_job *job = (struct top_job *)base;
     top_free(&job->top);
     metric_table_free(&job->metric_table);
-    analysis_release(job->analysis);
+    result_release(job->result);
 }
 
 static void start_job(struct ui *ui)
 {
     struct top_job *job = memory_zeroed(1, sizeof *job);
     job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
-    job->analysis = analysis_retain(ui->analysis);
+    job->result = result_retain(ui->result);
     job->sort = ui->top->asked_sort;
     job->all_metrics = ui->top->asked_all_metrics;
-    ui->top->asked = ui->analysis;
+    ui->top->asked = ui->result;
     ui_submit(ui, &ui->pane_jobs[PANE_TOP], &job->base);
 }
 
@@ -124,7 +123,7 @@ static void select_cursor(struct ui *ui)
     const uint32_t node = node_at(ui->top, ui->top->list.cursor);
     if (node == NONE || (node == ui->selected_node && ui->at.selected.package))
         return;
-    ui_select_as_root(ui, ui_place(ui, ui->top->analysis, node));
+    ui_select_as_root(ui, ui_place(ui, ui->top->result, node));
     ui->selected_node = node; /* two rows can have one place */
 }
 
@@ -146,7 +145,7 @@ static void follow_selection(struct ui *ui)
     for (size_t row = 0;
          state->all_metrics && ui->selected_node == NONE && ui->at.selected.name && row < state->list.count;
          row++)
-        if (text_equal(analysis_place(ui->analysis, node_at(state, row)).name, ui->at.selected.name))
+        if (text_equal(result_place(ui->result, node_at(state, row)).name, ui->at.selected.name))
             ui->selected_node = node_at(state, row);
     if (node_at(state, state->list.cursor) == ui->selected_node)
         return;
@@ -169,9 +168,9 @@ static void follow_selection(struct ui *ui)
 
 static void refresh(struct ui *ui)
 {
-    if (ui->top->asked != ui->analysis)
+    if (ui->top->asked != ui->result)
         start_job(ui);
-    else if (ui->top->analysis == ui->analysis)
+    else if (ui->top->result == ui->result)
         follow_selection(ui);
 }
 
@@ -189,13 +188,13 @@ static void draw_label(struct pen *pen, const struct ui *ui, uint32_t index)
 {
     static const char inlined[] = " (inline)", briefly_inlined[] = " (i)";
     const struct top_state *state = ui->top;
-    const struct node *node = analysis_node(state->analysis, index);
-    const struct figures figures = analysis_figures(state->analysis, index);
-    const char *presence = presence_mark(state->analysis, &figures);
+    const struct node *node = result_node(state->result, index);
+    const struct figures figures = result_figures(state->result, index);
+    const char *presence = presence_mark(state->result, &figures);
     const int reserve = (int)strlen(presence) + (node->recursive ? 2 : 0) +
                         (node->inlined ? (int)strlen(briefly_inlined) : 0);
     pen_write(pen, STYLE_PLAIN, "  ");
-    draw_node(pen, state->analysis, index,
+    draw_node(pen, state->result, index,
               (struct name_look){node->synthetic ? STYLE_DIM : STYLE_PLAIN, ui->search, state->list.shift,
                                  reserve});
     pen_write(pen, STYLE_WARNING, presence);
@@ -208,8 +207,8 @@ static void draw_label(struct pen *pen, const struct ui *ui, uint32_t index)
 static void draw(struct ui *ui, struct area area)
 {
     struct top_state *state = ui->top;
-    if (state->analysis && !state->list.count)
-        draw_emptiness(area, state->analysis);
+    if (state->result && !state->list.count)
+        draw_emptiness(area, state->result);
     if (!state->list.count)
         return;
     const int trend_width = live_trend_width(ui, area.width);
@@ -224,7 +223,7 @@ static void draw(struct ui *ui, struct area area)
         const size_t index = state->list.first + (size_t)row;
         struct pen pen = begin_row(area, row, index == state->list.cursor);
         top_draw_figures(&pen, &state->columns, source_of(state), &state->top.rows.items[index]);
-        live_draw_trend(&pen, ui, state->analysis, node_at(state, index), state->sort.key == TOP_CUM,
+        live_draw_trend(&pen, ui, state->result, node_at(state, index), state->sort.key == TOP_CUM,
                         trend_width);
         draw_label(&pen, ui, node_at(state, index));
         if (index == state->list.cursor)
@@ -235,8 +234,8 @@ static void draw(struct ui *ui, struct area area)
 static void explain(const struct ui *ui, struct buffer *out)
 {
     const uint32_t node = node_at(ui->top, ui->top->list.cursor);
-    if (node != NONE && analysis_has_row(ui->top->analysis, node))
-        explain_node(out, ui->top->analysis, node);
+    if (node != NONE && result_has_row(ui->top->result, node))
+        explain_node(out, ui->top->result, node);
     else if (node != NONE)
         buffer_add(out, "This row has nothing in the metric that is sorted by. Press s for the next.");
 }
@@ -249,7 +248,7 @@ static void sort_by(struct ui *ui, struct top_sort sort)
         state->all_metrics && state->asked_all_metrics && sort.column < state->metric_table.columns.count;
     state->asked_sort = sort;
     if (names_metric &&
-        state->metric_table.columns.items[sort.column].metric != analysis_summary(ui->analysis)->metric) {
+        state->metric_table.columns.items[sort.column].metric != result_summary(ui->result)->metric) {
         query.metric = ui_metric_name(ui, state->metric_table.columns.items[sort.column].metric);
         ui_set_query(ui, &query);
     } else {
@@ -276,7 +275,7 @@ static void act(struct ui *ui, enum action action)
 {
     struct top_state *state = ui->top;
     struct top_sort sort = state->sort;
-    if (state->analysis != ui->analysis)
+    if (state->result != ui->result)
         return;
     state->unchosen = (struct place){0};
     if (list_move(&state->list, action)) {
@@ -315,7 +314,7 @@ static void click(struct ui *ui, int row, int column)
 static bool row_matches(const void *context, size_t row)
 {
     const struct ui *ui = context;
-    return text_search(analysis_node(ui->top->analysis, node_at(ui->top, row))->label, ui->search) != NULL;
+    return text_search(result_node(ui->top->result, node_at(ui->top, row))->label, ui->search) != NULL;
 }
 
 static void search(struct ui *ui, enum search_step step)

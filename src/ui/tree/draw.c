@@ -30,9 +30,9 @@ static void describe_loop(struct buffer *out, const struct tree_state *state, co
 {
     buffer_add(out, row->via_count ? "via " : "itself");
     for (uint32_t i = 0; i < row->via_count && i <= most; i++) {
-        const struct node *node = analysis_node(state->analysis, state->rows.via.items[row->via + i]);
+        const struct node *node = result_node(state->result, state->rows.via.items[row->via + i]);
         buffer_add(out, !i ? "" : state->shape.callers ? " ← " : " → ");
-        const char *name = name_without_package(analysis_routine(state->analysis, node->routine)->short_name);
+        const char *name = name_without_package(result_routine(state->result, node->routine)->short_name);
         buffer_add(out, i == most ? "…" : most < LONGEST_VIA ? last_part(name) : name);
     }
     buffer_format(out, ", up to %" PRIu32 " deep", row->loop_depth);
@@ -58,28 +58,26 @@ static void draw_loop(struct pen *pen, const struct tree_state *state, const str
 static void draw_figures(struct pen *pen, const struct tree_state *state, const struct outline_row *row,
                          int bar_width)
 {
-    const struct analysis *analysis = state->analysis;
+    const struct result *result = state->result;
     const struct figures *figures = &row->figures;
-    const int64_t total = analysis_summary(analysis)->total;
+    const int64_t total = result_summary(result)->total;
     const enum style heat =
-        row->is_loop ? STYLE_DIM : figure_style(analysis, figures->cum, figures->cum_significant, total);
-    draw_before_and_after(pen, analysis, figures->before.cum, figures->after.cum);
+        row->is_loop ? STYLE_DIM : figure_style(result, figures->cum, figures->cum_significant, total);
+    draw_before_and_after(pen, result, figures->before.cum, figures->after.cum);
     if (row->is_loop)
-        draw_figure(pen, analysis, heat, figures->cum, figures->cum_significant);
+        draw_figure(pen, result, heat, figures->cum, figures->cum_significant);
     else
-        draw_cum(pen, analysis, heat, row->node, figures);
-    if (!analysis_summary(analysis)->comparing)
-        pen_right(pen, heat, share_width(analysis),
-                  row->is_loop ? "" : shown_share(analysis, figures->cum).text);
+        draw_cum(pen, result, heat, row->node, figures);
+    if (!result_summary(result)->comparing)
+        pen_right(pen, heat, share_width(result), row->is_loop ? "" : shown_share(result, figures->cum).text);
     if (row->is_loop)
-        pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(analysis));
+        pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(result));
     else
-        draw_figure(pen, analysis, figure_style(analysis, figures->flat, figures->flat_significant, total),
+        draw_figure(pen, result, figure_style(result, figures->flat, figures->flat_significant, total),
                     figures->flat, figures->flat_significant);
     pen_write(pen, STYLE_PLAIN, bar_width ? "  " : " ");
     /* A child's change can exceed its parent's. */
-    const int64_t whole =
-        analysis_summary(analysis)->comparing ? total : state->rows.rows.items[0].figures.cum;
+    const int64_t whole = result_summary(result)->comparing ? total : state->rows.rows.items[0].figures.cum;
     draw_bar(pen, heat, row->is_loop ? 0 : share_of(figures->cum, whole), bar_width);
     pen_write(pen, STYLE_PLAIN, " ");
 }
@@ -117,11 +115,11 @@ static void indent(struct pen *pen, struct indentation plan, uint32_t depth)
 static void draw_branch(struct pen *pen, const struct ui *ui, const struct outline_row *row)
 {
     const struct tree_state *state = ui->tree;
-    const bool ascii = pen->canvas->ascii, synthetic = analysis_node(state->analysis, row->node)->synthetic;
-    const struct figures everywhere = analysis_figures(state->analysis, row->node);
-    const char *presence = presence_mark(state->analysis, &everywhere);
+    const bool ascii = pen->canvas->ascii, synthetic = result_node(state->result, row->node)->synthetic;
+    const struct figures everywhere = result_figures(state->result, row->node);
+    const char *presence = presence_mark(state->result, &everywhere);
     pen_write(pen, STYLE_KEY, !row->has_children ? "  " : !row->open ? "▸ " : ascii ? "- " : "▾ ");
-    draw_node(pen, state->analysis, row->node,
+    draw_node(pen, state->result, row->node,
               (struct name_look){synthetic ? STYLE_DIM : STYLE_PLAIN, ui->search, state->list.shift,
                                  (row->repeats ? 2 : 0) + (int)strlen(presence)});
     pen_write(pen, STYLE_WARNING, presence);
@@ -135,20 +133,20 @@ void tree_draw(struct ui *ui, struct area area)
     if (!state->list.count)
         return;
     if (tree_is_empty(state)) {
-        draw_emptiness(area, state->analysis);
+        draw_emptiness(area, state->result);
         return;
     }
-    const bool comparing = analysis_summary(state->analysis)->comparing;
+    const bool comparing = result_summary(state->result)->comparing;
     const int bar_width = area.width >= WIDTH_FOR_BARS                        ? BAR_WIDTH
                           : area.width >= WIDTH_FOR_NARROW_BARS && !comparing ? NARROW_BAR_WIDTH
                                                                               : 0;
     struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
-    skip_before_and_after(&heading, state->analysis, true);
-    draw_figure_heading(&heading, state->analysis,
-                        value_heading(state->analysis) ? value_heading(state->analysis) : "cum");
+    skip_before_and_after(&heading, state->result, true);
+    draw_figure_heading(&heading, state->result,
+                        value_heading(state->result) ? value_heading(state->result) : "cum");
     if (!comparing)
-        pen_right(&heading, STYLE_DIM, share_width(state->analysis), "cum%");
-    draw_figure_heading(&heading, state->analysis, "flat");
+        pen_right(&heading, STYLE_DIM, share_width(state->result), "cum%");
+    draw_figure_heading(&heading, state->result, "flat");
     list_frame(&state->list, area.height);
     const struct indentation plan = plan_indentation(state, pen_room(&heading) - bar_width - 3);
     for (int line = 0; line < area.height && state->list.first + (size_t)line < state->list.count; line++) {

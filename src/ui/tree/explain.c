@@ -9,13 +9,13 @@
 void tree_title(const struct ui *ui, struct buffer *out)
 {
     const struct tree_state *state = ui->tree;
-    if (!state->analysis)
+    if (!state->result)
         return;
     if (tree_is_whole_program(state)) {
         buffer_add(out, state->shape.callers ? "caller graph, by flat" : "the whole program");
     } else {
         buffer_add(out, state->shape.callers ? "callers of " : "callees of ");
-        add_short_label(out, state->analysis, state->shape.root);
+        add_short_label(out, state->result, state->shape.root);
     }
     buffer_add(out, state->shape.unfolded ? ", unfolded" : "");
 }
@@ -33,22 +33,21 @@ static void explain_caller(struct buffer *out, const struct tree_state *state, c
     const struct outline_row *origin = row;
     while (origin->depth > (tree_is_whole_program(state) ? 1U : 0U))
         origin = parent_of(state, origin);
-    buffer_format(out, "%s of the %s %s ", shown_figure(state->analysis, row->figures.cum).text,
-                  shown_figure(state->analysis, origin->figures.cum).text,
+    buffer_format(out, "%s of the %s %s ", shown_figure(state->result, row->figures.cum).text,
+                  shown_figure(state->result, origin->figures.cum).text,
                   tree_is_whole_program(state) ? "flat of" : "cum of");
-    add_short_label(out, state->analysis, origin->node);
+    add_short_label(out, state->result, origin->node);
     buffer_add(out, " came by this path, through ");
-    add_short_label(out, state->analysis, row->node);
+    add_short_label(out, state->result, row->node);
     buffer_add(out, ".");
 }
 
 /* Whether what top says of the node is as true of this branch, and says more. */
-static bool is_explained_by_name(const struct analysis *analysis, const struct outline_row *row)
+static bool is_explained_by_name(const struct result *result, const struct outline_row *row)
 {
-    const char *name = analysis_place(analysis, row->node).name;
-    if (analysis_node(analysis, row->node)->synthetic ||
-        meaning_is_waiting(analysis_summary(analysis)->meaning))
-        return row->figures.cum == analysis_figures(analysis, row->node).cum;
+    const char *name = result_place(result, row->node).name;
+    if (result_node(result, row->node)->synthetic || meaning_is_waiting(result_summary(result)->meaning))
+        return row->figures.cum == result_figures(result, row->node).cum;
     return name && glossary_explain(name);
 }
 
@@ -58,38 +57,38 @@ void tree_explain(const struct ui *ui, struct buffer *out)
     const struct outline_row *row = tree_cursor_row(state);
     if (!row || tree_is_empty(state))
         return;
-    const struct analysis *analysis = state->analysis;
-    const struct numeral cum = shown_figure(analysis, row->figures.cum);
+    const struct result *result = state->result;
+    const struct numeral cum = shown_figure(result, row->figures.cum);
     struct buffer name = {0};
-    add_short_label(&name, analysis, row->node);
-    const bool is_plain = !analysis_summary(analysis)->comparing && !analysis_summary(analysis)->query.mean;
+    add_short_label(&name, result, row->node);
+    const bool is_plain = !result_summary(result)->comparing && !result_summary(result)->query.mean;
     if (!is_plain && !row->is_loop) {
         buffer_add(out, row->depth ? "On this path, " : "");
-        explain_figures(out, analysis, name.bytes, &row->figures);
+        explain_figures(out, result, name.bytes, &row->figures);
     } else if (row->is_loop) {
         buffer_format(out,
                       "%s went round this loop back to %s, up to %" PRIu32
                       " deep. It is already in the rows beside this "
                       "one: do not add it. R unfolds it.",
                       cum.text, name.bytes, row->loop_depth);
-    } else if (row->node == analysis_all_node(analysis)) {
+    } else if (row->node == result_all_node(result)) {
         buffer_format(
             out, "All %s of the profile, by %s", cum.text,
             state->shape.callers
                 ? "function, as in top. Open one to see who called it; * follows its heaviest callers."
                 : "where its stacks start.");
-    } else if (row->depth == 0 && row->figures.flat != analysis_figures(analysis, row->node).flat) {
+    } else if (row->depth == 0 && row->figures.flat != result_figures(result, row->node).flat) {
         buffer_format(
             out,
             "%s is recursive: %s in all (cum), each sample once. Of its %s flat, %s is on this row and the "
             "rest on its ↻ rows further down.",
-            name.bytes, cum.text, shown_figure(analysis, analysis_figures(analysis, row->node).flat).text,
-            shown_figure(analysis, row->figures.flat).text);
-    } else if (row->depth == 0 || is_explained_by_name(analysis, row)) {
-        explain_node(out, analysis, row->node);
+            name.bytes, cum.text, shown_figure(result, result_figures(result, row->node).flat).text,
+            shown_figure(result, row->figures.flat).text);
+    } else if (row->depth == 0 || is_explained_by_name(result, row)) {
+        explain_node(out, result, row->node);
     } else if (!state->shape.callers) {
         buffer_add(out, "On this path, ");
-        explain_figures(out, analysis, name.bytes, &row->figures);
+        explain_figures(out, result, name.bytes, &row->figures);
     } else if (row->depth == 1 && tree_is_whole_program(state)) {
         buffer_format(out, "%s is the flat of %s. %s", cum.text, name.bytes,
                       !row->has_children ? "No sample shows who called it."

@@ -5,7 +5,7 @@ enum tree_change { JUST_SHOW, OPEN_ROW, CLOSE_ROW, OPEN_HOT_PATH, OPEN_FUNCTION,
 struct tree_job {
     struct ui_job base;
     struct outline *outline;
-    struct analysis *analysis;
+    struct result *result;
     struct tree_shape shape;
     enum tree_change change;
     uint64_t key;      /* of the row to change; then of the row for the cursor */
@@ -27,7 +27,7 @@ static void destroy(struct ui *ui)
 {
     outline_rows_free(&ui->tree->rows);
     outline_free(ui->tree->outline);
-    analysis_release(ui->tree->analysis);
+    result_release(ui->tree->result);
     free(ui->tree);
 }
 
@@ -53,7 +53,7 @@ static uint64_t open_function(struct outline *outline, uint32_t node, struct tas
 static void run_job(struct job *plain)
 {
     struct tree_job *job = (struct tree_job *)plain;
-    if (!outline_show(job->outline, job->analysis, job->shape, &plain->task))
+    if (!outline_show(job->outline, job->result, job->shape, &plain->task))
         return;
     if (job->change == OPEN_ROW || job->change == CLOSE_ROW)
         outline_set_open(job->outline, job->key, job->change == OPEN_ROW);
@@ -74,8 +74,8 @@ static void select_cursor(struct ui *ui)
     if (!row)
         return;
     ui->at.tree_key = row->key;
-    if (row->node != analysis_all_node(state->analysis))
-        ui_select(ui, ui_place(ui, state->analysis, row->node));
+    if (row->node != result_all_node(state->result))
+        ui_select(ui, ui_place(ui, state->result, row->node));
 }
 
 static void follow_position(struct ui *ui)
@@ -96,7 +96,7 @@ static void apply_job(struct ui_job *base)
     struct tree_job *job = (struct tree_job *)base;
     struct ui *ui = base->ui;
     struct tree_state *state = ui->tree;
-    SWAP(struct analysis *, state->analysis, job->analysis);
+    SWAP(struct result *, state->result, job->result);
     SWAP(struct outline_rows, state->rows, job->rows);
     state->shape = job->shape;
     state->list.count = state->rows.rows.count;
@@ -120,7 +120,7 @@ static void release_job(struct ui_job *base)
 {
     struct tree_job *job = (struct tree_job *)base;
     outline_rows_free(&job->rows);
-    analysis_release(job->analysis);
+    result_release(job->result);
 }
 
 static void start_job(struct ui *ui, enum tree_change change, uint64_t key)
@@ -129,7 +129,7 @@ static void start_job(struct ui *ui, enum tree_change change, uint64_t key)
     struct tree_job *job = memory_zeroed(1, sizeof *job);
     *job = (struct tree_job){.base = {.job.run = run_job, .apply = apply_job, .release = release_job},
                              .outline = state->outline,
-                             .analysis = analysis_retain(ui->analysis),
+                             .result = result_retain(ui->result),
                              .shape = state->asked_shape,
                              .change = change,
                              .key = key,
@@ -145,18 +145,17 @@ static void refresh(struct ui *ui)
     if (ui->pane_jobs[PANE_TOP] && ui->selected_node == NONE)
         return;
     const struct place root = ui->at.whole_program ? (struct place){0} : ui->at.tree_root;
-    if (state->asked == ui->analysis && place_equal(&root, &state->asked_root) &&
+    if (state->asked == ui->result && place_equal(&root, &state->asked_root) &&
         state->asked_shape.callers == ui->at.callers && state->asked_shape.unfolded == state->unfolded) {
         if (!ui->pane_jobs[PANE_TREE])
             follow_position(ui);
         return;
     }
-    uint32_t node =
-        place_equal(&root, &ui->at.selected) ? ui->selected_node : analysis_find(ui->analysis, &root);
+    uint32_t node = place_equal(&root, &ui->at.selected) ? ui->selected_node : result_find(ui->result, &root);
     if (node == NONE)
-        node = ui->at.whole_program || ui->selected_node == NONE ? analysis_all_node(ui->analysis)
+        node = ui->at.whole_program || ui->selected_node == NONE ? result_all_node(ui->result)
                                                                  : ui->selected_node;
-    state->asked = ui->analysis;
+    state->asked = ui->result;
     state->asked_root = root;
     state->asked_shape = (struct tree_shape){node, ui->at.callers, state->unfolded};
     start_job(ui, JUST_SHOW, 0);
@@ -168,9 +167,9 @@ void tree_pane_open_caller_graph(struct ui *ui)
     ui_remember(ui);
     ui->at.pane = PANE_TREE;
     ui->at.whole_program = ui->at.callers = true;
-    state->asked = ui->analysis;
+    state->asked = ui->result;
     state->asked_root = (struct place){0};
-    state->asked_shape = (struct tree_shape){analysis_all_node(ui->analysis), true, state->unfolded};
+    state->asked_shape = (struct tree_shape){result_all_node(ui->result), true, state->unfolded};
     start_job(ui, OPEN_FUNCTION, 0);
 }
 
@@ -199,20 +198,20 @@ static void open_or_close(struct ui *ui, const struct outline_row *row, enum act
 
 static void re_root(struct ui *ui, const struct outline_row *row)
 {
-    const struct analysis *analysis = ui->tree->analysis;
-    if (row->node == analysis_all_node(analysis))
+    const struct result *result = ui->tree->result;
+    if (row->node == result_all_node(result))
         return;
     ui_remember(ui);
     if (row->depth == 0)
         ui->at.pane = PANE_SOURCE;
-    ui_select_as_root(ui, ui_place(ui, analysis, row->node));
+    ui_select_as_root(ui, ui_place(ui, result, row->node));
 }
 
 static void act(struct ui *ui, enum action action)
 {
     struct tree_state *state = ui->tree;
     const struct outline_row *row = tree_cursor_row(state);
-    if (!row || ui->pane_jobs[PANE_TREE] || state->analysis != ui->analysis)
+    if (!row || ui->pane_jobs[PANE_TREE] || state->result != ui->result)
         return;
     if (list_move(&state->list, action)) {
         select_cursor(ui);
@@ -227,7 +226,7 @@ static void act(struct ui *ui, enum action action)
     } else if (action == ACTION_DIRECTION) {
         ui->at.callers = !ui->at.callers;
         if (!ui->at.whole_program)
-            ui_select_as_root(ui, ui_place(ui, state->analysis, state->shape.root));
+            ui_select_as_root(ui, ui_place(ui, state->result, state->shape.root));
     } else if (action == ACTION_WHOLE) {
         ui->at.whole_program = !ui->at.whole_program;
         ui->at.tree_root = ui->at.selected;

@@ -9,13 +9,13 @@ struct tree_state {
     struct outline *outline; /* the worker's */
     bool unfolded;
 
-    struct analysis *analysis; /* that the rows are of */
+    struct result *result; /* that the rows are of */
     struct tree_shape shape;
     struct outline_rows rows;
     struct list list;
 
     /* What the last job was asked for. */
-    const struct analysis *asked;
+    const struct result *asked;
     struct tree_shape asked_shape;
     struct place asked_root;
 
@@ -32,7 +32,7 @@ static inline const struct outline_row *tree_cursor_row(const struct tree_state 
 /* Whether the rows are of every stack, and not of one function. There must be rows. */
 static inline bool tree_is_whole_program(const struct tree_state *state)
 {
-    return state->shape.root == analysis_all_node(state->analysis);
+    return state->shape.root == result_all_node(state->result);
 }
 
 /* Whether the only row is [all], with nothing below it. There must be rows. */

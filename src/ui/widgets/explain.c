@@ -42,21 +42,20 @@ static struct wording wording_of(const struct summary *summary)
     return wording;
 }
 
-static void explain_change(struct buffer *out, const struct analysis *analysis, const char *subject,
+static void explain_change(struct buffer *out, const struct result *result, const char *subject,
                            const struct figures *figures)
 {
     const bool by_flat = magnitude(figures->flat) > magnitude(figures_below(figures));
     const int64_t change = by_flat ? figures->flat : figures->cum;
-    const struct numeral before =
-        shown_amount(analysis, by_flat ? figures->before.flat : figures->before.cum);
-    const struct numeral after = shown_amount(analysis, by_flat ? figures->after.flat : figures->after.cum);
+    const struct numeral before = shown_amount(result, by_flat ? figures->before.flat : figures->before.cum);
+    const struct numeral after = shown_amount(result, by_flat ? figures->after.flat : figures->after.cum);
     const char *measure = by_flat ? "in its own code (flat)" : "with what it calls (cum)";
     if (!change)
         buffer_format(out, "%s is unchanged at %s %s.", subject, after.text, measure);
     else
         buffer_format(out, "%s %s from %s to %s %s", subject, change > 0 ? "rose" : "fell", before.text,
                       after.text, measure);
-    if (change && !analysis_summary(analysis)->judges_noise)
+    if (change && !result_summary(result)->judges_noise)
         buffer_add(out, ".");
     else if (change)
         buffer_add(out, (by_flat ? figures->flat_significant : figures->cum_significant)
@@ -64,38 +63,38 @@ static void explain_change(struct buffer *out, const struct analysis *analysis, 
                             : ": within sampling noise (~), so it may be chance.");
 }
 
-void explain_figures(struct buffer *out, const struct analysis *analysis, const char *subject,
+void explain_figures(struct buffer *out, const struct result *result, const char *subject,
                      const struct figures *figures)
 {
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     if (summary->comparing) {
-        explain_change(out, analysis, subject, figures);
+        explain_change(out, result, subject, figures);
         return;
     }
     if (summary->query.mean) {
         buffer_format(
             out,
             "%s has a mean of %s in its own code (flat) and %s with what it calls (cum), for each of its %s.",
-            subject, shown_amount(analysis, figures->flat).text, shown_amount(analysis, figures->cum).text,
+            subject, shown_amount(result, figures->flat).text, shown_amount(result, figures->cum).text,
             profile_metric_type(summary->subject, 0));
         return;
     }
-    const struct wording words = wording_of(analysis_summary(analysis));
+    const struct wording words = wording_of(result_summary(result));
     buffer_format(out, "%s %s %s", subject, words.verb,
-                  analysis_in_words(analysis, figures->flat ? figures->flat : figures->cum).text);
+                  result_in_words(result, figures->flat ? figures->flat : figures->cum).text);
     if (!figures_below(figures))
         buffer_format(out, " %s (flat), and nothing more %s.", words.own, words.below);
     else if (!figures->flat)
         buffer_format(out, " (cum), all of it %s: its flat is 0.", words.below);
     else
         buffer_format(out, " %s (flat) and %s %s: %s in all (cum).", words.own,
-                      shown_figure(analysis, figures_below(figures)).text, words.below,
-                      shown_figure(analysis, figures->cum).text);
+                      shown_figure(result, figures_below(figures)).text, words.below,
+                      shown_figure(result, figures->cum).text);
 }
 
-void explain_samples(struct buffer *out, const struct analysis *analysis, const struct figures *figures)
+void explain_samples(struct buffer *out, const struct result *result, const struct figures *figures)
 {
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     const int64_t samples = figures->samples.cum;
     if (!summary->counts_samples || summary->comparing || samples <= 0)
         return;
@@ -105,7 +104,7 @@ void explain_samples(struct buffer *out, const struct analysis *analysis, const 
         buffer_format(out, " That is %s ± %.0f samples.", unit_grouped(samples).text, samples_error(samples));
 }
 
-static void explain_own_node(struct buffer *out, const struct analysis *analysis, uint32_t index)
+static void explain_own_node(struct buffer *out, const struct result *result, uint32_t index)
 {
     static const char *const meanings[][2] = {
         {"[hidden]", "is in stacks whose every frame is hidden by a filter."},
@@ -117,48 +116,48 @@ static void explain_own_node(struct buffer *out, const struct analysis *analysis
         {"[system calls]", "is in system calls whose stacks have none of your code."},
         {"[runtime]", "is work of the runtime whose stacks have none of your code."},
     };
-    const char *label = analysis_node(analysis, index)->label;
+    const char *label = result_node(result, index)->label;
     const char *meaning = "is in stacks that start in this library and have none of your code.";
     for (size_t i = 0; i < COUNT_OF(meanings); i++)
         if (text_equal(label, meanings[i][0]))
             meaning = meanings[i][1];
-    if (index == analysis_truncated_node(analysis))
-        meaning = analysis_summary(analysis)->query.reattach
+    if (index == result_truncated_node(result))
+        meaning = result_summary(result)->query.reattach
                       ? "is in stacks that were cut. Frames are missing here; any callers above are inferred "
                         "from whole stacks."
                       : "is in stacks that were cut, and lost their outer callers. Press T to put them back.";
-    const int64_t cum = analysis_figures(analysis, index).cum;
+    const int64_t cum = result_figures(result, index).cum;
     buffer_format(out, "%s %s",
-                  analysis_summary(analysis)->comparing ? shown_figure(analysis, cum).text
-                                                        : analysis_in_words(analysis, cum).text,
+                  result_summary(result)->comparing ? shown_figure(result, cum).text
+                                                    : result_in_words(result, cum).text,
                   meaning);
 }
 
-void explain_node(struct buffer *out, const struct analysis *analysis, uint32_t index)
+void explain_node(struct buffer *out, const struct result *result, uint32_t index)
 {
-    const struct node *node = analysis_node(analysis, index);
+    const struct node *node = result_node(result, index);
     if (node->synthetic) {
-        explain_own_node(out, analysis, index);
+        explain_own_node(out, result, index);
         return;
     }
-    const struct figures figures = analysis_figures(analysis, index);
+    const struct figures figures = result_figures(result, index);
     struct buffer subject = {0};
-    add_short_label(&subject, analysis, index);
-    const char *name = analysis_place(analysis, index).name;
-    const char *gloss = name && !analysis_summary(analysis)->comparing ? glossary_explain(name) : NULL;
-    const bool has_causes = explain_causes(out, analysis, index, buffer_text(&subject));
+    add_short_label(&subject, result, index);
+    const char *name = result_place(result, index).name;
+    const char *gloss = name && !result_summary(result)->comparing ? glossary_explain(name) : NULL;
+    const bool has_causes = explain_causes(out, result, index, buffer_text(&subject));
     if (!has_causes && !gloss)
-        explain_figures(out, analysis, buffer_text(&subject), &figures);
+        explain_figures(out, result, buffer_text(&subject), &figures);
     buffer_free(&subject);
     if (gloss && !has_causes)
         buffer_add(out, gloss);
     else if (node->cum_low)
         buffer_add(out, " ≥ Cut stacks may have lost it.");
-    else if (analysis_routine(analysis, node->routine)->from_label)
+    else if (result_routine(result, node->routine)->from_label)
         buffer_format(out, " This is no function, but a value of the label %s.",
-                      analysis_routine(analysis, node->routine)->file);
-    else if (analysis_routine(analysis, node->routine)->unnamed &&
-             granularity_has_names(analysis_summary(analysis)->query.granularity))
+                      result_routine(result, node->routine)->file);
+    else if (result_routine(result, node->routine)->unnamed &&
+             granularity_has_names(result_summary(result)->query.granularity))
         buffer_add(out, " The profile has no names for this code.");
     else if (node->recursive)
         buffer_add(out, " ↻ Recursive: cum counts a sample once.");
@@ -166,9 +165,9 @@ void explain_node(struct buffer *out, const struct analysis *analysis, uint32_t 
         buffer_add(out, node->called_plainly ? " Inlined into some callers." : " Inlined into its callers.");
 }
 
-void explain_terms(struct buffer *flat, struct buffer *cum, const struct analysis *analysis)
+void explain_terms(struct buffer *flat, struct buffer *cum, const struct result *result)
 {
-    const struct wording words = wording_of(analysis_summary(analysis));
+    const struct wording words = wording_of(result_summary(result));
     buffer_format(flat,
                   "The %s in a function's own code. A high flat means that the function itself is the cost.",
                   words.noun);
@@ -178,9 +177,9 @@ void explain_terms(struct buffer *flat, struct buffer *cum, const struct analysi
         "further down. Each sample counts once, however deep it recurses.");
 }
 
-void explain_emptiness(struct buffer *out, const struct analysis *analysis)
+void explain_emptiness(struct buffer *out, const struct result *result)
 {
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     const struct profile *profile = summary->subject;
     if (profile->metrics.items[summary->metric].total && summary->share_left == 0)
         buffer_add(out, "The filters leave nothing. Press u to undo the last, or U to clear them all.");

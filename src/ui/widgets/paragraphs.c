@@ -51,10 +51,10 @@ void draw_notice(struct area area, const char *text)
     draw_paragraph(&area, STYLE_PLAIN, text);
 }
 
-void draw_emptiness(struct area area, const struct analysis *analysis)
+void draw_emptiness(struct area area, const struct result *result)
 {
     struct buffer text = {0};
-    explain_emptiness(&text, analysis);
+    explain_emptiness(&text, result);
     draw_notice(area, buffer_text(&text));
     buffer_free(&text);
 }

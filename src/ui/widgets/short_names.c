@@ -59,12 +59,11 @@ void draw_name(struct pen *pen, const char *name, struct name_look look)
         draw_end(pen, shorten(name, brevity), width, look);
 }
 
-static void add_label(struct buffer *out, const struct analysis *analysis, uint32_t index,
-                      enum brevity brevity)
+static void add_label(struct buffer *out, const struct result *result, uint32_t index, enum brevity brevity)
 {
-    const enum granularity granularity = analysis_summary(analysis)->query.granularity;
-    const struct node *node = analysis_node(analysis, index);
-    const struct routine *routine = analysis_routine(analysis, node->routine);
+    const enum granularity granularity = result_summary(result)->query.granularity;
+    const struct node *node = result_node(result, index);
+    const struct routine *routine = result_routine(result, node->routine);
     if (!granularity_has_names(granularity)) {
         buffer_add(out, node->label);
         return;
@@ -99,16 +98,16 @@ static void draw_signature(struct pen *pen, const char *label, const struct rout
     buffer_free(&middle);
 }
 
-void draw_node(struct pen *pen, const struct analysis *analysis, uint32_t node, struct name_look look)
+void draw_node(struct pen *pen, const struct result *result, uint32_t node, struct name_look look)
 {
     const int width = pen_room(pen) - look.reserve;
-    const struct routine *routine = analysis_routine(analysis, analysis_node(analysis, node)->routine);
+    const struct routine *routine = result_routine(result, result_node(result, node)->routine);
     struct buffer label = {0};
     /* Files keep no directories unless asked for, or one column would mix both forms. */
     enum brevity brevity = look.shift ? WHOLE : NO_DIRECTORIES;
     do {
         buffer_cut(&label, 0);
-        add_label(&label, analysis, node, brevity);
+        add_label(&label, result, node, brevity);
     } while (!look.shift && ++brevity < BREVITY_COUNT && pen_measure(pen, buffer_text(&label)) > width);
     if (look.shift)
         draw_shifted(pen, buffer_text(&label), look);
@@ -139,10 +138,10 @@ void add_short_name(struct buffer *out, const char *name)
     add_tail(out, utf8_width(brief) > SENTENCE_WIDTH ? name_without_package(name) : brief, SENTENCE_WIDTH);
 }
 
-void add_short_label(struct buffer *out, const struct analysis *analysis, uint32_t index)
+void add_short_label(struct buffer *out, const struct result *result, uint32_t index)
 {
-    const struct node *node = analysis_node(analysis, index);
-    const enum granularity granularity = analysis_summary(analysis)->query.granularity;
+    const struct node *node = result_node(result, index);
+    const enum granularity granularity = result_summary(result)->query.granularity;
     if (!granularity_has_names(granularity)) {
         add_tail(out, granularity == BY_FILE ? path_base(node->label) : node->label, SENTENCE_WIDTH);
         return;
@@ -151,5 +150,5 @@ void add_short_label(struct buffer *out, const struct analysis *analysis, uint32
         buffer_format(out, "Address %#" PRIx64 " in ", node->address);
     else if (node->line)
         buffer_format(out, "Line %" PRId32 " of ", node->line);
-    add_short_name(out, analysis_routine(analysis, node->routine)->short_name);
+    add_short_name(out, result_routine(result, node->routine)->short_name);
 }

@@ -5,125 +5,123 @@
 #include "ptui/base/text.h"
 #include "ptui/base/utf8.h"
 
-struct numeral shown_amount(const struct analysis *analysis, int64_t value)
+struct numeral shown_amount(const struct result *result, int64_t value)
 {
-    return analysis_for_people(analysis, value);
+    return result_for_people(result, value);
 }
 
-static bool is_comparison(const struct analysis *analysis)
+static bool is_comparison(const struct result *result)
 {
-    return analysis_summary(analysis)->comparing;
+    return result_summary(result)->comparing;
 }
 
-struct numeral shown_figure(const struct analysis *analysis, int64_t value)
+struct numeral shown_figure(const struct result *result, int64_t value)
 {
-    return numeral_signed(shown_amount(analysis, value), is_comparison(analysis) ? value : 0);
+    return numeral_signed(shown_amount(result, value), is_comparison(result) ? value : 0);
 }
 
-struct numeral shown_share(const struct analysis *analysis, int64_t value)
+struct numeral shown_share(const struct result *result, int64_t value)
 {
-    return numeral_signed(percent_for_people(analysis_share(analysis, value)),
-                          is_comparison(analysis) ? value : 0);
+    return numeral_signed(percent_for_people(result_share(result, value)), is_comparison(result) ? value : 0);
 }
 
-int amount_width(const struct analysis *analysis)
+int amount_width(const struct result *result)
 {
     static const int widths[] = {
         [UNIT_COUNT] = 8, [UNIT_TIME] = 7, [UNIT_MEMORY] = 9, [UNIT_GCU] = 12, [UNIT_OTHER] = 8};
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     const int64_t largest = summary->after > summary->before ? summary->after : summary->before;
-    const int usual = widths[summary->unit.family] + is_comparison(analysis);
+    const int usual = widths[summary->unit.family] + is_comparison(result);
     const int fixed =
-        summary->query.unit ? (int)strlen(shown_amount(analysis, largest).text) + (int)strlen(" .00") : 0;
+        summary->query.unit ? (int)strlen(shown_amount(result, largest).text) + (int)strlen(" .00") : 0;
     return (fixed > usual ? fixed : usual) + summary->has_negatives;
 }
 
-int figure_width(const struct analysis *analysis)
+int figure_width(const struct result *result)
 {
-    const struct summary *summary = analysis_summary(analysis);
-    const int heading = value_heading(analysis) ? (int)strlen(value_heading(analysis)) + 2 : 0;
+    const struct summary *summary = result_summary(result);
+    const int heading = value_heading(result) ? (int)strlen(value_heading(result)) + 2 : 0;
     const int values =
-        amount_width(analysis) + (summary->comparing ? summary->judges_noise : summary->cut != 0);
+        amount_width(result) + (summary->comparing ? summary->judges_noise : summary->cut != 0);
     return heading > values ? heading : values;
 }
 
-int share_width(const struct analysis *analysis)
+int share_width(const struct result *result)
 {
-    return (int)strlen("  99.9%") + (analysis_summary(analysis)->has_negatives || is_comparison(analysis));
+    return (int)strlen("  99.9%") + (result_summary(result)->has_negatives || is_comparison(result));
 }
 
-static bool is_noise(const struct analysis *analysis, int64_t value, bool significant)
+static bool is_noise(const struct result *result, int64_t value, bool significant)
 {
-    return value && !significant && analysis_summary(analysis)->judges_noise;
+    return value && !significant && result_summary(result)->judges_noise;
 }
 
-enum style figure_style(const struct analysis *analysis, int64_t value, bool significant, int64_t whole)
+enum style figure_style(const struct result *result, int64_t value, bool significant, int64_t whole)
 {
-    if (!is_comparison(analysis) || !value)
+    if (!is_comparison(result) || !value)
         return heat_style(value, whole);
-    return is_noise(analysis, value, significant) ? STYLE_DIM : value > 0 ? STYLE_GROWN : STYLE_SHRUNK;
+    return is_noise(result, value, significant) ? STYLE_DIM : value > 0 ? STYLE_GROWN : STYLE_SHRUNK;
 }
 
-void draw_figure(struct pen *pen, const struct analysis *analysis, enum style style, int64_t value,
+void draw_figure(struct pen *pen, const struct result *result, enum style style, int64_t value,
                  bool significant)
 {
     struct buffer text = {0};
-    buffer_format(&text, "%s%s", is_noise(analysis, value, significant) ? "~" : "",
-                  shown_figure(analysis, value).text);
-    pen_right(pen, style, figure_width(analysis), text.bytes);
+    buffer_format(&text, "%s%s", is_noise(result, value, significant) ? "~" : "",
+                  shown_figure(result, value).text);
+    pen_right(pen, style, figure_width(result), text.bytes);
     buffer_free(&text);
 }
 
-void draw_cum(struct pen *pen, const struct analysis *analysis, enum style style, uint32_t node,
+void draw_cum(struct pen *pen, const struct result *result, enum style style, uint32_t node,
               const struct figures *figures)
 {
-    if (!analysis_node(analysis, node)->cum_low || is_comparison(analysis) ||
-        analysis_summary(analysis)->query.mean) {
-        draw_figure(pen, analysis, style, figures->cum, figures->cum_significant);
+    if (!result_node(result, node)->cum_low || is_comparison(result) || result_summary(result)->query.mean) {
+        draw_figure(pen, result, style, figures->cum, figures->cum_significant);
         return;
     }
     struct buffer text = {0};
-    buffer_format(&text, "≥%s", shown_figure(analysis, figures->cum).text);
-    pen_right(pen, style, figure_width(analysis), text.bytes);
+    buffer_format(&text, "≥%s", shown_figure(result, figures->cum).text);
+    pen_right(pen, style, figure_width(result), text.bytes);
     buffer_free(&text);
 }
 
-const char *value_heading(const struct analysis *analysis)
+const char *value_heading(const struct result *result)
 {
     static const char *const headings[MEANS_OTHER + 1] = {[MEANS_IN_USE] = "in use",
                                                           [MEANS_ALLOCATED] = "alloc'd",
                                                           [MEANS_MUTEX] = "held up",
                                                           [MEANS_BLOCK] = "waited"};
-    return is_comparison(analysis) ? NULL : headings[analysis_summary(analysis)->meaning];
+    return is_comparison(result) ? NULL : headings[result_summary(result)->meaning];
 }
 
-void draw_before_and_after(struct pen *pen, const struct analysis *analysis, int64_t before, int64_t after)
+void draw_before_and_after(struct pen *pen, const struct result *result, int64_t before, int64_t after)
 {
-    if (is_comparison(analysis)) {
-        pen_right(pen, before ? STYLE_PLAIN : STYLE_DIM, amount_width(analysis),
-                  shown_amount(analysis, before).text);
-        pen_right(pen, after ? STYLE_PLAIN : STYLE_DIM, amount_width(analysis),
-                  shown_amount(analysis, after).text);
+    if (is_comparison(result)) {
+        pen_right(pen, before ? STYLE_PLAIN : STYLE_DIM, amount_width(result),
+                  shown_amount(result, before).text);
+        pen_right(pen, after ? STYLE_PLAIN : STYLE_DIM, amount_width(result),
+                  shown_amount(result, after).text);
     }
 }
 
-void skip_before_and_after(struct pen *pen, const struct analysis *analysis, bool with_headings)
+void skip_before_and_after(struct pen *pen, const struct result *result, bool with_headings)
 {
-    if (is_comparison(analysis)) {
-        pen_right(pen, STYLE_DIM, amount_width(analysis), with_headings ? "old cum" : "");
-        pen_right(pen, STYLE_DIM, amount_width(analysis), with_headings ? "new cum" : "");
+    if (is_comparison(result)) {
+        pen_right(pen, STYLE_DIM, amount_width(result), with_headings ? "old cum" : "");
+        pen_right(pen, STYLE_DIM, amount_width(result), with_headings ? "new cum" : "");
     }
 }
 
-void draw_figure_heading(struct pen *pen, const struct analysis *analysis, const char *measure)
+void draw_figure_heading(struct pen *pen, const struct result *result, const char *measure)
 {
-    pen_repeat(pen, STYLE_DIM, ' ', figure_width(analysis) - (int)strlen(measure) - is_comparison(analysis));
-    pen_format(pen, STYLE_DIM, "%s%s", is_comparison(analysis) ? "Δ" : "", measure);
+    pen_repeat(pen, STYLE_DIM, ' ', figure_width(result) - (int)strlen(measure) - is_comparison(result));
+    pen_format(pen, STYLE_DIM, "%s%s", is_comparison(result) ? "Δ" : "", measure);
 }
 
-const char *presence_mark(const struct analysis *analysis, const struct figures *figures)
+const char *presence_mark(const struct result *result, const struct figures *figures)
 {
-    if (!is_comparison(analysis) || !figures->before.cum == !figures->after.cum)
+    if (!is_comparison(result) || !figures->before.cum == !figures->after.cum)
         return "";
     return figures->after.cum ? " new" : " gone";
 }

@@ -80,16 +80,15 @@ static const char *shorten_path(const char *path)
     return path + strlen(here) + 1;
 }
 
-struct annotation *annotation_create(struct analysis *analysis, struct source_finder *finder,
+struct annotation *annotation_create(struct result *result, struct source_finder *finder,
                                      const struct place *place, const char *file, const struct task *task)
 {
     const struct listing_scope scope = {.place = *place,
-                                        .one_file =
-                                            analysis_summary(analysis)->query.granularity != BY_FUNCTION,
+                                        .one_file = result_summary(result)->query.granularity != BY_FUNCTION,
                                         .neighbours = place->name};
     struct annotation *annotation = memory_zeroed(1, sizeof *annotation);
-    annotation->analysis = analysis_retain(analysis);
-    annotation->listing = listing_build(analysis, &scope, task);
+    annotation->result = result_retain(result);
+    annotation->listing = listing_build(result, &scope, task);
     if (task_cancelled(task))
         return annotation;
     choose_block(annotation, file);
@@ -118,6 +117,6 @@ void annotation_free(struct annotation *annotation)
     vec_free(&annotation->lines);
     block_source_free(&annotation->source);
     listing_free(&annotation->listing);
-    analysis_release(annotation->analysis);
+    result_release(annotation->result);
     free(annotation);
 }

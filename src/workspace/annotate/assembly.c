@@ -189,13 +189,13 @@ static void release_assembler(struct assembler *assembler)
     listing_free(&assembler->listing);
 }
 
-struct assembly *assembly_create(struct workspace *workspace, struct analysis *analysis,
+struct assembly *assembly_create(struct workspace *workspace, struct result *result,
                                  const struct listing_scope *scope, const struct task *task)
 {
     struct assembly *assembly = memory_zeroed(1, sizeof *assembly);
-    assembly->analysis = analysis_retain(analysis);
-    struct assembler assembler = {assembly, workspace, task, listing_build(analysis, scope, task)};
-    struct sites sites = sites_find(analysis, scope, task);
+    assembly->result = result_retain(result);
+    struct assembler assembler = {assembly, workspace, task, listing_build(result, scope, task)};
+    struct sites sites = sites_find(result, scope, task);
     const struct spots spots = spots_locate(&assembler, &sites);
     for (struct spots left = spots; left.count && !task_cancelled(task);)
         add_function(&assembler, spots_take_function(&left));
@@ -265,6 +265,6 @@ void assembly_free(struct assembly *assembly)
     vec_free(&assembly->rows);
     free(assembly->groups);
     intern_free(&assembly->strings);
-    analysis_release(assembly->analysis);
+    result_release(assembly->result);
     free(assembly);
 }

@@ -39,7 +39,7 @@ static const char *shown_name(struct assembler *assembler, const char *name)
 {
     struct intern *strings = &assembler->assembly->strings;
     if (idmap_get(&assembler->name_of_symbol, (uintptr_t)name) == NONE) {
-        const enum name_detail detail = analysis_summary(assembler->assembly->analysis)->query.detail;
+        const enum name_detail detail = result_summary(assembler->assembly->result)->query.detail;
         idmap_set(&assembler->name_of_symbol, (uintptr_t)name,
                   intern_add_text(strings, keep_demangled(assembler, name, detail)));
     }
@@ -64,8 +64,7 @@ static struct code_origin origin_of(struct tracer *tracer, const struct binary_f
 {
     struct assembler *assembler = tracer->assembler;
     struct assembly *assembly = assembler->assembly;
-    path_clean(&assembler->text,
-               path_trim(frame->file, analysis_summary(assembly->analysis)->query.trim_path));
+    path_clean(&assembler->text, path_trim(frame->file, result_summary(assembly->result)->query.trim_path));
     const char *file = intern_keep(&assembly->strings, buffer_text(&assembler->text));
     struct code_origin origin = {shown_name(assembler, frame->name), file, frame->line > 0 ? frame->line : 0};
     if (!*file || !origin.line)

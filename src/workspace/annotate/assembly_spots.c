@@ -92,7 +92,7 @@ static const char *locate(struct assembler *assembler, struct spot *spot)
 
 static bool base_has_build(const struct assembler *assembler, const struct binary *binary)
 {
-    const struct profile *base = analysis_summary(assembler->assembly->analysis)->base;
+    const struct profile *base = result_summary(assembler->assembly->result)->base;
     for (uint32_t mapping = 0; mapping < base->mappings.count; mapping++) {
         const struct binary *other =
             binaries_for_mapping(assembler->workspace->binaries, base, mapping)->binary;
@@ -105,7 +105,7 @@ static bool base_has_build(const struct assembler *assembler, const struct binar
 /* A change per instruction means something only where both profiles ran the same instructions. */
 static void refuse_other_builds(const struct assembler *assembler, struct spots spots)
 {
-    const struct profile *base = analysis_summary(assembler->assembly->analysis)->base;
+    const struct profile *base = result_summary(assembler->assembly->result)->base;
     while (spots.count) {
         const struct spots function = spots_take_function(&spots);
         const struct binary *shared = NULL;
@@ -145,7 +145,7 @@ struct spots spots_locate(struct assembler *assembler, const struct sites *sites
         spots.items[spots.count] = trouble ? (struct spot){spot.site, .trouble = trouble} : spot;
     }
     qsort(spots.items, spots.count, sizeof *spots.items, compare_spots);
-    if (analysis_summary(assembler->assembly->analysis)->base)
+    if (result_summary(assembler->assembly->result)->base)
         refuse_other_builds(assembler, spots);
     return spots;
 }

@@ -191,6 +191,7 @@ bool reading_run(struct capture *capture, const struct workspace_options *option
     if (!read_subject(&reading, sources, count, capture, error) ||
         (!capture->base && !read_base(&reading, capture, error)))
         return false;
+    capture->catalogs[VIEW_LATEST] = catalog_create(capture->subject, capture->base);
     if (!capture->base)
         return true;
     if (!sources_check_comparable(capture->subject, capture->base, error))

@@ -32,7 +32,7 @@ static double share(const struct scope *scope, int64_t value)
 
 static void add_part(const struct scope *scope, int64_t value)
 {
-    buffer_format(&scope->writer->text, "%s (%s)", analysis_in_words(scope->writer->analysis, value).text,
+    buffer_format(&scope->writer->text, "%s (%s)", result_in_words(scope->writer->result, value).text,
                   percent_for_people(share(scope, value)).text);
 }
 
@@ -130,7 +130,7 @@ static void note_lumps(const struct scope *scope, const struct binary_shares *sh
 
 static void note_profile(const struct scope *scope, const struct task *task)
 {
-    struct binary_shares shares = binary_shares_measure(scope->writer->analysis, scope->profile, task);
+    struct binary_shares shares = binary_shares_measure(scope->writer->result, scope->profile, task);
     note_lumps(scope, &shares);
     size_t listed = 0;
     for (size_t i = 0; i < shares.binaries.count; i++) {

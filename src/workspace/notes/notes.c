@@ -32,7 +32,7 @@ struct note *note_add_finding(struct note_writer *writer, const char *id, enum n
     note->has_value = note->of_stacks = true;
     if (finding.node != NONE)
         note->evidence =
-            (struct evidence){view, note_keep_place(writer, analysis_place(writer->analysis, finding.node))};
+            (struct evidence){view, note_keep_place(writer, result_place(writer->result, finding.node))};
     return note;
 }
 
@@ -45,52 +45,51 @@ double note_share(const struct note_writer *writer, int64_t value)
 struct numeral note_part(const struct note_writer *writer, int64_t value)
 {
     struct numeral part;
-    snprintf(part.text, sizeof part.text, "%s (%s)", analysis_in_words(writer->analysis, value).text,
+    snprintf(part.text, sizeof part.text, "%s (%s)", result_in_words(writer->result, value).text,
              percent_for_people(note_share(writer, value)).text);
     return part;
 }
 
 const char *note_name(const struct note_writer *writer, uint32_t node)
 {
-    return name_without_path(analysis_node(writer->analysis, node)->label);
+    return name_without_path(result_node(writer->result, node)->label);
 }
 
-static struct notes gather(const struct analysis *analysis, struct source_finder *finder,
-                           const struct task *task)
+static struct notes gather(const struct result *result, struct source_finder *finder, const struct task *task)
 {
-    const struct summary *summary = analysis_summary(analysis);
+    const struct summary *summary = result_summary(result);
     struct notes notes = {0};
-    struct note_writer writer = {&notes, analysis, summary};
+    struct note_writer writer = {&notes, result, summary};
     /* A share of a mean is no share of anything. */
     struct query summed = summary->query;
     summed.mean = false;
     struct error ignored;
-    struct analysis *other =
-        summary->query.mean ? analysis_run(summary->subject, summary->base, &summed, task, &ignored) : NULL;
+    struct result *other =
+        summary->query.mean ? result_compute(result_catalog(result), &summed, task, &ignored) : NULL;
     if (other)
-        writer = (struct note_writer){&notes, other, analysis_summary(other)};
+        writer = (struct note_writer){&notes, other, result_summary(other)};
 
-    const struct findings findings = findings_gather(writer.analysis, task);
+    const struct findings findings = findings_gather(writer.result, task);
     doubts_note(&writer, &findings);
     if (finder)
         overview_note(&writer, &findings, finder, task);
     binaries_note(&writer, finder != NULL, task);
     for (size_t i = 0; other && i < notes.list.count; i++)
         notes.list.items[i].has_value = false;
-    analysis_release(other);
+    result_release(other);
     buffer_free(&writer.text);
     return notes;
 }
 
-struct notes notes_gather(const struct analysis *analysis, const struct task *task)
+struct notes notes_gather(const struct result *result, const struct task *task)
 {
-    return gather(analysis, NULL, task);
+    return gather(result, NULL, task);
 }
 
-struct notes notes_gather_all(const struct analysis *analysis, struct source_finder *finder,
+struct notes notes_gather_all(const struct result *result, struct source_finder *finder,
                               const struct task *task)
 {
-    return gather(analysis, finder, task);
+    return gather(result, finder, task);
 }
 
 size_t notes_count(const struct notes *notes, enum note_level level)

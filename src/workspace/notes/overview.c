@@ -41,7 +41,7 @@ static void note_measure(struct note_writer *writer)
         [MEANS_OTHER] = ""};
     const struct summary *summary = writer->summary;
     metric_describe(&writer->text, summary->subject, summary->metric, summary->meaning);
-    buffer_format(&writer->text, ", %s in all.", analysis_for_people(writer->analysis, summary->after).text);
+    buffer_format(&writer->text, ", %s in all.", result_for_people(writer->result, summary->after).text);
     if (summary->meaning == MEANS_CPU && is_of_v8(summary->subject))
         buffer_add(&writer->text, " V8 samples one thread by the clock, so (idle) and calls that block count "
                                   "too. (program) is the engine's own work.");
@@ -81,13 +81,13 @@ static void note_precision(struct note_writer *writer)
 
 static void note_causes(struct note_writer *writer, const char *id, const char *title)
 {
-    const struct cause_run causes = analysis_causes(writer->analysis, analysis_all_node(writer->analysis));
+    const struct cause_run causes = result_causes(writer->result, result_all_node(writer->result));
     for (size_t i = 0; i < causes.count && i < CAUSES_NAMED; i++)
         buffer_format(
             &writer->text, "%s%s %s", i ? ", " : "", causes.rows[i].category->noun,
             meaning_is_waiting(writer->summary->meaning)
-                ? analysis_for_people(writer->analysis, causes.rows[i].figures.cum).text
-                : percent_for_people(analysis_share(writer->analysis, causes.rows[i].figures.cum)).text);
+                ? result_for_people(writer->result, causes.rows[i].figures.cum).text
+                : percent_for_people(result_share(writer->result, causes.rows[i].figures.cum)).text);
     if (causes.count > CAUSES_NAMED)
         buffer_format(&writer->text, " and %zu more", causes.count - CAUSES_NAMED);
     buffer_add(&writer->text, ".");
@@ -100,16 +100,15 @@ static void note_causes(struct note_writer *writer, const char *id, const char *
 static void note_beginners(struct note_writer *writer)
 {
     const bool holders = writer->summary->meaning == MEANS_MUTEX;
-    index_vec nodes = analysis_beginners(writer->analysis);
+    index_vec nodes = result_beginners(writer->result);
     for (size_t i = 0; i < nodes.count && i < FUNCTIONS_NAMED; i++)
         buffer_format(&writer->text, "%s%s %s", i ? ", " : "", note_name(writer, nodes.items[i]),
-                      note_part(writer, analysis_began(writer->analysis, nodes.items[i])).text);
+                      note_part(writer, result_began(writer->result, nodes.items[i])).text);
     if (nodes.count) {
         buffer_add(&writer->text, holders ? ". Shorten what the first does while it holds the lock." : ".");
-        note_add_finding(writer, holders ? "holders" : "waiters", NOTE_SUMMARY,
-                         holders ? "Holders" : "Waiters",
-                         (struct finding){analysis_began(writer->analysis, nodes.items[0]), nodes.items[0]},
-                         EVIDENCE_SOURCE);
+        note_add_finding(
+            writer, holders ? "holders" : "waiters", NOTE_SUMMARY, holders ? "Holders" : "Waiters",
+            (struct finding){result_began(writer->result, nodes.items[0]), nodes.items[0]}, EVIDENCE_SOURCE);
     }
     vec_free(&nodes);
 }
@@ -130,10 +129,10 @@ static void note_other_kind(const struct note_writer *writer, const struct task 
     query.metric =
         summary->meaning == MEANS_MUTEX ? BLOCK_METRIC_PREFIX "delay" : MUTEX_METRIC_PREFIX "delay";
     struct error ignored;
-    struct analysis *other = analysis_run(summary->subject, NULL, &query, task, &ignored);
+    struct result *other = result_compute(result_catalog(writer->result), &query, task, &ignored);
     if (!other)
         return;
-    struct note_writer about_other = {writer->notes, other, analysis_summary(other)};
+    struct note_writer about_other = {writer->notes, other, result_summary(other)};
     const size_t first = notes_count(writer->notes, NOTE_SUMMARY);
     note_waiting(&about_other);
     for (size_t i = first; i < notes_count(writer->notes, NOTE_SUMMARY); i++) {
@@ -141,17 +140,17 @@ static void note_other_kind(const struct note_writer *writer, const struct task 
         writer->notes->list.items[i].evidence.metric = query.metric;
     }
     buffer_free(&about_other.text);
-    analysis_release(other);
+    result_release(other);
 }
 
 /* A change is a share of the total before, as in every pane. */
 static void add_cost_or_change(struct note_writer *writer, int64_t value)
 {
-    const struct analysis *analysis = writer->analysis;
+    const struct result *result = writer->result;
     if (writer->summary->comparing)
         buffer_format(&writer->text, "changed by %s (%s)",
-                      numeral_signed(analysis_in_words(analysis, value), value).text,
-                      numeral_signed(percent_for_people(analysis_share(analysis, value)), value).text);
+                      numeral_signed(result_in_words(result, value), value).text,
+                      numeral_signed(percent_for_people(result_share(result, value)), value).text);
     else
         buffer_add(&writer->text, note_part(writer, value).text);
 }
@@ -176,7 +175,7 @@ static void note_own_line(struct note_writer *writer, const struct listing *list
             buffer_format(&writer->text, ", mostly for %.*s", (int)strlen(call->callee->name) - 2,
                           call->callee->name + 1);
     }
-    if (fabs(analysis_share(writer->analysis, best->figures.flat)) >= worth_starting)
+    if (fabs(result_share(writer->result, best->figures.flat)) >= worth_starting)
         buffer_add(&writer->text, ". Start there.");
     else
         buffer_format(&writer->text, ". No line of yours %s more, so look at whole functions, by cum.",
@@ -188,9 +187,9 @@ static void note_own_line(struct note_writer *writer, const struct listing *list
     note->evidence = (struct evidence){EVIDENCE_SOURCE, note_keep_place(writer, place), true};
 }
 
-static void note_hot_path(struct note_writer *writer, struct analysis *analysis, const struct task *task)
+static void note_hot_path(struct note_writer *writer, struct result *result, const struct task *task)
 {
-    struct hot_path path = hot_path_find(analysis, task);
+    struct hot_path path = hot_path_find(result, task);
     const size_t count = path.nodes.count;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || count - i < PATH_NAMES)
@@ -203,7 +202,7 @@ static void note_hot_path(struct note_writer *writer, struct analysis *analysis,
         const struct finding end = {path.value, vec_last(&path.nodes)};
         struct note *note =
             note_add_finding(writer, "hot-path", NOTE_SUMMARY, "Hot path", end, EVIDENCE_CALLERS);
-        note->evidence.needs_mine = analysis_node(analysis, end.node)->synthetic;
+        note->evidence.needs_mine = result_node(result, end.node)->synthetic;
     }
     vec_free(&path.nodes);
 }
@@ -247,23 +246,23 @@ void overview_note(struct note_writer *writer, const struct findings *findings, 
     query.mine = *summary->own_code;
     query.granularity = BY_FUNCTION;
     struct error ignored;
-    struct analysis *own = analysis_run(summary->subject, summary->base, &query, task, &ignored);
+    struct result *own = result_compute(result_catalog(writer->result), &query, task, &ignored);
     if (!own)
         return;
-    struct note_writer about_own = {writer->notes, own, analysis_summary(own)};
+    struct note_writer about_own = {writer->notes, own, result_summary(own)};
     struct listing listing = listing_build_highlights(own, task);
     note_own_line(&about_own, &listing);
     if (is_plain)
         note_hot_path(&about_own, own, task);
-    if (is_plain && !of_waits && analysis_share(writer->analysis, findings->runtime.value) >= 0.001) {
+    if (is_plain && !of_waits && result_share(writer->result, findings->runtime.value) >= 0.001) {
         buffer_format(&writer->text, "%s is the flat of the runtime.",
                       note_part(writer, findings->runtime.value).text);
         note_add_finding(writer, "runtime", NOTE_SUMMARY, "Runtime", findings->runtime, EVIDENCE_TOP);
     }
-    if (is_plain && !of_waits && analysis_causes(own, analysis_all_node(own)).count > 1)
+    if (is_plain && !of_waits && result_causes(own, result_all_node(own)).count > 1)
         note_causes(&about_own, "causes", "By cause");
     note_stale_source(&about_own, &listing, finder, task);
     listing_free(&listing);
     buffer_free(&about_own.text);
-    analysis_release(own);
+    result_release(own);
 }

@@ -113,8 +113,7 @@ static void note_truncation(struct note_writer *writer, struct finding cut)
     if (cut.node != NONE)
         buffer_format(
             &writer->text, "a cum such as that of %s (%s) may be too low. ", note_name(writer, cut.node),
-            analysis_for_people(writer->analysis, analysis_figures(writer->analysis, cut.node).after.cum)
-                .text);
+            result_for_people(writer->result, result_figures(writer->result, cut.node).after.cum).text);
     else
         buffer_add(&writer->text, "the cum of those callers may be too low. ");
     if (cut.value == summary->after)
@@ -127,7 +126,7 @@ static void note_truncation(struct note_writer *writer, struct finding cut)
         buffer_add(&writer->text, "Press T (--reattach) to put them back below their callers. ");
     buffer_add(&writer->text, depth_remedy(summary));
     const bool is_mended = summary->query.reattach && cut.node == NONE;
-    cut.node = analysis_truncated_node(writer->analysis);
+    cut.node = result_truncated_node(writer->result);
     note_add_finding(writer, "truncated", is_mended ? NOTE_ADVICE : level_for(writer, cut), "Cut stacks", cut,
                      EVIDENCE_CALLEES);
 }
@@ -140,7 +139,7 @@ static void note_unnamed(struct note_writer *writer, struct finding unnamed)
                   note_part(writer, unnamed.value).text);
     if (unnamed.node != NONE && granularity_has_names(writer->summary->query.granularity))
         buffer_format(&writer->text, ", so that one row such as %s stands for many functions",
-                      analysis_place(writer->analysis, unnamed.node).name);
+                      result_place(writer->result, unnamed.node).name);
     buffer_add(&writer->text,
                writer->summary->subject->namings.count
                    ? ". Look at its callers, or see the note on its binary for how to get names."

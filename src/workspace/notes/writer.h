@@ -11,7 +11,7 @@ static const double worth_a_note = 0.005, worth_warning = 0.02;
 /* A note while it is being written. */
 struct note_writer {
     struct notes *notes;
-    const struct analysis *analysis;
+    const struct result *result;
     const struct summary *summary;
     struct buffer text;
 };

@@ -3,7 +3,7 @@
 #ifndef PTUI_ANALYSIS_ENGINE_CAUSES_H
 #define PTUI_ANALYSIS_ENGINE_CAUSES_H
 
-#include "ptui/analysis/engine/analysis.h"
+#include "ptui/analysis/engine/result.h"
 
 enum wait {
     WAIT_LOCK,
@@ -41,18 +41,18 @@ struct cause_run {
     size_t count;
 };
 
-/* Returns the causes of a node, or of the whole profile for [all]. None unless the analysis is with --mine
+/* Returns the causes of a node, or of the whole profile for [all]. None unless the result is with --mine
  * or of waiting. */
-struct cause_run analysis_causes(const struct analysis *analysis, uint32_t node);
+struct cause_run result_causes(const struct result *result, uint32_t node);
 
 /* Returns the flats of the node's causes, added up. */
-int64_t analysis_began(const struct analysis *analysis, uint32_t node);
+int64_t result_began(const struct result *result, uint32_t node);
 
 /* Returns the nodes that began any, heaviest first, for the caller to free. */
-index_vec analysis_beginners(const struct analysis *analysis);
+index_vec result_beginners(const struct result *result);
 
 /* Whether the node waits or unlocks on behalf of its caller, as sync.(*Mutex).Lock does. */
-bool analysis_is_plumbing(const struct analysis *analysis, uint32_t node);
+bool result_is_plumbing(const struct result *result, uint32_t node);
 
 /* Returns the length of the name of the function that deferred a call, if `name` is that of the wrapper
  * that Go made for it; else 0. */

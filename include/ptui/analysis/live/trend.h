@@ -2,7 +2,7 @@
 #ifndef PTUI_ANALYSIS_LIVE_TREND_H
 #define PTUI_ANALYSIS_LIVE_TREND_H
 
-#include "ptui/analysis/engine/analysis.h"
+#include "ptui/analysis/engine/result.h"
 
 enum { TREND_POINTS = 16, TREND_HEIGHT = 8 };
 
@@ -30,8 +30,8 @@ struct trend_cache;
 NEVER_NULL struct trend_cache *trend_cache_create(void);
 void trend_cache_free(struct trend_cache *cache);
 
-/* Applies the query of `analysis` to each capture. `query_number` must change whenever the query does. */
-struct trend trend_build(struct trend_cache *cache, const struct analysis *analysis, uint64_t query_number,
+/* Applies the query of `result` to each capture. `query_number` must change whenever the query does. */
+struct trend trend_build(struct trend_cache *cache, const struct result *result, uint64_t query_number,
                          const struct recent_captures *captures, const struct task *task);
 
 void trend_free(struct trend *trend);

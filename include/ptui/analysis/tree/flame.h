@@ -30,8 +30,8 @@ typedef VEC(struct flame_box) flame_boxes;
 
 struct flame;
 
-/* NULL if the task was cancelled. The flame holds the analysis. */
-struct flame *flame_create(struct analysis *analysis, struct tree_shape shape, const struct task *task);
+/* NULL if the task was cancelled. The flame holds the result. */
+struct flame *flame_create(struct result *result, struct tree_shape shape, const struct task *task);
 void flame_free(struct flame *flame);
 
 /* Gives `zoom` all `width` columns, and every frame below it its share to within one. */
@@ -83,9 +83,9 @@ enum flame_tone {
 };
 
 /* Returns the tone of the box: its change in a comparison, else whose code it is. */
-enum flame_tone flame_tone(const struct analysis *analysis, const struct flame_box *box);
+enum flame_tone flame_tone(const struct result *result, const struct flame_box *box);
 
 /* Returns what widths stand for, where that is not simply the value; else NULL. */
-const char *flame_width_meaning(const struct analysis *analysis);
+const char *flame_width_meaning(const struct result *result);
 
 #endif

@@ -3,10 +3,10 @@
 #ifndef PTUI_ANALYSIS_TREE_TREE_H
 #define PTUI_ANALYSIS_TREE_TREE_H
 
-#include "ptui/analysis/engine/analysis.h"
+#include "ptui/analysis/engine/result.h"
 
 struct tree_shape {
-    uint32_t root; /* a node, or the analysis's [all] */
+    uint32_t root; /* a node, or the result's [all] */
     bool callers, unfolded;
 };
 
@@ -42,8 +42,8 @@ typedef VEC(uint64_t) tree_keys;
 
 struct tree;
 
-/* NULL if the task was cancelled. The tree holds the analysis. */
-struct tree *tree_create(struct analysis *analysis, struct tree_shape shape, const struct task *task);
+/* NULL if the task was cancelled. The tree holds the result. */
+struct tree *tree_create(struct result *result, struct tree_shape shape, const struct task *task);
 
 /* Visits branches depth first, heaviest first. A walk that was cancelled can be repeated. */
 void tree_walk(struct tree *tree, struct tree_visitor visitor, const struct task *task);

@@ -2,7 +2,7 @@
 #ifndef PTUI_ANALYSIS_VIEWS_BINARY_SHARES_H
 #define PTUI_ANALYSIS_VIEWS_BINARY_SHARES_H
 
-#include "ptui/analysis/engine/analysis.h"
+#include "ptui/analysis/engine/result.h"
 
 /* Mappings that fared alike, such as those of one file in many processes, are counted together. */
 struct binary_share {
@@ -17,7 +17,7 @@ struct binary_shares {
 };
 
 /* Covers what the filters leave of `profile`, which is the subject or the base. */
-struct binary_shares binary_shares_measure(const struct analysis *analysis, const struct profile *profile,
+struct binary_shares binary_shares_measure(const struct result *result, const struct profile *profile,
                                            const struct task *task);
 
 void binary_shares_free(struct binary_shares *shares);

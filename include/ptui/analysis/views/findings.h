@@ -2,7 +2,7 @@
 #ifndef PTUI_ANALYSIS_VIEWS_FINDINGS_H
 #define PTUI_ANALYSIS_VIEWS_FINDINGS_H
 
-#include "ptui/analysis/engine/analysis.h"
+#include "ptui/analysis/engine/result.h"
 
 struct finding {
     int64_t value;
@@ -17,7 +17,7 @@ struct findings {
 };
 
 /* Measures the flaws of the stacks. The result is incomplete if the task was cancelled. */
-struct findings findings_gather(const struct analysis *analysis, const struct task *task);
+struct findings findings_gather(const struct result *result, const struct task *task);
 
 struct hot_path {
     index_vec nodes; /* from the root */
@@ -25,7 +25,7 @@ struct hot_path {
 };
 
 /* Follows the heaviest call from the root while it holds much of its caller. The caller frees the nodes. */
-struct hot_path hot_path_find(struct analysis *analysis, const struct task *task);
+struct hot_path hot_path_find(struct result *result, const struct task *task);
 
 /* Returns how far a share that was measured with so many samples can be off, 19 times in 20. */
 double share_margin(double share, int64_t samples);

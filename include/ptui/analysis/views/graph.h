@@ -23,7 +23,7 @@ struct graph {
 /* Finds the edges among the rows of `top` that touch a node marked in `wanted`, or all if that is
  * NULL. Edges lighter than `edge_fraction` of the whole are left out. Only with `self_edges` has a node one
  * to itself. */
-struct graph graph_build(const struct analysis *analysis, const struct top *top, const bool *wanted,
+struct graph graph_build(const struct result *result, const struct top *top, const bool *wanted,
                          double edge_fraction, bool self_edges);
 
 /* Both return a node's edges, heaviest first, which point into the graph. */

@@ -2,7 +2,7 @@
 #ifndef PTUI_ANALYSIS_VIEWS_LABELS_H
 #define PTUI_ANALYSIS_VIEWS_LABELS_H
 
-#include "ptui/analysis/engine/analysis.h"
+#include "ptui/analysis/engine/result.h"
 
 struct label_row {
     struct label_choice choice;
@@ -25,7 +25,7 @@ struct label_table {
 };
 
 /* Adds up the labels that the filters leave. The result is incomplete if the task was cancelled. */
-struct label_table labels_build(const struct analysis *analysis, const struct task *task);
+struct label_table labels_build(const struct result *result, const struct task *task);
 void labels_free(struct label_table *table);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PTUI_ANALYSIS_VIEWS_LISTING_H
 #define PTUI_ANALYSIS_VIEWS_LISTING_H
 
-#include "ptui/analysis/engine/analysis.h"
+#include "ptui/analysis/engine/result.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/regex.h"
 
@@ -50,14 +50,14 @@ struct listing {
     VEC(struct listed_call) calls;
 };
 
-/* Adds up the lines of the scope. The result points into `analysis`. It is incomplete if the task was
+/* Adds up the lines of the scope. What is returned points into `result`, and is incomplete if the task was
  * cancelled. */
-struct listing listing_build(const struct analysis *analysis, const struct listing_scope *scope,
+struct listing listing_build(const struct result *result, const struct listing_scope *scope,
                              const struct task *task);
 
 /* Lists enough of the user's code to hold its heaviest functions and the line with the most flat.
- * Its only calls are causes. The analysis must be by function. */
-struct listing listing_build_highlights(const struct analysis *analysis, const struct task *task);
+ * Its only calls are causes. The result must be by function. */
+struct listing listing_build_highlights(const struct result *result, const struct task *task);
 
 /* Whether the block's lines add up to more than its cum, as when recursion puts two in one stack. */
 static inline bool listed_block_overlaps(const struct listed_block *block)

@@ -18,12 +18,12 @@ struct metric_table {
     struct arena arena;
 };
 
-/* Runs the query of `analysis` on each metric, with the same nodes. The result is incomplete if the task was
+/* Runs the query of `result` on each metric, with the same nodes. The table is incomplete if the task was
  * cancelled. */
-struct metric_table metric_table_build(const struct analysis *analysis, const struct task *task);
+struct metric_table metric_table_build(const struct result *result, const struct task *task);
 
 /* Returns the nodes that have a value in any column, ordered by `sort.column`. */
-struct top metric_table_sort(const struct metric_table *metric_table, const struct analysis *analysis,
+struct top metric_table_sort(const struct metric_table *metric_table, const struct result *result,
                              struct top_sort sort);
 
 void metric_table_free(struct metric_table *metric_table);

@@ -17,7 +17,7 @@ struct site {
 };
 
 struct sites {
-    const struct analysis *analysis;
+    const struct result *result;
     VEC(struct site) list;
     uint32_t *of_frame[2]; /* by side, then by frame and is_return */
 };
@@ -27,9 +27,9 @@ struct site_group {
     const struct routine *callee; /* the heaviest that is called from its instruction; or NULL */
 };
 
-/* Lists the sites of the scope. The result points into `analysis`. It is incomplete if the task was
+/* Lists the sites of the scope. What is returned points into `result`, and is incomplete if the task was
  * cancelled. */
-struct sites sites_find(const struct analysis *analysis, const struct listing_scope *scope,
+struct sites sites_find(const struct result *result, const struct listing_scope *scope,
                         const struct task *task);
 
 /* Returns the groups, whose numbers are below `count` on every level, for the caller to free. */

@@ -2,7 +2,7 @@
 #ifndef PTUI_ANALYSIS_VIEWS_STACKS_H
 #define PTUI_ANALYSIS_VIEWS_STACKS_H
 
-#include "ptui/analysis/engine/analysis.h"
+#include "ptui/analysis/engine/result.h"
 
 struct folded_stack {
     const uint32_t *nodes; /* root first */
@@ -35,11 +35,11 @@ struct trace {
 };
 
 /* Calls `visit` on each sample, in the file's order. */
-void traces_visit(const struct analysis *analysis, void (*visit)(void *context, const struct trace *trace),
+void traces_visit(const struct result *result, void (*visit)(void *context, const struct trace *trace),
                   void *context);
 
 /* Adds up the samples whose stacks read the same. */
-struct folded folded_build(const struct analysis *analysis);
+struct folded folded_build(const struct result *result);
 void folded_free(struct folded *folded);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PTUI_ANALYSIS_VIEWS_TOP_H
 #define PTUI_ANALYSIS_VIEWS_TOP_H
 
-#include "ptui/analysis/engine/analysis.h"
+#include "ptui/analysis/engine/result.h"
 
 enum top_key {
     TOP_FLAT,
@@ -46,16 +46,16 @@ struct top {
 };
 
 /* Returns the size under which trimming drops a figure: `fraction` of the cum of `whole`, a node. */
-int64_t analysis_cutoff(const struct analysis *analysis, uint32_t whole, double fraction);
+int64_t result_cutoff(const struct result *result, uint32_t whole, double fraction);
 
 /* Returns the flat and cum of that part. */
 struct cost figures_part(const struct figures *figures, enum top_part part);
 
 /* Returns the nodes that have a value and survive `trim`, in order. */
-struct top top_build(const struct analysis *analysis, struct top_sort sort, struct trim trim);
+struct top top_build(const struct result *result, struct top_sort sort, struct trim trim);
 void top_free(struct top *top);
 
 /* Leaves out of the running flats each row whose node is not `chosen`. */
-void top_sum_chosen(struct top *top, const struct analysis *analysis, const bool *chosen);
+void top_sum_chosen(struct top *top, const struct result *result, const bool *chosen);
 
 #endif

@@ -11,7 +11,7 @@ struct annotated_line {
 };
 
 struct annotation {
-    struct analysis *analysis;
+    struct result *result;
     struct listing listing;
     size_t file_count;                /* that the selection has lines in: the listing's first blocks */
     const struct listed_block *block; /* of the file that is open; NULL if there is none */
@@ -22,14 +22,14 @@ struct annotation {
     size_t hottest;
 };
 
-/* Opens `file` if the place has lines there, else its heaviest file. The result holds the analysis. */
-struct annotation *annotation_create(struct analysis *analysis, struct source_finder *finder,
+/* Opens `file` if the place has lines there, else its heaviest file. The annotation holds the result. */
+struct annotation *annotation_create(struct result *result, struct source_finder *finder,
                                      const struct place *place, const char *file, const struct task *task);
 
 /* Whether the line is worth stopping at: the selection's own, and not a negligible part of it. */
 bool annotation_is_hot(const struct annotation *annotation, size_t line);
 
-/* Frees it and releases its analysis. NULL is ignored. */
+/* Frees it and releases its result. NULL is ignored. */
 void annotation_free(struct annotation *annotation);
 
 #endif

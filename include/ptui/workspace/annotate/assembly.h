@@ -58,7 +58,7 @@ struct assembly_row {
 };
 
 struct assembly {
-    struct analysis *analysis;
+    struct result *result;
     VEC(struct assembled_function) functions; /* heaviest first */
     VEC(struct assembly_row) rows;            /* of all of them, in that order */
     struct site_group *groups;
@@ -66,9 +66,9 @@ struct assembly {
     struct intern strings;
 };
 
-/* Uses the workspace's binaries and finder. The result holds the analysis, and is incomplete if the task
+/* Uses the workspace's binaries and finder. The assembly holds the result, and is incomplete if the task
  * was cancelled. */
-NEVER_NULL struct assembly *assembly_create(struct workspace *workspace, struct analysis *analysis,
+NEVER_NULL struct assembly *assembly_create(struct workspace *workspace, struct result *result,
                                             const struct listing_scope *scope, const struct task *task);
 
 /* Returns the row of the instruction that the one in `from` jumps to or calls; or NONE if it is not listed.
@@ -84,7 +84,7 @@ bool assembly_is_hot(const struct assembly_row *row);
 /* Adds the instruction as one line, with its target as objdump writes it. */
 void instruction_describe(struct buffer *out, const struct instruction *instruction);
 
-/* Frees it and releases its analysis. NULL is ignored. */
+/* Frees it and releases its result. NULL is ignored. */
 void assembly_free(struct assembly *assembly);
 
 #endif

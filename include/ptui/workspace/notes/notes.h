@@ -2,7 +2,7 @@
 #ifndef PTUI_WORKSPACE_NOTES_NOTES_H
 #define PTUI_WORKSPACE_NOTES_NOTES_H
 
-#include "ptui/analysis/engine/analysis.h"
+#include "ptui/analysis/engine/result.h"
 #include "ptui/source/finder.h"
 
 /* The ids of the notes, and so of the notes, on a sum: some sources failed, or were recorded later. */
@@ -41,10 +41,10 @@ struct notes {
 };
 
 /* Gathers the warnings and the advice, which is quick. */
-struct notes notes_gather(const struct analysis *analysis, const struct task *task);
+struct notes notes_gather(const struct result *result, const struct task *task);
 
 /* Gathers those, the summary, and what takes reading the source. */
-struct notes notes_gather_all(const struct analysis *analysis, struct source_finder *finder,
+struct notes notes_gather_all(const struct result *result, struct source_finder *finder,
                               const struct task *task);
 
 /* Returns how many notes are of that level. */

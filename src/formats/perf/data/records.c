@@ -4,7 +4,7 @@
 #include <linux/perf_event.h>
 #include <stdlib.h>
 
-#include "io/codec.h"
+#include "ptui/io/codec.h"
 
 enum { HEAD_SIZE = sizeof(struct perf_event_header), ROOM_SIZE = 256 * 1024 };
 

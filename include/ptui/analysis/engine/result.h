@@ -1,8 +1,9 @@
 /* The engine: a query applied to a profile, or to two. Every figure that ptui shows comes from here.
- * An analysis is constant once built, and may be read from any thread. */
-#ifndef PTUI_ANALYSIS_ENGINE_ANALYSIS_H
-#define PTUI_ANALYSIS_ENGINE_ANALYSIS_H
+ * A result is constant once built, and may be read from any thread. */
+#ifndef PTUI_ANALYSIS_ENGINE_RESULT_H
+#define PTUI_ANALYSIS_ENGINE_RESULT_H
 
+#include "ptui/analysis/engine/catalog.h"
 #include "ptui/analysis/query/metric.h"
 #include "ptui/analysis/query/query.h"
 #include "ptui/base/task.h"
@@ -73,63 +74,62 @@ struct summary {
     VEC(struct raw_note) notes; /* on what the query's author may not expect */
 };
 
-struct analysis;
+struct result;
 
-/* Aggregates `subject`, against `base` if that is not NULL. The profiles must outlive the result.
+/* Applies the query to the catalog's profiles. The result holds the catalog.
  * NULL, with an error, if the query does not fit them or the task was cancelled. */
-struct analysis *analysis_run(const struct profile *subject, const struct profile *base,
-                              const struct query *query, const struct task *task, struct error *error);
+struct result *result_compute(struct catalog *catalog, const struct query *query, const struct task *task,
+                              struct error *error);
 
-/* Keeps the owner of a new analysis's profiles until the analysis is freed, and then releases it. */
-void analysis_hold(struct analysis *analysis, void *owner, void (*release)(void *owner));
+/* Returns the catalog, of which to ask related queries. */
+struct catalog *result_catalog(const struct result *result);
 
-/* Adds a holder. The last analysis_release frees it. */
-struct analysis *analysis_retain(struct analysis *analysis);
-void analysis_release(struct analysis *analysis);
+/* Adds a holder. The last result_release frees it. */
+struct result *result_retain(struct result *result);
+void result_release(struct result *result);
 
-/* The summary, the nodes and the routines live as long as the analysis. */
-const struct summary *analysis_summary(const struct analysis *analysis);
-uint32_t analysis_node_count(const struct analysis *analysis);
-const struct node *analysis_node(const struct analysis *analysis, uint32_t node);
-const struct routine *analysis_routine(const struct analysis *analysis, uint32_t routine);
+/* The summary, the nodes and the routines live as long as the result. */
+const struct summary *result_summary(const struct result *result);
+uint32_t result_node_count(const struct result *result);
+const struct node *result_node(const struct result *result, uint32_t node);
+const struct routine *result_routine(const struct result *result, uint32_t routine);
 
 /* Returns the node's flat and cum under the query. */
-struct figures analysis_figures(const struct analysis *analysis, uint32_t node);
+struct figures result_figures(const struct result *result, uint32_t node);
 
 /* Whether the node has any value under this query. */
-bool analysis_has_row(const struct analysis *analysis, uint32_t node);
+bool result_has_row(const struct result *result, uint32_t node);
 
 /* Returns the node [all], which stands above every stack. */
-uint32_t analysis_all_node(const struct analysis *analysis);
+uint32_t result_all_node(const struct result *result);
 
 /* Returns the node [truncated], which stands where a stack was cut. */
-uint32_t analysis_truncated_node(const struct analysis *analysis);
+uint32_t result_truncated_node(const struct result *result);
 
 /* Returns `value` as a fraction of the total. */
-double analysis_share(const struct analysis *analysis, int64_t value);
+double result_share(const struct result *result, int64_t value);
 
 /* Applies the query's divide_by, which is for printing only. */
-int64_t analysis_divided(const struct analysis *analysis, int64_t value);
+int64_t result_divided(const struct result *result, int64_t value);
 
-/* Both write a value in the analysis's unit, as divide_by and unit ask. */
-struct numeral analysis_for_scripts(const struct analysis *analysis, int64_t value);
-struct numeral analysis_for_people(const struct analysis *analysis, int64_t value);
+/* Both write a value in the result's unit, as divide_by and unit ask. */
+struct numeral result_for_scripts(const struct result *result, int64_t value);
+struct numeral result_for_people(const struct result *result, int64_t value);
 
 /* As for people, and a bare count gets its noun: "7 goroutines". */
-struct numeral analysis_in_words(const struct analysis *analysis, int64_t value);
+struct numeral result_in_words(const struct result *result, int64_t value);
 
 /* Returns the total over the duration, which for CPU time is the cores kept busy; 0 without either. */
-double analysis_busy_cores(const struct analysis *analysis);
+double result_busy_cores(const struct result *result);
 
-/* The place's text lives as long as the analysis. */
-struct place analysis_place(const struct analysis *analysis, uint32_t index);
+/* The place's text lives as long as the result. */
+struct place result_place(const struct result *result, uint32_t index);
 
 /* Returns the row that best stands for `place`, the heaviest if several do; or NONE. */
-uint32_t analysis_find(const struct analysis *analysis, const struct place *place);
+uint32_t result_find(const struct result *result, const struct place *place);
 
 /* Finds the one row called `name`, or else the one that it matches as a pattern. */
-bool analysis_find_named(const struct analysis *analysis, const char *name, uint32_t *node,
-                         struct error *error);
+bool result_find_named(const struct result *result, const char *name, uint32_t *node, struct error *error);
 
 /* Returns `part` as a fraction of `whole`, or 0 of nothing. */
 static inline double share_of(int64_t part, int64_t whole)

@@ -1,6 +1,6 @@
 /* Reading numbers from untrusted bytes. Past the end, each read gives zero and sets `overran`. */
-#ifndef PTUI_SRC_SYMBOLS_OBJECT_CURSOR_H
-#define PTUI_SRC_SYMBOLS_OBJECT_CURSOR_H
+#ifndef PTUI_BASE_CURSOR_H
+#define PTUI_BASE_CURSOR_H
 
 #include <stdbool.h>
 #include <stddef.h>

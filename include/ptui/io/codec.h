@@ -1,6 +1,6 @@
 /* A decompressor, fed a piece at a time. Data may hold several frames, one after the other. */
-#ifndef PTUI_SRC_IO_CODEC_H
-#define PTUI_SRC_IO_CODEC_H
+#ifndef PTUI_IO_CODEC_H
+#define PTUI_IO_CODEC_H
 
 #include <stdbool.h>
 #include <stddef.h>
