@@ -81,6 +81,12 @@ struct result;
 struct result *result_compute(struct catalog *catalog, const struct query *query, const struct task *task,
                               struct error *error);
 
+/* Whether the profile is large, and no index for the result's grouping stands or is being built. */
+bool result_wants_index(const struct result *result);
+
+/* Builds that index, which makes later queries cheap. Other threads may ask queries meanwhile. */
+void result_build_index(const struct result *result, const struct task *task);
+
 /* Returns the catalog, of which to ask related queries. */
 struct catalog *result_catalog(const struct result *result);
 
