@@ -115,3 +115,8 @@ void name_identifier(struct buffer *out, const char *name)
     if (!plain || depth || is_generated(out->bytes) || text_starts(name, "_Z") || text_starts(name, "_R"))
         buffer_cut(out, 0);
 }
+
+bool name_repeats_without_recursion(const char *name)
+{
+    return text_equal(name, "<module>");
+}

@@ -1,8 +1,10 @@
 /* The functions in which a goroutine waits. */
+#include "ptui/runtimes/waits.h"
+
 #include <string.h>
 
-#include "analysis/engine/engine.h"
 #include "ptui/base/text.h"
+#include "ptui/runtimes/names.h"
 
 static const struct {
     enum wait wait;

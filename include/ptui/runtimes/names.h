@@ -23,4 +23,12 @@ const char *name_without_package(const char *name);
  * closure, an operator or anything else that the compiler named. */
 void name_identifier(struct buffer *out, const char *name);
 
+/* Returns the length of the name of the function that deferred a call, if `name` is that of the wrapper
+ * that Go made for it; else 0. */
+size_t name_deferring_length(const char *name);
+
+/* Whether the function stands in a stack more than once though nothing recurses, as Python's "<module>" does
+ * when imports nest. */
+bool name_repeats_without_recursion(const char *name);
+
 #endif

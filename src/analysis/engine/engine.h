@@ -241,12 +241,6 @@ uint32_t roles_background(const struct result *result, const struct side *side, 
 /* Returns what a sample's leaf was doing or waiting for, as an index of `categories`. */
 uint32_t roles_category(const struct result *result, const struct side *side, uint32_t sample);
 
-/* Returns what a function of Go's runtime or library waits for, or WAIT_NONE. */
-enum wait wait_of_function(const char *name);
-
-/* The same from a goroutine's state in a dump, such as "chan receive". */
-enum wait wait_of_state(const char *state);
-
 /* Gives the standing `otherwise` to the kept samples that the choice does not hold for. */
 void side_keep_choice(struct side *side, const struct label_choice *choice, enum standing otherwise);
 

@@ -4,22 +4,8 @@
 #define PTUI_ANALYSIS_ENGINE_CAUSES_H
 
 #include "ptui/analysis/engine/result.h"
-
-enum wait {
-    WAIT_LOCK,
-    WAIT_RUNTIME_LOCK,
-    WAIT_SEND,
-    WAIT_RECEIVE,
-    WAIT_SELECT,
-    WAIT_GROUP,
-    WAIT_COND,
-    WAIT_NETWORK,
-    WAIT_SLEEP,
-    WAIT_SYSTEM,
-    WAIT_IDLE,
-    WAIT_UNKNOWN,
-    WAIT_NONE, /* a goroutine that is running */
-};
+#include "ptui/runtimes/names.h"
+#include "ptui/runtimes/waits.h"
 
 struct category {
     const char *noun;   /* "allocation", "encoding/json", "channel send" */
@@ -53,9 +39,5 @@ index_vec result_beginners(const struct result *result);
 
 /* Whether the node waits or unlocks on behalf of its caller, as sync.(*Mutex).Lock does. */
 bool result_is_plumbing(const struct result *result, uint32_t node);
-
-/* Returns the length of the name of the function that deferred a call, if `name` is that of the wrapper
- * that Go made for it; else 0. */
-size_t name_deferring_length(const char *name);
 
 #endif

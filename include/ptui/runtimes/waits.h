@@ -1,0 +1,27 @@
+/* What a thread or a goroutine is waiting for. */
+#ifndef PTUI_RUNTIMES_WAITS_H
+#define PTUI_RUNTIMES_WAITS_H
+
+enum wait {
+    WAIT_LOCK,
+    WAIT_RUNTIME_LOCK,
+    WAIT_SEND,
+    WAIT_RECEIVE,
+    WAIT_SELECT,
+    WAIT_GROUP,
+    WAIT_COND,
+    WAIT_NETWORK,
+    WAIT_SLEEP,
+    WAIT_SYSTEM,
+    WAIT_IDLE,
+    WAIT_UNKNOWN,
+    WAIT_NONE, /* a goroutine that is running */
+};
+
+/* Returns what a function of a runtime or its library waits for, or WAIT_NONE. */
+enum wait wait_of_function(const char *name);
+
+/* The same from a goroutine's state in a dump, such as "chan receive". */
+enum wait wait_of_state(const char *state);
+
+#endif
