@@ -29,7 +29,7 @@ struct root {
     bool is_entry;              /* by its name */
 };
 
-struct survey {
+struct search {
     const struct profile *profile;
     const struct routines *routines;
     struct root *roots; /* by routine */
@@ -83,19 +83,19 @@ static uint32_t count_frames(const struct profile *profile, uint32_t sample)
     return count;
 }
 
-static uint32_t root_of(const struct survey *survey, uint32_t sample)
+static uint32_t root_of(const struct search *search, uint32_t sample)
 {
-    return survey->routines->of_frame[routines_root_frame(survey->profile, sample)];
+    return search->routines->of_frame[routines_root_frame(search->profile, sample)];
 }
 
 /* Returns how often the root of a stack occurs in it. */
-static uint32_t count_recurrences(struct survey *survey, uint32_t sample)
+static uint32_t count_recurrences(struct search *search, uint32_t sample)
 {
-    const uint32_t root = root_of(survey, sample);
+    const uint32_t root = root_of(search, sample);
     uint32_t count = 0;
-    routines_trace(survey->routines, survey->profile, sample, &survey->path);
-    for (size_t i = 0; i < survey->path.count; i++)
-        count += survey->routines->of_frame[survey->path.items[i]] == root;
+    routines_trace(search->routines, search->profile, sample, &search->path);
+    for (size_t i = 0; i < search->path.count; i++)
+        count += search->routines->of_frame[search->path.items[i]] == root;
     return count;
 }
 
@@ -111,86 +111,95 @@ static bool starts_at_entry(const struct profile *profile, uint32_t sample)
 }
 
 /* Reads only the root of each stack. */
-static void find_roots(struct survey *survey)
+static void find_roots(struct search *search)
 {
     enum { LOOK_AHEAD = 32 };
-    const struct profile *profile = survey->profile;
-    survey->roots = memory_resize(NULL, survey->routines->count, sizeof *survey->roots);
-    for (uint32_t i = 0; i < survey->routines->count; i++)
-        survey->roots[i] = (struct root){.shortest = NONE, .longest = NONE};
+    const struct profile *profile = search->profile;
+    search->roots = memory_resize(NULL, search->routines->count, sizeof *search->roots);
+    for (uint32_t i = 0; i < search->routines->count; i++)
+        search->roots[i] = (struct root){.shortest = NONE, .longest = NONE};
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         const uint32_t length = count_locations(profile, sample);
         if (sample + LOOK_AHEAD < profile_sample_count(profile))
             __builtin_prefetch(&profile->stacks.items[profile->stack_starts.items[sample + LOOK_AHEAD]]);
         if (!length)
             continue;
-        struct root *root = &survey->roots[root_of(survey, sample)];
+        struct root *root = &search->roots[root_of(search, sample)];
         if (root->shortest == NONE)
             *root = (struct root){sample, sample, .is_entry = starts_at_entry(profile, sample)};
         else if (length < count_locations(profile, root->shortest))
             root->shortest = sample;
         else if (length > count_locations(profile, root->longest))
             root->longest = sample;
-        if (length > survey->most_locations)
-            survey->most_locations = length;
+        if (length > search->most_locations)
+            search->most_locations = length;
     }
 }
 
 /* Whether the profile is worth reading in full: some root starts only deep stacks, or recurs. */
-static bool has_candidates(struct survey *survey)
+static bool has_candidates(struct search *search)
 {
-    const struct profile *profile = survey->profile;
+    const struct profile *profile = search->profile;
     if (profile->deepest < LEAST_LIMIT)
         return false;
     uint32_t reach = 0; /* some stack has this many frames; `deepest` is only a bound from above */
-    for (uint32_t i = 0; i < survey->routines->count; i++) {
-        const uint32_t longest = survey->roots[i].longest;
+    for (uint32_t i = 0; i < search->routines->count; i++) {
+        const uint32_t longest = search->roots[i].longest;
         const uint32_t depth = longest == NONE ? 0 : count_frames(profile, longest);
         reach = depth > reach ? depth : reach;
     }
-    for (uint32_t i = 0; i < survey->routines->count; i++) {
-        const struct root *root = &survey->roots[i];
+    for (uint32_t i = 0; i < search->routines->count; i++) {
+        const struct root *root = &search->roots[i];
         if (root->shortest == NONE || root->is_entry)
             continue;
-        if (count_locations(profile, root->shortest) + survey->shortfall >= survey->most_locations ||
-            count_frames(profile, root->shortest) + survey->shortfall + INLINE_EXCESS >= reach ||
-            count_recurrences(survey, root->longest) > 1)
+        if (count_locations(profile, root->shortest) + search->shortfall >= search->most_locations ||
+            count_frames(profile, root->shortest) + search->shortfall + INLINE_EXCESS >= reach ||
+            count_recurrences(search, root->longest) > 1)
             return true;
     }
     return false;
 }
 
-static void find_called(struct survey *survey)
+/* Finds the routines that have callers and, in the same pass, the frames of each sample. */
+static void read_stacks(struct search *search, uint32_t *depths)
 {
-    const struct profile *profile = survey->profile;
-    const uint32_t *starts = profile->stack_starts.items;
-    enum { OUTERMOST = 1, INNER = 2 };
-    uint8_t *places = memory_zeroed(profile->locations.count, sizeof *places);
-    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++)
-        for (uint32_t at = starts[sample]; at < starts[sample + 1]; at++)
-            places[profile->stacks.items[at]] |= at + 1 < starts[sample + 1] ? INNER : OUTERMOST;
+    const struct profile *profile = search->profile;
+    const uint32_t *starts = profile->stack_starts.items, *stacks = profile->stacks.items,
+                   *frame_starts = profile->frame_starts.items;
+    bool *is_inner = memory_zeroed(profile->locations.count, sizeof *is_inner);
+    bool *is_outermost = memory_zeroed(profile->locations.count, sizeof *is_outermost);
+    for (uint32_t sample = 0, count = profile_sample_count(profile); sample < count; sample++) {
+        uint32_t depth = 0;
+        for (size_t at = starts[sample], end = starts[sample + 1]; at < end; at++) {
+            const size_t location = stacks[at];
+            depth += frame_starts[location + 1] - frame_starts[location];
+            (at + 1 < end ? is_inner : is_outermost)[location] = true;
+        }
+        depths[sample] = depth;
+    }
     for (uint32_t frame = 0; frame < profile->frames.count; frame++) {
         const uint32_t location = profile->frames.items[frame].location;
         const bool inlined = frame + 1 < profile->frame_starts.items[location + 1];
-        if (places[location] & INNER || (places[location] && inlined))
-            survey->roots[survey->routines->of_frame[frame]].called = true;
+        if (is_inner[location] || (is_outermost[location] && inlined))
+            search->roots[search->routines->of_frame[frame]].called = true;
     }
-    free(places);
+    free(is_outermost);
+    free(is_inner);
 }
 
-static enum suspicion suspect(struct survey *survey, const struct trial *trial, uint32_t sample)
+static enum suspicion suspect(struct search *search, const struct trial *trial, uint32_t sample)
 {
     if (trial->depths[sample] < trial->floor)
         return CLEARED;
-    const uint32_t routine = root_of(survey, sample);
-    const struct root *root = &survey->roots[routine];
+    const uint32_t routine = root_of(search, sample);
+    const struct root *root = &search->roots[routine];
     if (root->called && !trial->starts_complete[routine])
         return STRAY;
     if (trial->depths[sample] < trial->limit || root->is_entry)
         return CLEARED;
     if (!trial->starts_complete[routine])
         return UNSEEN;
-    return root->called && count_recurrences(survey, sample) > 1 ? RECURRING : CLEARED;
+    return root->called && count_recurrences(search, sample) > 1 ? RECURRING : CLEARED;
 }
 
 static void pile_up(struct pile *pile, const struct profile *profile, uint32_t sample)
@@ -201,40 +210,40 @@ static void pile_up(struct pile *pile, const struct profile *profile, uint32_t s
 }
 
 /* Takes in a stack that is not suspected but nearly as deep as those that are. */
-static void weigh_neighbour(struct survey *survey, const struct trial *trial, uint32_t sample,
+static void weigh_neighbour(struct search *search, const struct trial *trial, uint32_t sample,
                             struct evidence *evidence)
 {
     const uint32_t depth = trial->depths[sample];
-    const bool recurs = count_recurrences(survey, sample) > 1;
-    for (size_t i = 0; i < survey->path.count; i++) {
-        const uint32_t routine = survey->routines->of_frame[survey->path.items[i]];
+    const bool recurs = count_recurrences(search, sample) > 1;
+    for (size_t i = 0; i < search->path.count; i++) {
+        const uint32_t routine = search->routines->of_frame[search->path.items[i]];
         evidence->approached |=
-            survey->roots[routine].shortest != NONE && !trial->starts_complete[routine] && i;
+            search->roots[routine].shortest != NONE && !trial->starts_complete[routine] && i;
     }
-    if (depth >= trial->floor || !survey->roots[root_of(survey, sample)].called)
+    if (depth >= trial->floor || !search->roots[root_of(search, sample)].called)
         return;
     if (recurs)
-        pile_up(&evidence->band[trial->floor - 1 - depth], survey->profile, sample);
+        pile_up(&evidence->band[trial->floor - 1 - depth], search->profile, sample);
     else
         evidence->strays_below++;
 }
 
-static struct evidence gather_evidence(struct survey *survey, const struct trial *trial)
+static struct evidence gather_evidence(struct search *search, const struct trial *trial)
 {
     struct evidence evidence = {0};
-    uint32_t *recurrences = memory_indexes(survey->routines->count);
-    for (uint32_t sample = 0; sample < profile_sample_count(survey->profile); sample++) {
+    uint32_t *recurrences = memory_indexes(search->routines->count);
+    for (uint32_t sample = 0; sample < profile_sample_count(search->profile); sample++) {
         if (!trial->depths[sample] || trial->depths[sample] + BAND < trial->floor)
             continue;
-        const enum suspicion suspicion = suspect(survey, trial, sample);
+        const enum suspicion suspicion = suspect(search, trial, sample);
         if (suspicion == CLEARED) {
-            weigh_neighbour(survey, trial, sample, &evidence);
+            weigh_neighbour(search, trial, sample, &evidence);
             continue;
         }
         if (trial->depths[sample] < trial->limit)
             continue;
-        const uint32_t root = root_of(survey, sample), count = count_recurrences(survey, sample);
-        pile_up(&evidence.piles[suspicion], survey->profile, sample);
+        const uint32_t root = root_of(search, sample), count = count_recurrences(search, sample);
+        pile_up(&evidence.piles[suspicion], search->profile, sample);
         evidence.piles[suspicion].roots += recurrences[root] == NONE;
         evidence.slides |= recurrences[root] != NONE && recurrences[root] != count;
         recurrences[root] = count;
@@ -243,22 +252,22 @@ static struct evidence gather_evidence(struct survey *survey, const struct trial
     return evidence;
 }
 
-static bool is_known_limit(const struct survey *survey, uint32_t limit)
+static bool is_known_limit(const struct search *search, uint32_t limit)
 {
     for (size_t i = 0; i < COUNT_OF(known_limits); i++)
         if (known_limits[i] == limit)
             return true;
     /* Go's heap stacks may all have lost some frames of the allocator. */
-    return survey->shortfall && limit < HEAP_LIMIT && limit + survey->shortfall >= HEAP_LIMIT;
+    return search->shortfall && limit < HEAP_LIMIT && limit + search->shortfall >= HEAP_LIMIT;
 }
 
-static bool is_heaped(const struct survey *survey, const struct pile *pile)
+static bool is_heaped(const struct search *search, const struct pile *pile)
 {
-    return pile->records > 1 || (survey->counts_events && pile->weight >= PILE_EVENTS);
+    return pile->records > 1 || (search->counts_events && pile->weight >= PILE_EVENTS);
 }
 
 /* A recursion that starts its own thread looks the same cut or whole, but for the size of the pile. */
-static bool recursion_piles_up(const struct survey *survey, const struct evidence *evidence, bool known)
+static bool recursion_piles_up(const struct search *search, const struct evidence *evidence, bool known)
 {
     const struct pile *pile = &evidence->piles[RECURRING];
     bool heavier = true, more_varied = pile->records > PILE_RATIO && evidence->slides;
@@ -266,14 +275,14 @@ static bool recursion_piles_up(const struct survey *survey, const struct evidenc
         heavier &= pile->weight >= PILE_RATIO * evidence->band[i].weight;
         more_varied &= pile->records >= PILE_RATIO * evidence->band[i].records;
     }
-    return is_heaped(survey, pile) && heavier && (known || more_varied);
+    return is_heaped(search, pile) && heavier && (known || more_varied);
 }
 
-static bool convinces(const struct survey *survey, const struct evidence *evidence, uint32_t limit)
+static bool convinces(const struct search *search, const struct evidence *evidence, uint32_t limit)
 {
     const struct pile *strays = &evidence->piles[STRAY], *unseen = &evidence->piles[UNSEEN];
-    const bool known = is_known_limit(survey, limit);
-    if (limit >= LEAST_LONE_LIMIT && recursion_piles_up(survey, evidence, known))
+    const bool known = is_known_limit(search, limit);
+    if (limit >= LEAST_LONE_LIMIT && recursion_piles_up(search, evidence, known))
         return true;
     /* An unwinder that often fails leaves strays at every depth. */
     if (strays->records + unseen->records <= evidence->strays_below)
@@ -285,42 +294,42 @@ static bool convinces(const struct survey *survey, const struct evidence *eviden
     if (strays->roots + unseen->roots > 2 && strays->roots > 1)
         return true;
     /* With a shortfall, any root whose stacks are of about one depth passes for a stray. */
-    const bool approached = evidence->approached && !survey->shortfall;
-    return limit >= LEAST_LONE_LIMIT && is_heaped(survey, strays) &&
+    const bool approached = evidence->approached && !search->shortfall;
+    return limit >= LEAST_LONE_LIMIT && is_heaped(search, strays) &&
            (strays->roots > 1 || evidence->slides || approached);
 }
 
 /* Returns the samples that a limit has cut, or NULL if the evidence for it is too weak. */
-static bool *try_limit(struct survey *survey, const uint32_t *depths, uint32_t limit)
+static bool *try_limit(struct search *search, const uint32_t *depths, uint32_t limit)
 {
-    const uint32_t count = profile_sample_count(survey->profile);
-    const uint32_t shortfall = survey->shortfall < limit / 4 ? survey->shortfall : limit / 4;
+    const uint32_t count = profile_sample_count(search->profile);
+    const uint32_t shortfall = search->shortfall < limit / 4 ? search->shortfall : limit / 4;
     const struct trial trial = {depths, limit, limit - shortfall,
-                                memory_zeroed(survey->routines->count, sizeof(bool))};
+                                memory_zeroed(search->routines->count, sizeof(bool))};
     for (uint32_t sample = 0; sample < count; sample++)
         if (depths[sample] && depths[sample] < trial.floor)
-            trial.starts_complete[root_of(survey, sample)] = true;
-    const struct evidence evidence = gather_evidence(survey, &trial);
-    bool *cut = convinces(survey, &evidence, limit) ? memory_zeroed(count, sizeof *cut) : NULL;
+            trial.starts_complete[root_of(search, sample)] = true;
+    const struct evidence evidence = gather_evidence(search, &trial);
+    bool *cut = convinces(search, &evidence, limit) ? memory_zeroed(count, sizeof *cut) : NULL;
     for (uint32_t sample = 0; cut && sample < count; sample++)
-        cut[sample] = suspect(survey, &trial, sample) != CLEARED;
+        cut[sample] = suspect(search, &trial, sample) != CLEARED;
     free(trial.starts_complete);
     return cut;
 }
 
 /* Returns the only limit on frames that is worth trying. A stack can pass it by calls that were inlined at
  * its last address, and old versions of Go add a frame or two elsewhere. */
-static uint32_t likely_frame_limit(const struct survey *survey, const uint32_t *depths)
+static uint32_t likely_frame_limit(const struct search *search, const uint32_t *depths)
 {
-    const struct profile *profile = survey->profile;
-    uint32_t deepest = 0, least = survey->most_locations;
+    const struct profile *profile = search->profile;
+    uint32_t deepest = 0, least = search->most_locations;
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++)
         deepest = depths[sample] > deepest ? depths[sample] : deepest;
     uint32_t records[INLINE_EXCESS + 1] = {0}, best = 0;
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         if (!depths[sample] || depths[sample] + INLINE_EXCESS < deepest)
             continue;
-        if (survey->roots[root_of(survey, sample)].called)
+        if (search->roots[root_of(search, sample)].called)
             records[deepest - depths[sample]]++;
         else if (depths[sample] > least)
             least = depths[sample];
@@ -334,50 +343,49 @@ static uint32_t likely_frame_limit(const struct survey *survey, const uint32_t *
     return deepest - best;
 }
 
-static struct truncation try_limits(struct survey *survey)
+static struct truncation try_limits(struct search *search)
 {
-    const struct profile *profile = survey->profile;
+    const struct profile *profile = search->profile;
     const uint32_t count = profile_sample_count(profile);
     uint32_t *depths = memory_resize(NULL, count, sizeof *depths);
-    find_called(survey);
-    for (uint32_t sample = 0; sample < count; sample++)
-        depths[sample] = count_frames(profile, sample);
-    struct truncation cuts = {.limit = likely_frame_limit(survey, depths)};
-    if (cuts.limit >= LEAST_LIMIT)
-        cuts.samples = try_limit(survey, depths, cuts.limit);
+    read_stacks(search, depths);
+    struct truncation truncation = {.limit = likely_frame_limit(search, depths)};
+    if (truncation.limit >= LEAST_LIMIT)
+        truncation.samples = try_limit(search, depths, truncation.limit);
     /* Where locations are limited, the stacks with the most frames can look like a pile of their own. */
-    if (survey->most_locations >= LEAST_LIMIT && survey->most_locations < cuts.limit &&
-        (!cuts.samples || !is_known_limit(survey, cuts.limit) ||
-         is_known_limit(survey, survey->most_locations))) {
+    if (search->most_locations >= LEAST_LIMIT && search->most_locations < truncation.limit &&
+        (!truncation.samples || !is_known_limit(search, truncation.limit) ||
+         is_known_limit(search, search->most_locations))) {
         for (uint32_t sample = 0; sample < count; sample++)
             depths[sample] = count_locations(profile, sample);
-        bool *by_locations = try_limit(survey, depths, survey->most_locations);
+        bool *by_locations = try_limit(search, depths, search->most_locations);
         int64_t gain = 0;
         for (uint32_t sample = 0; by_locations && sample < count; sample++)
-            gain += by_locations[sample] - (cuts.samples && cuts.samples[sample]);
+            gain += by_locations[sample] - (truncation.samples && truncation.samples[sample]);
         if (gain > 0) {
-            SWAP(bool *, cuts.samples, by_locations);
-            cuts.limit = survey->most_locations;
+            SWAP(bool *, truncation.samples, by_locations);
+            truncation.limit = search->most_locations;
         }
         free(by_locations);
     }
     free(depths);
-    return cuts.samples ? cuts : (struct truncation){0};
+    return truncation.samples ? truncation : (struct truncation){0};
 }
 
 struct truncation depth_limit_infer(const struct profile *profile, const struct routines *routines)
 {
     const bool is_heap = profile_find_metric(profile, "alloc_space") != NONE ||
                          profile_find_metric(profile, "inuse_space") != NONE;
-    struct survey survey = {
+    struct search search = {
         .profile = profile,
         .routines = routines,
         .shortfall = is_heap ? HEAP_SHORTFALL : 0,
         .counts_events = profile->metrics.count && text_equal(profile_metric_unit(profile, 0), "count"),
     };
-    find_roots(&survey);
-    const struct truncation cuts = has_candidates(&survey) ? try_limits(&survey) : (struct truncation){0};
-    vec_free(&survey.path);
-    free(survey.roots);
-    return cuts;
+    find_roots(&search);
+    const struct truncation truncation =
+        has_candidates(&search) ? try_limits(&search) : (struct truncation){0};
+    vec_free(&search.path);
+    free(search.roots);
+    return truncation;
 }

@@ -1,7 +1,5 @@
 #include "ptui/profile/routines.h"
 
-#include <ctype.h>
-
 #include "ptui/base/idmap.h"
 #include "ptui/base/text.h"
 
@@ -13,11 +11,16 @@ static bool names_a_gap(const char *name)
     char letters[sizeof "truncatedframes"];
     size_t length = 0;
     for (; *name; name++) {
-        if (!isalpha((unsigned char)*name))
+        const char letter = (char)(*name | ('a' - 'A'));
+        if (letter < 'a' || letter > 'z')
             continue;
-        if (length == sizeof letters || (!length && !strchr("tsifTSIF", *name)))
+        if (length == sizeof letters)
             return false;
-        letters[length++] = (char)tolower((unsigned char)*name);
+        letters[length++] = letter;
+        /* Nearly every name ends here. */
+        if (length == 1 ? letter != 't' && letter != 's' && letter != 'i' && letter != 'f'
+                        : length == 3 && !text_among("tru sta inc fra", letters, length))
+            return false;
     }
     return length && text_among(markers, letters, length);
 }

@@ -26,6 +26,41 @@ static bool *find_marked(const struct profile *profile, const struct routines *r
     return NULL;
 }
 
+/* Marks the routines that some stack has above one at which another was cut. It goes by locations, which
+ * spares it the expanding of every stack. */
+static void find_above_cuts(const struct profile *profile, const struct routines *routines,
+                            struct exposure *exposures)
+{
+    enum { HOLDS_CUT = 1, INNERMOST = 2, ABOVE = 4 };
+    const uint32_t *of_frame = routines->of_frame, *frame_starts = profile->frame_starts.items;
+    uint8_t *marks = memory_zeroed(profile->locations.count, sizeof *marks);
+    for (size_t frame = 0; frame < profile->frames.count; frame++)
+        if (exposures[of_frame[frame]].at_cut)
+            marks[profile->frames.items[frame].location] = HOLDS_CUT;
+    const uint32_t *stacks = profile->stacks.items, *starts = profile->stack_starts.items;
+    for (uint32_t sample = 0, count = profile_sample_count(profile); sample < count; sample++) {
+        size_t at = starts[sample], end = starts[sample + 1];
+        while (at < end && !(marks[stacks[at]] & HOLDS_CUT))
+            at++;
+        if (at == end)
+            continue;
+        marks[stacks[at++]] |= INNERMOST;
+        while (at < end && routines->is_marker[of_frame[frame_starts[stacks[end - 1]]]])
+            end--;
+        for (; at < end; at++)
+            marks[stacks[at]] |= ABOVE;
+    }
+    for (size_t location = 0; location < profile->locations.count; location++) {
+        bool above = marks[location] & ABOVE;
+        for (uint32_t frame = frame_starts[location];
+             marks[location] > HOLDS_CUT && frame < frame_starts[location + 1]; frame++) {
+            exposures[of_frame[frame]].above_cut |= above;
+            above |= exposures[of_frame[frame]].at_cut;
+        }
+    }
+    free(marks);
+}
+
 /* A function that every cut stack has kept is left out: its cum is whole. */
 static bool *find_lost_callers(const struct profile *profile, const struct routines *routines,
                                const bool *cut)
@@ -45,15 +80,7 @@ static bool *find_lost_callers(const struct profile *profile, const struct routi
         }
         cut_count++;
     }
-    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
-        routines_trace(routines, profile, sample, &path);
-        bool above = false;
-        for (size_t i = path.count; i-- > 0;) {
-            struct exposure *exposure = &exposures[of_frame[path.items[i]]];
-            exposure->above_cut |= above;
-            above |= exposure->at_cut;
-        }
-    }
+    find_above_cuts(profile, routines, exposures);
     bool *lost = memory_zeroed(profile->functions.count, sizeof *lost);
     for (size_t frame = 0; frame < profile->frames.count; frame++) {
         const uint32_t function = profile->frames.items[frame].function;
@@ -69,14 +96,14 @@ static bool *find_lost_callers(const struct profile *profile, const struct routi
 void profile_find_truncation(struct profile *profile)
 {
     struct routines routines = routines_number(profile);
-    struct truncation cuts = {.samples = find_marked(profile, &routines)};
-    if (!cuts.samples)
-        cuts = depth_limit_infer(profile, &routines);
-    if (cuts.samples)
-        cuts.lost_callers = find_lost_callers(profile, &routines, cuts.samples);
+    struct truncation truncation = {.samples = find_marked(profile, &routines)};
+    if (!truncation.samples)
+        truncation = depth_limit_infer(profile, &routines);
+    if (truncation.samples)
+        truncation.lost_callers = find_lost_callers(profile, &routines, truncation.samples);
     free(profile->truncation.samples);
     free(profile->truncation.lost_callers);
-    cuts.remedy = profile->truncation.remedy;
-    profile->truncation = cuts;
+    truncation.remedy = profile->truncation.remedy;
+    profile->truncation = truncation;
     routines_free(&routines);
 }

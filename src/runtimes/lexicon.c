@@ -1,6 +1,7 @@
 #include "lexicon.h"
 
 #include <limits.h>
+#include <stdbool.h>
 #include <string.h>
 
 static uint32_t find_child(const struct lexicon *lexicon, uint32_t parent, char letter)
@@ -33,15 +34,14 @@ static void add_word(struct lexicon *lexicon, const char *word, size_t length,
         lexicon->nodes.items[node].whole = rule;
 }
 
-void lexicon_build(struct lexicon *lexicon, const struct lexicon_rule *rules, size_t count)
+void lexicon_add(struct lexicon *lexicon, const struct lexicon_rule *rules)
 {
-    *lexicon = (struct lexicon){0};
-    for (int letter = 0; letter <= UCHAR_MAX; letter++)
+    while (lexicon->nodes.count <= UCHAR_MAX)
         vec_push(&lexicon->nodes, (struct lexicon_node){0});
-    for (size_t rule = 0; rule < count; rule++)
-        for (const char *word = rules[rule].words; *word; word += strspn(word, " ")) {
+    for (const struct lexicon_rule *rule = rules; rule && rule->words; rule++)
+        for (const char *word = rule->words; *word; word += strspn(word, " ")) {
             const size_t length = strcspn(word, " ");
-            add_word(lexicon, word, length, &rules[rule]);
+            add_word(lexicon, word, length, rule);
             word += length;
         }
 }

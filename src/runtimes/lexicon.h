@@ -2,7 +2,8 @@
 #ifndef PTUI_SRC_RUNTIMES_LEXICON_H
 #define PTUI_SRC_RUNTIMES_LEXICON_H
 
-#include "ptui/runtimes/origins.h"
+#include "ptui/base/vec.h"
+#include "ptui/runtimes/origin.h"
 
 struct lexicon_rule {
     enum owner owner;
@@ -17,16 +18,16 @@ struct lexicon_node {
     char letter;
 };
 
-/* A trie. The first 256 nodes are those of the first letters. */
+/* A trie. A zeroed one is empty; in any other the first 256 nodes are those of the first letters. */
 struct lexicon {
     VEC(struct lexicon_node) nodes;
 };
 
-/* The rules must outlive the lexicon. */
-void lexicon_build(struct lexicon *lexicon, const struct lexicon_rule *rules, size_t count);
+/* Adds a list of rules, which must outlive the lexicon and ends with one that has no words. NULL passes. */
+void lexicon_add(struct lexicon *lexicon, const struct lexicon_rule *rules);
 
 /* Returns the rule of the longest word that fits, or NULL. A whole word may be followed by one of
- * `endings`. Stores the word's length in `length`, unless that is NULL. */
+ * `endings`. Stores the word's length in `length`, unless that is NULL. Only after lexicon_add. */
 const struct lexicon_rule *lexicon_find(const struct lexicon *lexicon, const char *name, const char *endings,
                                         size_t *length);
 

@@ -4,6 +4,7 @@
 
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
+#include "runtime.h"
 
 static bool is_capital(char letter)
 {
@@ -28,11 +29,17 @@ const char *name_without_path(const char *name)
     return slash && slash[1] ? slash + 1 : name;
 }
 
+/* Returns the length of "http." in a name without a path, or 0. */
+static size_t qualifier_length(const char *name)
+{
+    const size_t length = strcspn(name, ".([< :");
+    return length && name[length] == '.' && name[length + 1] ? length + 1 : 0;
+}
+
 const char *name_without_package(const char *name)
 {
     name = name_without_path(name);
-    const size_t length = strcspn(name, ".([< :");
-    return length && name[length] == '.' && name[length + 1] ? name + length + 1 : name;
+    return name + qualifier_length(name);
 }
 
 /* "java.util.HashMap.get" and "java/util/HashMap.get": all that stands before the class. */
@@ -50,8 +57,9 @@ static size_t java_package_length(const char *name)
 
 static size_t go_package_length(const char *name)
 {
-    const char *rest = name_without_package(name);
-    return rest != name_without_path(name) ? (size_t)(rest - name) - 1 : 0;
+    const char *last = name_without_path(name);
+    const size_t length = qualifier_length(last);
+    return length ? (size_t)(last - name) + length - 1 : 0;
 }
 
 void name_package(struct buffer *out, const char *name, const char *file)
@@ -62,16 +70,16 @@ void name_package(struct buffer *out, const char *name, const char *file)
     const bool maybe_go = !extension || is_go;
     const bool maybe_java =
         !extension || (!is_go && text_is_one_of(extension, ".java .kt .scala .groovy .clj"));
-    const char *marked = strchr(name, '|') ? strstr(name, dotnet_namespace) : NULL,
-               *backslash = strrchr(name, '\\');
+    const char *sign = strpbrk(name, "|\\:"); /* which most names lack */
+    const char *marked = sign ? strstr(sign, dotnet_namespace) : NULL,
+               *backslash = sign ? strrchr(sign, '\\') : NULL;
     size_t length = 0;
     if (marked) {
         name = marked + strlen(dotnet_namespace);
         length = strcspn(name, " ");
     } else if (backslash) {
         length = (size_t)(backslash - name);
-    } else if (strchr(name, ':') && strstr(name, "::") &&
-               !(extension && text_is_one_of(extension, ".php .jl"))) {
+    } else if (sign && strstr(sign, "::") && !(extension && text_is_one_of(extension, ".php .jl"))) {
         name += strspn(name, "<&*");
         length = strcspn(name, ":<( ");
         length = name[length] == ':' ? length : 0;
@@ -118,5 +126,17 @@ void name_identifier(struct buffer *out, const char *name)
 
 bool name_repeats_without_recursion(const char *name)
 {
-    return text_equal(name, "<module>");
+    for (size_t i = 0; runtimes[i]; i++)
+        if (text_equal(name, runtimes[i]->top_level))
+            return true;
+    return false;
+}
+
+size_t name_deferring_length(const char *name)
+{
+    size_t answer = 0;
+    for (size_t i = 0; runtimes[i] && !answer; i++)
+        if (runtimes[i]->deferring_length)
+            answer = runtimes[i]->deferring_length(name);
+    return answer;
 }

@@ -1,7 +1,7 @@
 /* Each function and each binary gets a verdict once; a frame's origin is put together from the two. */
 #include "ptui/runtimes/origins.h"
 
-#include "origin_guess.h"
+#include "judge.h"
 #include "ptui/base/path.h"
 #include "ptui/base/regex.h"
 #include "ptui/base/text.h"
@@ -13,19 +13,6 @@ enum {
     POLLED = 2000, /* stacks or frames: enough to find the commonest of anything */
 };
 
-static const char unknown_code[] = ORIGIN_UNKNOWN;
-
-struct verdict origin_settle(struct origins *origins, enum owner owner, const char *library, size_t length)
-{
-    struct verdict verdict = {.origin = {owner, CAUSE_NONE, NULL}, .is_settled = true};
-    if (owner != OWNER_RUNTIME && length)
-        verdict.origin.library =
-            intern_text(&origins->libraries, intern_add(&origins->libraries, library, length));
-    else if (owner == OWNER_STANDARD || owner == OWNER_LIBRARY)
-        verdict.origin.library = unknown_code;
-    return verdict;
-}
-
 static const struct verdict *binary_of(const struct origins *origins, uint32_t frame)
 {
     const struct profile *profile = origins->profile;
@@ -34,7 +21,7 @@ static const struct verdict *binary_of(const struct origins *origins, uint32_t f
 }
 
 /* Unlike origins_of_frame, this ignores the pattern and leaves the user's code its library. */
-static struct origin guess_of_frame(const struct origins *origins, uint32_t frame)
+static inline struct origin guess_of_frame(const struct origins *origins, uint32_t frame)
 {
     const uint32_t function = origins->profile->frames.items[frame].function;
     const struct verdict *binary = binary_of(origins, frame);
@@ -89,12 +76,14 @@ struct poll {
     index_vec votes;
 };
 
-static void poll_vote(struct poll *poll, const char *name, uint32_t votes)
+/* Returns the name's place among the votes. */
+static uint32_t poll_vote(struct poll *poll, const char *name)
 {
     const uint32_t id = intern_add_text(&poll->names, name);
     if (id == poll->votes.count)
         vec_push(&poll->votes, 0);
-    poll->votes.items[id] += votes;
+    poll->votes.items[id]++;
+    return id;
 }
 
 /* Returns the name with the most votes and takes it out of the running; NULL when none is left. */
@@ -122,7 +111,7 @@ static const char *outermost_library(const struct origins *origins, uint32_t sam
     for (uint32_t at = profile->stack_starts.items[sample + 1]; at-- > profile->stack_starts.items[sample];) {
         const uint32_t location = profile->stacks.items[at];
         const struct origin origin = guess_of_frame(origins, profile->frame_starts.items[location + 1] - 1);
-        if (origin.owner == OWNER_LIBRARY && origin.library != unknown_code)
+        if (origin.owner == OWNER_LIBRARY && origin.library != origins->unmapped.origin.library)
             return origin.library;
     }
     return NULL;
@@ -144,7 +133,7 @@ static void adopt_likeliest_library(struct origins *origins)
     for (size_t sample = 0; sample < samples; sample += 1 + samples / POLLED) {
         const char *library = outermost_library(origins, (uint32_t)sample);
         if (library)
-            poll_vote(&poll, library, 1);
+            poll_vote(&poll, library);
     }
     const char *library = intern_keep(&origins->libraries, poll_take(&poll));
     if (library) {
@@ -170,21 +159,25 @@ static void poll_user_code(const struct origins *origins, struct poll *poll)
 {
     const struct profile *profile = origins->profile;
     struct buffer home = {0};
-    uint32_t seen = 0;
+    uint32_t seen = 0, choice = 0;
     const char *previous = NULL;
     for (uint32_t frame = 0; frame < profile->frames.count && seen < POLLED; frame++) {
         const struct origin origin = guess_of_frame(origins, frame);
         const uint32_t function = profile->frames.items[frame].function;
         if (origin.owner != OWNER_USER)
             continue;
-        seen += !origin.library || origin.library != previous;
+        if (origin.library && origin.library == previous) {
+            poll->votes.items[choice]++;
+            continue;
+        }
+        seen++;
         previous = origin.library;
         if (origin.library) {
-            poll_vote(poll, origin.library, 1);
+            choice = poll_vote(poll, origin.library);
         } else if (function != NONE) {
             find_home(profile, function, &home);
             if (home.length)
-                poll_vote(poll, path_base(buffer_text(&home)), 1);
+                poll_vote(poll, path_base(buffer_text(&home)));
         }
     }
     buffer_free(&home);
@@ -262,8 +255,8 @@ struct origins *origins_find(const struct profile *profile, const char *pattern,
     origins->profile = profile;
     origins->functions = memory_zeroed(profile->functions.count, sizeof *origins->functions);
     origins->mappings = memory_zeroed(profile->mappings.count, sizeof *origins->mappings);
-    origins->unmapped.origin = (struct origin){OWNER_LIBRARY, CAUSE_NONE, unknown_code};
-    origin_judge_others(origins, origin_judge_go(origins));
+    origins->unmapped.origin = (struct origin){OWNER_LIBRARY, CAUSE_NONE, ORIGIN_UNKNOWN};
+    judge_profile(origins);
     if (pattern) {
         if (apply_pattern(origins, pattern, error))
             return origins;
@@ -289,6 +282,9 @@ void origins_free(struct origins *origins)
     free(origins->functions);
     free(origins->mappings);
     intern_free(&origins->libraries);
+    for (size_t i = 0; i < VOCABULARIES; i++)
+        lexicon_free(&origins->lexicons[i]);
     buffer_free(&origins->description);
+    buffer_free(&origins->scratch);
     free(origins);
 }

@@ -1,6 +1,6 @@
 #include "ptui/base/text.h"
 #include "ptui/runtimes/glossary.h"
-#include "runtimes/glossary_table.h"
+#include "runtimes/go/glossary_table.h"
 #include "support/shell.h"
 
 static const char *text_of(const char *name)

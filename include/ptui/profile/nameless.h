@@ -10,4 +10,7 @@ bool location_is_nameless(const struct profile *profile, uint32_t location);
 /* Whether an earlier tool named the location after a marker such as etext, for want of a function. */
 bool location_is_lumped(const struct profile *profile, uint32_t location);
 
+/* False only if no location is. It takes no longer for a large profile. */
+bool profile_may_have_lumps(const struct profile *profile);
+
 #endif

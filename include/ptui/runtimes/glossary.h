@@ -1,4 +1,4 @@
-/* What the functions of Go's runtime do, and what in the user's code leads to them. */
+/* What the functions of a runtime do, and what in the user's code leads to them. */
 #ifndef PTUI_RUNTIMES_GLOSSARY_H
 #define PTUI_RUNTIMES_GLOSSARY_H
 

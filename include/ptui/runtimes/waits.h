@@ -24,4 +24,10 @@ enum wait wait_of_function(const char *name);
 /* The same from a goroutine's state in a dump, such as "chan receive". */
 enum wait wait_of_state(const char *state);
 
+/* What the leaf of a stack shows in a profile of contention. */
+enum contender { CONTENDER_UNKNOWN, CONTENDER_HOLDER, CONTENDER_WAITER };
+
+/* Returns whether the function releases a lock, begins a wait, or is not known to do either. */
+enum contender contender_of_leaf(const char *name);
+
 #endif

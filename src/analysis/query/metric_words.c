@@ -2,6 +2,7 @@
 #include "event_words.h"
 #include "ptui/analysis/query/metric.h"
 #include "ptui/base/text.h"
+#include "ptui/runtimes/advice.h"
 
 const char *metric_event_noun(const struct profile *profile, uint32_t metric)
 {
@@ -94,18 +95,15 @@ void metric_explain_emptiness(struct buffer *out, const struct profile *profile,
                       "has no samples for %s. For a metric that has some, press m or give --sample_index=%s.",
                       profile_metric_type(profile, metric), profile_metric_type(profile, other));
     else if (metric_is_of_leaks(profile, metric))
-        buffer_add(out,
-                   "has no samples: Go found no leaked goroutine. It misses those that wait for something "
-                   "still reachable, so also watch the count in the goroutine profile.");
+        buffer_format(out, "has no samples: %s.", advice_on(profile, ADVICE_NO_LEAKS));
     else if (meaning == MEANS_CONTENTION)
-        buffer_add(out,
-                   "is a mutex or block profile with no samples. Go records none until the program calls "
-                   "runtime.SetMutexProfileFraction(1) or runtime.SetBlockProfileRate(1). If it does, "
-                   "nothing had to wait.");
+        buffer_format(out, "is a mutex or block profile with no samples. %s",
+                      advice_on(profile, ADVICE_NO_CONTENTION));
     else if (meaning == MEANS_IN_USE || meaning == MEANS_ALLOCATED)
-        buffer_add(
-            out, "is a valid profile, but it has no samples. Record it again after the program has allocated "
-                 "more; in Go, call runtime.GC() first.");
+        buffer_format(out,
+                      "is a valid profile, but it has no samples. Record it again after the program has "
+                      "allocated more; %s.",
+                      advice_on(profile, ADVICE_NO_ALLOCATIONS));
     else
         buffer_add(out,
                    "is a valid profile, but it has no samples. Record it again while the program is busy.");

@@ -72,17 +72,24 @@ static int by_flat(const void *a, const void *b, void *context)
 }
 
 struct binary_shares binary_shares_measure(const struct result *result, const struct profile *profile,
-                                           const struct task *task)
+                                           bool even_if_sound, const struct task *task)
 {
     struct binary_shares shares = {.lumped_location = NONE};
+    const bool may_lump = profile_may_have_lumps(profile);
+    if (!profile->namings.count && !may_lump)
+        return shares;
     uint32_t *binaries = group_mappings(&shares, profile);
     struct spot *spots = memory_zeroed(profile->locations.count, sizeof *spots);
-    bool matters = shares.binaries.count > 0;
+    bool matters = false;
+    for (size_t i = 0; i < profile->namings.count; i++) {
+        const struct naming *naming = &profile->namings.items[i];
+        matters |= even_if_sound || naming->state != NAMING_SOUND || naming->refusal != NAMING_SOUND;
+    }
     for (uint32_t i = 0; i < profile->locations.count; i++) {
         const uint32_t mapping = profile->locations.items[i].mapping;
         spots[i] = (struct spot){mapping == NONE ? NONE : binaries[mapping], location_is_nameless(profile, i),
-                                 location_is_lumped(profile, i)};
-        matters |= spots[i].is_lumped;
+                                 may_lump && location_is_lumped(profile, i)};
+        matters |= spots[i].is_lumped || (spots[i].is_nameless && spots[i].binary != NONE);
     }
     struct stamps *stamps = memory_zeroed(shares.binaries.count, sizeof *stamps);
     const size_t side = profile == result->sides[AFTER].profile ? AFTER : BEFORE;

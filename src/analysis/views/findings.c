@@ -3,22 +3,17 @@
 #include <math.h>
 
 #include "analysis/engine/scan.h"
-#include "ptui/base/text.h"
+#include "ptui/runtimes/stand_ins.h"
 
 enum flaw { FLAW_NONE, FLAW_UNNAMED, FLAW_UNWALKED, FLAW_LOST };
 
-static enum flaw flaw_of(const struct routine *routine)
+static enum flaw flaw_of(const struct routine *routine, bool may_stand_in)
 {
+    static const enum flaw flaws[] = {
+        [STAND_IN_NONE] = FLAW_NONE, [STAND_IN_UNWALKED] = FLAW_UNWALKED, [STAND_IN_LOST] = FLAW_LOST};
     if (routine->unnamed && !routine->from_label)
         return FLAW_UNNAMED;
-    if (!text_starts(routine->name, "runtime"))
-        return FLAW_NONE;
-    if (text_is_one_of(routine->name, "runtime._System runtime._GC runtime._LostContendedRuntimeLock"))
-        return FLAW_UNWALKED;
-    return text_is_one_of(routine->name, "runtime/pprof.lostProfileEvent runtime._LostSIGPROFDuringAtomic64 "
-                                         "runtime._LostExternalCode")
-               ? FLAW_LOST
-               : FLAW_NONE;
+    return may_stand_in ? flaws[stand_in_of(routine->name)] : FLAW_NONE;
 }
 
 static enum flaw flaw_at(const struct side *side, const uint8_t *flaws, uint32_t location)
@@ -71,9 +66,10 @@ struct findings findings_gather(const struct result *result, const struct task *
                                 .recursive = {result->summary.recursive, NONE},
                                 .low_cum = {result->summary.cut, NONE}};
     uint8_t *flaws = memory_zeroed(result->routines.count, 1);
+    const bool may_stand_in = stand_ins_possible(side->profile);
     bool any = result_has_row(result, no_stack);
     for (size_t i = 0; i < result->routines.count; i++) {
-        flaws[i] = (uint8_t)flaw_of(&result->routines.items[i]);
+        flaws[i] = (uint8_t)flaw_of(&result->routines.items[i], may_stand_in);
         any |= flaws[i] != FLAW_NONE;
     }
     if (any)
@@ -100,6 +96,48 @@ struct findings findings_gather(const struct result *result, const struct task *
     }
     free(flaws);
     return findings;
+}
+
+double findings_share(const struct result *result, int64_t value)
+{
+    const struct summary *summary = result_summary(result);
+    return share_of(value, summary->comparing ? summary->after : summary->total);
+}
+
+double findings_share_of_base(const struct result *result, int64_t value)
+{
+    return share_of(value, result_summary(result)->before);
+}
+
+double findings_sample_share(const struct result *result)
+{
+    return share_of(1, result_summary(result)->samples);
+}
+
+bool findings_durations_differ(const struct result *result)
+{
+    /* Two runs of one length differ a little in what they record as their duration. */
+    static const double tolerance = 0.05;
+    const struct summary *summary = result_summary(result);
+    if (!summary->base || summary->query.normalize || summary->meaning == MEANS_IN_USE ||
+        summary->meaning == MEANS_GOROUTINES)
+        return false;
+    const int64_t before = summary->base->duration_nanos, after = summary->subject->duration_nanos;
+    return before > 0 && after > 0 && fabs(share_of(after - before, before)) > tolerance;
+}
+
+const struct listed_line *findings_heaviest_line(const struct listing *listing)
+{
+    const struct listed_line *best = NULL;
+    for (size_t i = 0; i < listing->lines.count; i++)
+        if (magnitude(listing->lines.items[i].figures.flat) > (best ? magnitude(best->figures.flat) : 0))
+            best = &listing->lines.items[i];
+    return best;
+}
+
+bool findings_is_main_cause(const struct listed_line *line, const struct listed_call *call)
+{
+    return call->callee->is_cause && magnitude(call->figures.flat) > magnitude(line->figures.flat) / 2;
 }
 
 double share_margin(double share, int64_t samples)

@@ -1,7 +1,7 @@
 /* The notes on where native code got its names, or why it has none. */
 #include "ptui/analysis/views/binary_shares.h"
 #include "ptui/base/path.h"
-#include "writer.h"
+#include "topics.h"
 
 enum { MAX_LISTED = 8 };
 
@@ -26,8 +26,8 @@ struct scope {
 
 static double share(const struct scope *scope, int64_t value)
 {
-    return scope->is_base ? share_of(value, scope->writer->summary->before)
-                          : note_share(scope->writer, value);
+    return scope->is_base ? findings_share_of_base(scope->writer->result, value)
+                          : findings_share(scope->writer->result, value);
 }
 
 static void add_part(const struct scope *scope, int64_t value)
@@ -62,11 +62,11 @@ static enum note_level level_of(const struct scope *scope, const struct binary_s
         warns |= lacks_flat;
     else if (naming->state == NAMING_MISSING)
         warns |= lacks_callers && !lacks_flat; /* or the note on code without names has warned */
-    const bool is_in_doubt = is_used(naming) && naming->state != NAMING_SOUND;
+    const bool is_suspect = is_used(naming) && naming->state != NAMING_SOUND;
     if (warns)
         return NOTE_WARNING;
-    return is_in_doubt || lacks_callers || share(scope, binary->unnamed_flat) >= worth_a_note ? NOTE_ADVICE
-                                                                                              : NOTE_SUMMARY;
+    return is_suspect || lacks_callers || share(scope, binary->unnamed_flat) >= worth_a_note ? NOTE_ADVICE
+                                                                                             : NOTE_SUMMARY;
 }
 
 static void note_binary(const struct scope *scope, const struct binary_share *binary)
@@ -130,7 +130,8 @@ static void note_lumps(const struct scope *scope, const struct binary_shares *sh
 
 static void note_profile(const struct scope *scope, const struct task *task)
 {
-    struct binary_shares shares = binary_shares_measure(scope->writer->result, scope->profile, task);
+    struct binary_shares shares =
+        binary_shares_measure(scope->writer->result, scope->profile, scope->with_summary, task);
     note_lumps(scope, &shares);
     size_t listed = 0;
     for (size_t i = 0; i < shares.binaries.count; i++) {
@@ -145,7 +146,7 @@ static void note_profile(const struct scope *scope, const struct task *task)
     binary_shares_free(&shares);
 }
 
-void binaries_note(struct note_writer *writer, bool with_summary, const struct task *task)
+void binaries_write(struct note_writer *writer, bool with_summary, const struct task *task)
 {
     note_profile(&(struct scope){writer, writer->summary->subject, false, with_summary}, task);
     if (writer->summary->base && writer->summary->base != writer->summary->subject)

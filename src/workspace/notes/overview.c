@@ -4,29 +4,21 @@
 
 #include "ptui/analysis/engine/causes.h"
 #include "ptui/base/path.h"
+#include "ptui/runtimes/advice.h"
 #include "ptui/runtimes/names.h"
 #include "ptui/workspace/annotate/block_source.h"
-#include "writer.h"
+#include "topics.h"
 
 enum { PATH_NAMES = 6, CAUSES_NAMED = 6, FUNCTIONS_NAMED = 3, SOURCES_CHECKED = 20 };
 
 /* The share of the total from which a line is worth starting at. */
 static const double worth_starting = 0.01;
 
-static bool is_of_v8(const struct profile *profile)
-{
-    return intern_find_text(&profile->strings, "(program)") != NONE ||
-           intern_find_text(&profile->strings, "(idle)") != NONE;
-}
-
 static void note_measure(struct note_writer *writer)
 {
     static const char *const meanings[] = {
         [MEANS_CPU] = "Time on a CPU: waiting for I/O, locks or sleep does not show.",
         [MEANS_WALL] = "Elapsed time of every thread, running or waiting.",
-        [MEANS_IN_USE] =
-            "Memory not yet freed (in Go, as of the last collection), by where it was allocated, not by what "
-            "keeps it.",
         [MEANS_ALLOCATED] =
             "All that was allocated, freed or not: it shows the work made for the allocator, not a leak.",
         [MEANS_MUTEX] = "Stacks are of those who held a lock. Values are how long others waited, summed over "
@@ -38,26 +30,30 @@ static void note_measure(struct note_writer *writer)
             "Waiting for locks. The stacks do not say whether they are of holders or of waiters.",
         [MEANS_GOROUTINES] =
             "Where each goroutine stood at one moment. A count that keeps growing is a leak.",
-        [MEANS_OTHER] = ""};
+        [MEANS_OTHER] = NULL};
     const struct summary *summary = writer->summary;
-    metric_describe(&writer->text, summary->subject, summary->metric, summary->meaning);
+    const struct profile *profile = summary->subject;
+    metric_describe(&writer->text, profile, summary->metric, summary->meaning);
     buffer_format(&writer->text, ", %s in all.", result_for_people(writer->result, summary->after).text);
-    if (summary->meaning == MEANS_CPU && is_of_v8(summary->subject))
-        buffer_add(&writer->text, " V8 samples one thread by the clock, so (idle) and calls that block count "
-                                  "too. (program) is the engine's own work.");
-    else if (metric_is_of_leaks(summary->subject, summary->metric))
-        buffer_add(&writer->text, " Each waits on a channel or lock that no other goroutine can reach, so it "
-                                  "never ends. Give it a way out, such as a context or a buffered channel.");
-    else if (!metric_explain_event(&writer->text, summary->subject, summary->metric) &&
-             *meanings[summary->meaning])
-        buffer_join(&writer->text, " ", meanings[summary->meaning]);
+    const char *advice = summary->meaning == MEANS_CPU ? advice_on(profile, ADVICE_CPU_TIME) : "";
+    if (!*advice && metric_is_of_leaks(profile, summary->metric))
+        advice = advice_on(profile, ADVICE_LEAKS);
+    if (*advice) {
+        buffer_join(&writer->text, " ", advice);
+    } else if (!metric_explain_event(&writer->text, profile, summary->metric)) {
+        if (summary->meaning == MEANS_IN_USE)
+            buffer_format(&writer->text,
+                          " Memory not yet freed (%s), by where it was allocated, not by what keeps it.",
+                          advice_on(profile, ADVICE_IN_USE));
+        else if (meanings[summary->meaning])
+            buffer_join(&writer->text, " ", meanings[summary->meaning]);
+    }
     note_add(writer, "measure", NOTE_SUMMARY, "Measures");
 }
 
 static void note_precision(struct note_writer *writer)
 {
     const struct summary *summary = writer->summary;
-
     const struct profile *profile = summary->subject;
     if (metric_is_event(profile, summary->metric) && summary->samples && summary->samples == summary->after &&
         !summary->query.normalize) {
@@ -157,11 +153,8 @@ static void add_cost_or_change(struct note_writer *writer, int64_t value)
 
 static void note_own_line(struct note_writer *writer, const struct listing *listing)
 {
-    const struct listed_line *best = NULL;
-    for (size_t i = 0; i < listing->lines.count; i++)
-        if (!best || magnitude(listing->lines.items[i].figures.flat) > magnitude(best->figures.flat))
-            best = &listing->lines.items[i];
-    if (!best || !best->figures.flat)
+    const struct listed_line *best = findings_heaviest_line(listing);
+    if (!best)
         return;
     const struct routine *routine = listing->blocks.items[best->block].routine;
     buffer_add(&writer->text, name_without_path(routine->short_name));
@@ -171,7 +164,7 @@ static void note_own_line(struct note_writer *writer, const struct listing *list
     add_cost_or_change(writer, best->figures.flat);
     for (size_t i = 0; i < best->call_count && !meaning_is_waiting(writer->summary->meaning); i++) {
         const struct listed_call *call = &listing->calls.items[best->first_call + i];
-        if (call->callee->is_cause && magnitude(call->figures.flat) > magnitude(best->figures.flat) / 2)
+        if (findings_is_main_cause(best, call))
             buffer_format(&writer->text, ", mostly for %.*s", (int)strlen(call->callee->name) - 2,
                           call->callee->name + 1);
     }
@@ -228,8 +221,8 @@ static void note_stale_source(struct note_writer *writer, const struct listing *
     }
 }
 
-void overview_note(struct note_writer *writer, const struct findings *findings, struct source_finder *finder,
-                   const struct task *task)
+void overview_write(struct note_writer *writer, const struct findings *findings, struct source_finder *finder,
+                    const struct task *task)
 {
     const struct summary *summary = writer->summary;
     if (!summary->after)

@@ -1,9 +1,9 @@
 /* The warnings and the advice. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "ptui/base/text.h"
-#include "writer.h"
+#include "ptui/runtimes/advice.h"
+#include "topics.h"
 
 enum { FEW_SAMPLES = 100 };
 
@@ -12,10 +12,10 @@ static const double much_recursion = 0.1, much_runtime = 0.5;
 
 static enum note_level level_for(const struct note_writer *writer, struct finding finding)
 {
-    return note_share(writer, finding.value) >= worth_warning ? NOTE_WARNING : NOTE_ADVICE;
+    return findings_share(writer->result, finding.value) >= worth_warning ? NOTE_WARNING : NOTE_ADVICE;
 }
 
-static const char *note_title(const char *id)
+static const char *load_note_title(const char *id)
 {
     if (text_equal(id, NOTE_ID_SAVED))
         return "Capture";
@@ -24,13 +24,13 @@ static const char *note_title(const char *id)
     return text_equal(id, NOTE_ID_STAGGERED) ? "Not recorded together" : "While reading";
 }
 
-static void add_load_notes(struct note_writer *writer, const struct profile *profile)
+static void note_loading(struct note_writer *writer, const struct profile *profile)
 {
     for (size_t i = 0; profile && i < profile->notes.count; i++) {
         const struct raw_note *note = &profile->notes.items[i];
         buffer_add(&writer->text, note->text);
         note_add(writer, note->id, text_equal(note->id, NOTE_ID_SAVED) ? NOTE_SUMMARY : NOTE_WARNING,
-                 note_title(note->id));
+                 load_note_title(note->id));
     }
 }
 
@@ -46,21 +46,16 @@ static void note_emptiness(struct note_writer *writer)
 
 static void note_durations(struct note_writer *writer)
 {
-    /* Two runs of one length differ a little in what they record as their duration. */
-    static const double tolerance = 0.05;
     const struct summary *summary = writer->summary;
-    if (!summary->base || summary->query.normalize || summary->meaning == MEANS_IN_USE ||
-        summary->meaning == MEANS_GOROUTINES)
-        return;
-    const int64_t before = summary->base->duration_nanos, after = summary->subject->duration_nanos;
-    if (before <= 0 || after <= 0 || fabs(share_of(after - before, before)) <= tolerance)
+    if (!findings_durations_differ(writer->result))
         return;
     buffer_format(
         &writer->text,
         "The base was recorded for %s and this profile for %s. If they did the same work, the "
         "changes are real. If they are windows on a running service, add --normalize (:normalize on "
         "the screen) to compare shares.",
-        unit_for_people(before, unit_parse("ns")).text, unit_for_people(after, unit_parse("ns")).text);
+        unit_for_people(summary->base->duration_nanos, unit_parse("ns")).text,
+        unit_for_people(summary->subject->duration_nanos, unit_parse("ns")).text);
     note_add(writer, "durations", NOTE_WARNING, "Different durations");
 }
 
@@ -73,29 +68,21 @@ static void note_few_samples(struct note_writer *writer)
         &writer->text,
         "Only %" PRId64 " sample%s taken, so each is %s of the total and the order of the rows may be "
         "chance. Record for longer, or under more load: 1,000 samples give shares to within 3 points.",
-        samples, samples == 1 ? " was" : "s were", percent_for_people(share_of(1, samples)).text);
+        samples, samples == 1 ? " was" : "s were",
+        percent_for_people(findings_sample_share(writer->result)).text);
     note_add(writer, "few-samples", NOTE_WARNING, "Too few samples");
-}
-
-static bool is_of_go(const struct profile *profile)
-{
-    for (size_t i = 0; i < profile->functions.count; i++)
-        if (text_ends(profile_text(profile, profile->functions.items[i].file), ".go") ||
-            text_starts(profile_text(profile, profile->functions.items[i].name), "runtime."))
-            return true;
-    return false;
 }
 
 static const char *depth_remedy(const struct summary *summary)
 {
-    enum { GO_CPU_LIMIT = 64, PERF_LIMIT = 127 };
+    enum { PERF_LIMIT = 127 };
     const struct profile *profile = summary->subject;
     if (profile->truncation.remedy)
         return profile->truncation.remedy;
-    if (is_of_go(profile) && summary->meaning != MEANS_CPU && summary->meaning != MEANS_WALL)
-        return "To keep more, run the program with GODEBUG=profstackdepth=1000 (Go 1.23 or later).";
-    if (is_of_go(profile) && profile->truncation.limit == GO_CPU_LIMIT)
-        return "Go's CPU profiler cannot keep more; perf record -g keeps 127.";
+    const bool of_time = summary->meaning == MEANS_CPU || summary->meaning == MEANS_WALL;
+    const char *advice = advice_on(profile, of_time ? ADVICE_CUT_TIME_STACKS : ADVICE_CUT_STACKS);
+    if (*advice)
+        return advice;
     if (profile->truncation.limit == PERF_LIMIT)
         return "To keep more with perf, raise the sysctl kernel.perf_event_max_stack.";
     return "To keep more, raise the profiler's limit on stack depth.";
@@ -133,7 +120,7 @@ static void note_truncation(struct note_writer *writer, struct finding cut)
 
 static void note_unnamed(struct note_writer *writer, struct finding unnamed)
 {
-    if (note_share(writer, unnamed.value) < worth_a_note)
+    if (findings_share(writer->result, unnamed.value) < worth_a_note)
         return;
     buffer_format(&writer->text, "%s is in code for which the profile has no names",
                   note_part(writer, unnamed.value).text);
@@ -150,19 +137,18 @@ static void note_unnamed(struct note_writer *writer, struct finding unnamed)
 
 static void note_missing(struct note_writer *writer, const struct findings *findings)
 {
-    if (note_share(writer, findings->no_stack.value) >= worth_a_note) {
+    if (findings_share(writer->result, findings->no_stack.value) >= worth_a_note) {
         buffer_format(
             &writer->text,
             "%s was recorded without a usable stack. It counts in the total, but in the cum of none of "
             "the functions that caused it: read their shares as lower bounds.",
             note_part(writer, findings->no_stack.value).text);
         if (writer->summary->meaning == MEANS_MUTEX)
-            buffer_add(&writer->text, " These are locks inside Go's runtime: in Go 1.22 to 1.24, "
-                                      "GODEBUG=runtimecontentionstacks=1 records their stacks.");
+            buffer_join(&writer->text, " ", advice_on(writer->summary->subject, ADVICE_STACKLESS_LOCKS));
         note_add_finding(writer, "no-stack", level_for(writer, findings->no_stack), "Samples without a stack",
                          findings->no_stack, EVIDENCE_TOP);
     }
-    if (note_share(writer, findings->lost.value) >= worth_a_note) {
+    if (findings_share(writer->result, findings->lost.value) >= worth_a_note) {
         buffer_format(
             &writer->text,
             "%s was dropped by the profiler, which could not keep up, so any row may be too low by part of "
@@ -175,7 +161,7 @@ static void note_missing(struct note_writer *writer, const struct findings *find
 
 static void note_recursion(struct note_writer *writer, struct finding recursive)
 {
-    if (note_share(writer, recursive.value) < much_recursion || recursive.node == NONE)
+    if (findings_share(writer->result, recursive.value) < much_recursion || recursive.node == NONE)
         return;
     buffer_format(
         &writer->text,
@@ -189,8 +175,8 @@ static void note_recursion(struct note_writer *writer, struct finding recursive)
 static void note_runtime(struct note_writer *writer, struct finding runtime)
 {
     const struct summary *summary = writer->summary;
-    if (note_share(writer, runtime.value) < much_runtime || runtime.node == NONE || !*summary->own_code ||
-        meaning_is_waiting(summary->meaning))
+    if (findings_share(writer->result, runtime.value) < much_runtime || runtime.node == NONE ||
+        !*summary->own_code || meaning_is_waiting(summary->meaning))
         return;
     buffer_format(
         &writer->text,
@@ -200,7 +186,7 @@ static void note_runtime(struct note_writer *writer, struct finding runtime)
     note_add_finding(writer, "runtime-heavy", NOTE_ADVICE, "Mostly the runtime", runtime, EVIDENCE_CALLERS);
 }
 
-void doubts_note(struct note_writer *writer, const struct findings *findings)
+void warnings_write(struct note_writer *writer, const struct findings *findings)
 {
     const struct summary *summary = writer->summary;
     for (size_t i = 0; i < summary->notes.count; i++) {
@@ -213,8 +199,8 @@ void doubts_note(struct note_writer *writer, const struct findings *findings)
     note_truncation(writer, findings->low_cum);
     note_unnamed(writer, findings->unnamed);
     note_missing(writer, findings);
-    add_load_notes(writer, summary->subject);
-    add_load_notes(writer, summary->base);
+    note_loading(writer, summary->subject);
+    note_loading(writer, summary->base);
     note_runtime(writer, findings->runtime);
     note_recursion(writer, findings->recursive);
 }

@@ -3,7 +3,7 @@
 #define PTUI_SRC_WORKSPACE_NOTES_WRITER_H
 
 #include "ptui/analysis/views/findings.h"
-#include "ptui/workspace/notes/notes.h"
+#include "ptui/workspace/notes/note.h"
 
 /* Shares of the total from which something is worth a note, and then a warning. */
 static const double worth_a_note = 0.005, worth_warning = 0.02;
@@ -26,23 +26,10 @@ struct note *note_add_finding(struct note_writer *writer, const char *id, enum n
 /* Returns the place with its text in the notes' strings. */
 struct place note_keep_place(struct note_writer *writer, struct place place);
 
-/* Returns `value` as a fraction of the total or, in a comparison, of the subject's. */
-double note_share(const struct note_writer *writer, int64_t value);
-
 /* Returns "2.06s (69.6%)" or "7 goroutines (63.6%)". */
 struct numeral note_part(const struct note_writer *writer, int64_t value);
 
 /* Returns a node's name without its path. */
 const char *note_name(const struct note_writer *writer, uint32_t node);
-
-/* Notes each binary whose names are missing or in doubt and, `with_summary`, the sound ones too. */
-void binaries_note(struct note_writer *writer, bool with_summary, const struct task *task);
-
-/* Adds the warnings and the advice on the profile and the query. */
-void doubts_note(struct note_writer *writer, const struct findings *findings);
-
-/* Adds the summary, and a warning if the user's source has changed. */
-void overview_note(struct note_writer *writer, const struct findings *findings, struct source_finder *finder,
-                   const struct task *task);
 
 #endif

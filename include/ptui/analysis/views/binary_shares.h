@@ -16,9 +16,10 @@ struct binary_shares {
     uint32_t lumped_location;          /* one of those, or NONE */
 };
 
-/* Covers what the filters leave of `profile`, which is the subject or the base. */
+/* Covers what the filters leave of `profile`, which is the subject or the base. Unless `even_if_sound`, it
+ * leaves the shares at zero where every binary is sound and has all its names. */
 struct binary_shares binary_shares_measure(const struct result *result, const struct profile *profile,
-                                           const struct task *task);
+                                           bool even_if_sound, const struct task *task);
 
 void binary_shares_free(struct binary_shares *shares);
 

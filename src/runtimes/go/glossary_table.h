@@ -1,6 +1,6 @@
 /* The glossary's texts, as data. */
-#ifndef PTUI_SRC_RUNTIMES_GLOSSARY_TABLE_H
-#define PTUI_SRC_RUNTIMES_GLOSSARY_TABLE_H
+#ifndef PTUI_SRC_RUNTIMES_GO_GLOSSARY_TABLE_H
+#define PTUI_SRC_RUNTIMES_GO_GLOSSARY_TABLE_H
 
 enum glossary_package {
     IN_ASSEMBLY = 1 << 0, /* names that have no package */

@@ -1,7 +1,6 @@
 /* Finds a function's entry in the glossary, however the compiler has decorated its name. */
-#include "ptui/runtimes/glossary.h"
-
 #include "glossary_table.h"
+#include "parts.h"
 #include "ptui/base/text.h"
 
 enum { KEY_SIZE = 256 };
@@ -88,7 +87,7 @@ static size_t entry_closeness(const struct glossary_entry *entry, const char *ke
     return best;
 }
 
-const char *glossary_explain(const char *name)
+const char *go_glossary_explain(const char *name)
 {
     const enum glossary_package package = take_package(&name);
     char key[KEY_SIZE];

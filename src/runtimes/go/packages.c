@@ -1,5 +1,5 @@
 /* Go's functions, judged a package at a time. The user's are main and the main module. */
-#include "origin_guess.h"
+#include "parts.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 
@@ -11,7 +11,7 @@ struct package {
     const char *path, *file;
     enum evidence evidence;
     uint32_t functions;
-    bool is_tested;
+    bool is_tested, has_test_main;
     bool is_doubtful; /* its file would look the same in the main module and in a dependency */
     struct verdict verdict;
 };
@@ -23,7 +23,6 @@ struct go {
     VEC(struct package) packages; /* by id in `paths` */
     const char *root;             /* what stands before "runtime/proc.go" */
     size_t root_length;
-    struct buffer scratch;
 };
 
 /* Returns the length of the import path that the name starts with, or 0. */
@@ -147,8 +146,8 @@ static uint32_t find_package(struct go *go, const char *name, const char *file)
 
 static void add_evidence(struct package *package, const char *name, const char *file)
 {
-    package->functions++;
     package->is_tested = package->is_tested || text_ends(file, "_test.go");
+    package->has_test_main = package->has_test_main || text_ends(file, "_testmain.go");
     if (package->evidence == EVIDENCE_FITTING_FILE || !strchr(file, '/'))
         return;
     const bool fits = is_in_directory(file, path_base(package->path)) || strcmp(name, "main.main") == 0;
@@ -158,16 +157,52 @@ static void add_evidence(struct package *package, const char *name, const char *
     }
 }
 
+/* Whether the name plainly starts with the package's path. */
+static bool is_named_after(const struct go *go, uint32_t package, const char *name)
+{
+    const size_t length = intern_size(&go->paths, package);
+    return strncmp(name, go->packages.items[package].path, length) == 0 && name[length] == '.' &&
+           name[length + 1] != '.' && !strchr(name + length, '/');
+}
+
+/* Returns the package of each function, or NONE, for the caller to free. */
+static uint32_t *find_packages(struct go *go)
+{
+    const struct profile *profile = go->origins->profile;
+    uint32_t *packages = memory_resize(NULL, profile->functions.count, sizeof *packages);
+    /* A file's next function is mostly of the same package, and then it is no new evidence. */
+    uint32_t *of_file = memory_indexes(intern_count(&profile->strings));
+    const uint32_t entry = intern_find_text(&profile->strings, "main.main");
+    for (size_t at = 0; at < profile->functions.count; at++) {
+        const struct function *function = &profile->functions.items[at];
+        const char *name = profile_text(profile, function->name),
+                   *file = profile_text(profile, function->file);
+        uint32_t package = of_file[function->file];
+        if (package == NONE || function->name == entry || !is_named_after(go, package, name)) {
+            package = find_package(go, name, file);
+            if (package != NONE)
+                add_evidence(&go->packages.items[package], name, file);
+            if (package != NONE && text_ends(file, ".go") && is_named_after(go, package, name))
+                of_file[function->file] = package;
+        }
+        if (package != NONE)
+            go->packages.items[package].functions++;
+        packages[at] = package;
+    }
+    free(of_file);
+    return packages;
+}
+
 /* The linker writes a dot in the last part of an import path as %2e. */
 static const char *unescape(struct go *go, const char *path)
 {
-    buffer_cut(&go->scratch, 0);
+    buffer_cut(&go->origins->scratch, 0);
     for (const char *dot; (dot = strstr(path, "%2e")); path = dot + strlen("%2e")) {
-        buffer_add_bytes(&go->scratch, path, (size_t)(dot - path));
-        buffer_add(&go->scratch, ".");
+        buffer_add_bytes(&go->origins->scratch, path, (size_t)(dot - path));
+        buffer_add(&go->origins->scratch, ".");
     }
-    buffer_add(&go->scratch, path);
-    return buffer_text(&go->scratch);
+    buffer_add(&go->origins->scratch, path);
+    return buffer_text(&go->origins->scratch);
 }
 
 /* The directories below the version are the package's place in its module. */
@@ -200,11 +235,11 @@ static void judge_package(struct go *go, struct package *package)
     const char *version = find_version(file), *vendored = strstr(path, "/vendor/");
     const enum owner owner = standard_owner(go, package);
     if (owner != OWNER_USER) {
-        package->verdict = origin_settle(go->origins, owner, path, strlen(path));
+        package->verdict = verdict_settle(go->origins, owner, path, strlen(path));
         return;
     }
     if (strcmp(path, "main") == 0) {
-        package->verdict = origin_settle(go->origins, OWNER_USER, path, strlen(path));
+        package->verdict = verdict_settle(go->origins, OWNER_USER, path, strlen(path));
         return;
     }
     const bool is_fetched = version || vendored || strstr(file, "/vendor/") || text_starts(file, "vendor/") ||
@@ -217,7 +252,7 @@ static void judge_package(struct go *go, struct package *package)
     size_t length = version ? cached_module_length(path, version) : module_length(path);
     if (!path[length] && text_ends(path, "_test"))
         length -= strlen("_test");
-    package->verdict = origin_settle(
+    package->verdict = verdict_settle(
         go->origins, is_fetched || package->is_doubtful ? OWNER_LIBRARY : OWNER_USER, path, length);
 }
 
@@ -275,8 +310,8 @@ static struct verdict judge_function(struct go *go, const struct package *packag
 {
     struct verdict verdict = package->verdict;
     if (verdict.origin.owner == OWNER_USER)
-        return text_ends(file, "_testmain.go")
-                   ? origin_settle(go->origins, OWNER_STANDARD, "testing", strlen("testing"))
+        return package->has_test_main && text_ends(file, "_testmain.go")
+                   ? verdict_settle(go->origins, OWNER_STANDARD, "testing", strlen("testing"))
                    : verdict;
     const struct lexicon_rule *rule = lexicon_find(&go->standard, name, "", NULL);
     if (!rule && verdict.origin.owner == OWNER_RUNTIME)
@@ -287,25 +322,18 @@ static struct verdict judge_function(struct go *go, const struct package *packag
     return verdict;
 }
 
-bool origin_judge_go(struct origins *origins)
+bool go_judge_profile(struct origins *origins)
 {
     const struct profile *profile = origins->profile;
     struct go go = {.origins = origins};
     if (!find_root(&go))
         return false;
-    origin_words(&go.runtime, WORDS_GO_RUNTIME);
-    origin_words(&go.standard, WORDS_GO_STANDARD);
-    origin_words(&go.known, WORDS_GO_PACKAGES);
+    lexicon_add(&go.runtime, go_runtime_words);
+    lexicon_add(&go.standard, go_standard_words);
+    lexicon_add(&go.known, go_package_words);
     vec_reserve(&go.packages, 1);
 
-    uint32_t *packages = memory_indexes(profile->functions.count);
-    for (size_t at = 0; at < profile->functions.count; at++) {
-        const char *name = profile_text(profile, profile->functions.items[at].name);
-        const char *file = profile_text(profile, profile->functions.items[at].file);
-        packages[at] = find_package(&go, name, file);
-        if (packages[at] != NONE)
-            add_evidence(&go.packages.items[packages[at]], name, file);
-    }
+    uint32_t *packages = find_packages(&go);
     judge_packages(&go);
     for (size_t at = 0; at < profile->functions.count; at++)
         if (packages[at] != NONE)
@@ -318,6 +346,5 @@ bool origin_judge_go(struct origins *origins)
     lexicon_free(&go.known);
     intern_free(&go.paths);
     vec_free(&go.packages);
-    buffer_free(&go.scratch);
     return true;
 }

@@ -1,10 +1,6 @@
 /* The functions in which a goroutine waits. */
-#include "ptui/runtimes/waits.h"
-
-#include <string.h>
-
+#include "parts.h"
 #include "ptui/base/text.h"
-#include "ptui/runtimes/names.h"
 
 static const struct {
     enum wait wait;
@@ -35,7 +31,7 @@ static const struct {
     {WAIT_UNKNOWN, "runtime.", "gopark goparkunlock notetsleepg"},
 };
 
-enum wait wait_of_function(const char *name)
+enum wait go_wait_of_function(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(places); i++)
         if (text_starts(name, places[i].prefix) &&
@@ -44,7 +40,7 @@ enum wait wait_of_function(const char *name)
     return WAIT_NONE;
 }
 
-enum wait wait_of_state(const char *state)
+enum wait go_wait_of_state(const char *state)
 {
     static const struct {
         const char *start;
@@ -83,13 +79,17 @@ enum wait wait_of_state(const char *state)
     return WAIT_NONE;
 }
 
-size_t name_deferring_length(const char *name)
+enum contender go_contender_of_leaf(const char *name)
 {
-    static const char *const marks[] = {".deferwrap", "·dwrap·"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        const char *mark = strstr(name, marks[i]), *number = mark ? mark + strlen(marks[i]) : "";
-        if (*number && !number[strspn(number, "0123456789")])
-            return (size_t)(mark - name);
-    }
-    return 0;
+    static const char releases[] = "Unlock RUnlock unlock unlockSlow rUnlockSlow unlock2 unlockWithRank "
+                                   "_LostContendedRuntimeLock";
+    static const char waits[] =
+        "Lock RLock lockSlow Wait chansend chansend1 chanrecv chanrecv1 chanrecv2 selectgo "
+        "selectnbsend selectnbrecv block";
+    if (!text_starts(name, "sync.") && !text_starts(name, "runtime.") && !text_starts(name, "internal/sync."))
+        return CONTENDER_UNKNOWN;
+    name = strrchr(name, '.') + 1;
+    return text_is_one_of(name, releases) ? CONTENDER_HOLDER
+           : text_is_one_of(name, waits)  ? CONTENDER_WAITER
+                                          : CONTENDER_UNKNOWN;
 }

@@ -1,0 +1,90 @@
+/* Go. */
+#include "parts.h"
+#include "ptui/base/text.h"
+#include "runtimes/runtime.h"
+
+static const struct lexicon_rule symbols[] = {
+    {OWNER_RUNTIME, CAUSE_NONE, "_cgo_* x_cgo_* _cgoexp_* crosscall* threadentry"},
+    {0},
+};
+
+static const struct directory directories[] = {
+    {"/pkg/mod/", OWNER_LIBRARY, 2},
+    {0},
+};
+
+static const struct stand_in_name stand_ins[] = {
+    {"runtime._System", STAND_IN_UNWALKED},
+    {"runtime._GC", STAND_IN_UNWALKED},
+    {"runtime._LostContendedRuntimeLock", STAND_IN_UNWALKED},
+    {"runtime/pprof.lostProfileEvent", STAND_IN_LOST},
+    {"runtime._LostSIGPROFDuringAtomic64", STAND_IN_LOST},
+    {"runtime._LostExternalCode", STAND_IN_LOST},
+    {0},
+};
+
+static size_t deferring_length(const char *name)
+{
+    static const char *const marks[] = {".deferwrap", "·dwrap·"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        const char *mark = strstr(name, marks[i]), *number = mark ? mark + strlen(marks[i]) : "";
+        if (*number && !number[strspn(number, "0123456789")])
+            return (size_t)(mark - name);
+    }
+    return 0;
+}
+
+static bool is_of_go(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->functions.count; i++)
+        if (text_ends(profile_text(profile, profile->functions.items[i].file), ".go") ||
+            text_starts(profile_text(profile, profile->functions.items[i].name), "runtime."))
+            return true;
+    return false;
+}
+
+static const char *advise(const struct profile *profile, enum advice_topic topic)
+{
+    enum { CPU_DEPTH_LIMIT = 64 };
+    switch (topic) {
+    case ADVICE_IN_USE:
+        return "in Go, as of the last collection";
+    case ADVICE_LEAKS:
+        return "Each waits on a channel or lock that no other goroutine can reach, so it never ends. Give it "
+               "a way out, such as a context or a buffered channel.";
+    case ADVICE_NO_LEAKS:
+        return "Go found no leaked goroutine. It misses those that wait for something still reachable, so "
+               "also watch the count in the goroutine profile";
+    case ADVICE_NO_CONTENTION:
+        return "Go records none until the program calls runtime.SetMutexProfileFraction(1) or "
+               "runtime.SetBlockProfileRate(1). If it does, nothing had to wait.";
+    case ADVICE_NO_ALLOCATIONS:
+        return "in Go, call runtime.GC() first";
+    case ADVICE_STACKLESS_LOCKS:
+        return "These are locks inside Go's runtime: in Go 1.22 to 1.24, GODEBUG=runtimecontentionstacks=1 "
+               "records their stacks.";
+    case ADVICE_CUT_TIME_STACKS:
+        return profile->truncation.limit == CPU_DEPTH_LIMIT && is_of_go(profile)
+                   ? "Go's CPU profiler cannot keep more; perf record -g keeps 127."
+                   : NULL;
+    case ADVICE_CUT_STACKS:
+        return is_of_go(profile)
+                   ? "To keep more, run the program with GODEBUG=profstackdepth=1000 (Go 1.23 or later)."
+                   : NULL;
+    default:
+        return NULL;
+    }
+}
+
+const struct runtime runtime_go = {
+    .words = {[WORDS_SYMBOLS] = symbols},
+    .directories = directories,
+    .judge_profile = go_judge_profile,
+    .wait_of_function = go_wait_of_function,
+    .wait_of_state = go_wait_of_state,
+    .contender_of_leaf = go_contender_of_leaf,
+    .deferring_length = deferring_length,
+    .stand_ins = stand_ins,
+    .explain = go_glossary_explain,
+    .advise = advise,
+};

@@ -1,0 +1,110 @@
+/* The JVM and .NET, whose names look alike where a profile has no files. */
+#include <ctype.h>
+
+#include "ptui/base/text.h"
+#include "runtimes/runtime.h"
+
+static const struct lexicon_rule symbols[] = {
+    {OWNER_RUNTIME, CAUSE_GC,
+     "GCTaskThread::* GangWorker::* ConcurrentGCThread::* G1ConcurrentMark* G1ParTask* G1ParScan* "
+     "G1EvacuateRegions* VM_G1* PSScavenge::* PSParallelCompact::* PSPromotionManager::* "
+     "GenCollectedHeap::do_collection ZDriver* WKS::gc_heap::garbage_collect SVR::gc_heap::garbage_collect"},
+    {OWNER_RUNTIME, CAUSE_ALLOCATION, "MemAllocator::*"},
+    {OWNER_RUNTIME, CAUSE_CHANNELS_AND_LOCKS, "ObjectMonitor::* Unsafe_Park"},
+    {OWNER_RUNTIME, CAUSE_NONE, "JavaThread::* JavaCalls::* JVM_*"},
+    {0},
+};
+
+static const struct lexicon_rule binaries[] = {
+    {OWNER_RUNTIME, CAUSE_NONE, "java libjvm libjava libjli dotnet libcoreclr libclrjit"},
+    {0},
+};
+
+static const struct lexicon_rule classes[] = {
+    {OWNER_STANDARD, CAUSE_NONE,
+     "java javax jdk sun com.sun scala kotlin clojure groovy System Microsoft Interop"},
+    {OWNER_STANDARD, CAUSE_MAPS,
+     "java.util.HashMap java.util.LinkedHashMap java.util.TreeMap java.util.concurrent.ConcurrentHashMap"},
+    {OWNER_STANDARD, CAUSE_CHANNELS_AND_LOCKS,
+     "java.util.concurrent.locks java.lang.Object.wait System.Threading.Monitor"},
+    {OWNER_STANDARD, CAUSE_COPYING, "java.lang.System.arraycopy java.util.Arrays.copyOf*"},
+    {OWNER_LIBRARY, CAUSE_NONE,
+     "org.apache org.springframework org.eclipse org.hibernate org.slf4j org.junit org.jboss org.glassfish "
+     "org.openjdk org.postgresql org.jetbrains org.gradle org.mozilla org.json org.bouncycastle com.google "
+     "com.fasterxml com.mysql com.mongodb com.zaxxer com.amazonaws com.typesafe com.twitter com.codahale "
+     "software.amazon io.netty io.grpc io.vertx io.micrometer io.opentelemetry io.opencensus io.prometheus "
+     "io.reactivex io.undertow io.quarkus io.pyroscope ch.qos net.bytebuddy one.profiler jakarta kotlinx "
+     "akka reactor okhttp3 okio Datadog Newtonsoft Serilog Npgsql Grpc Google StackExchange Dapper"},
+    {0},
+};
+
+static const struct directory directories[] = {
+    {"/lib/jvm/", OWNER_RUNTIME},
+    {0},
+};
+
+/* Returns where the class starts in "java.util.HashMap.get" or "java/util/HashMap.get", or 0. */
+static size_t class_offset(const char *name)
+{
+    const size_t length = strcspn(name, "(<[: ");
+    for (size_t at = 1; at < length; at++)
+        if ((name[at] == '.' || name[at] == '/') && isupper((unsigned char)name[at + 1]))
+            return strpbrk(name + at + 1, ".;:") ? at + 1 : 0;
+    return 0;
+}
+
+/* Returns what follows the return type in HotSpot's "long shop.Cart.total(int)", or NULL for any other form.
+ */
+static const char *hotspot_method(const char *name)
+{
+    const char *space = name + strcspn(name, " (<:");
+    if (*space != ' ' || !text_ends(space, ")"))
+        return NULL;
+    const char *method = space + 1;
+    const size_t length = strcspn(method, " (:");
+    return method[length] == '(' && memchr(method, '.', length) ? method : NULL;
+}
+
+static const char *claims_name(const char *name)
+{
+    const char *method = hotspot_method(name);
+    return method ? method : text_starts(name, "|lm:") || class_offset(name) ? name : NULL;
+}
+
+static struct verdict judge_name(struct origins *origins, const char *name, struct source source)
+{
+    (void)source;
+    /* perf's agents write a JVM signature, and Datadog puts the .NET assembly first. */
+    const bool has_assembly = text_starts(name, "|lm:");
+    if (has_assembly)
+        name += strlen("|lm:");
+    else if (*name == 'L' && islower((unsigned char)name[1]) && strchr(name, '/'))
+        name++;
+    buffer_cut(&origins->scratch, 0);
+    buffer_add_bytes(&origins->scratch, name, strcspn(name, " (!"));
+    for (char *at = origins->scratch.bytes; (at = strchr(at, '/'));)
+        *at = '.';
+    name = buffer_text(&origins->scratch);
+
+    size_t length = 0;
+    const struct lexicon_rule *rule = runtimes_find_word(origins, WORDS_CLASSES, name, ".$;_", &length);
+    const size_t class = class_offset(name);
+    if (has_assembly)
+        length = strlen(name);
+    else if (!rule || rule->owner == OWNER_STANDARD)
+        length = class ? class - 1 : length;
+    else if (name[length] == '.' && text_among("org.apache org.eclipse com.google", name, length))
+        length += 1 + strcspn(name + length + 1, ".");
+    struct verdict verdict = verdict_settle(origins, rule ? rule->owner : OWNER_USER, name, length);
+    verdict.origin.cause = rule ? rule->cause : CAUSE_NONE;
+    return verdict;
+}
+
+const struct runtime runtime_managed = {
+    .execution = EXECUTION_BYTECODE,
+    .extensions = "java kt scala groovy clj cs fs",
+    .claims_name = claims_name,
+    .words = {[WORDS_SYMBOLS] = symbols, [WORDS_CLASSES] = classes, [WORDS_BINARIES] = binaries},
+    .directories = directories,
+    .judge_name = judge_name,
+};

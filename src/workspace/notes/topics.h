@@ -1,0 +1,18 @@
+/* The groups of notes, each written by the file of its name. */
+#ifndef PTUI_SRC_WORKSPACE_NOTES_TOPICS_H
+#define PTUI_SRC_WORKSPACE_NOTES_TOPICS_H
+
+#include "ptui/source/finder.h"
+#include "writer.h"
+
+/* Notes each binary whose names are missing or suspect and, `with_summary`, the sound ones too. */
+void binaries_write(struct note_writer *writer, bool with_summary, const struct task *task);
+
+/* Adds the warnings and the advice on the profile and the query. */
+void warnings_write(struct note_writer *writer, const struct findings *findings);
+
+/* Adds the summary, and a warning if the user's source has changed. */
+void overview_write(struct note_writer *writer, const struct findings *findings, struct source_finder *finder,
+                    const struct task *task);
+
+#endif
