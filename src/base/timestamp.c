@@ -1,6 +1,7 @@
 #include "ptui/base/timestamp.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <time.h>
 
 #include "ptui/base/text.h"
@@ -52,49 +53,27 @@ bool timestamp_parse_span(const char *text, int64_t *span)
     return true;
 }
 
-/* Reads exactly `count` digits, and then one of `followers` if there are any. */
-static bool take_digits(const char **text, int count, const char *followers, int *value)
-{
-    for (*value = 0; count > 0; count--, ++*text) {
-        if (!isdigit((unsigned char)**text))
-            return false;
-        *value = 10 * *value + (**text - '0');
-    }
-    return !*followers || (**text && strchr(followers, *(*text)++));
-}
-
-static bool parse_offset(const char *text, int64_t *offset)
-{
-    int hours = 0, minutes = 0;
-    const char sign = *text++;
-    *offset = 0;
-    if (sign == 'Z' || sign == 'z')
-        return !*text;
-    if ((sign != '+' && sign != '-') || !take_digits(&text, 2, ":", &hours) ||
-        !take_digits(&text, 2, "", &minutes))
-        return false;
-    *offset = ((int64_t)hours * HOUR + (int64_t)minutes * MINUTE) * (sign == '-' ? -1 : 1);
-    return !*text && hours < 24 && minutes < 60;
-}
+/* strptime also takes blanks and missing digits, which RFC 3339 does not, so the shape is checked first. */
+#define NN "[0-9][0-9]"
 
 static bool parse_date(const char *text, int64_t *timestamp)
 {
-    struct tm date = {0};
-    int seconds = 0;
-    if (!take_digits(&text, 4, "-", &date.tm_year) || !take_digits(&text, 2, "-", &date.tm_mon) ||
-        !take_digits(&text, 2, "Tt ", &date.tm_mday) || !take_digits(&text, 2, ":", &date.tm_hour) ||
-        !take_digits(&text, 2, ":", &date.tm_min) || !take_digits(&text, 2, "", &seconds))
+    struct tm date = {0}, offset = {0};
+    const size_t day_length = strlen("2006-01-02"), length = strlen("2006-01-02T15:04:05");
+    if (fnmatch(NN NN "-" NN "-" NN "[Tt ]" NN ":" NN ":" NN "*", text, 0) != 0 ||
+        strptime(text, "%F", &date) != text + day_length ||
+        strptime(text + day_length + 1, "%T", &date) != text + length)
         return false;
-    date.tm_year -= 1900;
-    date.tm_mon--;
+    text += length;
     const int64_t fraction = (int64_t)(take_fraction(&text) * SECOND);
-    struct tm normal = date;
-    int64_t offset = 0;
-    if (!parse_offset(text, &offset))
-        return false;
-    *timestamp = ((int64_t)timegm(&normal) + seconds) * SECOND + fraction - offset;
-    return seconds <= 60 && normal.tm_min == date.tm_min && normal.tm_mday == date.tm_mday &&
-           normal.tm_mon == date.tm_mon;
+    const char *end = fnmatch("[+-]" NN ":" NN, text, 0) == 0 ? strptime(text + 1, "%R", &offset)
+                      : *text == 'Z' || *text == 'z'          ? text + 1
+                                                              : NULL;
+    const int day = date.tm_mday, seconds = date.tm_sec;
+    const int64_t minutes_ahead = (int64_t)(offset.tm_hour * 60 + offset.tm_min) * (*text == '-' ? -1 : 1);
+    date.tm_sec = 0; /* so that timegm changes the day for a 30th of February, but not for a leap second */
+    *timestamp = ((int64_t)timegm(&date) + seconds) * SECOND + fraction - minutes_ahead * MINUTE;
+    return end && !*end && seconds <= 60 && date.tm_mday == day;
 }
 
 static bool parse_any(const char *text, int64_t now, int64_t *timestamp)
