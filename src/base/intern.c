@@ -5,15 +5,25 @@
 
 #include "ptui/base/hash.h"
 
+/* A slot holds an id in the bits of the mask, and the rest of the hash above them, so that a search
+ * seldom has to fetch another key's entry. */
+static uint32_t mask_of(const struct intern *table)
+{
+    return (uint32_t)(table->capacity - 1);
+}
+
 static uint32_t *find_slot(const struct intern *table, const void *bytes, size_t size, uint32_t hash)
 {
-    const size_t mask = table->capacity - 1;
-    for (size_t at = hash & mask;; at = (at + 1) & mask) {
-        if (table->slots[at] == NONE)
-            return &table->slots[at];
-        const struct intern_entry *entry = &table->entries.items[table->slots[at]];
-        if (entry->hash == hash && entry->size == size && (!size || memcmp(entry->bytes, bytes, size) == 0))
-            return &table->slots[at];
+    const uint32_t mask = mask_of(table);
+    for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
+        uint32_t *slot = &table->slots[at];
+        if (*slot == NONE)
+            return slot;
+        if ((*slot ^ hash) & ~mask)
+            continue;
+        const struct intern_entry *entry = &table->entries.items[*slot & mask];
+        if (entry->size == size && (!size || memcmp(entry->bytes, bytes, size) == 0))
+            return slot;
     }
 }
 
@@ -26,12 +36,13 @@ static void grow(struct intern *table, size_t entries)
         table->capacity *= 2;
     free(table->slots);
     table->slots = memory_indexes(table->capacity);
-    const size_t mask = table->capacity - 1;
+    const uint32_t mask = mask_of(table);
     for (uint32_t id = 0; id < intern_count(table); id++) {
-        size_t at = table->entries.items[id].hash & mask;
+        const uint32_t hash = table->entries.items[id].hash;
+        uint32_t at = hash & mask;
         while (table->slots[at] != NONE)
             at = (at + 1) & mask;
-        table->slots[at] = id;
+        table->slots[at] = (hash & ~mask) | id;
     }
 }
 
@@ -51,11 +62,11 @@ uint32_t intern_add(struct intern *table, const void *bytes, size_t size)
     if (*slot == NONE) {
         if (size >= NONE || intern_count(table) == NONE - 1)
             memory_exhausted();
-        *slot = intern_count(table);
+        *slot = (hash & ~mask_of(table)) | intern_count(table);
         const struct intern_entry entry = {arena_copy(&table->arena, bytes, size), (uint32_t)size, hash};
         vec_push(&table->entries, entry);
     }
-    return *slot;
+    return *slot & mask_of(table);
 }
 
 uint32_t intern_add_text(struct intern *table, const char *text)
@@ -73,7 +84,8 @@ uint32_t intern_find_text(const struct intern *table, const char *text)
     if (!table->capacity)
         return NONE;
     const size_t size = strlen(text);
-    return *find_slot(table, text, size, (uint32_t)hash_bytes(text, size, table->seed));
+    const uint32_t slot = *find_slot(table, text, size, (uint32_t)hash_bytes(text, size, table->seed));
+    return slot == NONE ? NONE : slot & mask_of(table);
 }
 
 void intern_free(struct intern *table)

@@ -1,9 +1,36 @@
 #include "ptui/base/memory.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+enum { LARGE_BLOCK = 4 << 20, FIRST_HEAP = 24 << 20 };
+
+static void ask_for_huge_pages(char *start, size_t size)
+{
+    const size_t before = (uintptr_t)start % (size_t)getpagesize();
+    madvise(start - before, size + before, MADV_HUGEPAGE);
+}
+
+#ifdef __GLIBC__
+/* Page faults are otherwise a third of a short run. All threads share one heap, whose start is set aside at
+ * once and may have huge pages. Large blocks are mapped apart, where they grow without being copied. */
+__attribute__((constructor)) static void prepare_heap(void)
+{
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, 2 * FIRST_HEAP);
+    mallopt(M_TOP_PAD, FIRST_HEAP);
+    char *start = sbrk(0);
+    void *volatile block = malloc(LARGE_BLOCK / 8); /* more than the heap has, so that it grows now */
+    free(block);
+    ask_for_huge_pages(start, (size_t)((char *)sbrk(0) - start));
+    mallopt(M_TOP_PAD, LARGE_BLOCK / 8);
+}
+#endif
 
 /* Process-wide by nature: any allocation, on any thread, can be the one that fails. */
 static void (*_Atomic prepare_exit)(void);
@@ -40,7 +67,17 @@ void *memory_resize(void *block, size_t count, size_t size)
     void *resized = reallocarray(block, count ? count : 1, size);
     if (!resized)
         memory_exhausted();
+    if (count * size >= LARGE_BLOCK) /* for all of its mapping: one that is split could not grow in place */
+        ask_for_huge_pages(resized, malloc_usable_size(resized));
     return resized;
+}
+
+void *memory_grow(void *block, size_t *capacity, size_t wanted, size_t size)
+{
+    /* Growing a block this large copies nothing, so there is no call to set twice its size aside. */
+    const size_t step = *capacity * size < (size_t)8 * LARGE_BLOCK ? *capacity : *capacity / 8;
+    *capacity = wanted > *capacity + step ? wanted : *capacity + step;
+    return memory_resize(block, *capacity, size);
 }
 
 uint32_t *memory_indexes(size_t count)

@@ -22,6 +22,10 @@ void path_clean(struct buffer *out, const char *path)
 {
     const bool rooted = *path == '/';
     buffer_cut(out, 0);
+    if (*path != '.' && !strstr(path, "/.") && !strstr(path, "//") && !text_ends(path, "/")) {
+        buffer_add(out, path); /* as most are */
+        return;
+    }
     buffer_add(out, rooted ? "/" : "");
     size_t fixed = out->length; /* the root, or leading ".." that nothing can cancel */
     for (const char *at = path; *at;) {

@@ -2,6 +2,7 @@
 #include "ptui/base/intern.h"
 #include "ptui/base/path.h"
 #include "ptui/base/regex.h"
+#include "ptui/base/timestamp.h"
 #include "ptui/base/units.h"
 #include "ptui/base/utf8.h"
 #include "ptui/runtimes/names.h"
@@ -86,6 +87,31 @@ TEST(tables_keep_everything_through_growth)
     intern_free(&table);
 }
 
+TEST(a_huge_vector_grows_by_a_small_share)
+{
+    VEC(char) bytes = {0};
+    vec_reserve(&bytes, 64 << 20);
+    bytes.items[0] = 'a';
+    bytes.count = bytes.capacity;
+    vec_push(&bytes, 'z');
+    assert_in_range(bytes.capacity, bytes.count, 80 << 20);
+    assert_int_equal(bytes.items[0], 'a');
+    vec_free(&bytes);
+}
+
+TEST(dates_are_held_to_rfc_3339)
+{
+    static const char *const bad[] = {"2023-1-14T22:13:20Z",       "2023-11- 4T22:13:20Z",
+                                      "2023-11-40T22:13:20Z",      "2023-11-14T22:13:61Z",
+                                      "2023-11-14T22:13:70Z",      "2023-11-14T22:13:20+0530",
+                                      "2023-11-14T22:13:20+24:00", "2023-11-14T22:13:20+05:60"};
+    int64_t timestamp = 0;
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(timestamp_parse(bad[i], 1, &timestamp));
+    assert_true(timestamp_parse("2016-12-31 23:59:60z", 1, &timestamp));
+    assert_int_equal(timestamp, INT64_C(1483228800000));
+}
+
 TEST(bad_patterns_point_at_their_fault)
 {
     struct error error;
@@ -145,6 +171,8 @@ int main(void)
         cmocka_unit_test(invalid_utf8_is_replaced_piece_by_piece),
         cmocka_unit_test(paths_are_cleaned_as_go_does),
         cmocka_unit_test(tables_keep_everything_through_growth),
+        cmocka_unit_test(a_huge_vector_grows_by_a_small_share),
+        cmocka_unit_test(dates_are_held_to_rfc_3339),
         cmocka_unit_test(bad_patterns_point_at_their_fault),
         cmocka_unit_test(a_pathological_pattern_gives_up_and_says_so),
         cmocka_unit_test(names_are_taken_apart_by_their_language),

@@ -25,6 +25,9 @@ NEVER_NULL void *memory_zeroed(size_t count, size_t size);
 /* Resizes `block`, which may be NULL, to `count` items; new room is not cleared. */
 NEVER_NULL void *memory_resize(void *block, size_t count, size_t size);
 
+/* Resizes `block` to at least `wanted` items, with some to spare, and updates `capacity`. */
+NEVER_NULL void *memory_grow(void *block, size_t *capacity, size_t wanted, size_t size);
+
 /* Returns `count` indexes, all NONE. */
 NEVER_NULL uint32_t *memory_indexes(size_t count);
 

@@ -18,8 +18,7 @@ NEVER_NULL static inline void *vec_grow(void *items, size_t *capacity, size_t wa
 {
     if (items && wanted <= *capacity)
         return items;
-    *capacity = wanted > 2 * *capacity ? wanted : 2 * *capacity;
-    return memory_resize(items, *capacity, size);
+    return memory_grow(items, capacity, wanted, size);
 }
 
 /* Makes room for `extra` more items. */
