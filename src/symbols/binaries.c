@@ -43,26 +43,26 @@ void binaries_watch(struct binaries *binaries, const struct task *task)
     binaries->search.task = task;
 }
 
-static struct opened *keep_opened(struct binaries *binaries, struct opened opened)
+static struct opened_file *keep_opened(struct binaries *binaries, struct opened_file opened)
 {
     return memcpy(arena_alloc(&binaries->arena, sizeof opened), &opened, sizeof opened);
 }
 
-static struct opened open_file(struct binaries *binaries, const char *path)
+static struct opened_file open_file(struct binaries *binaries, const char *path)
 {
     const enum binary_form form = binary_form_of(path);
     if (form == BINARY_MACH_O)
-        return (struct opened){.fault = "it is a Mach-O file, for macOS, and ptui reads only ELF",
-                               .is_foreign = true};
+        return (struct opened_file){.fault = "it is a Mach-O file, for macOS, and ptui reads only ELF",
+                                    .is_foreign = true};
     if (form == BINARY_PE)
-        return (struct opened){.fault = "it is a PE file, for Windows, and ptui reads only ELF",
-                               .is_foreign = true};
+        return (struct opened_file){.fault = "it is a PE file, for Windows, and ptui reads only ELF",
+                                    .is_foreign = true};
     struct error error;
     struct binary *binary = binary_open(path, &error);
-    return (struct opened){binary, binary ? NULL : intern_keep(&binaries->texts, error.message)};
+    return (struct opened_file){binary, binary ? NULL : intern_keep(&binaries->texts, error.message)};
 }
 
-struct opened *binaries_open(struct binaries *binaries, const char *path)
+struct opened_file *binaries_open(struct binaries *binaries, const char *path)
 {
     const uint32_t index = intern_add_text(&binaries->paths, path);
     if (index < binaries->by_path.count)
@@ -73,7 +73,7 @@ struct opened *binaries_open(struct binaries *binaries, const char *path)
     const uint32_t identity = intern_add(&binaries->identities, key, sizeof key);
     if (identity == binaries->by_identity.count)
         vec_push(&binaries->by_identity,
-                 keep_opened(binaries, is_there ? open_file(binaries, path) : (struct opened){0}));
+                 keep_opened(binaries, is_there ? open_file(binaries, path) : (struct opened_file){0}));
     vec_push(&binaries->by_path, binaries->by_identity.items[identity]);
     return vec_last(&binaries->by_path);
 }
@@ -90,25 +90,24 @@ const struct mapped_binary *binaries_for_mapping(struct binaries *binaries, cons
     const struct mapping *mapped = &profile->mappings.items[mapping];
     const uint64_t key[] = {(uintptr_t)profile, mapping,      mapped->start,    mapped->limit,
                             mapped->offset,     mapped->file, mapped->build_id, profile->is_from_elsewhere};
-    const uint32_t question = intern_add(&binaries->questions, key, sizeof key);
-    if (question == binaries->answers.count)
-        vec_push(&binaries->answers, NULL);
-    if (binaries->answers.items[question])
-        return binaries->answers.items[question];
-    struct mapped_binary *answer = arena_alloc(&binaries->arena, sizeof *answer);
-    *answer = binaries_choose(binaries, profile, mapping);
+    const uint32_t index = intern_add(&binaries->mapping_keys, key, sizeof key);
+    if (index == binaries->by_mapping.count)
+        vec_push(&binaries->by_mapping, NULL);
+    if (binaries->by_mapping.items[index])
+        return binaries->by_mapping.items[index];
+    struct mapped_binary *found = arena_alloc(&binaries->arena, sizeof *found);
+    *found = binaries_choose(binaries, profile, mapping);
     if (!task_cancelled(binaries->search.task))
-        binaries->answers.items[question] = answer;
-    return answer;
+        binaries->by_mapping.items[index] = found;
+    return found;
 }
 
 void binaries_forget_profiles(struct binaries *binaries)
 {
-    intern_free(&binaries->questions);
-    binaries->questions = (struct intern){0};
-    binaries->answers.count = 0;
+    intern_free(&binaries->mapping_keys);
+    binaries->by_mapping.count = 0;
     binaries->target.profile = NULL;
-    survey_free(&binaries->survey);
+    address_index_free(&binaries->survey);
 }
 
 void binaries_free(struct binaries *binaries)
@@ -119,15 +118,15 @@ void binaries_free(struct binaries *binaries)
         binary_free(binaries->by_identity.items[i]->binary);
     free((void *)binaries->by_identity.items);
     free((void *)binaries->by_path.items);
-    free((void *)binaries->answers.items);
+    free((void *)binaries->by_mapping.items);
     fileless_free(binaries);
-    intern_free(&binaries->questions);
+    intern_free(&binaries->mapping_keys);
     intern_free(&binaries->identities);
     intern_free(&binaries->paths);
     intern_free(&binaries->texts);
     intern_free(&binaries->search.beside);
     fetcher_free(binaries->search.fetcher);
-    survey_free(&binaries->survey);
+    address_index_free(&binaries->survey);
     arena_free(&binaries->arena);
     free(binaries);
 }

@@ -1,31 +1,31 @@
 /* The files that have been opened, and which mapping each one serves. */
-#ifndef PTUI_SYMBOLS_BINARIES_H
-#define PTUI_SYMBOLS_BINARIES_H
+#ifndef PTUI_SRC_SYMBOLS_BINARIES_H
+#define PTUI_SRC_SYMBOLS_BINARIES_H
 
 #include <time.h>
 
 #include "ptui/symbols/symbolize.h"
-#include "symbols/match/fit.h"
+#include "symbols/match/match.h"
 #include "symbols/object/name_list.h"
 #include "symbols/search/search.h"
 
-struct opened {
-    struct binary *binary;     /* or NULL */
-    const char *fault;         /* why a file that is there cannot be used; or NULL */
-    const char *debug_account; /* NULL until its debug file has been looked for */
-    bool is_foreign;           /* a program of another system */
+struct opened_file {
+    struct binary *binary;         /* or NULL */
+    const char *fault;             /* why a file that is there cannot be used; or NULL */
+    const char *debug_explanation; /* NULL until its debug file has been looked for */
+    bool is_foreign;               /* a program of another system */
 };
 
 struct binaries {
     struct symbolize_options options;
     struct search search;
-    struct survey survey;
+    struct address_index survey;
     struct arena arena;
     struct intern texts;
     time_t written; /* when the latest profile to be named was; 0 if unknown */
 
     struct intern paths, identities; /* the latter are devices and inodes */
-    VEC(struct opened *) by_path, by_identity;
+    VEC(struct opened_file *) by_path, by_identity;
 
     struct intern list_paths;
     VEC(struct name_list *) lists; /* by path; NULL where there is none */
@@ -34,8 +34,8 @@ struct binaries {
         char path[32]; /* empty until it is needed */
     } vdso;
 
-    struct intern questions; /* the mappings that have been asked for */
-    VEC(const struct mapped_binary *) answers;
+    struct intern mapping_keys; /* the mappings that have been asked for */
+    VEC(const struct mapped_binary *) by_mapping;
 
     /* The mapping that the binary of the command line is meant for. */
     struct {
@@ -45,8 +45,10 @@ struct binaries {
     } target;
 };
 
+#define survey_free address_index_free
+
 /* Opens each file once, under however many paths. */
-NEVER_NULL struct opened *binaries_open(struct binaries *binaries, const char *path);
+NEVER_NULL struct opened_file *binaries_open(struct binaries *binaries, const char *path);
 
 /* Drops what was concluded about profiles, as a new one may get an old one's address. Files stay open. */
 void binaries_forget_profiles(struct binaries *binaries);

@@ -12,18 +12,18 @@ static bool has_code(const struct candidate *candidate)
 
 static bool is_better(const struct candidate *candidate, const struct candidate *best)
 {
-    return !best->opened || candidate->fit.kind < best->fit.kind ||
-           (candidate->fit.kind == best->fit.kind && has_code(candidate) && !has_code(best));
+    return !best->opened || candidate->match.kind < best->match.kind ||
+           (candidate->match.kind == best->match.kind && has_code(candidate) && !has_code(best));
 }
 
 static bool is_settled(const struct choice *choice)
 {
-    return has_code(&choice->used) && choice->used.fit.kind != FIT_DOUBTFUL;
+    return has_code(&choice->used) && choice->used.match.kind != MATCH_SUSPECT;
 }
 
 /* A small change can leave every sampled address on an instruction. Only the file at the recorded path is
  * asked its age, since a copy is always newer. */
-static bool was_replaced(const struct choice *choice, const struct opened *opened)
+static bool was_replaced(const struct choice *choice, const struct opened_file *opened)
 {
     struct stat status;
     return choice->binaries->written && stat(choice->file, &status) == 0 &&
@@ -34,26 +34,26 @@ static bool was_replaced(const struct choice *choice, const struct opened *opene
 static void consider(struct choice *choice, const char *path, bool is_chosen)
 {
     struct binaries *binaries = choice->binaries;
-    struct opened *opened = path ? binaries_open(binaries, path) : NULL;
+    struct opened_file *opened = path ? binaries_open(binaries, path) : NULL;
     if (!opened || (!opened->binary && !opened->fault) || opened == choice->refused.opened)
         return;
     struct candidate candidate = {
-        opened, intern_keep(&binaries->texts, path), opened->fault, {FIT_OTHER_MACHINE}};
+        opened, intern_keep(&binaries->texts, path), opened->fault, {MATCH_OTHER_MACHINE}};
     if (opened->binary) {
         struct buffer reason = {0};
-        candidate.fit = fit_judge(&binaries->survey, choice->profile, choice->mapping, opened->binary,
-                                  is_chosen, &reason);
+        candidate.match = match_binary(&binaries->survey, choice->profile, choice->mapping, opened->binary,
+                                       is_chosen, &reason);
         candidate.reason = intern_keep(&binaries->texts, buffer_text(&reason));
-        if ((candidate.fit.kind == FIT_CONFIRMED || candidate.fit.kind == FIT_UNVERIFIED) &&
+        if ((candidate.match.kind == MATCH_CONFIRMED || candidate.match.kind == MATCH_UNVERIFIED) &&
             was_replaced(choice, opened)) {
-            candidate.fit.kind = FIT_DOUBTFUL;
+            candidate.match.kind = MATCH_SUSPECT;
             candidate.reason = "it is newer than the profile, and there is no build id to compare";
         }
         buffer_free(&reason);
     }
-    if (fit_is_usable(candidate.fit) && is_better(&candidate, &choice->used))
+    if (match_is_usable(candidate.match) && is_better(&candidate, &choice->used))
         choice->used = candidate;
-    else if (!fit_is_usable(candidate.fit) && !choice->refused.opened)
+    else if (!match_is_usable(candidate.match) && !choice->refused.opened)
         choice->refused = candidate;
 }
 
@@ -63,7 +63,7 @@ static bool is_for_given(const struct choice *choice)
     if (!binaries->options.binary)
         return false;
     const struct binary *given = binaries_open(binaries, binaries->options.binary)->binary;
-    if (given && binary_has_id(given, choice->build_id))
+    if (given && build_id_matches(binary_facts(given), choice->build_id))
         return true;
     const uint32_t target = binaries_target(binaries, choice->profile);
     const struct mapping *mappings = choice->profile->mappings.items;
@@ -109,17 +109,17 @@ static void download(struct choice *choice)
 static void complete_with_debug_file(const struct choice *choice)
 {
     struct binaries *binaries = choice->binaries;
-    struct opened *opened = choice->used.opened;
+    struct opened_file *opened = choice->used.opened;
     const struct binary_facts *facts = binary_facts(opened->binary);
-    if (opened->debug_account)
+    if (opened->debug_explanation)
         return;
-    struct buffer account = {0};
+    struct buffer explanation = {0};
     if (!facts->has_all_names || (!facts->has_lines && !binaries->options.symbols_only) ||
         (*facts->go_build_id && *facts->debug_link))
-        search_debug_file(&binaries->search, opened->binary, choice->file, &account);
-    if (account.length || !task_cancelled(binaries->search.task))
-        opened->debug_account = intern_keep(&binaries->texts, buffer_text(&account));
-    buffer_free(&account);
+        search_debug_file(&binaries->search, opened->binary, choice->file, &explanation);
+    if (explanation.length || !task_cancelled(binaries->search.task))
+        opened->debug_explanation = intern_keep(&binaries->texts, buffer_text(&explanation));
+    buffer_free(&explanation);
 }
 
 struct mapped_binary binaries_choose(struct binaries *binaries, const struct profile *profile,
@@ -140,5 +140,5 @@ struct mapped_binary binaries_choose(struct binaries *binaries, const struct pro
     }
     if (choice.used.opened)
         complete_with_debug_file(&choice);
-    return choice_conclude(&choice);
+    return choice_explain(&choice);
 }

@@ -5,9 +5,9 @@
 #include "binaries.h"
 
 struct candidate {
-    struct opened *opened; /* NULL for none */
+    struct opened_file *opened; /* NULL for none */
     const char *path, *reason;
-    struct fit fit;
+    struct match match;
 };
 
 struct choice {
@@ -22,10 +22,11 @@ struct choice {
 /* Whether --symbolize=force could use a candidate that was refused. */
 static inline bool candidate_can_be_forced(const struct candidate *refused)
 {
-    return refused->opened && refused->fit.kind == FIT_OTHER_BUILD && refused->fit.placement.is_possible;
+    return refused->opened && refused->match.kind == MATCH_OTHER_BUILD &&
+           refused->match.placement.is_possible;
 }
 
-/* choice_account.c: returns the outcome of a finished search, with its account for the user. */
-struct mapped_binary choice_conclude(const struct choice *choice);
+/* choice_explain.c: returns the outcome of a finished search, with its explanation for the user. */
+struct mapped_binary choice_explain(const struct choice *choice);
 
 #endif

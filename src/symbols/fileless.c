@@ -42,7 +42,7 @@ static struct kernel_names place(struct binaries *binaries, const char *path, co
 {
     const char *anchor = profile_text(profile, kernel->file) + strlen(KERNEL_FILE);
     const struct name_list *list = read_once(binaries, path, LIST_KALLSYMS);
-    const uint64_t listed = list ? name_list_landmark(list, *anchor ? anchor : "_stext") : 0;
+    const uint64_t listed = list ? name_list_anchor(list, *anchor ? anchor : "_stext") : 0;
     const uint64_t recorded = kernel->offset ? kernel->offset : kernel->start;
     if (!listed || !recorded)
         return (struct kernel_names){0};
@@ -55,14 +55,14 @@ static struct kernel_names match_by_extent(struct binaries *binaries, const stru
 {
     const struct kernel_names names = place(binaries, HOST_KALLSYMS, profile, kernel);
     const bool is_same = names.list && !names.bias && kernel->limit &&
-                         (kernel->limit == name_list_landmark(names.list, "_etext") ||
-                          kernel->limit == name_list_landmark(names.list, "_edata"));
+                         (kernel->limit == name_list_anchor(names.list, "_etext") ||
+                          kernel->limit == name_list_anchor(names.list, "_edata"));
     return is_same ? names : (struct kernel_names){0};
 }
 
 static struct kernel_names find_kallsyms(struct binaries *binaries, const struct profile *profile)
 {
-    const uint32_t mapping = survey_kernel(&binaries->survey, profile);
+    const uint32_t mapping = address_index_kernel(&binaries->survey, profile);
     struct kernel_names names = {0};
     if (mapping == NONE)
         return names;
@@ -108,7 +108,7 @@ static bool tag_module(const char *file, const struct mapping *mapping, struct b
 }
 
 static bool name_kernel_code(struct binaries *binaries, const struct profile *profile, uint32_t mapping,
-                             struct mapped_binary *result, struct buffer *account)
+                             struct mapped_binary *result, struct buffer *explanation)
 {
     const struct mapping *mapped = &profile->mappings.items[mapping];
     const char *file = profile_text(profile, mapped->file);
@@ -117,12 +117,12 @@ static bool name_kernel_code(struct binaries *binaries, const struct profile *pr
     if (!is_module && !text_starts(file, KERNEL_FILE))
         return false;
     const struct kernel_names names = find_kallsyms(binaries, profile);
-    const bool fits =
-        names.list && (!is_module || name_list_landmark(names.list, tag.bytes) == mapped->start);
+    const bool fits = names.list && (!is_module || name_list_anchor(names.list, tag.bytes) == mapped->start);
     buffer_free(&tag);
     if (fits) {
         *result = (struct mapped_binary){.list = names.list, .bias = is_module ? 0 : names.bias};
-        buffer_format(account, "Names are from %s, which is of the kernel that was recorded.", names.path);
+        buffer_format(explanation, "Names are from %s, which is of the kernel that was recorded.",
+                      names.path);
     }
     return fits;
 }
@@ -136,13 +136,13 @@ static bool is_trusted(const char *path)
 
 static bool may_be_from_here(struct binaries *binaries, const struct profile *profile)
 {
-    const uint32_t kernel = survey_kernel(&binaries->survey, profile);
+    const uint32_t kernel = address_index_kernel(&binaries->survey, profile);
     const char *id = kernel == NONE ? "" : mapping_build_id(profile, kernel);
     return !*id || is_host_id(id);
 }
 
 static void name_jit_code(struct binaries *binaries, const struct profile *profile, const char *file,
-                          struct mapped_binary *result, struct buffer *account)
+                          struct mapped_binary *result, struct buffer *explanation)
 {
     struct intern paths = {0};
     search_list(&binaries->search, path_base(file), "", &paths);
@@ -156,15 +156,15 @@ static void name_jit_code(struct binaries *binaries, const struct profile *profi
         if (!list)
             continue;
         *result = (struct mapped_binary){.list = list};
-        buffer_format(account,
+        buffer_format(explanation,
                       "Names are from %s. Where compiled code was replaced, the latest name is used.",
                       intern_text(&paths, i));
         if (name_list_bad_lines(list))
-            buffer_format(account, " %zu of its lines could not be read.", name_list_bad_lines(list));
+            buffer_format(explanation, " %zu of its lines could not be read.", name_list_bad_lines(list));
     }
     if (!result->list)
         buffer_format(
-            account,
+            explanation,
             "This code was generated at run time, and its names would be in %s. Have the runtime write "
             "that: node --perf-basic-prof, java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, "
             "python -X perf, or DOTNET_PerfMapEnabled=1. If it is another machine's or user's, copy it "
@@ -179,16 +179,16 @@ bool fileless_name(struct binaries *binaries, const struct profile *profile, uin
     const char *file = profile_text(profile, profile->mappings.items[mapping].file);
     const bool is_jit = text_starts(file, "/tmp/perf-") && text_ends(file, ".map") &&
                         path_base(file) == file + strlen("/tmp/");
-    struct buffer account = {0};
+    struct buffer explanation = {0};
     if (is_jit)
-        name_jit_code(binaries, profile, file, result, &account);
-    else if (!name_kernel_code(binaries, profile, mapping, result, &account))
+        name_jit_code(binaries, profile, file, result, &explanation);
+    else if (!name_kernel_code(binaries, profile, mapping, result, &explanation))
         return false;
-    result->account = intern_keep(&binaries->texts, account.bytes);
+    result->account = intern_keep(&binaries->texts, explanation.bytes);
     result->trouble = result->list ? "This code is in no file that ptui could read. For the kernel, name its "
                                      "vmlinux before the profile."
                                    : result->account;
-    buffer_free(&account);
+    buffer_free(&explanation);
     return true;
 }
 
@@ -198,7 +198,7 @@ const char *fileless_host_vdso(struct binaries *binaries, const struct profile *
         return NULL;
     /* With a build id, the usual check decides. */
     if (!*mapping_build_id(profile, mapping)) {
-        const uint32_t kernel = survey_kernel(&binaries->survey, profile);
+        const uint32_t kernel = address_index_kernel(&binaries->survey, profile);
         if (kernel == NONE || !(is_host_id(mapping_build_id(profile, kernel)) ||
                                 match_by_extent(binaries, profile, &profile->mappings.items[kernel]).list))
             return NULL;

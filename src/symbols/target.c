@@ -30,7 +30,7 @@ uint32_t mapping_of_program(const struct profile *profile)
     return profile->mappings.count ? 0 : NONE;
 }
 
-static uint32_t find_namesake(const struct profile *profile, const char *path)
+static uint32_t find_same_name(const struct profile *profile, const char *path)
 {
     const char *name = path_base(path);
     const size_t stem = stem_length(name);
@@ -48,15 +48,17 @@ static uint32_t find_namesake(const struct profile *profile, const char *path)
 }
 
 /* A file that was renamed is known only by its code. */
-static uint32_t find_best_fit(struct binaries *binaries, const struct profile *profile, struct binary *binary)
+static uint32_t find_best_match(struct binaries *binaries, const struct profile *profile,
+                                struct binary *binary)
 {
     uint32_t best = mapping_of_program(profile);
     struct buffer reason = {0};
-    bool is_found = fit_judge(&binaries->survey, profile, best, binary, true, &reason).kind <= FIT_UNVERIFIED;
+    bool is_found =
+        match_binary(&binaries->survey, profile, best, binary, true, &reason).kind <= MATCH_UNVERIFIED;
     for (uint32_t mapping = 0; mapping < profile->mappings.count && !is_found; mapping++) {
         is_found =
             search_is_file(file_of(profile, mapping)) &&
-            fit_judge(&binaries->survey, profile, mapping, binary, false, &reason).kind == FIT_CONFIRMED;
+            match_binary(&binaries->survey, profile, mapping, binary, false, &reason).kind == MATCH_CONFIRMED;
         if (is_found)
             best = mapping;
     }
@@ -68,13 +70,13 @@ static uint32_t find_target(struct binaries *binaries, const struct profile *pro
 {
     struct binary *binary = binaries_open(binaries, binaries->options.binary)->binary;
     for (uint32_t mapping = 0; binary && mapping < profile->mappings.count; mapping++)
-        if (binary_has_id(binary, mapping_build_id(profile, mapping)) ||
+        if (build_id_matches(binary_facts(binary), mapping_build_id(profile, mapping)) ||
             (binary_is_kernel(binary) && text_starts(file_of(profile, mapping), KERNEL_FILE)))
             return mapping;
-    const uint32_t namesake = find_namesake(profile, binaries->options.binary);
-    if (namesake != NONE)
-        return namesake;
-    return binary ? find_best_fit(binaries, profile, binary) : mapping_of_program(profile);
+    const uint32_t same_name = find_same_name(profile, binaries->options.binary);
+    if (same_name != NONE)
+        return same_name;
+    return binary ? find_best_match(binaries, profile, binary) : mapping_of_program(profile);
 }
 
 uint32_t binaries_target(struct binaries *binaries, const struct profile *profile)

@@ -40,16 +40,18 @@ struct disassembler *disassembler_open(const struct binary *binary, bool intel_s
 
 static void classify(struct machine_instruction *instruction, const char *mnemonic, bool is_x86)
 {
-    const char *space = strrchr(mnemonic, ' '), *verb = space ? space + 1 : mnemonic; /* after any prefix */
+    const char *space = strrchr(mnemonic, ' '),
+               *operation = space ? space + 1 : mnemonic; /* after any prefix */
     if (is_x86) {
-        instruction->is_call = text_starts(verb, "call");
-        instruction->is_jump = *verb == 'j' || text_starts(verb, "loop");
-        instruction->is_conditional = instruction->is_jump && !text_starts(verb, "jmp");
+        instruction->is_call = text_starts(operation, "call");
+        instruction->is_jump = *operation == 'j' || text_starts(operation, "loop");
+        instruction->is_conditional = instruction->is_jump && !text_starts(operation, "jmp");
     } else {
-        instruction->is_call = text_equal(verb, "bl") || text_starts(verb, "blr");
-        instruction->is_conditional = text_starts(verb, "b.") || text_is_one_of(verb, "cbz cbnz tbz tbnz");
+        instruction->is_call = text_equal(operation, "bl") || text_starts(operation, "blr");
+        instruction->is_conditional =
+            text_starts(operation, "b.") || text_is_one_of(operation, "cbz cbnz tbz tbnz");
         instruction->is_jump =
-            instruction->is_conditional || text_is_one_of(verb, "b br braa brab braaz brabz");
+            instruction->is_conditional || text_is_one_of(operation, "b br braa brab braaz brabz");
     }
 }
 

@@ -1,7 +1,7 @@
-/* From addresses at run time to those of the file. */
+#include "bias.h"
+
 #include <elf.h>
 
-#include "fit.h"
 #include "ptui/base/text.h"
 
 enum { SMALL_PAGE = 4096 };
@@ -19,7 +19,7 @@ static uint64_t round_up(uint64_t value, uint64_t page)
     return round_down(value + page - 1, page);
 }
 
-bool mapping_is_invented(const struct mapping *mapping)
+bool mapping_is_fake(const struct mapping *mapping)
 {
     return !mapping->start && !mapping->offset && (!mapping->limit || mapping->limit == UINT64_MAX);
 }
@@ -125,7 +125,7 @@ struct placement placement_find(struct binary *binary, const struct mapping *map
     const struct binary_facts *facts = binary_facts(binary);
     const uint64_t size = mapping->limit > mapping->start ? mapping->limit - mapping->start : UINT64_MAX;
     struct placement placement = {0, true, true};
-    if (mapping_is_invented(mapping))
+    if (mapping_is_fake(mapping))
         return placement;
     if (facts->type == ET_REL)
         return (struct placement){mapping->start, !mapping->offset, true};

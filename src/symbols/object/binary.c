@@ -1,3 +1,5 @@
+#include "ptui/symbols/object/binary.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -65,7 +67,7 @@ struct binary *binary_open(const char *path, struct error *error)
     binary->file = file;
     binary->facts = file->facts;
     binary->go = go_table_open(file);
-    dwarf_file_survey(&binary->dwarf, file);
+    dwarf_file_init(&binary->dwarf, file);
     update_facts(binary);
     return binary;
 }

@@ -33,9 +33,8 @@ static bool is_same_gnu_id(const char *recorded, const char *own)
            !recorded[length + strspn(recorded + length, "0")];
 }
 
-bool binary_has_id(const struct binary *binary, const char *build_id)
+bool build_id_matches(const struct binary_facts *facts, const char *build_id)
 {
-    const struct binary_facts *facts = binary_facts(binary);
     if (!*build_id)
         return false;
     if (is_same_gnu_id(build_id, facts->build_id) || text_equal(build_id, facts->go_build_id))

@@ -4,7 +4,7 @@
 
 #include "ptui/base/buffer.h"
 #include "ptui/profile/profile.h"
-#include "ptui/symbols/object/binary.h"
+#include "ptui/symbols/object/records.h"
 
 /* Where distributions put debug files, by path and under .build-id. */
 #define SYSTEM_DEBUG "/usr/lib/debug"
@@ -21,6 +21,6 @@ bool build_id_is_hex(const char *build_id);
 const char *mapping_build_id(const struct profile *profile, uint32_t mapping);
 
 /* Whether `build_id`, as some profiler wrote it, is the binary's. */
-bool binary_has_id(const struct binary *binary, const char *build_id);
+bool build_id_matches(const struct binary_facts *facts, const char *build_id);
 
 #endif

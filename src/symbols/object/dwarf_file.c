@@ -106,7 +106,7 @@ static void find_shared_file(struct dwarf_file *debug)
     buffer_free(&path);
 }
 
-void dwarf_file_survey(struct dwarf_file *debug, struct elf_file *file)
+void dwarf_file_init(struct dwarf_file *debug, struct elf_file *file)
 {
     *debug = (struct dwarf_file){file};
     if (!elf_file_debug_section(file, "info"))

@@ -16,7 +16,7 @@ struct dwarf_file {
 };
 
 /* Looks at the headers alone. `file` must outlive `debug`. */
-void dwarf_file_survey(struct dwarf_file *debug, struct elf_file *file);
+void dwarf_file_init(struct dwarf_file *debug, struct elf_file *file);
 
 /* Reads and inflates the sections, once. NULL if there are none, or after a fault. */
 Dwarf *dwarf_file_begin(struct dwarf_file *debug);

@@ -124,7 +124,7 @@ static bool read_sections(struct elf_file *file, const GElf_Ehdr *header, struct
     return true;
 }
 
-static void survey_sections(struct elf_file *file)
+static void address_index_sections(struct elf_file *file)
 {
     for (size_t i = 0; i < file->sections.count; i++) {
         const GElf_Shdr *header = &file->sections.items[i].header;
@@ -141,7 +141,7 @@ static void survey_sections(struct elf_file *file)
 }
 
 /* Where the section headers have been removed, the segments say the same. */
-static void survey_segment(struct elf_file *file, const GElf_Phdr *header)
+static void address_index_segment(struct elf_file *file, const GElf_Phdr *header)
 {
     if (header->p_type == PT_NOTE && header->p_filesz > 0 && holds(file, header->p_offset, header->p_filesz))
         read_notes(file, elf_getdata_rawchunk(file->elf, (int64_t)header->p_offset, header->p_filesz,
@@ -172,7 +172,7 @@ static bool read_segments(struct elf_file *file, const GElf_Ehdr *header, struct
                 return cut_short(error);
         }
         if (file->sections.count == 0)
-            survey_segment(file, &own);
+            address_index_segment(file, &own);
         if (own.p_type == PT_LOAD)
             vec_push(&file->segments, (struct binary_segment){own.p_vaddr, own.p_offset, own.p_filesz,
                                                               own.p_memsz, (own.p_flags & PF_X) != 0});
@@ -217,7 +217,7 @@ static bool read_headers(struct elf_file *file, struct error *error)
     file->facts.type = header.e_type;
     if (!read_sections(file, &header, error))
         return false;
-    survey_sections(file);
+    address_index_sections(file);
     if (!read_segments(file, &header, error))
         return false;
     spans_flatten(&file->code);

@@ -6,7 +6,8 @@
 
 #include "ptui/base/arena.h"
 #include "ptui/base/cursor.h"
-#include "ptui/symbols/object/binary.h"
+#include "ptui/base/error.h"
+#include "ptui/symbols/object/records.h"
 #include "spans.h"
 
 struct elf_section {

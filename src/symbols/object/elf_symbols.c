@@ -69,7 +69,7 @@ static bool is_function(const struct walk *walk)
 
 /* Among aliases, the name that programs use is the best. The vDSO's is the exception: libc's function of
  * that name calls it, which would pass for recursion. */
-static unsigned obscurity_of(const char *name, bool is_resolver, bool is_local)
+static unsigned alias_rank_of(const char *name, bool is_resolver, bool is_local)
 {
     if (text_starts(name, "__vdso_"))
         return 0;
@@ -84,10 +84,10 @@ static void add_functions(struct elf_symbols *symbols, struct elf_file *file)
             continue;
         const bool is_resolver = GELF_ST_TYPE(walk.entry.st_info) == STT_GNU_IFUNC;
         const bool is_local = GELF_ST_BIND(walk.entry.st_info) == STB_LOCAL;
-        const unsigned obscurity = obscurity_of(walk.name, is_resolver, is_local);
+        const unsigned alias_rank = alias_rank_of(walk.name, is_resolver, is_local);
         const struct binary_symbol symbol = {plain_name(file, walk.name), walk.entry.st_value,
                                              walk.entry.st_size};
-        vec_push(&symbols->all, (struct elf_symbol){symbol, obscurity, is_resolver});
+        vec_push(&symbols->all, (struct elf_symbol){symbol, alias_rank, is_resolver});
     }
 }
 
@@ -101,8 +101,8 @@ static int by_preference(const void *first, const void *second, void *context)
         return ORDER(a->symbol.start, b->symbol.start);
     if (a->symbol.size != b->symbol.size)
         return ORDER(b->symbol.size, a->symbol.size);
-    if (a->obscurity != b->obscurity)
-        return ORDER(b->obscurity, a->obscurity);
+    if (a->alias_rank != b->alias_rank)
+        return ORDER(b->alias_rank, a->alias_rank);
     const int shorter = ORDER(strlen(b->symbol.name), strlen(a->symbol.name));
     return shorter ? shorter : strcmp(b->symbol.name, a->symbol.name);
 }
@@ -142,7 +142,7 @@ const struct binary_symbol *elf_symbols_at(const struct elf_symbols *symbols, ui
     for (uint32_t back = 1; hint && back <= found && back <= MOST_ALIASES; back++) {
         const struct elf_symbol *alias = best - back;
         if (alias->symbol.start != best->symbol.start || alias->symbol.size != best->symbol.size ||
-            alias->obscurity != best->obscurity)
+            alias->alias_rank != best->alias_rank)
             break;
         if (text_equal(alias->symbol.name, hint))
             return &alias->symbol;

@@ -6,8 +6,8 @@
 
 struct elf_symbol {
     struct binary_symbol symbol;
-    unsigned obscurity; /* among aliases, the lowest is the name that people know */
-    bool is_resolver;   /* an ifunc */
+    unsigned alias_rank; /* among aliases, the lowest is the name that people know */
+    bool is_resolver;    /* an ifunc */
 };
 
 /* A zeroed one is empty. */

@@ -18,8 +18,8 @@ struct name_list {
     struct arena arena;
     VEC(const char *) names;
     span_vec spans;
-    struct intern landmarks;
-    VEC(uint64_t) landmark_addresses;
+    struct intern anchors;
+    VEC(uint64_t) anchor_addresses;
     VEC(struct listed) listed; /* while kallsyms is read */
     size_t bad_lines;
 };
@@ -62,13 +62,13 @@ static bool add_jit_line(struct name_list *list, char *line)
     return true;
 }
 
-static void add_landmark(struct name_list *list, const char *name, uint64_t address)
+static void add_anchor(struct name_list *list, const char *name, uint64_t address)
 {
-    const uint32_t index = intern_add_text(&list->landmarks, name);
-    if (index == list->landmark_addresses.count)
-        vec_push(&list->landmark_addresses, address);
-    else if (address < list->landmark_addresses.items[index])
-        list->landmark_addresses.items[index] = address;
+    const uint32_t index = intern_add_text(&list->anchors, name);
+    if (index == list->anchor_addresses.count)
+        vec_push(&list->anchor_addresses, address);
+    else if (address < list->anchor_addresses.items[index])
+        list->anchor_addresses.items[index] = address;
 }
 
 static bool is_kernel_marker(const char *name)
@@ -92,7 +92,7 @@ static bool add_kernel_line(struct name_list *list, char *line)
     if (!address) /* hidden from this user */
         return true;
     if (module ? is_code : is_marker)
-        add_landmark(list, module ? module : name, address);
+        add_anchor(list, module ? module : name, address);
     const struct listed listed = {address, (uint32_t)list->listed.count,
                                   is_code && !is_marker ? add_name(list, name) : NONE};
     vec_push(&list->listed, listed);
@@ -181,10 +181,10 @@ const char *name_list_at(const struct name_list *list, uint64_t address)
     return name == NONE ? NULL : list->names.items[name];
 }
 
-uint64_t name_list_landmark(const struct name_list *list, const char *name)
+uint64_t name_list_anchor(const struct name_list *list, const char *name)
 {
-    const uint32_t index = intern_find_text(&list->landmarks, name);
-    return index == NONE ? 0 : list->landmark_addresses.items[index];
+    const uint32_t index = intern_find_text(&list->anchors, name);
+    return index == NONE ? 0 : list->anchor_addresses.items[index];
 }
 
 size_t name_list_bad_lines(const struct name_list *list)
@@ -199,7 +199,7 @@ void name_list_free(struct name_list *list)
     arena_free(&list->arena);
     vec_free(&list->names);
     vec_free(&list->spans);
-    intern_free(&list->landmarks);
-    vec_free(&list->landmark_addresses);
+    intern_free(&list->anchors);
+    vec_free(&list->anchor_addresses);
     free(list);
 }

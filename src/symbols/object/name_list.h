@@ -14,7 +14,7 @@ struct name_list *name_list_read(const char *path, enum name_list_form form);
 const char *name_list_at(const struct name_list *list, uint64_t address);
 
 /* Returns the address of a marker such as _text, or the lowest of a module such as [ext4]; else 0. */
-uint64_t name_list_landmark(const struct name_list *list, const char *name);
+uint64_t name_list_anchor(const struct name_list *list, const char *name);
 
 /* Returns how many lines could not be understood. */
 size_t name_list_bad_lines(const struct name_list *list);

@@ -68,12 +68,12 @@ static struct binary *open_debug_file(const struct binary_facts *own, const char
 }
 
 /* Keeps the better of two debug files, either of which may be NULL. True once there is no need to go on. */
-static bool keep_better(struct binary **best, struct binary *offered)
+static bool keep_better(struct binary **best, struct binary *candidate)
 {
-    if (offered && (!*best || binary_facts(offered)->has_lines))
-        SWAP(struct binary *, *best, offered);
-    if (offered)
-        binary_free(offered);
+    if (candidate && (!*best || binary_facts(candidate)->has_lines))
+        SWAP(struct binary *, *best, candidate);
+    if (candidate)
+        binary_free(candidate);
     return *best && binary_facts(*best)->has_lines;
 }
 
@@ -83,7 +83,8 @@ static bool is_named_by_id(const struct binary_facts *facts)
     return build_id_is_hex(facts->build_id) && text_starts(facts->debug_link, facts->build_id + 2);
 }
 
-void search_debug_file(struct search *search, struct binary *binary, const char *file, struct buffer *account)
+void search_debug_file(struct search *search, struct binary *binary, const char *file,
+                       struct buffer *explanation)
 {
     const struct binary_facts *facts = binary_facts(binary);
     struct intern paths = {0};
@@ -102,12 +103,12 @@ void search_debug_file(struct search *search, struct binary *binary, const char 
     if (!is_done)
         keep_better(&best, open_debug_file(facts, search_fetch(search, facts->build_id, true), false, &note));
     if (best) {
-        buffer_format(account, "Its debug file is %s. ", binary_facts(best)->path);
+        buffer_format(explanation, "Its debug file is %s. ", binary_facts(best)->path);
         binary_attach_debug(binary, best);
     } else if (!note.length && *facts->debug_link && !facts->has_all_names && !is_named_by_id(facts)) {
-        buffer_format(account, "Its debug file, %s, was not found. ", facts->debug_link);
+        buffer_format(explanation, "Its debug file, %s, was not found. ", facts->debug_link);
     } else {
-        buffer_add(account, buffer_text(&note));
+        buffer_add(explanation, buffer_text(&note));
     }
     buffer_free(&note);
     intern_free(&paths);

@@ -24,7 +24,7 @@ struct calls {
 struct fetcher {
     struct calls calls;
     bool has_library;
-    struct intern questions, paths;
+    struct intern mapping_keys, paths;
     VEC(const char *) answers; /* by question */
 };
 
@@ -144,12 +144,12 @@ const char *search_fetch(struct search *search, const char *build_id, bool wants
     struct fetcher *fetcher = search->fetcher;
     struct buffer question = {0};
     buffer_format(&question, "%d%s", wants_debug, build_id);
-    const uint32_t known = intern_find_text(&fetcher->questions, question.bytes);
+    const uint32_t known = intern_find_text(&fetcher->mapping_keys, question.bytes);
     const char *answer = known != NONE          ? fetcher->answers.items[known]
                          : fetcher->has_library ? fetch(search, build_id, wants_debug)
                                                 : NULL;
     if (known == NONE && !task_cancelled(search->task)) {
-        intern_add_text(&fetcher->questions, question.bytes);
+        intern_add_text(&fetcher->mapping_keys, question.bytes);
         vec_push(&fetcher->answers, answer);
     }
     buffer_free(&question);
@@ -165,7 +165,7 @@ void fetcher_free(struct fetcher *fetcher)
 {
     if (!fetcher)
         return;
-    intern_free(&fetcher->questions);
+    intern_free(&fetcher->mapping_keys);
     intern_free(&fetcher->paths);
     vec_free(&fetcher->answers);
     free(fetcher);

@@ -5,7 +5,7 @@
 
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
-#include "symbols/match/fit.h"
+#include "symbols/match/bias.h"
 #include "symbols/object/build_id.h"
 
 void search_add(struct intern *paths, const char *format, ...)

@@ -32,9 +32,9 @@ void search_describe(const struct search *search, const char *file, const char *
 /* debug_file.c */
 
 /* Attaches a separate debug file, if one belongs to the binary, which the profile knows as `file`.
- * Adds sentences on what it used or refused to `account`. */
+ * Adds sentences on what it used or refused to `explanation`. */
 void search_debug_file(struct search *search, struct binary *binary, const char *file,
-                       struct buffer *account);
+                       struct buffer *explanation);
 
 /* debuginfod.c */
 

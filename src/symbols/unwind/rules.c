@@ -93,12 +93,13 @@ static Dwarf_CFI *debug_frame_of(struct rules *rules)
 
 static void add_sum(struct rule *rule, unsigned target, unsigned base, int32_t offset)
 {
-    rule->recipes[rule->count++] = (struct recipe){offset, (uint8_t)target, (uint8_t)base};
+    rule->registers[rule->count++] = (struct register_rule){offset, (uint8_t)target, (uint8_t)base};
 }
 
 static void add_load(struct rule *rule, unsigned target, int32_t offset)
 {
-    rule->recipes[rule->count++] = (struct recipe){offset, (uint8_t)target, REGISTER_CFA, .loads = true};
+    rule->registers[rule->count++] =
+        (struct register_rule){offset, (uint8_t)target, REGISTER_CFA, .loads = true};
 }
 
 static bool is_small(uint64_t number)
@@ -110,20 +111,21 @@ static bool add_expression(struct rules *rules, struct rule *rule, unsigned targ
                            size_t count)
 {
     const bool is_value = ops[count - 1].atom == DW_OP_stack_value;
-    struct recipe recipe = {0, (uint8_t)target, REGISTER_CFA, .loads = !is_value && target != REGISTER_CFA};
+    struct register_rule register_rule = {0, (uint8_t)target, REGISTER_CFA,
+                                          .loads = !is_value && target != REGISTER_CFA};
     count -= is_value;
     if (!count || count > MOST_OPERATIONS)
         return false;
     const bool names_register = count == 1 && ops->number < UNWIND_REGISTER_COUNT;
     if (names_register && ops->atom == DW_OP_regx) {
-        recipe.base = (uint8_t)ops->number;
-        recipe.loads = false;
+        register_rule.base = (uint8_t)ops->number;
+        register_rule.loads = false;
     } else if (names_register && ops->atom == DW_OP_bregx && is_small(ops->number2)) {
-        recipe.base = (uint8_t)ops->number;
-        recipe.offset = (int32_t)ops->number2;
+        register_rule.base = (uint8_t)ops->number;
+        register_rule.offset = (int32_t)ops->number2;
     } else if (count == 2 && ops->atom == DW_OP_call_frame_cfa && ops[1].atom == DW_OP_plus_uconst &&
                is_small(ops[1].number)) {
-        recipe.offset = (int32_t)ops[1].number;
+        register_rule.offset = (int32_t)ops[1].number;
     } else if (count > 1 || ops->atom != DW_OP_call_frame_cfa) {
         Dwarf_Op copy[MOST_OPERATIONS];
         memset(copy, 0, count * sizeof *copy); /* the padding too */
@@ -133,10 +135,10 @@ static bool add_expression(struct rules *rules, struct rule *rule, unsigned targ
             copy[i].number = ops[i].number;
             copy[i].number2 = ops[i].number2;
         }
-        recipe.offset = (int32_t)intern_add(&rules->expressions, copy, count * sizeof *copy);
-        recipe.is_expression = true;
+        register_rule.offset = (int32_t)intern_add(&rules->expressions, copy, count * sizeof *copy);
+        register_rule.is_expression = true;
     }
-    rule->recipes[rule->count++] = recipe;
+    rule->registers[rule->count++] = register_rule;
     return true;
 }
 
@@ -162,7 +164,7 @@ static enum rule_kind translate(struct rules *rules, Dwarf_Frame *frame, struct 
         if (number != link && dwarf_frame_register(frame, number, room, &ops, &count) == 0 && count &&
             !add_expression(rules, rule, (unsigned)number, ops, count))
             return RULE_NONE;
-    return RULE_RECIPES;
+    return RULE_REGISTERS;
 }
 
 static bool read_cfi(struct rules *rules, Dwarf_CFI *cfi, uint64_t address, struct rule *rule)
@@ -190,7 +192,7 @@ static bool read_go(const struct rules *rules, uint64_t address, struct rule *ru
         rule->kind = RULE_OUTERMOST;
         return true;
     }
-    rule->kind = frame.switches_stack ? RULE_SWITCHES : RULE_RECIPES;
+    rule->kind = frame.switches_stack ? RULE_SWITCHES : RULE_REGISTERS;
     rule->interrupts =
         text_equal(frame.name, "runtime.asyncPreempt") || text_equal(frame.name, "runtime.sigpanic");
     if (!rules->is_arm) {
@@ -222,7 +224,7 @@ static void describe_signal_frame(const struct rules *rules, struct rule *rule)
     static const uint8_t x86_order[] = {8, 9, 10, 11, 12, 13, 14, 15, 5, 4, 6, 3, 1, 0, 2, X86_SP};
     const unsigned count = rules->is_arm ? UNWIND_REGISTER_COUNT : COUNT_OF(x86_order);
     const unsigned first = rules->is_arm ? ARM_SAVED_AT : X86_SAVED_AT;
-    *rule = (struct rule){RULE_RECIPES, .interrupts = true, .is_trampoline = true};
+    *rule = (struct rule){RULE_REGISTERS, .interrupts = true, .is_trampoline = true};
     add_sum(rule, REGISTER_CFA, rules->is_arm ? ARM_SP : X86_SP, 0);
     add_load(rule, REGISTER_PC, (int32_t)(first + count * WORD));
     for (unsigned i = 0; i < count; i++)

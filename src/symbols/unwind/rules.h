@@ -4,7 +4,8 @@
 
 #include <elfutils/libdw.h>
 
-#include "ptui/symbols/unwind/unwind.h"
+#include "ptui/symbols/object/binary.h"
+#include "ptui/symbols/unwind/thread.h"
 
 /* By DWARF's numbers. The last two are made up, and the same on both machines. The CFA, or canonical frame
  * address, is the stack pointer just before the call. */
@@ -20,8 +21,8 @@ enum {
     REGISTER_COUNT,
 };
 
-/* How to get one value: a register plus an offset, or else an expression; then perhaps a load from there. */
-struct recipe {
+/* DWARF's register rule: a register plus an offset, or else an expression; then perhaps a load from there. */
+struct register_rule {
     int32_t offset; /* or the number of the expression */
     uint8_t target, base;
     bool is_expression, loads;
@@ -29,19 +30,19 @@ struct recipe {
 
 enum rule_kind {
     RULE_NONE,
-    RULE_RECIPES,
-    RULE_STUB,     /* recipes that go by the usual shape of such code, so their result must be checked */
+    RULE_REGISTERS,
+    RULE_STUB,     /* rules that go by the usual shape of such code, so their result must be checked */
     RULE_SWITCHES, /* Go code that moves to another stack */
     RULE_OUTERMOST,
 };
 
-/* Registers without a recipe are unchanged if a callee must save them, and otherwise unknown. */
+/* Registers without a rule are unchanged if a callee must save them, and otherwise unknown. */
 struct rule {
     uint8_t kind;
     bool interrupts;    /* the caller made no call, but was stopped by a signal */
     bool is_trampoline; /* a signal handler returns to its first instruction */
     uint8_t count;
-    struct recipe recipes[REGISTER_COUNT]; /* the CFA's is first */
+    struct register_rule registers[REGISTER_COUNT]; /* the CFA's is first */
 };
 
 /* The registers of one frame. */
@@ -64,11 +65,11 @@ NEVER_NULL struct rules *rules_create(struct binary *binary);
 /* The rule lives as long as `rules`. */
 NEVER_NULL const struct rule *rules_at(struct rules *rules, uint64_t address);
 
-/* Returns the operations of the expression that a recipe refers to, and their `count`. */
+/* Returns the operations of the expression that a rule refers to, and their `count`. */
 NEVER_NULL const Dwarf_Op *rules_expression(const struct rules *rules, int32_t number, size_t *count);
 void rules_free(struct rules *rules);
 
-/* unwind_expression.c */
+/* expression.c */
 
 /* Reads a word. If it is not in the copy, records the miss and is false. */
 bool stack_copy_read(struct stack_copy *stack, uint64_t address, uint64_t *value);

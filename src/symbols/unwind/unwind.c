@@ -80,24 +80,24 @@ static bool locate(const struct walk *walk, struct activation *frame)
     return is_mapped;
 }
 
-static bool follow_recipe(struct walk *walk, const struct activation *frame, struct recipe recipe,
-                          uint64_t *value)
+static bool apply_rule(struct walk *walk, const struct activation *frame, struct register_rule register_rule,
+                       uint64_t *value)
 {
-    if (recipe.is_expression) {
+    if (register_rule.is_expression) {
         size_t count = 0;
-        const Dwarf_Op *ops = rules_expression(frame->rules, recipe.offset, &count);
+        const Dwarf_Op *ops = rules_expression(frame->rules, register_rule.offset, &count);
         if (!expression_evaluate(ops, count, &frame->registers, &walk->stack, value))
             return false;
-    } else if (registers_get(&frame->registers, recipe.base, value)) {
-        *value += (uint64_t)(int64_t)recipe.offset;
+    } else if (registers_get(&frame->registers, register_rule.base, value)) {
+        *value += (uint64_t)(int64_t)register_rule.offset;
     } else {
         return false;
     }
     /* Compilers leave a register's rule in force after an epilogue has popped it. */
-    if (recipe.loads && frame->was_stopped && recipe.target < REGISTER_PC &&
+    if (register_rule.loads && frame->was_stopped && register_rule.target < REGISTER_PC &&
         walk->stack.start - *value - 1 < RED_ZONE)
-        return registers_get(&frame->registers, recipe.target, value);
-    return !recipe.loads || stack_copy_read(&walk->stack, *value, value);
+        return registers_get(&frame->registers, register_rule.target, value);
+    return !register_rule.loads || stack_copy_read(&walk->stack, *value, value);
 }
 
 /* Where the stack pointer is unknown, the frame pointer gives the CFA: it points at its own saved value. */
@@ -105,9 +105,9 @@ static bool find_cfa_by_frame_pointer(const struct walk *walk, const struct acti
 {
     const struct rule *rule = frame->rule;
     for (size_t i = 1; i < rule->count; i++) {
-        const struct recipe saved = rule->recipes[i];
+        const struct register_rule saved = rule->registers[i];
         if (saved.target == walk->machine->fp && saved.loads && !saved.is_expression &&
-            rule->recipes[1].loads && (int64_t)rule->recipes[1].offset - saved.offset == WORD &&
+            rule->registers[1].loads && (int64_t)rule->registers[1].offset - saved.offset == WORD &&
             registers_get(&frame->registers, saved.target, cfa)) {
             *cfa -= (uint64_t)(int64_t)saved.offset;
             return true;
@@ -127,7 +127,7 @@ static bool step_by_rule(struct walk *walk, struct activation *frame, bool by_fr
     const struct rule *rule = frame->rule;
     uint64_t value = 0;
     if (!(by_frame_pointer ? find_cfa_by_frame_pointer(walk, frame, &value)
-                           : follow_recipe(walk, frame, rule->recipes[0], &value)))
+                           : apply_rule(walk, frame, rule->registers[0], &value)))
         return false;
     registers_set(&frame->registers, REGISTER_CFA, value);
     caller->registers = frame->registers;
@@ -135,13 +135,13 @@ static bool step_by_rule(struct walk *walk, struct activation *frame, bool by_fr
     caller->was_stopped = rule->interrupts;
     registers_set(&caller->registers, walk->machine->sp, value);
     for (size_t i = 1; i < rule->count; i++) {
-        const struct recipe recipe = rule->recipes[i];
-        if (follow_recipe(walk, frame, recipe, &value))
-            registers_set(&caller->registers, recipe.target, value);
-        else if (recipe.target == REGISTER_PC || recipe.target == walk->machine->sp)
+        const struct register_rule register_rule = rule->registers[i];
+        if (apply_rule(walk, frame, register_rule, &value))
+            registers_set(&caller->registers, register_rule.target, value);
+        else if (register_rule.target == REGISTER_PC || register_rule.target == walk->machine->sp)
             return false;
         else
-            caller->registers.known &= ~(UINT64_C(1) << recipe.target);
+            caller->registers.known &= ~(UINT64_C(1) << register_rule.target);
     }
     return true;
 }
@@ -178,10 +178,10 @@ static bool step_from_leaf(struct walk *walk, const struct activation *frame, st
     return true;
 }
 
-enum verdict { NOT_A_CALL, CALLS_ANOTHER, MAY_CALL, CALLS_IT };
+enum call_match { NOT_A_CALL, CALLS_ANOTHER, MAY_CALL, CALLS_IT };
 
 /* Holds the instruction before the caller's pc against the claim that it called `frame`. */
-static enum verdict judge_call(const struct activation *frame, const struct activation *caller)
+static enum call_match match_call(const struct activation *frame, const struct activation *caller)
 {
     struct binary *binary = caller->code.binary;
     const uint64_t after = caller->registers.values[REGISTER_PC] - caller->code.bias;
@@ -202,14 +202,14 @@ static enum verdict judge_call(const struct activation *frame, const struct acti
 static bool guess_caller(struct walk *walk, struct activation *frame, struct activation *caller)
 {
     if (frame->rule->kind == RULE_STUB && step_by_rule(walk, frame, false, caller) && locate(walk, caller) &&
-        judge_call(frame, caller) != NOT_A_CALL)
+        match_call(frame, caller) != NOT_A_CALL)
         return true;
-    if (step_from_leaf(walk, frame, caller) && locate(walk, caller) && judge_call(frame, caller) == CALLS_IT)
+    if (step_from_leaf(walk, frame, caller) && locate(walk, caller) && match_call(frame, caller) == CALLS_IT)
         return true;
     walk->stack.missed = false;
     const bool has_stepped = frame->rule->kind == RULE_SWITCHES ? step_by_rule(walk, frame, true, caller)
                                                                 : step_by_frame_pointer(walk, frame, caller);
-    return has_stepped && locate(walk, caller) && judge_call(frame, caller) >= MAY_CALL;
+    return has_stepped && locate(walk, caller) && match_call(frame, caller) >= MAY_CALL;
 }
 
 /* Only a signal can have come from a lower stack, and only a leaf can have no frame. */
@@ -230,9 +230,9 @@ static enum unwind_end explain_end(const struct walk *walk, const struct activat
         return UNWIND_OTHER_STACK;
     if (!frame->code.binary && !(is_just_beyond && has_guessed))
         return UNWIND_NO_BINARY;
-    if (is_just_beyond && (frame->rule->kind == RULE_RECIPES || has_guessed))
+    if (is_just_beyond && (frame->rule->kind == RULE_REGISTERS || has_guessed))
         return UNWIND_STACK_RAN_OUT;
-    return stack->missed && frame->rule->kind == RULE_RECIPES ? UNWIND_OTHER_STACK : UNWIND_NO_RULE;
+    return stack->missed && frame->rule->kind == RULE_REGISTERS ? UNWIND_OTHER_STACK : UNWIND_NO_RULE;
 }
 
 static enum unwind_end climb(struct walk *walk, struct activation *frame, struct activation *caller,
@@ -242,21 +242,21 @@ static enum unwind_end climb(struct walk *walk, struct activation *frame, struct
     const size_t most = addresses->count + walk->stack.size / WORD + 2;
     for (bool has_guessed = false; frame->rule->kind != RULE_OUTERMOST;) {
         walk->stack.missed = false;
-        const bool has_recipes = frame->rule->kind == RULE_RECIPES;
+        const bool has_rules = frame->rule->kind == RULE_REGISTERS;
         bool found = false;
-        if (has_recipes) {
+        if (has_rules) {
             found = step_by_rule(walk, frame, !knows_sp(walk, frame), caller);
             const bool is_wary = has_guessed || frame->code.is_unproven;
             /* Some threads and coroutines start with a null return address. */
             if (found && !caller->registers.values[REGISTER_PC] && !is_wary)
                 break;
-            found = found && locate(walk, caller) && (!is_wary || judge_call(frame, caller) != NOT_A_CALL);
+            found = found && locate(walk, caller) && (!is_wary || match_call(frame, caller) != NOT_A_CALL);
         } else {
             found = guess_caller(walk, frame, caller);
         }
         if (!found || !goes_up(walk, frame, caller) || addresses->count >= most)
             return explain_end(walk, frame, has_guessed);
-        has_guessed |= !has_recipes;
+        has_guessed |= !has_rules;
         vec_push(addresses,
                  caller->rule->is_trampoline ? caller->registers.values[REGISTER_PC] : caller->address);
         SWAP(struct activation *, frame, caller);

@@ -5,43 +5,9 @@
 #define PTUI_SYMBOLS_OBJECT_BINARY_H
 
 #include "ptui/base/error.h"
-#include "ptui/base/vec.h"
+#include "ptui/symbols/object/records.h"
 
 enum binary_form { BINARY_NOT_A_PROGRAM, BINARY_ELF, BINARY_MACH_O, BINARY_PE };
-
-struct binary_segment {
-    uint64_t address, offset, file_size, memory_size;
-    bool is_executable;
-};
-
-struct binary_facts {
-    const char *path;
-    const char *build_id;    /* GNU's, in lower-case hex; or "" */
-    const char *go_build_id; /* or "" */
-    const char *debug_link;  /* a file name, or "" */
-    uint32_t debug_link_crc;
-    uint16_t machine, type;                /* EM_X86_64 and ET_DYN, say */
-    const char *machine_name;              /* "x86-64", say */
-    const struct binary_segment *segments; /* those that are loaded */
-    size_t segment_count;
-    bool has_code;           /* a separate debug file has none */
-    bool has_all_names;      /* a full symbol table or Go's, not the exported names alone */
-    bool has_lines;          /* DWARF or Go's table */
-    const char *debug_fault; /* why its debug information cannot be read; or NULL */
-};
-
-struct binary_symbol {
-    const char *name;
-    uint64_t start, size;
-};
-
-struct binary_frame {
-    const char *name;                 /* never NULL or empty */
-    const char *file;                 /* or "" */
-    int32_t line, column, start_line; /* 0 where unknown */
-};
-
-typedef VEC(struct binary_frame) binary_frames;
 
 /* Looks at the first bytes. Whatever is not a regular file is no program. */
 enum binary_form binary_form_of(const char *path);

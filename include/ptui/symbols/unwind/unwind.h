@@ -3,18 +3,7 @@
 #define PTUI_SYMBOLS_UNWIND_UNWIND_H
 
 #include "ptui/symbols/object/binary.h"
-
-enum { UNWIND_REGISTER_COUNT = 32 };
-
-struct unwind_thread {
-    uint16_t machine; /* EM_X86_64 or EM_AARCH64 */
-    uint64_t pc;
-    uint64_t registers[UNWIND_REGISTER_COUNT]; /* by DWARF's numbers */
-    uint32_t known;                            /* a bit for each of those */
-    const uint8_t *stack;                      /* from the stack pointer up */
-    size_t stack_size;
-    bool stack_is_whole; /* the copy ended because the stack did */
-};
+#include "ptui/symbols/unwind/thread.h"
 
 /* The code at an address. */
 struct unwind_code {

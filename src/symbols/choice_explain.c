@@ -7,10 +7,11 @@ static enum naming_state state_of_refusal(const struct candidate *refused)
     return refused->opened && refused->opened->binary ? NAMING_MISMATCH : NAMING_UNREADABLE;
 }
 
-static void tell_refusal(const struct candidate *refused, struct buffer *out)
+static void explain_refusal(const struct candidate *refused, struct buffer *out)
 {
     buffer_format(out, "%s %s: %s. ", refused->path,
-                  refused->fit.kind == FIT_OTHER_BUILD ? "is another build, and is not used" : "is not used",
+                  refused->match.kind == MATCH_OTHER_BUILD ? "is another build, and is not used"
+                                                           : "is not used",
                   refused->reason);
 }
 
@@ -29,14 +30,14 @@ static const char *explain_no_file(const struct choice *choice)
            "-fno-omit-frame-pointer. ";
 }
 
-static enum naming_state tell_failure(const struct choice *choice, struct buffer *out)
+static enum naming_state explain_failure(const struct choice *choice, struct buffer *out)
 {
     if (!choice->refused.opened && !search_is_file(choice->file)) {
         buffer_add(out, explain_no_file(choice));
         return NAMING_NO_FILE;
     }
     if (choice->refused.opened)
-        tell_refusal(&choice->refused, out);
+        explain_refusal(&choice->refused, out);
     else
         buffer_add(out, "The file was not found. ");
     if (choice->refused.opened && choice->refused.opened->is_foreign) {
@@ -52,23 +53,23 @@ static enum naming_state tell_failure(const struct choice *choice, struct buffer
     return choice->refused.opened ? state_of_refusal(&choice->refused) : NAMING_MISSING;
 }
 
-static enum naming_state tell_use(const struct choice *choice, struct buffer *out)
+static enum naming_state explain_use(const struct choice *choice, struct buffer *out)
 {
     const struct candidate *used = &choice->used;
     const struct binary_facts *facts = binary_facts(used->opened->binary);
     buffer_format(out, "Names are from %s", used->path);
-    if (used->fit.kind == FIT_SAME_ID)
+    if (used->match.kind == MATCH_SAME_ID)
         buffer_format(out, ": %s. ", used->reason);
-    else if (used->fit.kind == FIT_CONFIRMED)
+    else if (used->match.kind == MATCH_CONFIRMED)
         buffer_format(out, ". There is no build id to compare, but %s. ", used->reason);
-    else if (used->fit.kind == FIT_UNVERIFIED)
+    else if (used->match.kind == MATCH_UNVERIFIED)
         buffer_format(out, ", unverified: there is no build id to compare, and %s. ", used->reason);
-    else if (used->fit.kind == FIT_DOUBTFUL)
+    else if (used->match.kind == MATCH_SUSPECT)
         buffer_format(out, ", unverified, and may be wrong: %s. If it was rebuilt since, record again. ",
                       used->reason);
     else
         buffer_format(out, " as --symbolize=force asks, and may all be wrong: %s. ", used->reason);
-    buffer_add(out, used->opened->debug_account ? used->opened->debug_account : "");
+    buffer_add(out, used->opened->debug_explanation ? used->opened->debug_explanation : "");
     if (text_equal(choice->file, "[vdso]"))
         buffer_add(out, "This is the kernel's code for reading the clock, and it names only its entries. ");
     else if (!facts->has_all_names && !facts->has_lines && !facts->debug_fault)
@@ -77,26 +78,26 @@ static enum naming_state tell_use(const struct choice *choice, struct buffer *ou
                    "unstripped copy in --binary_path. ");
     else if (!facts->has_lines && !facts->debug_fault && !choice->binaries->options.symbols_only)
         buffer_add(out, "For lines and inlined calls, build it with -g. ");
-    if (!fit_is_usable(used->fit))
+    if (!match_is_usable(used->match))
         return NAMING_FORCED;
-    return used->fit.kind == FIT_DOUBTFUL ? NAMING_DOUBTFUL : NAMING_SOUND;
+    return used->match.kind == MATCH_SUSPECT ? NAMING_DOUBTFUL : NAMING_SOUND;
 }
 
-struct mapped_binary choice_conclude(const struct choice *choice)
+struct mapped_binary choice_explain(const struct choice *choice)
 {
     struct mapped_binary result = {.refusal = choice->refused_given ? state_of_refusal(&choice->refused)
                                                                     : NAMING_SOUND};
-    struct buffer account = {0};
+    struct buffer explanation = {0};
     if (choice->used.opened) {
         if (choice->refused_given)
-            tell_refusal(&choice->refused, &account);
+            explain_refusal(&choice->refused, &explanation);
         result.binary = choice->used.opened->binary;
-        result.bias = choice->used.fit.placement.bias;
+        result.bias = choice->used.match.placement.bias;
     }
-    result.state = result.binary ? tell_use(choice, &account) : tell_failure(choice, &account);
-    buffer_cut(&account, account.length - 1); /* the space after the last sentence */
-    result.account = intern_keep(&choice->binaries->texts, account.bytes);
+    result.state = result.binary ? explain_use(choice, &explanation) : explain_failure(choice, &explanation);
+    buffer_cut(&explanation, explanation.length - 1); /* the space after the last sentence */
+    result.account = intern_keep(&choice->binaries->texts, explanation.bytes);
     result.trouble = result.binary ? NULL : result.account;
-    buffer_free(&account);
+    buffer_free(&explanation);
     return result;
 }
