@@ -25,6 +25,7 @@ static const char thread_entries[] =
 /* What is known of a routine as the outermost of stacks. */
 struct root {
     uint32_t shortest, longest; /* samples, by their locations; NONE if it starts none */
+    uint32_t least, most;       /* the locations of those two */
     bool called;                /* it is seen with a caller */
     bool is_entry;              /* by its name */
 };
@@ -83,7 +84,7 @@ static uint32_t count_frames(const struct profile *profile, uint32_t sample)
     return count;
 }
 
-static uint32_t root_of(const struct search *search, uint32_t sample)
+static inline uint32_t root_of(const struct search *search, uint32_t sample)
 {
     return search->routines->of_frame[routines_root_frame(search->profile, sample)];
 }
@@ -118,22 +119,35 @@ static void find_roots(struct search *search)
     search->roots = memory_resize(NULL, search->routines->count, sizeof *search->roots);
     for (uint32_t i = 0; i < search->routines->count; i++)
         search->roots[i] = (struct root){.shortest = NONE, .longest = NONE};
-    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
-        const uint32_t length = count_locations(profile, sample);
-        if (sample + LOOK_AHEAD < profile_sample_count(profile))
-            __builtin_prefetch(&profile->stacks.items[profile->stack_starts.items[sample + LOOK_AHEAD]]);
+    const uint32_t count = profile_sample_count(profile), *starts = profile->stack_starts.items;
+    const uint32_t *stacks = profile->stacks.items;
+    uint32_t location = NONE, most = 0;
+    struct root *root = NULL; /* of that location, which neighbouring samples often share */
+    for (uint32_t sample = 0; sample < count; sample++) {
+        const uint32_t end = starts[sample + 1], length = end - starts[sample];
         if (!length)
             continue;
-        struct root *root = &search->roots[root_of(search, sample)];
-        if (root->shortest == NONE)
-            *root = (struct root){sample, sample, .is_entry = starts_at_entry(profile, sample)};
-        else if (length < count_locations(profile, root->shortest))
+        if (count - sample > LOOK_AHEAD)
+            __builtin_prefetch(&stacks[starts[sample + LOOK_AHEAD] - 1]);
+        if (!root || stacks[end - 1] != location) {
+            location = stacks[end - 1];
+            root = &search->roots[root_of(search, sample)];
+        }
+        if (length >= root->least && length <= root->most)
+            continue;
+        if (root->shortest == NONE) {
+            *root =
+                (struct root){sample, sample, length, length, .is_entry = starts_at_entry(profile, sample)};
+        } else if (length < root->least) {
             root->shortest = sample;
-        else if (length > count_locations(profile, root->longest))
+            root->least = length;
+        } else {
             root->longest = sample;
-        if (length > search->most_locations)
-            search->most_locations = length;
+            root->most = length;
+        }
+        most = length > most ? length : most;
     }
+    search->most_locations = most;
 }
 
 /* Whether the profile is worth reading in full: some root starts only deep stacks, or recurs. */
@@ -152,7 +166,7 @@ static bool has_candidates(struct search *search)
         const struct root *root = &search->roots[i];
         if (root->shortest == NONE || root->is_entry)
             continue;
-        if (count_locations(profile, root->shortest) + search->shortfall >= search->most_locations ||
+        if (root->least + search->shortfall >= search->most_locations ||
             count_frames(profile, root->shortest) + search->shortfall + INLINE_EXCESS >= reach ||
             count_recurrences(search, root->longest) > 1)
             return true;
