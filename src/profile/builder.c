@@ -1,133 +1,217 @@
 #include "ptui/profile/builder.h"
 
-#include "ptui/base/text.h"
-#include "ptui/base/units.h"
+#include <string.h>
 
-struct profile *profile_create(const char *name)
+#include "ptui/base/hash.h"
+#include "ptui/profile/bulk.h"
+
+enum { PAGE_SIZE = 4096 };
+
+/* Returns the index of `key`, which becomes `fresh` if the key is new. */
+static uint32_t index_of(struct builder_table *table, const void *key, size_t size, size_t fresh)
 {
-    struct profile *profile = memory_zeroed(1, sizeof *profile);
-    profile->name = memory_copy_text(name);
-    profile_intern(profile, "");
-    vec_push(&profile->frame_starts, 0);
-    vec_push(&profile->stack_starts, 0);
-    vec_push(&profile->label_starts, 0);
-    profile_end_label_set(profile);
-    /* Never NULL, so that an empty slice of one is still a valid pointer. */
-    vec_reserve(&profile->stacks, 1);
-    vec_reserve(&profile->labels, 1);
-    return profile;
+    const uint32_t id = intern_add(&table->keys, key, size);
+    if (id == table->indexes.count)
+        vec_push(&table->indexes, (uint32_t)fresh);
+    return table->indexes.items[id];
 }
 
-uint32_t profile_intern(struct profile *profile, const char *text)
+/* The same binary is loaded at another address in each process, so its start is no part of its identity. */
+uint32_t builder_mapping(struct builder *builder, struct mapping mapping)
 {
-    return intern_add_text(&profile->strings, text);
+    struct profile *profile = builder->profile;
+    const uint64_t key[] = {mapping.build_id ? mapping.build_id : mapping.file, mapping.offset,
+                            (mapping.limit - mapping.start + PAGE_SIZE - 1) / PAGE_SIZE};
+    const uint32_t index = index_of(&builder->mappings, key, sizeof key, profile->mappings.count);
+    return index < profile->mappings.count ? index : profile_add_mapping(profile, mapping);
 }
 
-void profile_add_metric(struct profile *profile, const char *type, const char *unit)
+uint32_t builder_function(struct builder *builder, struct function function)
 {
-    const uint32_t type_text = profile_intern(profile, type);
-    vec_push(&profile->metrics, (struct metric){.type = type_text, .unit = profile_intern(profile, unit)});
-}
-
-void profile_set_period(struct profile *profile, const char *type, const char *unit, int64_t period)
-{
-    profile->period_type = profile_intern(profile, type);
-    profile->period_unit = profile_intern(profile, unit);
-    profile->period = period;
-}
-
-uint32_t profile_end_location(struct profile *profile, struct location location)
-{
-    const uint32_t index = (uint32_t)profile->locations.count;
-    const size_t first = vec_last(&profile->frame_starts);
-    if (profile->frames.count == first)
-        vec_push(&profile->frames, (struct frame){.function = NONE});
-    for (size_t i = first; i < profile->frames.count; i++)
-        profile->frames.items[i].location = index;
-    vec_push(&profile->frame_starts, (uint32_t)profile->frames.count);
-    vec_push(&profile->locations, location);
+    struct profile *profile = builder->profile;
+    const uint32_t index =
+        index_of(&builder->functions, &function, sizeof function, profile->functions.count);
+    if (index == profile->functions.count)
+        vec_push(&profile->functions, function);
     return index;
 }
 
-uint32_t profile_end_label_set(struct profile *profile)
+static uint32_t intern_location(struct builder *builder, struct location location)
 {
-    vec_push(&profile->label_starts, (uint32_t)profile->labels.count);
-    return profile_label_set_count(profile) - 1;
-}
-
-void profile_add_note(struct profile *profile, const char *id, const char *format, ...)
-{
-    struct buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vformat(&text, format, arguments);
-    va_end(arguments);
-    bool known = false;
-    for (size_t i = 0; i < profile->notes.count; i++)
-        known |= text_equal(profile->notes.items[i].text, buffer_text(&text));
-    if (!known)
-        vec_push(&profile->notes, (struct raw_note){id, buffer_take(&text)});
-    buffer_free(&text);
-}
-
-static void add_up_metrics(struct profile *profile)
-{
-    for (uint32_t index = 0; index < profile->metrics.count; index++) {
-        uint64_t total = 0;
-        for (uint32_t sample = 0; sample < profile_sample_count(profile) && total <= INT64_MAX; sample++)
-            total += magnitude(profile_value(profile, sample, index));
-        struct metric *metric = &profile->metrics.items[index];
-        metric->overflows = total > INT64_MAX;
-        metric->total = metric->overflows ? INT64_MAX : (int64_t)total;
+    struct profile *profile = builder->profile;
+    const size_t first = vec_last(&profile->frame_starts);
+    builder->key.count = 0;
+    vec_reserve(&builder->key, 2 + 2 * (profile->frames.count - first));
+    uint64_t *key = builder->key.items, *end = key;
+    *end++ = location.address;
+    *end++ = idmap_pair(location.mapping, 2U * location.provisional + location.is_folded);
+    for (size_t at = first; at < profile->frames.count; at++) {
+        const struct frame *frame = &profile->frames.items[at];
+        *end++ = idmap_pair(frame->function, (uint32_t)frame->line);
+        *end++ = (uint32_t)frame->column;
     }
+    const uint32_t index =
+        index_of(&builder->locations, key, (size_t)(end - key) * sizeof *key, profile->locations.count);
+    if (index == profile->locations.count)
+        return profile_end_location(profile, location);
+    profile->frames.count = first;
+    return index;
 }
 
-static uint64_t longest_span(const index_vec *starts)
+/* Apart, so that finding a known address stays a short function. */
+__attribute__((noinline)) static uint32_t add_address(struct builder *builder, size_t table,
+                                                      struct location location)
 {
-    uint32_t longest = 0;
-    for (size_t i = 1; i < starts->count; i++)
-        if (starts->items[i] - starts->items[i - 1] > longest)
-            longest = starts->items[i] - starts->items[i - 1];
-    return longest;
+    while (builder->addresses.count <= table)
+        vec_push(&builder->addresses, (struct idmap){0});
+    const uint32_t index = profile_end_location(builder->profile, location);
+    return idmap_add(&builder->addresses.items[table], location.address, index);
 }
 
-/* Both count inlined frames, and may be bounds if those are well within the limits. */
-struct depths {
-    uint64_t deepest, total;
-};
-
-static struct depths measure_depths(const struct profile *profile)
+/* A recording asks this for every frame of every sample, so the address alone is the key. */
+uint32_t builder_address(struct builder *builder, uint32_t mapping, uint64_t address,
+                         enum provisional provisional)
 {
-    /* A bound is enough, and saves a pass over every stack. */
-    const uint64_t widest = longest_span(&profile->frame_starts);
-    const struct depths bound = {longest_span(&profile->stack_starts) * widest,
-                                 profile->stacks.count * widest};
-    if (bound.deepest <= PROFILE_MAX_DEPTH / 16 && bound.total <= PROFILE_MAX_FRAMES)
-        return bound;
-    const uint32_t *starts = profile->stack_starts.items, *frames = profile->frame_starts.items;
-    struct depths depths = {0};
-    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
-        uint64_t depth = 0;
-        for (uint32_t at = starts[sample]; at < starts[sample + 1]; at++)
-            depth += frames[profile->stacks.items[at] + 1] - frames[profile->stacks.items[at]];
-        depths.deepest = depth > depths.deepest ? depth : depths.deepest;
-        depths.total += depth;
+    if (mapping != NONE && provisional)
+        return intern_location(builder,
+                               (struct location){address, mapping, .provisional = (uint8_t)provisional});
+    const size_t table = mapping == NONE ? (size_t)provisional : PROVISIONAL_COUNT + (size_t)mapping;
+    const uint32_t index =
+        table < builder->addresses.count ? idmap_get(&builder->addresses.items[table], address) : NONE;
+    return index != NONE
+               ? index
+               : add_address(builder, table,
+                             (struct location){address, mapping, .provisional = (uint8_t)provisional});
+}
+
+uint32_t builder_find_address(const struct builder *builder, uint64_t address)
+{
+    return builder->addresses.count ? idmap_get(&builder->addresses.items[PROVISIONAL_NONE], address) : NONE;
+}
+
+void builder_push_frame(struct builder *builder, struct frame frame)
+{
+    vec_push(&builder->profile->frames, frame);
+}
+
+uint32_t builder_end_location(struct builder *builder, struct location location)
+{
+    struct profile *profile = builder->profile;
+    const size_t first = vec_last(&profile->frame_starts);
+    if (profile->frames.count == first + 1) {
+        const struct frame *only = &profile->frames.items[first];
+        profile->frames.count -= only->function == NONE && !only->line && !only->column;
     }
-    return depths;
+    return profile->frames.count == first && !location.is_folded
+               ? builder_address(builder, location.mapping, location.address, location.provisional)
+               : intern_location(builder, location);
 }
 
-bool profile_finish(struct profile *profile, struct error *error)
+uint32_t builder_end_distinct_location(struct builder *builder, struct location location)
 {
-    if (profile->stacks.count >= NONE || profile->label_sets.count > INT32_MAX ||
-        profile->frames.count > INT32_MAX / 4 || profile->labels.count >= NONE)
-        return error_set(error, "has more samples or frames than ptui can index");
-    const struct depths depths = measure_depths(profile);
-    if (depths.deepest > PROFILE_MAX_DEPTH)
-        return error_set(error, "has a stack of more than %d frames", PROFILE_MAX_DEPTH);
-    if (depths.total > PROFILE_MAX_FRAMES)
-        return error_set(error, "has more than %s frames in its stacks, counting inlined calls",
-                         unit_grouped(PROFILE_MAX_FRAMES).text);
-    profile->deepest = (size_t)depths.deepest;
-    add_up_metrics(profile);
-    return true;
+    return profile_end_location(builder->profile, location);
+}
+
+void builder_push_label(struct builder *builder, struct label label)
+{
+    vec_push(&builder->profile->labels, label);
+}
+
+void builder_push_text_label(struct builder *builder, const char *key, uint32_t text)
+{
+    if (text)
+        builder_push_label(builder,
+                           (struct label){.key = profile_intern(builder->profile, key), .text = text});
+}
+
+uint32_t builder_end_labels(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    builder->key.count = 0;
+    for (size_t at = vec_last(&profile->label_starts); at < profile->labels.count; at++) {
+        const struct label *label = &profile->labels.items[at];
+        vec_push(&builder->key, idmap_pair(label->key, label->text));
+        vec_push(&builder->key, label->unit);
+        vec_push(&builder->key, (uint64_t)label->number);
+    }
+    if (!builder->key.count)
+        return 0;
+    const uint32_t set = index_of(&builder->label_sets, builder->key.items,
+                                  builder->key.count * sizeof(uint64_t), profile_label_set_count(profile));
+    if (set == profile_label_set_count(profile))
+        return profile_end_label_set(profile);
+    builder_drop_labels(builder);
+    return set;
+}
+
+void builder_drop_labels(struct builder *builder)
+{
+    builder->profile->labels.count = vec_last(&builder->profile->label_starts);
+}
+
+uint32_t builder_add_sample(struct builder *builder, const struct builder_sample *sample)
+{
+    struct profile *profile = builder->profile;
+    const uint32_t index = profile_sample_count(profile);
+    vec_reserve(&profile->stacks, sample->stack.depth);
+    if (sample->stack.depth)
+        memcpy(profile->stacks.items + profile->stacks.count, sample->stack.locations,
+               sample->stack.depth * sizeof(uint32_t));
+    profile->stacks.count += sample->stack.depth;
+    for (size_t i = 0; i < sample->value_count; i++)
+        vec_push(&profile->values, sample->values[i]);
+    profile_end_sample(profile, sample->labels);
+    if (sample->group) {
+        while (builder->groups.count < index)
+            vec_push(&builder->groups, 0);
+        vec_push(&builder->groups, sample->group);
+    }
+    return index;
+}
+
+static bool is_equal(const struct builder *builder, uint32_t index, const struct builder_sample *sample)
+{
+    const struct profile *profile = builder->profile;
+    const uint32_t *starts = profile->stack_starts.items + index;
+    const size_t depth = sample->stack.depth;
+    return profile->label_sets.items[index] == sample->labels &&
+           builder_group(builder, index) == sample->group && starts[1] - starts[0] == depth &&
+           (!depth || memcmp(profile->stacks.items + starts[0], sample->stack.locations,
+                             depth * sizeof(uint32_t)) == 0);
+}
+
+uint32_t builder_sum_sample(struct builder *builder, const struct builder_sample *sample)
+{
+    struct profile *profile = builder->profile;
+    if (!builder->samples.count)
+        builder->seed = hash_secret_seed(builder);
+    const uint64_t hash = hash_bytes(sample->stack.locations, sample->stack.depth * sizeof(uint32_t),
+                                     hash_number(builder->seed + idmap_pair(sample->group, sample->labels)));
+    const uint32_t index = idmap_add(&builder->samples, hash, profile_sample_count(profile));
+    /* Two samples with one hash merely stay apart. */
+    if (index == profile_sample_count(profile) || !is_equal(builder, index, sample))
+        return builder_add_sample(builder, sample);
+    for (size_t i = 0; i < sample->value_count; i++) {
+        int64_t *sum = &profile->values.items[index * sample->value_count + i];
+        if (__builtin_add_overflow(*sum, sample->values[i], sum))
+            return NONE;
+    }
+    return index;
+}
+
+void builder_free(struct builder *builder)
+{
+    struct builder_table *const tables[] = {&builder->mappings, &builder->functions, &builder->locations,
+                                            &builder->label_sets};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        intern_free(&tables[i]->keys);
+        vec_free(&tables[i]->indexes);
+    }
+    for (size_t i = 0; i < builder->addresses.count; i++)
+        idmap_free(&builder->addresses.items[i]);
+    vec_free(&builder->addresses);
+    idmap_free(&builder->samples);
+    vec_free(&builder->groups);
+    vec_free(&builder->stack);
+    vec_free(&builder->key);
 }

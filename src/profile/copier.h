@@ -5,10 +5,7 @@
 #include "ptui/profile/builder.h"
 
 struct copier {
-    struct profile *to;
-    /* In step with the tables of `to`. */
-    struct intern mapping_keys, function_keys, location_keys, label_keys;
-    VEC(uint64_t) key;
+    struct builder to;
 
     const struct profile *from;
     uint32_t *strings, *mappings, *functions, *locations, *label_sets; /* by index in `from`, or NONE */
@@ -17,7 +14,7 @@ struct copier {
 /* Turns to the next profile, and copies its mappings. */
 void copier_begin(struct copier *copier, const struct profile *from);
 
-/* Each takes an index in `from`, and returns that of its copy in `to`. */
+/* Each takes an index in `from`, and returns that of its copy in the sum. */
 uint32_t copier_text(struct copier *copier, uint32_t text);
 uint32_t copier_new_location(struct copier *copier, uint32_t index);
 uint32_t copier_label_set(struct copier *copier, uint32_t set);
@@ -29,7 +26,7 @@ static inline uint32_t copier_location(struct copier *copier, uint32_t location)
                                                : copier_new_location(copier, location);
 }
 
-/* Leaves `to` to the caller. */
+/* Leaves the sum to the caller. */
 void copier_free(struct copier *copier);
 
 #endif

@@ -1,15 +1,12 @@
 #include "ptui/profile/merge.h"
 
 #include "copier.h"
-#include "ptui/base/hash.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/text.h"
 #include "ptui/base/units.h"
 
 struct merger {
     struct copier copier;
-    struct idmap samples; /* by a hash of stack and labels */
-    uint64_t seed;
 };
 
 /* Where a metric of the sum is in the profile being added. */
@@ -20,9 +17,7 @@ struct column {
 
 struct merger *merger_create(void)
 {
-    struct merger *merger = memory_zeroed(1, sizeof *merger);
-    merger->seed = hash_secret_seed(merger);
-    return merger;
+    return memory_zeroed(1, sizeof(struct merger));
 }
 
 uint32_t profile_matching_metric(const struct profile *profile, uint32_t metric, const struct profile *other)
@@ -68,11 +63,16 @@ bool profile_check_compatible(const struct profile *a, const struct profile *b, 
 
 static void adopt_header(struct copier *copier)
 {
-    struct profile *sum = copier->to;
+    struct profile *sum = copier->to.profile;
     const struct profile *first = copier->from;
-    for (size_t i = 0; i < first->metrics.count; i++)
-        vec_push(&sum->metrics, (struct metric){.type = copier_text(copier, first->metrics.items[i].type),
-                                                .unit = copier_text(copier, first->metrics.items[i].unit)});
+    for (size_t i = 0; i < first->metrics.count; i++) {
+        struct metric metric = first->metrics.items[i];
+        metric.type = copier_text(copier, metric.type);
+        metric.unit = copier_text(copier, metric.unit);
+        vec_push(&sum->metrics, metric);
+    }
+    sum->runtime = first->runtime;
+    sum->stack_depth = first->stack_depth;
     sum->default_type = copier_text(copier, first->default_type);
     sum->period_type = copier_text(copier, first->period_type);
     sum->period_unit = copier_text(copier, first->period_unit);
@@ -82,7 +82,7 @@ static void adopt_header(struct copier *copier)
 
 static void merge_header(struct copier *copier)
 {
-    struct profile *sum = copier->to;
+    struct profile *sum = copier->to.profile;
     const struct profile *from = copier->from;
     const struct unit to_unit = unit_parse(profile_text(sum, sum->period_unit));
     const struct unit from_unit = unit_parse(profile_text(from, from->period_unit));
@@ -96,6 +96,10 @@ static void merge_header(struct copier *copier)
         sum->time_nanos = from->time_nanos;
     sum->doc_url = sum->doc_url ? sum->doc_url : copier_text(copier, from->doc_url);
     sum->is_from_elsewhere |= from->is_from_elsewhere;
+    if (sum->runtime && !(from->runtime && text_equal(sum->runtime, from->runtime)))
+        sum->runtime = NULL;
+    if (sum->stack_depth != from->stack_depth)
+        sum->stack_depth = STACKS_UNSTATED;
     struct idmap earlier = {0};
     for (size_t i = 0; i < sum->comments.count; i++)
         idmap_set(&earlier, sum->comments.items[i], 0);
@@ -145,7 +149,7 @@ static bool refuse_overflow(const struct profile *from, struct error *error)
 /* Brings the sum's metrics into line with the profile's, and says where each is to be found. */
 static bool align_metrics(struct copier *copier, struct column *columns, struct error *error)
 {
-    struct profile *sum = copier->to;
+    struct profile *sum = copier->to.profile;
     const struct profile *from = copier->from;
     for (uint32_t metric = 0; metric < from->metrics.count; metric++)
         if (profile_matching_metric(from, metric, sum) == NONE)
@@ -153,12 +157,15 @@ static bool align_metrics(struct copier *copier, struct column *columns, struct 
     drop_metrics_missing_in(sum, from);
     for (uint32_t metric = 0; metric < sum->metrics.count; metric++) {
         const uint32_t theirs = profile_matching_metric(sum, metric, from);
+        struct metric *own = &sum->metrics.items[metric];
+        own->has_meaning &=
+            from->metrics.items[theirs].has_meaning && from->metrics.items[theirs].meaning == own->meaning;
         const double own_size = unit_parse(profile_metric_unit(sum, metric)).size;
         const double their_size = unit_parse(profile_metric_unit(from, theirs)).size;
         columns[metric] = (struct column){theirs, their_size > own_size ? their_size / own_size : 1};
         if (their_size >= own_size)
             continue;
-        sum->metrics.items[metric].unit = copier_text(copier, from->metrics.items[theirs].unit);
+        own->unit = copier_text(copier, from->metrics.items[theirs].unit);
         for (size_t i = metric; i < sum->values.count; i += sum->metrics.count)
             if (!unit_scale(sum->values.items[i], own_size / their_size, &sum->values.items[i]))
                 return refuse_overflow(from, error);
@@ -166,72 +173,57 @@ static bool align_metrics(struct copier *copier, struct column *columns, struct 
     return true;
 }
 
-/* Returns the sum's sample with the stack and labels of `sample`, which is all zero if it is new. */
-static uint32_t place_sample(struct merger *merger, uint32_t sample)
+/* `values` is room for one of each metric. False if one overflows. A sample of zeros is left out. */
+static bool add_sample(struct copier *copier, uint32_t sample, const struct column *columns, int64_t *values)
 {
-    struct copier *copier = &merger->copier;
-    struct profile *sum = copier->to;
+    struct builder *sum = &copier->to;
     const struct profile *from = copier->from;
+    const size_t width = sum->profile->metrics.count;
+    bool any = false;
+    for (size_t i = 0; i < width; i++) {
+        values[i] = profile_value(from, sample, columns[i].metric);
+        any |= values[i] != 0;
+        if (columns[i].factor != 1 && values[i] && !unit_scale(values[i], columns[i].factor, &values[i]))
+            return false;
+    }
+    if (!any)
+        return true;
+    const uint32_t labels = copier_label_set(copier, from->label_sets.items[sample]);
     const uint32_t first = from->stack_starts.items[sample],
                    depth = from->stack_starts.items[sample + 1] - first;
-    const uint32_t labels = copier_label_set(copier, from->label_sets.items[sample]),
-                   fresh = profile_sample_count(sum);
-    vec_reserve(&sum->stacks, depth);
-    uint32_t *stack = sum->stacks.items + sum->stacks.count;
+    uint32_t *stack = vec_reserve(&sum->stack, depth);
     for (uint32_t i = 0; i < depth; i++)
         stack[i] = copier_location(copier, from->stacks.items[first + i]);
-
-    /* Two samples with one hash merely stay apart. */
-    const uint32_t known =
-        idmap_add(&merger->samples,
-                  hash_bytes(stack, depth * sizeof *stack, hash_number(merger->seed + labels)), fresh);
-    const uint32_t *starts = sum->stack_starts.items;
-    if (known != fresh && sum->label_sets.items[known] == labels &&
-        starts[known + 1] - starts[known] == depth &&
-        memcmp(sum->stacks.items + starts[known], stack, depth * sizeof *stack) == 0)
-        return known;
-    sum->stacks.count += depth;
-    for (size_t i = 0; i < sum->metrics.count; i++)
-        vec_push(&sum->values, 0);
-    profile_end_sample(sum, labels);
-    return fresh;
+    return builder_sum_sample(sum, &(struct builder_sample){{stack, depth}, values, width, labels}) != NONE;
 }
 
 static bool add_samples(struct merger *merger, const struct column *columns, struct error *error)
 {
-    struct profile *sum = merger->copier.to;
+    struct profile *sum = merger->copier.to.profile;
     const struct profile *from = merger->copier.from;
     if (sum->stacks.count + from->stacks.count >= NONE)
         return error_set(error, "%s: merging it makes more frames than ptui can index", from->name);
-    for (uint32_t sample = 0; sample < profile_sample_count(from); sample++) {
-        uint32_t target = NONE;
-        for (size_t i = 0; i < sum->metrics.count; i++) {
-            int64_t value = profile_value(from, sample, columns[i].metric);
-            if (!value)
-                continue;
-            target = target == NONE ? place_sample(merger, sample) : target;
-            int64_t *total = &sum->values.items[target * sum->metrics.count + i];
-            if ((columns[i].factor != 1 && !unit_scale(value, columns[i].factor, &value)) ||
-                __builtin_add_overflow(*total, value, total))
-                return refuse_overflow(from, error);
-        }
-    }
-    return true;
+    int64_t *values = memory_zeroed(sum->metrics.count, sizeof *values);
+    bool fits = true;
+    for (uint32_t sample = 0; fits && sample < profile_sample_count(from); sample++)
+        fits = add_sample(&merger->copier, sample, columns, values);
+    free(values);
+    return fits || refuse_overflow(from, error);
 }
 
 bool merger_add(struct merger *merger, const struct profile *profile, struct error *error)
 {
     struct copier *copier = &merger->copier;
-    const bool is_first = !copier->to;
+    const bool is_first = !copier->to.profile;
     if (is_first)
-        copier->to = profile_create(profile->name);
-    else if (!profile_check_compatible(copier->to, profile, "merge", error))
+        copier->to.profile = profile_create(profile->name);
+    else if (!profile_check_compatible(copier->to.profile, profile, "merge", error))
         return false;
     copier_begin(copier, profile);
     if (is_first)
         adopt_header(copier);
     merge_header(copier);
-    struct column *columns = memory_zeroed(copier->to->metrics.count, sizeof *columns);
+    struct column *columns = memory_zeroed(copier->to.profile->metrics.count, sizeof *columns);
     const bool ok = align_metrics(copier, columns, error) && add_samples(merger, columns, error);
     free(columns);
     return ok;
@@ -239,9 +231,9 @@ bool merger_add(struct merger *merger, const struct profile *profile, struct err
 
 struct profile *merger_finish(struct merger *merger, struct error *error)
 {
-    struct profile *sum = merger->copier.to;
+    struct profile *sum = merger->copier.to.profile;
     if (sum && profile_finish(sum, error)) {
-        merger->copier.to = NULL;
+        merger->copier.to.profile = NULL;
     } else if (sum) {
         error_format(error, false, "the sum of %s and the others %s", sum->name, error->message);
         sum = NULL;
@@ -254,8 +246,7 @@ void merger_abandon(struct merger *merger)
 {
     if (!merger)
         return;
-    profile_free(merger->copier.to);
+    profile_free(merger->copier.to.profile);
     copier_free(&merger->copier);
-    idmap_free(&merger->samples);
     free(merger);
 }

@@ -3,6 +3,7 @@
 #include "ptui/base/regex.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/builder.h"
+#include "ptui/profile/edit.h"
 
 enum verdict { CLEAN, CUT_BELOW, CUT_WHOLE };
 
@@ -64,24 +65,21 @@ static uint8_t *prune_locations(struct profile *profile, const bool *dropped)
     return verdicts;
 }
 
-static void prune_stacks(struct profile *profile, const uint8_t *verdicts)
+static size_t prune_stack(void *context, uint32_t sample, uint32_t *stack, size_t depth)
 {
-    uint32_t *stacks = profile->stacks.items, *starts = profile->stack_starts.items, kept = 0;
-    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
-        const uint32_t first = starts[sample], end = starts[sample + 1];
-        uint32_t leaf = end;
-        /* Dropped frames at the very root stay, or the sample would have no stack at all. */
-        while (leaf > first && verdicts[stacks[leaf - 1]] != CLEAN)
-            leaf--;
-        while (leaf > first && verdicts[stacks[leaf - 1]] == CLEAN)
-            leaf--;
-        if (leaf > first && verdicts[stacks[leaf - 1]] == CUT_BELOW)
-            leaf--;
-        memmove(stacks + kept, stacks + leaf, (end - leaf) * sizeof *stacks);
-        starts[sample] = kept;
-        kept += end - leaf;
-    }
-    profile->stacks.count = starts[profile_sample_count(profile)] = kept;
+    (void)sample;
+    const uint8_t *verdicts = context;
+    size_t leaf = depth;
+    /* Dropped frames at the very root stay, or the sample would have no stack at all. */
+    while (leaf && verdicts[stack[leaf - 1]] != CLEAN)
+        leaf--;
+    while (leaf && verdicts[stack[leaf - 1]] == CLEAN)
+        leaf--;
+    if (leaf && verdicts[stack[leaf - 1]] == CUT_BELOW)
+        leaf--;
+    if (leaf)
+        memmove(stack, stack + leaf, (depth - leaf) * sizeof *stack);
+    return depth - leaf;
 }
 
 void prune_dropped_frames(struct profile *profile)
@@ -96,7 +94,7 @@ void prune_dropped_frames(struct profile *profile)
         return;
     }
     uint8_t *verdicts = prune_locations(profile, dropped);
-    prune_stacks(profile, verdicts);
+    profile_edit_stacks(profile, prune_stack, verdicts);
     free(verdicts);
     free(dropped);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ptui/profile/builder.h"
+#include "ptui/profile/edit.h"
 
 enum fate { STAYS, GOES, GOES_AT_LEAF };
 
@@ -31,20 +32,17 @@ static void forget_name(struct profile *profile, uint32_t location)
     }
 }
 
-static void remove_frames(struct profile *profile, const uint8_t *fates)
+static size_t remove_frames(void *context, uint32_t sample, uint32_t *stack, size_t depth)
 {
-    uint32_t *stacks = profile->stacks.items, *starts = profile->stack_starts.items, kept = 0;
-    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
-        uint32_t at = starts[sample];
-        const uint32_t end = starts[sample + 1];
-        starts[sample] = kept;
-        while (at + 1 < end && fates[stacks[at]] == GOES_AT_LEAF)
-            at++;
-        for (; at < end; at++)
-            if (fates[stacks[at]] != GOES)
-                stacks[kept++] = stacks[at];
-    }
-    profile->stacks.count = starts[profile_sample_count(profile)] = kept;
+    (void)sample;
+    const uint8_t *fates = context;
+    size_t at = 0, kept = 0;
+    while (at + 1 < depth && fates[stack[at]] == GOES_AT_LEAF)
+        at++;
+    for (; at < depth; at++)
+        if (fates[stack[at]] != GOES)
+            stack[kept++] = stack[at];
+    return kept;
 }
 
 void profile_settle_frames(struct profile *profile, bool without_symbols, bool all_frames)
@@ -65,8 +63,8 @@ void profile_settle_frames(struct profile *profile, bool without_symbols, bool a
         any_unlisted |= fates[location] != STAYS && provisional == PROVISIONAL_UNLISTED;
     }
     if (any_unlisted && strstr(profile_text(profile, profile->period_type), "goroutine"))
-        vec_push(&profile->comments, profile_intern(profile, UNLISTED_WAITS_COMMENT));
+        profile_add_comment(profile, UNLISTED_WAITS_COMMENT);
     if (any_goes)
-        remove_frames(profile, fates);
+        profile_edit_stacks(profile, remove_frames, fates);
     free(fates);
 }

@@ -42,9 +42,8 @@ static void *serve(void *argument)
     for (struct request request; wait_for_request(prefetcher, &request);) {
         request.mapping.file = profile_intern(copy, request.file);
         request.mapping.build_id = profile_intern(copy, request.build_id);
-        vec_push(&copy->mappings, request.mapping);
-        struct binary *binary =
-            binaries_for_mapping(prefetcher->binaries, copy, (uint32_t)copy->mappings.count - 1)->binary;
+        const uint32_t mapping = profile_add_mapping(copy, request.mapping);
+        struct binary *binary = binaries_for_mapping(prefetcher->binaries, copy, mapping)->binary;
         if (binary) /* any address makes it read its tables */
             binary_frames_at(binary, 0, !prefetcher->binaries->options.symbols_only, &frames);
     }

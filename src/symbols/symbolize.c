@@ -1,5 +1,6 @@
 #include "binaries.h"
 #include "ptui/profile/builder.h"
+#include "ptui/profile/edit.h"
 #include "ptui/profile/nameless.h"
 
 enum need { NEEDS_NOTHING, NEEDS_CHECK, NEEDS_MISSING_NAMES, NEEDS_ALL_NAMES };
@@ -7,16 +8,15 @@ enum need { NEEDS_NOTHING, NEEDS_CHECK, NEEDS_MISSING_NAMES, NEEDS_ALL_NAMES };
 struct namer {
     struct profile *profile;
     bool wants_lines;
-    struct intern function_keys;
-    size_t first_function; /* of those that were added */
+    struct builder builder;
     binary_frames found;
-    VEC(struct frame) frames; /* that take the place of the profile's once all are made */
+    frame_vec frames; /* that take the place of the profile's once all are made */
 };
 
 /* Without mappings, addresses can only be the program's own. */
 static void invent_mapping(struct profile *profile)
 {
-    vec_push(&profile->mappings, (struct mapping){0});
+    profile_add_mapping(profile, (struct mapping){0});
     for (size_t i = 0; i < profile->locations.count; i++)
         profile->locations.items[i].mapping = 0;
 }
@@ -43,11 +43,7 @@ static uint32_t function_for(struct namer *namer, const struct binary_frame *fra
     struct profile *profile = namer->profile;
     const uint32_t name = profile_intern(profile, frame->name);
     const struct function function = {name, name, profile_intern(profile, frame->file), frame->start_line};
-    const size_t index =
-        namer->first_function + intern_add(&namer->function_keys, &function, sizeof function);
-    if (index == profile->functions.count)
-        vec_push(&profile->functions, function);
-    return (uint32_t)index;
+    return builder_function(&namer->builder, function);
 }
 
 /* Pushes the frames at a location's address, if it has any. */
@@ -99,25 +95,17 @@ static void push_frames(struct namer *namer, uint32_t index, const struct mapped
 static void rewrite_frames(struct profile *profile, const struct mapped_binary *sources, const uint8_t *needs,
                            bool wants_lines, const struct task *task)
 {
-    struct namer namer = {profile, wants_lines, .first_function = profile->functions.count};
-    index_vec starts = {0};
-    vec_push(&starts, 0);
+    struct namer namer = {profile, wants_lines, .builder = {profile}};
     for (uint32_t index = 0; index < profile->locations.count; index++) {
         const uint32_t mapping = profile->locations.items[index].mapping;
         if (mapping == NONE || task_cancelled(task))
             push_unchanged(&namer, index);
         else
             push_frames(&namer, index, &sources[mapping], needs[mapping]);
-        vec_push(&starts, (uint32_t)namer.frames.count);
     }
-    vec_free(&profile->frame_starts);
-    profile->frame_starts = starts;
-    vec_free(&profile->frames);
-    profile->frames.items = namer.frames.items;
-    profile->frames.count = namer.frames.count;
-    profile->frames.capacity = namer.frames.capacity;
+    profile_replace_frames(profile, namer.frames);
     vec_free(&namer.found);
-    intern_free(&namer.function_keys);
+    builder_free(&namer.builder);
 }
 
 /* Damage to debug information comes to light only as it is read. */
@@ -157,8 +145,9 @@ void symbolize_profile(struct profile *profile, struct binaries *binaries, struc
         const struct mapped_binary *source = binaries_for_mapping(binaries, profile, mapping);
         if (needs[mapping] == NEEDS_CHECK && source->refusal == NAMING_SOUND)
             continue;
-        vec_push(&profile->namings, (struct naming){mapping, source->state, source->refusal,
-                                                    mapping == program, memory_copy_text(source->account)});
+        profile_add_naming(profile,
+                           (struct naming){mapping, source->state, source->refusal, mapping == program},
+                           source->account);
         sources[mapping] = *source;
         has_source |= source->binary || source->list;
     }

@@ -103,7 +103,9 @@ static uint32_t depth_with_caller_named(const char *name)
     struct error error;
     struct profile *profile = load_profile("cpu", NULL, &error);
     require(profile);
-    vec_push(&profile->functions, (struct function){.name = profile_intern(profile, name)});
+    struct builder builder = {profile};
+    builder_function(&builder, (struct function){.name = profile_intern(profile, name)});
+    builder_free(&builder);
     for (size_t i = 0; i < profile->locations.count; i++)
         if (profile->locations.items[i].address == 0x402000)
             profile->frames.items[i].function = 0;

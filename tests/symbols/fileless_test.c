@@ -26,13 +26,15 @@ struct code {
 static void assert_named(const char *kernel_id, struct code code, const char *expected)
 {
     struct profile *profile = profile_create("perf.data");
-    vec_push(&profile->mappings,
-             (struct mapping){MOVED, MOVED + 0x200, MOVED, profile_intern(profile, "[kernel.kallsyms]_text"),
-                              profile_intern(profile, kernel_id)});
+    profile_add_mapping(profile, (struct mapping){MOVED, MOVED + 0x200, MOVED,
+                                                  profile_intern(profile, "[kernel.kallsyms]_text"),
+                                                  profile_intern(profile, kernel_id)});
     if (code.file)
-        vec_push(&profile->mappings,
-                 (struct mapping){code.start, code.start + 0x1000, 0, profile_intern(profile, code.file)});
-    profile_end_location(profile, (struct location){code.address, code.file != NULL});
+        profile_add_mapping(profile, (struct mapping){code.start, code.start + 0x1000, 0,
+                                                      profile_intern(profile, code.file)});
+    struct builder builder = {profile};
+    builder_address(&builder, code.file != NULL, code.address, PROVISIONAL_NONE);
+    builder_free(&builder);
     struct binaries *binaries =
         binaries_create(&(struct symbolize_options){.binary_path = "kept", .beside = "run/perf.data"});
     symbolize_profile(profile, binaries, NULL);

@@ -263,22 +263,20 @@ static void write_leaves(const char *path)
     struct profile *recorded = load("app.prof"), *profile = profile_create(path);
     struct mapping mapping = recorded->mappings.items[0];
     mapping.file = profile_intern(profile, "app");
-    vec_push(&profile->mappings, mapping);
-    vec_push(&profile->metrics,
-             (struct metric){profile_intern(profile, "samples"), profile_intern(profile, "count")});
+    profile_add_mapping(profile, mapping);
+    profile_add_metric(profile, "samples", "count");
+    struct builder builder = {profile};
     const uint64_t bias = mapping.start - mapping.offset - code_displacement("kept/app");
-    const uint32_t caller = profile_end_location(profile, (struct location){.address = 1, .mapping = NONE});
+    const uint32_t caller = builder_address(&builder, NONE, 1, PROVISIONAL_NONE);
     const char *rows =
         output_of("objdump --disassemble=hidden_hot --no-show-raw-insn kept/app | grep '^ .*:'");
     struct buffer row = {0};
     while (text_next_item(&rows, '\n', &row)) {
-        const uint32_t leaf =
-            profile_end_location(profile, (struct location){strtoull(row.bytes, NULL, 16) + bias});
-        vec_push(&profile->stacks, leaf);
-        vec_push(&profile->stacks, caller);
-        vec_push(&profile->values, 1);
-        profile_end_sample(profile, 0);
+        const uint32_t stack[] = {
+            builder_address(&builder, 0, strtoull(row.bytes, NULL, 16) + bias, PROVISIONAL_NONE), caller};
+        builder_add_sample(&builder, &(struct builder_sample){{stack, COUNT_OF(stack)}, &(int64_t){1}, 1});
     }
+    builder_free(&builder);
     struct error error;
     require(profile_finish(profile, &error));
     save(profile, path);
@@ -417,10 +415,12 @@ TEST(a_lumped_profile_is_explained_and_named_anew)
 {
     need_app();
     struct profile *profile = load("id.pb.gz");
-    vec_push(&profile->functions, (struct function){profile_intern(profile, "etext")});
+    struct builder builder = {profile};
+    const uint32_t etext = builder_function(&builder, (struct function){profile_intern(profile, "etext")});
+    builder_free(&builder);
     for (size_t i = 0; i < profile->frames.count; i++)
         if (profile->locations.items[profile->frames.items[i].location].mapping == 0)
-            profile->frames.items[i].function = (uint32_t)profile->functions.count - 1;
+            profile->frames.items[i].function = etext;
     profile->mappings.items[0].has_functions = true;
     save(profile, "lumped.pb.gz");
     assert_contains(notes("lumped.pb.gz"), "is charged to etext");
@@ -528,8 +528,7 @@ TEST(aarch64_return_addresses_are_checked_too)
 static const struct mapped_binary *map_again(struct binaries *binaries, struct profile *profile,
                                              struct mapping mapping)
 {
-    vec_push(&profile->mappings, mapping);
-    return binaries_for_mapping(binaries, profile, (uint32_t)profile->mappings.count - 1);
+    return binaries_for_mapping(binaries, profile, profile_add_mapping(profile, mapping));
 }
 
 TEST(processes_share_a_file_at_their_own_addresses)

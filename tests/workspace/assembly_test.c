@@ -36,29 +36,28 @@ static void map_twice(struct profile *profile, const char *path)
     while (!code->is_executable)
         code++;
     for (size_t i = 0; i < COUNT_OF(biases); i++)
-        vec_push(&profile->mappings,
-                 (struct mapping){biases[i] + code->address / PAGE * PAGE,
-                                  biases[i] + (code->address + code->file_size + PAGE - 1) / PAGE * PAGE,
-                                  code->offset / PAGE * PAGE, profile_intern(profile, path),
-                                  profile_intern(profile, facts->build_id)});
+        profile_add_mapping(
+            profile, (struct mapping){biases[i] + code->address / PAGE * PAGE,
+                                      biases[i] + (code->address + code->file_size + PAGE - 1) / PAGE * PAGE,
+                                      code->offset / PAGE * PAGE, profile_intern(profile, path),
+                                      profile_intern(profile, facts->build_id)});
     binary_free(binary);
 }
 
 static void write_profile(const char *path, const char *binary, const struct stack *stacks, size_t count)
 {
     struct profile *profile = profile_create(path);
-    vec_push(&profile->metrics,
-             (struct metric){profile_intern(profile, "cpu"), profile_intern(profile, "milliseconds")});
+    profile_add_metric(profile, "cpu", "milliseconds");
+    struct builder builder = {profile};
     map_twice(profile, binary);
     for (const struct stack *stack = stacks; stack < stacks + count; stack++) {
-        for (const uint64_t *address = stack->addresses; *address; address++) {
-            const uint32_t location = profile_end_location(
-                profile, (struct location){*address + biases[stack->mapping], stack->mapping});
-            vec_push(&profile->stacks, location);
-        }
-        vec_push(&profile->values, stack->value);
-        profile_end_sample(profile, 0);
+        for (const uint64_t *address = stack->addresses; *address; address++)
+            vec_push(&builder.stack, builder_address(&builder, stack->mapping,
+                                                     *address + biases[stack->mapping], PROVISIONAL_NONE));
+        builder_add_sample(&builder,
+                           &(struct builder_sample){builder_take_stack(&builder), &stack->value, 1});
     }
+    builder_free(&builder);
     struct error error;
     FILE *out = fopen(path, "wb");
     require(out && profile_finish(profile, &error));

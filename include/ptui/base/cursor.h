@@ -36,6 +36,47 @@ static inline struct cursor cursor_take(struct cursor *cursor, uint64_t count)
     return part;
 }
 
+/* The same for `count` items of `size` bytes. */
+static inline struct cursor cursor_take_items(struct cursor *cursor, uint64_t count, size_t size)
+{
+    uint64_t total = 0;
+    return cursor_take(cursor, __builtin_mul_overflow(count, size, &total) ? UINT64_MAX : total);
+}
+
+/* Copies the next bytes as they are. `into` is left alone if there are too few. */
+static inline void cursor_copy(struct cursor *cursor, void *into, size_t size)
+{
+    if (size > cursor->left) {
+        cursor->left = 0;
+        cursor->overran = true;
+        return;
+    }
+    memcpy(into, cursor->bytes, size);
+    cursor->bytes += size;
+    cursor->left -= size;
+}
+
+/* These two read in this machine's byte order, whatever the cursor's. */
+static inline uint64_t cursor_u64(struct cursor *cursor)
+{
+    uint64_t value = 0;
+    cursor_copy(cursor, &value, sizeof value);
+    return value;
+}
+
+static inline uint32_t cursor_u32(struct cursor *cursor)
+{
+    uint32_t value = 0;
+    cursor_copy(cursor, &value, sizeof value);
+    return value;
+}
+
+/* Reads a word that is there only if `is_present`. */
+static inline uint64_t cursor_u64_if(struct cursor *cursor, bool is_present)
+{
+    return is_present ? cursor_u64(cursor) : 0;
+}
+
 static inline uint8_t cursor_byte(struct cursor *cursor)
 {
     if (cursor->left == 0) {

@@ -1,8 +1,10 @@
-/* Building a profile. A reader pushes a record's parts onto the arrays, then ends the record here. */
+/* Making a profile. A builder gives each distinct mapping, function, location and set of labels one index,
+ * and takes samples that refer to them. */
 #ifndef PTUI_PROFILE_BUILDER_H
 #define PTUI_PROFILE_BUILDER_H
 
 #include "ptui/base/error.h"
+#include "ptui/base/idmap.h"
 #include "ptui/profile/profile.h"
 
 enum { PROFILE_MAX_DEPTH = 1 << 24, PROFILE_MAX_FRAMES = 2000000000 };
@@ -13,29 +15,119 @@ NEVER_NULL struct profile *profile_create(const char *name);
 /* Returns the id of `text` in the profile's strings. */
 uint32_t profile_intern(struct profile *profile, const char *text);
 
-/* Adds a metric. Each sample has a value for every metric, in this order. */
+/* Adds a metric whose meaning the source does not give. Samples have their values in the metrics' order. */
 void profile_add_metric(struct profile *profile, const char *type, const char *unit);
+
+/* The same for a metric whose meaning is known. */
+void profile_add_known_metric(struct profile *profile, const char *type, const char *unit,
+                              enum meaning meaning);
 
 /* Says that a sample was taken for every `period` units of `type`. */
 void profile_set_period(struct profile *profile, const char *type, const char *unit, int64_t period);
 
-/* Adds a location that owns the frames pushed since the last one, or one nameless frame. */
-uint32_t profile_end_location(struct profile *profile, struct location location);
+/* Adds a mapping of its own, even if another is of the same part of the same file. */
+uint32_t profile_add_mapping(struct profile *profile, struct mapping mapping);
 
-/* Adds a set of the labels pushed since the last one. */
-uint32_t profile_end_label_set(struct profile *profile);
-
-/* Adds a sample of the locations and values pushed since the last one. */
-static inline void profile_end_sample(struct profile *profile, uint32_t label_set)
-{
-    vec_push(&profile->stack_starts, (uint32_t)profile->stacks.count);
-    vec_push(&profile->label_sets, label_set);
-}
+/* Adds a line to the profile's comments. */
+void profile_add_comment(struct profile *profile, const char *comment);
 
 /* Records what was worked around, for the user to read. The same words are kept once. */
 PRINTF_LIKE(3, 4) void profile_add_note(struct profile *profile, const char *id, const char *format, ...);
 
+/* Records how a mapping's binary was sought, with a copy of `account` in the place of the naming's own. */
+void profile_add_naming(struct profile *profile, struct naming naming, const char *account);
+
 /* Computes the totals and the depth. Fails if the profile is past what its indexes can hold. */
 bool profile_finish(struct profile *profile, struct error *error);
+
+struct builder_table {
+    struct intern keys;
+    index_vec indexes; /* in the profile, by key */
+};
+
+/* Zeroed but for `profile`, it is ready. It knows only the entries that it added itself, and each by what it
+ * was then, so a reader may go on to correct them. */
+struct builder {
+    struct profile *profile;
+    index_vec stack; /* room to put a sample's locations together */
+
+    struct builder_table mappings, functions, locations, label_sets;
+    VEC(struct idmap) addresses; /* bare locations: of no mapping, by provisional; then by mapping */
+    struct idmap samples;        /* by a hash of stack, labels and group */
+    index_vec groups;            /* by sample, up to the last whose group is not 0 */
+    VEC(uint64_t) key;
+    uint64_t seed;
+};
+
+/* Returns the mapping of that part of that binary, wherever it was first loaded. */
+uint32_t builder_mapping(struct builder *builder, struct mapping mapping);
+
+/* Returns the function, adding it if it is new. */
+uint32_t builder_function(struct builder *builder, struct function function);
+
+/* Returns the location of an address that has no name. `mapping` may be NONE. */
+uint32_t builder_address(struct builder *builder, uint32_t mapping, uint64_t address,
+                         enum provisional provisional);
+
+/* Returns what builder_address has for an address of no mapping, or NONE. */
+uint32_t builder_find_address(const struct builder *builder, uint64_t address);
+
+/* Gives the next location a frame, outside those that it has. */
+void builder_push_frame(struct builder *builder, struct frame frame);
+
+/* Returns the location that has the frames pushed since the last one, adding it if it is new. */
+uint32_t builder_end_location(struct builder *builder, struct location location);
+
+/* The same, but the location is never one with another. */
+uint32_t builder_end_distinct_location(struct builder *builder, struct location location);
+
+/* Gives the next set a label. */
+void builder_push_label(struct builder *builder, struct label label);
+
+/* The same for a label whose value is a text of the profile. An empty one is left out. */
+void builder_push_text_label(struct builder *builder, const char *key, uint32_t text);
+
+/* Returns the set of the labels pushed since the last one, adding it if it is new. 0 is the empty set. */
+uint32_t builder_end_labels(struct builder *builder);
+
+/* Forgets the labels pushed since the last set. */
+void builder_drop_labels(struct builder *builder);
+
+struct builder_stack {
+    const uint32_t *locations; /* leaf first; not within the profile */
+    size_t depth;
+};
+
+/* Empties the builder's `stack`, and returns what it held, which lasts until the next push. */
+static inline struct builder_stack builder_take_stack(struct builder *builder)
+{
+    const struct builder_stack stack = {builder->stack.items, builder->stack.count};
+    builder->stack.count = 0;
+    return stack;
+}
+
+struct builder_sample {
+    struct builder_stack stack;
+    const int64_t *values;
+    size_t value_count; /* the same for all samples. The metrics themselves may be added later. */
+    uint32_t labels;    /* a set */
+    uint32_t group;     /* samples of different groups are never summed */
+};
+
+/* Adds the values to those of the sample with that stack, labels and group, which is added if it is new.
+ * Returns the sample, or NONE if a sum overflows. */
+uint32_t builder_sum_sample(struct builder *builder, const struct builder_sample *sample);
+
+/* Adds a sample that stays apart from equal ones, as a file's rows do in --raw and --traces. Returns it. */
+uint32_t builder_add_sample(struct builder *builder, const struct builder_sample *sample);
+
+/* Returns the group that a sample was added with. */
+static inline uint32_t builder_group(const struct builder *builder, uint32_t sample)
+{
+    return sample < builder->groups.count ? builder->groups.items[sample] : 0;
+}
+
+/* Leaves the profile to the caller. */
+void builder_free(struct builder *builder);
 
 #endif

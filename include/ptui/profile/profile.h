@@ -14,10 +14,25 @@
 #define GOROUTINE_STATE_KEY "state"
 #define EARLIER_DUMP_PREFIX "goroutine_dump"
 
+/* What a metric measures. Its kind in the JSON reports follows from this. */
+enum meaning {
+    MEANS_CPU,
+    MEANS_WALL,
+    MEANS_IN_USE,
+    MEANS_ALLOCATED,
+    MEANS_MUTEX,
+    MEANS_BLOCK,
+    MEANS_CONTENTION, /* mutex or block, but the stacks do not say which */
+    MEANS_GOROUTINES,
+    MEANS_OTHER,
+};
+
 struct metric {
     uint32_t type, unit; /* text */
     int64_t total;       /* of the values' magnitudes */
     bool overflows;      /* that total does not fit, so no sum of this metric can be trusted */
+    bool has_meaning;    /* its reader knew it. Ask metric_meaning, which guesses where that is false. */
+    enum meaning meaning;
 };
 
 struct mapping {
@@ -54,6 +69,8 @@ struct frame {
     uint32_t location;
     int32_t line, column;
 };
+
+typedef VEC(struct frame) frame_vec;
 
 struct label {
     int64_t number;
@@ -98,6 +115,16 @@ struct truncation {
     const char *remedy; /* a constant, from a reader that knows how to keep more; or NULL */
 };
 
+/* The runtimes that a reader can name. */
+#define PROFILE_RUNTIME_GO "go"
+#define PROFILE_RUNTIME_JVM "jvm"
+#define PROFILE_RUNTIME_PYTHON "python"
+#define PROFILE_RUNTIME_RUBY "ruby"
+#define PROFILE_RUNTIME_V8 "v8"
+
+/* Whether the profiler was set to record callers. */
+enum stack_depth { STACKS_UNSTATED, STACKS_WITH_CALLERS, STACKS_LEAF_ONLY };
+
 struct profile {
     char *name;               /* of its source, for messages */
     _Atomic uint32_t sharers; /* holders beyond the first */
@@ -107,8 +134,8 @@ struct profile {
     VEC(struct mapping) mappings;
     VEC(struct function) functions;
     VEC(struct location) locations;
-    VEC(struct frame) frames; /* by location, innermost first */
-    index_vec frame_starts;   /* by location, and one past the end */
+    frame_vec frames;       /* by location, innermost first */
+    index_vec frame_starts; /* by location, and one past the end */
 
     index_vec stacks;       /* the locations of every sample, leaf first */
     index_vec stack_starts; /* by sample, and one past the end */
@@ -120,6 +147,10 @@ struct profile {
     uint32_t default_type, period_type, period_unit, drop_frames, keep_frames, doc_url; /* text */
     index_vec comments;                                                                 /* text */
     int64_t time_nanos, duration_nanos, period;
+
+    /* As the reader stated them. A sum keeps those on which all its parts agree. */
+    const char *runtime; /* a constant, or NULL */
+    enum stack_depth stack_depth;
 
     size_t deepest;         /* no stack has more frames, inlined ones included */
     bool is_from_elsewhere; /* known to be of another machine, whose paths held other files */

@@ -140,7 +140,7 @@ static uint32_t program_of_set(struct accumulator *accumulator, uint32_t set)
     return program;
 }
 
-static void survey_programs(struct accumulator *accumulator, bool is_later)
+static void find_changed_programs(struct accumulator *accumulator, bool is_later)
 {
     for (size_t i = 0; i < accumulator->programs.count; i++) {
         struct program *program = &accumulator->programs.items[i];
@@ -210,6 +210,16 @@ static int compare_weights(const void *first, const void *second, void *context)
     return ORDER(magnitude(a[metric]), magnitude(b[metric]));
 }
 
+static void add_blank_row(struct profile *rows)
+{
+    struct builder builder = {rows};
+    int64_t *zeros = memory_zeroed(rows->metrics.count, sizeof *zeros);
+    builder_add_sample(&builder,
+                       &(struct builder_sample){.values = zeros, .value_count = rows->metrics.count});
+    free(zeros);
+    builder_free(&builder);
+}
+
 /* The rows that this empties are dropped by the next merge. */
 static bool fold_rare_stacks(struct accumulator *accumulator)
 {
@@ -223,9 +233,7 @@ static bool fold_rare_stacks(struct accumulator *accumulator)
     bool overflows = false;
     if (idle.count > accumulator->most_stacks) {
         vec_sort(&idle, compare_weights, accumulator);
-        for (size_t i = 0; i < rows->metrics.count; i++)
-            vec_push(&rows->values, 0);
-        profile_end_sample(rows, 0);
+        add_blank_row(rows);
         vec_push(&accumulator->program_of, 0);
         for (size_t i = 0; i < idle.count - accumulator->most_stacks / 2; i++) {
             int64_t *from = cells(accumulator, idle.items[i], SUM), *to = cells(accumulator, rest, SUM);
@@ -271,7 +279,7 @@ static void count_capture(struct accumulator *accumulator, struct span span)
 static bool post(struct accumulator *accumulator, const struct profile *capture)
 {
     enum accrual *accruals = memory_zeroed(accumulator->metric_count, sizeof *accruals);
-    survey_programs(accumulator, capture->time_nanos != accumulator->latest.start);
+    find_changed_programs(accumulator, capture->time_nanos != accumulator->latest.start);
     for (uint32_t metric = 0; metric < accumulator->metric_count; metric++) {
         accruals[metric] = metric_accrual(capture, metric);
         if (accruals[metric] == ACCRUAL_CUMULATIVE)
@@ -339,7 +347,7 @@ static void inherit_notes(struct profile *sum, const struct profile *latest)
     for (size_t i = 0; i < latest->notes.count; i++)
         profile_add_note(sum, latest->notes.items[i].id, "%s", latest->notes.items[i].text);
     for (size_t i = 0; i < latest->comments.count; i++)
-        vec_push(&sum->comments, profile_intern(sum, profile_text(latest, latest->comments.items[i])));
+        profile_add_comment(sum, profile_text(latest, latest->comments.items[i]));
     struct idmap by_file = {0};
     for (uint32_t mapping = 0; mapping < sum->mappings.count; mapping++)
         idmap_add(&by_file, sum->mappings.items[mapping].file, mapping);
@@ -347,10 +355,8 @@ static void inherit_notes(struct profile *sum, const struct profile *latest)
         struct naming naming = latest->namings.items[i];
         const char *file = profile_text(latest, latest->mappings.items[naming.mapping].file);
         naming.mapping = idmap_get(&by_file, intern_find_text(&sum->strings, file));
-        if (naming.mapping != NONE) {
-            naming.account = memory_copy_text(naming.account);
-            vec_push(&sum->namings, naming);
-        }
+        if (naming.mapping != NONE)
+            profile_add_naming(sum, naming, naming.account);
     }
     idmap_free(&by_file);
 }

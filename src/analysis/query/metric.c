@@ -146,13 +146,10 @@ static enum meaning meaning_of_name(const char *name)
                : MEANS_OTHER;
 }
 
-enum meaning metric_meaning(const struct profile *profile, uint32_t metric)
+/* The one place where a meaning is guessed from names. */
+static enum meaning guess_meaning(const struct profile *profile, uint32_t metric)
 {
     const char *type = profile_metric_type(profile, metric);
-    if (text_is_one_of(type, MUTEX_METRIC_PREFIX "contentions " MUTEX_METRIC_PREFIX "delay"))
-        return MEANS_MUTEX;
-    if (text_is_one_of(type, BLOCK_METRIC_PREFIX "contentions " BLOCK_METRIC_PREFIX "delay"))
-        return MEANS_BLOCK;
     struct event_metric event;
     if (event_of_metric(profile, metric, &event))
         return event.is_cpu ? MEANS_CPU : MEANS_OTHER;
@@ -164,6 +161,18 @@ enum meaning metric_meaning(const struct profile *profile, uint32_t metric)
         if (meaning == MEANS_OTHER)
             meaning = meaning_of_name(profile_text(profile, profile->period_type));
     }
+    return meaning;
+}
+
+enum meaning metric_meaning(const struct profile *profile, uint32_t metric)
+{
+    const char *type = profile_metric_type(profile, metric);
+    if (text_is_one_of(type, MUTEX_METRIC_PREFIX "contentions " MUTEX_METRIC_PREFIX "delay"))
+        return MEANS_MUTEX;
+    if (text_is_one_of(type, BLOCK_METRIC_PREFIX "contentions " BLOCK_METRIC_PREFIX "delay"))
+        return MEANS_BLOCK;
+    const struct metric *stated = &profile->metrics.items[metric];
+    const enum meaning meaning = stated->has_meaning ? stated->meaning : guess_meaning(profile, metric);
     return meaning == MEANS_CONTENTION ? contention_by_stacks(profile) : meaning;
 }
 

@@ -5,40 +5,43 @@
 #include "ptui/profile/builder.h"
 #include "ptui/profile/merge.h"
 
-/* One side, rewritten. It keeps the source's strings, mappings and functions under their indexes;
+/* One side, rewritten. It keeps the source's strings and mappings under their indexes;
  * merging it afterwards drops those that are not used. */
 struct rewriter {
     const struct result *result;
     const struct side *side;
-    struct profile *to;
-    struct intern runs; /* of frames; in step with the locations */
-    double *scales;     /* by metric */
+    struct builder to;
+    struct intern runs;   /* of frames */
+    index_vec locations;  /* by run */
+    index_vec label_sets; /* by the source's */
+    int64_t *values;      /* by metric, of one sample */
+    double *scales;       /* by metric */
 };
 
 static void copy_tables(struct rewriter *rewriter, bool marked)
 {
     const struct profile *from = rewriter->side->profile;
-    struct profile *to = rewriter->to = profile_create(from->name);
+    struct profile *to = rewriter->to.profile = profile_create(from->name);
     for (uint32_t text = 1; text < intern_count(&from->strings); text++)
         profile_intern(to, profile_text(from, text));
-    for (size_t i = 0; i < from->metrics.count; i++)
-        vec_push(&to->metrics, from->metrics.items[i]);
+    for (uint32_t i = 0; i < from->metrics.count; i++) {
+        profile_add_metric(to, profile_metric_type(from, i), profile_metric_unit(from, i));
+        to->metrics.items[i] = from->metrics.items[i];
+    }
     for (size_t i = 0; i < from->mappings.count; i++)
-        vec_push(&to->mappings, from->mappings.items[i]);
-    for (size_t i = 0; i < from->functions.count; i++)
-        vec_push(&to->functions, from->functions.items[i]);
+        profile_add_mapping(to, from->mappings.items[i]);
     for (size_t i = 0; i < from->comments.count; i++)
-        vec_push(&to->comments, from->comments.items[i]);
-    /* One set more than the source has, since its empty one may gain the mark. */
+        profile_add_comment(to, profile_text(from, from->comments.items[i]));
     for (uint32_t set = 0; set < profile_label_set_count(from); set++) {
         for (const struct label *label = labels_begin(from, set); label < labels_end(from, set); label++)
             if (!rewriter->side->hidden_keys[label->key])
-                vec_push(&to->labels, *label);
+                builder_push_label(&rewriter->to, *label);
         if (marked)
-            vec_push(&to->labels, (struct label){.key = profile_intern(to, BASE_LABEL_KEY),
-                                                 .text = profile_intern(to, "true")});
-        profile_end_label_set(to);
+            builder_push_text_label(&rewriter->to, BASE_LABEL_KEY, profile_intern(to, "true"));
+        vec_push(&rewriter->label_sets, builder_end_labels(&rewriter->to));
     }
+    to->runtime = from->runtime;
+    to->stack_depth = from->stack_depth;
     to->default_type = rewriter->result->summary.query.metric
                            ? from->metrics.items[rewriter->side->metric].type
                            : from->default_type;
@@ -53,44 +56,52 @@ static void copy_tables(struct rewriter *rewriter, bool marked)
     to->duration_nanos = rewriter->side == &rewriter->result->sides[AFTER] ? from->duration_nanos : 0;
 }
 
-static uint32_t location_for(struct rewriter *rewriter, const uint32_t *frames, size_t count)
+static uint32_t add_location(struct rewriter *rewriter, const uint32_t *frames, size_t count)
 {
     const struct profile *from = rewriter->side->profile;
-    struct profile *to = rewriter->to;
-    const uint32_t location = intern_add(&rewriter->runs, frames, count * sizeof *frames);
-    if (location < to->locations.count)
-        return location;
+    struct builder *to = &rewriter->to;
     if (!side_is_own_frame(rewriter->side, frames[0])) {
-        for (size_t i = 0; i < count; i++)
-            vec_push(&to->frames, from->frames.items[frames[i]]);
-        return profile_end_location(to, from->locations.items[from->frames.items[frames[0]].location]);
+        for (size_t i = 0; i < count; i++) {
+            struct frame frame = from->frames.items[frames[i]];
+            if (frame.function != NONE)
+                frame.function = builder_function(to, from->functions.items[frame.function]);
+            builder_push_frame(to, frame);
+        }
+        return builder_end_location(to, from->locations.items[from->frames.items[frames[0]].location]);
     }
     const struct routine *routine = side_routine(rewriter->result, rewriter->side, frames[0]);
-    vec_push(&to->frames, (struct frame){.function = (uint32_t)to->functions.count});
-    vec_push(&to->functions,
-             (struct function){.name = routine->unnamed ? 0 : profile_intern(to, routine->name),
-                               .file = profile_intern(to, routine->file)});
-    return profile_end_location(to, (struct location){.mapping = NONE});
+    const struct function function = {.name =
+                                          routine->unnamed ? 0 : profile_intern(to->profile, routine->name),
+                                      .file = profile_intern(to->profile, routine->file)};
+    builder_push_frame(to, (struct frame){.function = builder_function(to, function)});
+    return builder_end_location(to, (struct location){.mapping = NONE});
+}
+
+static uint32_t location_for(struct rewriter *rewriter, const uint32_t *frames, size_t count)
+{
+    const uint32_t run = intern_add(&rewriter->runs, frames, count * sizeof *frames);
+    if (run >= rewriter->locations.count)
+        vec_push(&rewriter->locations, add_location(rewriter, frames, count));
+    return rewriter->locations.items[run];
 }
 
 static bool add_sample(struct rewriter *rewriter, const struct scan *scan)
 {
     const struct side *side = rewriter->side;
-    struct profile *to = rewriter->to;
+    struct builder *to = &rewriter->to;
+    const size_t width = side->profile->metrics.count;
     for (size_t start = 0, end = 1; start < scan->depth; start = end++) {
         while (end < scan->depth && side_frames_share_call(side, scan->frames[end - 1], scan->frames[end]))
             end++;
         if (scan->frames[start] != side_own_frame(side, FRAME_NO_STACK))
-            vec_push(&to->stacks, location_for(rewriter, scan->frames + start, end - start));
+            vec_push(&to->stack, location_for(rewriter, scan->frames + start, end - start));
     }
     bool fits = true;
-    for (uint32_t metric = 0; metric < to->metrics.count; metric++) {
-        int64_t value = 0;
+    for (uint32_t metric = 0; metric < width; metric++)
         fits &= unit_scale(profile_value(side->profile, scan_index(scan), metric), rewriter->scales[metric],
-                           &value);
-        vec_push(&to->values, value);
-    }
-    profile_end_sample(to, scan_label_set(scan) + 1);
+                           &rewriter->values[metric]);
+    builder_add_sample(to, &(struct builder_sample){builder_take_stack(to), rewriter->values, width,
+                                                    rewriter->label_sets.items[scan_label_set(scan)]});
     return fits;
 }
 
@@ -100,6 +111,7 @@ static bool add_side(struct merger *merger, const struct result *result, size_t 
     const struct side *side = &result->sides[index];
     struct rewriter rewriter = {.result = result,
                                 .side = side,
+                                .values = memory_zeroed(side->profile->metrics.count, sizeof(int64_t)),
                                 .scales = memory_zeroed(side->profile->metrics.count, sizeof(double))};
     for (uint32_t metric = 0; metric < side->profile->metrics.count; metric++)
         rewriter.scales[metric] = index == BEFORE                   ? (side->negated ? 1 : -1)
@@ -114,10 +126,14 @@ static bool add_side(struct merger *merger, const struct result *result, size_t 
         ok = add_sample(&rewriter, &scan) ||
              error_set(error, "%s: scaling it makes values of more than 64 bits", side->profile->name);
     scan_end(&scan);
-    ok = ok && merger_add(merger, rewriter.to, error);
+    ok = ok && merger_add(merger, rewriter.to.profile, error);
     free(rewriter.scales);
     intern_free(&rewriter.runs);
-    profile_free(rewriter.to);
+    free(rewriter.values);
+    vec_free(&rewriter.locations);
+    vec_free(&rewriter.label_sets);
+    profile_free(rewriter.to.profile);
+    builder_free(&rewriter.to);
     return ok;
 }
 

@@ -1,21 +1,12 @@
-/* Building a profile from the names in a text. Equal functions, locations and sets of labels are one. */
+/* From the names in a text to the locations and labels of a profile. */
 #ifndef PTUI_SRC_FORMATS_COMMON_STACK_TEXT_H
 #define PTUI_SRC_FORMATS_COMMON_STACK_TEXT_H
 
-#include "ptui/base/idmap.h"
 #include "ptui/profile/builder.h"
 #include "slice.h"
 
 /* The metric of a file that does not say what it counts. */
 #define PLAIN_COUNT "count"
-
-/* Zeroed but for `profile`, it is ready. */
-struct stack_text {
-    struct profile *profile;
-    struct idmap functions, mappings;
-    struct intern locations, label_sets;
-    index_vec key;
-};
 
 struct text_call {
     uint32_t name, file, binary; /* text */
@@ -25,23 +16,18 @@ struct text_call {
 };
 
 /* Returns the id of `text` in the profile's strings. */
-uint32_t stack_text_keep(struct stack_text *stacks, struct slice text);
+uint32_t stack_text_keep(struct builder *builder, struct slice text);
 
 /* Returns the location of a call and those inlined there, which come first. */
-uint32_t stack_text_location(struct stack_text *stacks, const struct text_call *calls, size_t count);
+uint32_t stack_text_location(struct builder *builder, const struct text_call *calls, size_t count);
 
-/* Pushes the locations of a stack, given leaf first. */
-void stack_text_push(struct stack_text *stacks, const struct text_call *calls, size_t count);
+/* Returns the locations of calls that are given leaf first. They last until the next stack. */
+struct builder_stack stack_text_stack(struct builder *builder, const struct text_call *calls, size_t count);
 
 /* Pushes a label, unless its value is empty. */
-void stack_text_label(struct stack_text *stacks, const char *key, struct slice value);
+void stack_text_label(struct builder *builder, const char *key, struct slice value);
 
 /* The same for a value whose meaning the text does not give: its key is key1, key2 and so on. */
-void stack_text_label_by_number(struct stack_text *stacks, unsigned number, struct slice value);
-
-/* Returns the set of the labels pushed since the last call. Equal sets are one. */
-uint32_t stack_text_end_labels(struct stack_text *stacks);
-
-void stack_text_free(struct stack_text *stacks);
+void stack_text_label_by_number(struct builder *builder, unsigned number, struct slice value);
 
 #endif

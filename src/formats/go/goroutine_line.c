@@ -3,7 +3,6 @@
 #include <ctype.h>
 
 #include "labels.h"
-#include "ptui/formats/text/stack_texts.h"
 
 /* Go 1.26 puts a goroutine's own labels inside the brackets, and later releases after them. */
 static bool split_status(struct slice text, struct goroutine_heading *heading)
@@ -31,22 +30,22 @@ bool goroutine_parse_heading(struct slice line, struct goroutine_heading *headin
     return false;
 }
 
-static void label_detail(struct stack_text *stacks, struct slice detail)
+static void label_detail(struct builder *builder, struct slice detail)
 {
-    struct profile *profile = stacks->profile;
+    struct profile *profile = builder->profile;
     const char *at = detail.start;
     int64_t minutes = 0;
     if (field_match(&at, "# minute", &minutes)) {
         const uint32_t key = profile_intern(profile, "wait");
-        vec_push(&profile->labels, (struct label){minutes, key, .unit = profile_intern(profile, "minutes")});
+        builder_push_label(builder, (struct label){minutes, key, .unit = profile_intern(profile, "minutes")});
     } else if (slice_starts(detail, "locked to thread")) {
-        stack_text_label(stacks, "locked_to_thread", slice_of("true"));
+        stack_text_label(builder, "locked_to_thread", slice_of("true"));
     } else {
-        stack_text_label(stacks, "detail", detail);
+        stack_text_label(builder, "detail", detail);
     }
 }
 
-void goroutine_push_labels(struct stack_text *stacks, const struct goroutine_heading *heading)
+void goroutine_push_labels(struct builder *builder, const struct goroutine_heading *heading)
 {
     struct slice status = heading->status;
     for (bool is_first = true; status.start < status.end; is_first = false) {
@@ -56,12 +55,12 @@ void goroutine_push_labels(struct stack_text *stacks, const struct goroutine_hea
         /* That the collector is looking at the stack says nothing about the goroutine. */
         part.end -= slice_ends(part, " (scan)") ? strlen(" (scan)") : 0;
         if (is_first)
-            stack_text_label(stacks, GOROUTINE_STATE_KEY, part);
+            stack_text_label(builder, GOROUTINE_STATE_KEY, part);
         else
-            label_detail(stacks, part);
+            label_detail(builder, part);
     }
     if (heading->labels)
-        go_labels_push(stacks->profile, heading->labels);
+        go_labels_push(builder, heading->labels);
 }
 
 bool goroutine_parse_call(struct slice line, struct slice *name)
@@ -108,19 +107,4 @@ const char *goroutine_find_reason(struct slice line)
             return at;
     }
     return NULL;
-}
-
-bool goroutines_recognises(const char *line, const char *following)
-{
-    enum { LOOK_AHEAD = 200 };
-    struct goroutine_heading heading;
-    const struct slice first = slice_trim(slice_of(line));
-    if (goroutine_parse_heading(first, &heading))
-        return true;
-    if (!goroutine_find_reason(first) || slice_find(first, ";panic"))
-        return false;
-    for (size_t i = 0; i < LOOK_AHEAD && *following; i++)
-        if (goroutine_parse_heading(slice_next_line(&following), &heading))
-            return true;
-    return false;
 }

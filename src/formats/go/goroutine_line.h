@@ -15,7 +15,7 @@ struct goroutine_heading {
 bool goroutine_parse_heading(struct slice line, struct goroutine_heading *heading);
 
 /* Pushes the labels that a heading gives. Its line ends in a zero byte. */
-void goroutine_push_labels(struct stack_text *stacks, const struct goroutine_heading *heading);
+void goroutine_push_labels(struct builder *builder, const struct goroutine_heading *heading);
 
 /* Finds the function's name in "main.(*T).f(0x1, {0x2, 0x3})"; false for any other line. */
 bool goroutine_parse_call(struct slice line, struct slice *name);

@@ -1,8 +1,9 @@
 /* Go's goroutine dumps. Each goroutine is a sample, and each dump in the file a metric. */
+#include "goroutines.h"
+
 #include <inttypes.h>
 
 #include "goroutine_line.h"
-#include "ptui/formats/text/stack_texts.h"
 #include "ptui/profile/truncation.h"
 
 enum { MAX_DUMPS = 16, QUOTED_LENGTH = 200 };
@@ -16,7 +17,7 @@ struct goroutine {
 
 struct reader {
     struct lines *lines;
-    struct stack_text stacks;
+    struct builder *builder;
     VEC(struct goroutine) goroutines;
     VEC(struct text_call) calls;
     struct idmap latest;  /* by id: the index of a goroutine */
@@ -46,7 +47,7 @@ static void add_marker(struct reader *reader, const char *name)
 {
     if (reader->calls.count)
         vec_last(&reader->calls).is_inlined = false;
-    vec_push(&reader->calls, (struct text_call){.name = profile_intern(reader->stacks.profile, name)});
+    vec_push(&reader->calls, (struct text_call){.name = profile_intern(reader->builder->profile, name)});
 }
 
 /* Before 1.21, Go stops at 100 frames and says nothing if some of them were the runtime's hidden ones. */
@@ -55,7 +56,7 @@ static bool is_cut_silently(const struct reader *reader)
     enum { LIMIT = 100, MOST_HIDDEN = 5 };
     const size_t depth = reader->calls.count - vec_last(&reader->goroutines).first_call;
     return !reader->tells_truncation && depth + MOST_HIDDEN >= LIMIT && depth < LIMIT &&
-           !text_is_one_of(profile_text(reader->stacks.profile, vec_last(&reader->calls).name),
+           !text_is_one_of(profile_text(reader->builder->profile, vec_last(&reader->calls).name),
                            "main.main runtime.main " TRUNCATED_NAME);
 }
 
@@ -68,7 +69,7 @@ static void close_goroutine(struct reader *reader)
         add_marker(reader, TRUNCATED_NAME);
     struct goroutine *goroutine = &vec_last(&reader->goroutines);
     goroutine->call_count = reader->calls.count - goroutine->first_call;
-    goroutine->label_set = stack_text_end_labels(&reader->stacks);
+    goroutine->label_set = builder_end_labels(reader->builder);
     if (reader->is_runner && goroutine->call_count)
         reader->last_runner = (uint32_t)reader->goroutines.count - 1;
     reader->is_open = false;
@@ -107,7 +108,7 @@ static void open_goroutine(struct reader *reader, const struct goroutine_heading
     find_dump(reader, heading->id);
     reader->schedulers += !heading->id;
     vec_push(&reader->goroutines, (struct goroutine){reader->lines->number, reader->calls.count});
-    goroutine_push_labels(&reader->stacks, heading);
+    goroutine_push_labels(reader->builder, heading);
     buffer_cut(&reader->prefix, 0);
     buffer_add_bytes(&reader->prefix, heading->prefix.start, slice_length(heading->prefix));
     reader->is_open = true;
@@ -145,19 +146,19 @@ static void hold_call(struct reader *reader, struct slice line, struct slice nam
     reader->name_line = reader->lines->number;
     /* Tracebacks alone call it so. */
     const bool is_panic = slice_is(name, "panic");
-    reader->name = stack_text_keep(&reader->stacks, is_panic ? slice_of("runtime.gopanic") : name);
+    reader->name = stack_text_keep(reader->builder, is_panic ? slice_of("runtime.gopanic") : name);
 }
 
 static void place_call(struct reader *reader, const struct goroutine_place *place)
 {
     /* Go's profiles leave out the function that every goroutine returns to. */
-    const bool is_exit = text_equal(profile_text(reader->stacks.profile, reader->name), "runtime.goexit") &&
+    const bool is_exit = text_equal(profile_text(reader->builder->profile, reader->name), "runtime.goexit") &&
                          reader->calls.count > vec_last(&reader->goroutines).first_call;
     reader->tells_truncation |= is_exit;
     if (!reader->is_creator && !is_exit)
         vec_push(&reader->calls,
                  (struct text_call){.name = reader->name,
-                                    .file = stack_text_keep(&reader->stacks, place->file),
+                                    .file = stack_text_keep(reader->builder, place->file),
                                     .line = place->line,
                                     .is_inlined = reader->lacks_arguments && !place->has_offset});
     reader->name = 0;
@@ -177,8 +178,8 @@ static bool read_stack_line(struct reader *reader, struct slice line)
         drop_call(reader);
         name.start = creator + strlen("created by ");
         name.end = name.start + strcspn(name.start, " \t");
-        stack_text_label(&reader->stacks, "created_by", name);
-        reader->name = stack_text_keep(&reader->stacks, name);
+        stack_text_label(reader->builder, "created_by", name);
+        reader->name = stack_text_keep(reader->builder, name);
         reader->has_prefix = creator > line.start;
         reader->is_creator = true;
         reader->tells_truncation |= text_starts(name.end, " in goroutine ");
@@ -212,8 +213,8 @@ static void read_other_line(struct reader *reader, struct slice line)
         return;
     }
     reader->after_reason = true;
-    reader->reason = stack_text_keep(&reader->stacks, (struct slice){reason, line.end});
-    vec_push(&reader->stacks.profile->comments, reader->reason);
+    reader->reason = stack_text_keep(reader->builder, (struct slice){reason, line.end});
+    profile_add_comment(reader->builder->profile, profile_text(reader->builder->profile, reader->reason));
 }
 
 static void read_line(struct reader *reader)
@@ -232,24 +233,27 @@ static void read_line(struct reader *reader)
 
 static void add_samples(struct reader *reader)
 {
-    struct profile *profile = reader->stacks.profile;
+    struct profile *profile = reader->builder->profile;
     const size_t dumps = reader->dumps.count, first = dumps > MAX_DUMPS ? dumps - MAX_DUMPS : 0;
     struct buffer type = {0};
     for (size_t dump = first; dump < dumps; dump++) {
         buffer_cut(&type, 0);
         buffer_format(&type, EARLIER_DUMP_PREFIX "%zu", dump + 1);
-        profile_add_metric(profile, dump + 1 < dumps ? type.bytes : "goroutine", "count");
+        profile_add_known_metric(profile, dump + 1 < dumps ? type.bytes : "goroutine", "count",
+                                 MEANS_GOROUTINES);
+        int64_t values[MAX_DUMPS] = {0};
+        values[dump - first] = 1;
         const size_t end = dump + 1 < dumps ? reader->dumps.items[dump + 1] : reader->goroutines.count;
         for (size_t i = reader->dumps.items[dump]; i < end; i++) {
             const struct goroutine *goroutine = &reader->goroutines.items[i];
             if (goroutine->is_replaced)
                 continue;
-            if (goroutine->call_count)
-                stack_text_push(&reader->stacks, reader->calls.items + goroutine->first_call,
-                                goroutine->call_count);
-            for (size_t other = first; other < dumps; other++)
-                vec_push(&profile->values, other == dump);
-            profile_end_sample(profile, goroutine->label_set);
+            const struct text_call *calls =
+                goroutine->call_count ? reader->calls.items + goroutine->first_call : NULL;
+            builder_add_sample(
+                reader->builder,
+                &(struct builder_sample){stack_text_stack(reader->builder, calls, goroutine->call_count),
+                                         values, dumps - first, goroutine->label_set});
         }
     }
     buffer_free(&type);
@@ -260,7 +264,7 @@ static void add_samples(struct reader *reader)
 
 static void add_notes(const struct reader *reader)
 {
-    struct profile *profile = reader->stacks.profile;
+    struct profile *profile = reader->builder->profile;
     const size_t dumps = reader->dumps.count;
     if (dumps > 1)
         profile_add_note(
@@ -286,13 +290,32 @@ static void add_notes(const struct reader *reader)
                          profile->name);
 }
 
-bool goroutines_read(struct lines *lines, struct profile *profile, struct error *error)
+bool goroutines_probe(struct source_head *head)
 {
-    struct reader reader = {.lines = lines, .stacks = {profile}, .last_runner = NONE};
+    const char *line = head->line, *following = head->following;
+    enum { LOOK_AHEAD = 200 };
+    struct goroutine_heading heading;
+    const struct slice first = slice_trim(slice_of(line));
+    if (goroutine_parse_heading(first, &heading))
+        return true;
+    if (!goroutine_find_reason(first) || slice_find(first, ";panic"))
+        return false;
+    for (size_t i = 0; i < LOOK_AHEAD && *following; i++)
+        if (goroutine_parse_heading(slice_next_line(&following), &heading))
+            return true;
+    return false;
+}
+
+bool goroutines_read(const struct read_context *context)
+{
+    struct lines *lines = context->lines;
+    struct profile *profile = context->builder->profile;
+    struct reader reader = {.lines = lines, .builder = context->builder, .last_runner = NONE};
     vec_push(&reader.dumps, 0);
-    do
+    profile->runtime = PROFILE_RUNTIME_GO;
+    profile->stack_depth = STACKS_WITH_CALLERS;
+    while (lines_next(lines))
         read_line(&reader);
-    while (lines_next(lines));
     if (reader.is_open &&
         (reader.name || (reader.calls.count == vec_last(&reader.goroutines).first_call && !reader.is_runner)))
         profile_add_note(profile, "format",
@@ -300,12 +323,12 @@ bool goroutines_read(struct lines *lines, struct profile *profile, struct error 
                          ", so it seems to be cut short and others may be missing.",
                          profile->name, vec_last(&reader.goroutines).line);
     close_goroutine(&reader);
-    const bool ok = reader.goroutines.count || error_set(error, "is a Go crash report without a goroutine");
+    const bool ok =
+        reader.goroutines.count || error_set(context->error, "is a Go crash report without a goroutine");
     if (ok) {
         add_samples(&reader);
         add_notes(&reader);
     }
-    stack_text_free(&reader.stacks);
     idmap_free(&reader.latest);
     buffer_free(&reader.prefix);
     vec_free(&reader.goroutines);

@@ -2,7 +2,6 @@
 
 #include "ptui/base/utf8.h"
 #include "ptui/formats/common/fields.h"
-#include "ptui/profile/builder.h"
 
 /* Reads what follows a backslash. */
 static bool add_escaped(struct buffer *out, const char **at)
@@ -58,15 +57,16 @@ static bool read_text(struct profile *profile, const char **at, uint32_t *text)
     return ok;
 }
 
-bool go_labels_push(struct profile *profile, const char *at)
+bool go_labels_push(struct builder *builder, const char *at)
 {
+    struct profile *profile = builder->profile;
     while (!field_match(&at, "}", NULL)) {
         struct label label = {0};
         if (!read_text(profile, &at, &label.key) || !field_match(&at, ": ", NULL) ||
             !read_text(profile, &at, &label.text))
             return false;
         if (label.text)
-            vec_push(&profile->labels, label);
+            builder_push_label(builder, label);
         field_match(&at, ", ", NULL);
     }
     return true;

@@ -2,10 +2,10 @@
 #ifndef PTUI_SRC_FORMATS_GO_LABELS_H
 #define PTUI_SRC_FORMATS_GO_LABELS_H
 
-#include "ptui/profile/profile.h"
+#include "ptui/profile/builder.h"
 
 /* Pushes the labels of `"key":"a value", key: word}`, which follows a brace. Returns false where the text has
  * another form. */
-bool go_labels_push(struct profile *profile, const char *at);
+bool go_labels_push(struct builder *builder, const char *at);
 
 #endif

@@ -42,22 +42,22 @@ static uint32_t name_by_place(struct call_tree *tree, const char *file, struct c
     if (site.line && site.column)
         buffer_format(&tree->name, ":%" PRId32, site.column);
     buffer_add(&tree->name, ")");
-    return profile_intern(tree->profile, buffer_text(&tree->name));
+    return profile_intern(tree->builder->profile, buffer_text(&tree->name));
 }
 
 /* Rows go by name, and many packages have an index.js. */
 static void part_namesakes(struct call_tree *tree, uint32_t function, struct call_site site)
 {
-    struct function *functions = tree->profile->functions.items;
+    struct function *functions = tree->builder->profile->functions.items;
     const uint32_t both[] = {idmap_add(&tree->anonymous, functions[function].name, function), function};
     for (size_t i = 0; both[0] != function && i < COUNT_OF(both); i++)
         functions[both[i]].name =
-            name_by_place(tree, profile_text(tree->profile, functions[both[i]].file), site);
+            name_by_place(tree, profile_text(tree->builder->profile, functions[both[i]].file), site);
 }
 
 uint32_t call_tree_function(struct call_tree *tree, struct call_site site, bool is_start)
 {
-    struct profile *profile = tree->profile;
+    struct profile *profile = tree->builder->profile;
     find_path(&tree->path, profile_text(profile, site.url));
     const uint32_t file = profile_intern(profile, buffer_text(&tree->path));
     const char *given = profile_text(profile, site.name);
@@ -65,13 +65,10 @@ uint32_t call_tree_function(struct call_tree *tree, struct call_site site, bool 
         !*given || text_equal(given, "(anonymous)") || text_equal(given, "(anonymous function)");
     const uint32_t name =
         is_anonymous ? name_by_place(tree, path_base(buffer_text(&tree->path)), site) : site.name;
-    const uint32_t index =
-        idmap_add(&tree->functions, idmap_pair(name, file), (uint32_t)profile->functions.count);
-    if (index == profile->functions.count) {
-        vec_push(&profile->functions, (struct function){.name = name, .file = file});
-        if (is_anonymous)
-            part_namesakes(tree, index, site);
-    }
+    const size_t known = profile->functions.count;
+    const uint32_t index = builder_function(tree->builder, (struct function){.name = name, .file = file});
+    if (index == known && is_anonymous)
+        part_namesakes(tree, index, site);
     int32_t *start = &profile->functions.items[index].start_line;
     if (is_start && site.line && (!*start || site.line < *start))
         *start = site.line;
@@ -80,14 +77,8 @@ uint32_t call_tree_function(struct call_tree *tree, struct call_site site, bool 
 
 uint32_t call_tree_location(struct call_tree *tree, uint32_t function, int32_t line)
 {
-    struct profile *profile = tree->profile;
-    const uint32_t index =
-        idmap_add(&tree->locations, idmap_pair(function, (uint32_t)line), (uint32_t)profile->locations.count);
-    if (index == profile->locations.count) {
-        vec_push(&profile->frames, (struct frame){.function = function, .line = line});
-        profile_end_location(profile, (struct location){.mapping = NONE});
-    }
-    return index;
+    builder_push_frame(tree->builder, (struct frame){.function = function, .line = line});
+    return builder_end_location(tree->builder, (struct location){.mapping = NONE});
 }
 
 uint64_t call_tree_most_frames(const struct stream *input)
@@ -97,12 +88,15 @@ uint64_t call_tree_most_frames(const struct stream *input)
     return in_proportion < fitting ? in_proportion : fitting;
 }
 
-bool call_tree_push_stack(struct call_tree *tree, uint32_t call, uint64_t most_frames, struct error *error)
+bool call_tree_add_sample(struct call_tree *tree, uint32_t call, struct builder_sample sample,
+                          uint64_t most_frames, struct error *error)
 {
     for (; call != NONE; call = tree->calls.items[call].parent)
         if (tree->calls.items[call].location != NONE)
-            vec_push(&tree->profile->stacks, tree->calls.items[call].location);
-    if (tree->profile->stacks.count <= most_frames)
+            vec_push(&tree->builder->stack, tree->calls.items[call].location);
+    sample.stack = builder_take_stack(tree->builder);
+    builder_add_sample(tree->builder, &sample);
+    if (tree->builder->profile->stacks.count <= most_frames)
         return true;
     return error_set(error, "has calls nested so deeply that its stacks would fill the memory: record it "
                             "again with a limit on their depth");
@@ -111,8 +105,6 @@ bool call_tree_push_stack(struct call_tree *tree, uint32_t call, uint64_t most_f
 void call_tree_free(struct call_tree *tree)
 {
     vec_free(&tree->calls);
-    idmap_free(&tree->functions);
-    idmap_free(&tree->locations);
     idmap_free(&tree->anonymous);
     buffer_free(&tree->name);
     buffer_free(&tree->path);

@@ -18,11 +18,10 @@ struct call {
     uint32_t location; /* as a caller; NONE leaves it out of the stacks */
 };
 
-/* Zeroed but for `profile`, it is ready. */
+/* Zeroed but for `builder`, it is ready. */
 struct call_tree {
-    struct profile *profile;
+    struct builder *builder;
     VEC(struct call) calls;
-    struct idmap functions, locations;
     struct idmap anonymous; /* by name: the first function to get it */
     struct buffer name, path;
 };
@@ -43,8 +42,10 @@ uint32_t call_tree_location(struct call_tree *tree, uint32_t function, int32_t l
 /* Stacks can take the square of a tree's size. Returns the frames that are in proportion to what was read. */
 uint64_t call_tree_most_frames(const struct stream *input);
 
-/* Pushes the locations of `call`, which may be NONE, and of its callers. Fails past `most_frames` in all. */
-bool call_tree_push_stack(struct call_tree *tree, uint32_t call, uint64_t most_frames, struct error *error);
+/* Adds the sample, whose stack is what the builder's holds, then `call`, which may be NONE, and its callers.
+ * Fails past `most_frames` in all. */
+bool call_tree_add_sample(struct call_tree *tree, uint32_t call, struct builder_sample sample,
+                          uint64_t most_frames, struct error *error);
 
 void call_tree_free(struct call_tree *tree);
 

@@ -1,6 +1,6 @@
-/* Keys may come in any order, so each member of the outermost object is offered to every reader, and the
+/* Keys may come in any order, so each member of the outermost object is shown to every reader, and the
  * format is decided at the end. */
-#include "ptui/formats/json/json.h"
+#include "json.h"
 
 #include <inttypes.h>
 
@@ -68,7 +68,7 @@ static bool mentions_profile(const char *line)
     return false;
 }
 
-bool json_profile_recognises(const char *line, const char *following)
+static bool starts_json(const char *line, const char *following)
 {
     const bool is_indented = text_starts(line, "  ") || *line == '\t';
     line = after_space(line);
@@ -83,6 +83,11 @@ bool json_profile_recognises(const char *line, const char *following)
     while (end[-1] == ' ' || end[-1] == '\t')
         end--;
     return !*after_space(following) || (end[-1] != '}' && end[-1] != ']') || mentions_profile(line);
+}
+
+bool json_profile_probe(struct source_head *head)
+{
+    return starts_json(head->line, head->following);
 }
 
 static bool is_profile(const struct document *document)
@@ -122,7 +127,7 @@ static void take_members(struct document *document)
     }
 }
 
-static void survey_list(struct document *document)
+static void take_first_keys(struct document *document)
 {
     struct json_input *input = &document->input;
     if (!json_enter(input, TOKEN_LIST) || json_peek(input) != TOKEN_OBJECT ||
@@ -157,7 +162,7 @@ static bool refuse_other(const struct document *document, struct error *error)
 static bool skip_rest(struct lines *lines, struct error *error)
 {
     while (lines_next(lines)) {
-        if (json_profile_recognises(lines->text, "") && (mentions_profile(lines->text) || lines->length == 1))
+        if (starts_json(lines->text, "") && (mentions_profile(lines->text) || lines->length == 1))
             return error_set(error,
                              "has more JSON after its profile, at line %" PRIu64
                              ": keep each profile in a file of its own, and name them all",
@@ -167,22 +172,27 @@ static bool skip_rest(struct lines *lines, struct error *error)
     return true;
 }
 
-bool json_profile_read(struct lines *lines, struct profile *profile, struct error *error)
+bool json_profile_read(const struct read_context *context)
 {
+    struct lines *lines = context->lines;
+    struct profile *profile = context->builder->profile;
+    struct error *error = context->error;
     struct document document = {.v8.profile = profile, .speedscope.profile = profile};
     struct json_input *input = &document.input;
     json_input_open(input, lines->stream, lines->number + 1, error);
     if (json_peek(input) == TOKEN_LIST)
-        survey_list(&document);
+        take_first_keys(&document);
     else
         take_members(&document);
     lines->number = input->scanned_line - 1;
     bool ok =
         is_profile(&document) ? !input->failed && skip_rest(lines, error) : refuse_other(&document, error);
     if (ok && document.v8.is_evident)
-        ok = v8_build(&document.v8, call_tree_most_frames(lines->stream), error);
+        ok = v8_build(&document.v8, context->builder, call_tree_most_frames(lines->stream), error);
     else if (ok)
-        ok = speedscope_build(&document.speedscope, call_tree_most_frames(lines->stream), error);
+        ok = speedscope_build(&document.speedscope, context->builder, call_tree_most_frames(lines->stream),
+                              error);
+    profile->stack_depth = STACKS_WITH_CALLERS;
     json_input_close(input);
     v8_free(&document.v8);
     speedscope_free(&document.speedscope);

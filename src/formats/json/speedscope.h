@@ -4,7 +4,7 @@
 #define PTUI_SRC_FORMATS_JSON_SPEEDSCOPE_H
 
 #include "call_tree.h"
-#include "input.h"
+#include "ptui/formats/json/input.h"
 
 enum quantity { QUANTITY_PLAIN, QUANTITY_BYTES, QUANTITY_TIME, QUANTITY_COUNT };
 
@@ -41,7 +41,8 @@ struct speedscope {
 bool speedscope_take_member(struct speedscope *file, struct json_input *input);
 
 /* Fills in the profile, whose stacks may hold `most_frames` in all. */
-bool speedscope_build(const struct speedscope *file, uint64_t most_frames, struct error *error);
+bool speedscope_build(const struct speedscope *file, struct builder *builder, uint64_t most_frames,
+                      struct error *error);
 
 void speedscope_free(struct speedscope *file);
 

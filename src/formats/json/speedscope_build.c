@@ -73,6 +73,8 @@ static void add_metrics(struct building *building)
     }
     columns[QUANTITY_PLAIN].is_used |= !file->threads.count;
     const bool is_spy = exported_by(file, "py-spy") || exported_by(file, "rbspy");
+    if (is_spy)
+        profile->runtime = exported_by(file, "py-spy") ? PROFILE_RUNTIME_PYTHON : PROFILE_RUNTIME_RUBY;
     building->counts_samples = is_spy && !columns[QUANTITY_PLAIN].is_used;
     if (building->counts_samples)
         profile_add_metric(profile, "samples", "count");
@@ -86,8 +88,10 @@ static void add_metrics(struct building *building)
             add_plain_metric(building, column);
         else if (quantity == QUANTITY_BYTES)
             profile_add_metric(profile, "size", "bytes");
+        else if (is_spy || !column->has_samples)
+            profile_add_known_metric(profile, "wall", "nanoseconds", MEANS_WALL);
         else
-            profile_add_metric(profile, is_spy || !column->has_samples ? "wall" : "time", "nanoseconds");
+            profile_add_metric(profile, "time", "nanoseconds");
     }
     if (file->active >= 0 && (uint64_t)file->active < file->threads.count)
         profile->default_type =
@@ -113,7 +117,7 @@ static void add_calls(struct building *building)
     free(locations);
 }
 
-static uint32_t label_thread(const struct speedscope *file, size_t index)
+static uint32_t label_thread(const struct speedscope *file, struct builder *builder, size_t index)
 {
     struct profile *profile = file->profile;
     uint32_t name = file->threads.items[index].name;
@@ -125,9 +129,8 @@ static uint32_t label_thread(const struct speedscope *file, size_t index)
         name = profile_intern(profile, buffer_text(&text));
         buffer_free(&text);
     }
-    const struct label label = {.key = profile_intern(profile, "thread"), .text = name};
-    vec_push(&profile->labels, label);
-    return profile_end_label_set(profile);
+    builder_push_text_label(builder, "thread", name);
+    return builder_end_labels(builder);
 }
 
 static bool add_thread(struct building *building, size_t index)
@@ -136,7 +139,7 @@ static bool add_thread(struct building *building, size_t index)
     const struct speedscope_thread *thread = &file->threads.items[index];
     struct profile *profile = file->profile;
     struct column *column = &building->columns[thread->quantity];
-    const uint32_t labels = label_thread(file, index);
+    const uint32_t labels = label_thread(file, building->tree.builder, index);
     for (uint32_t at = thread->first_node; at < thread->end_node; at++) {
         const struct speedscope_node *node = &file->nodes.items[at];
         column->exact += node->weight * thread->unit_size * column->scale;
@@ -147,13 +150,12 @@ static bool add_thread(struct building *building, size_t index)
         if (!value && !samples)
             continue;
         column->given += value;
-        if (building->counts_samples)
-            vec_push(&profile->values, samples);
-        for (uint32_t metric = building->counts_samples; metric < profile->metrics.count; metric++)
-            vec_push(&profile->values, metric == column->metric ? value : 0);
-        if (!call_tree_push_stack(&building->tree, at, building->most_frames, building->error))
+        int64_t values[1 + QUANTITY_COUNT] = {samples};
+        values[column->metric] = value;
+        const struct builder_sample sample = {
+            .values = values, .value_count = profile->metrics.count, .labels = labels};
+        if (!call_tree_add_sample(&building->tree, at, sample, building->most_frames, building->error))
             return false;
-        profile_end_sample(profile, labels);
     }
     /* A sampled profile's end is commonly just the sum of its weights. */
     const long double span = thread->span * thread->unit_size;
@@ -163,7 +165,8 @@ static bool add_thread(struct building *building, size_t index)
     return true;
 }
 
-bool speedscope_build(const struct speedscope *file, uint64_t most_frames, struct error *error)
+bool speedscope_build(const struct speedscope *file, struct builder *builder, uint64_t most_frames,
+                      struct error *error)
 {
     if (!file->has_profiles)
         return error_set(error, "is a speedscope file without \"profiles\": export it again");
@@ -172,8 +175,7 @@ bool speedscope_build(const struct speedscope *file, uint64_t most_frames, struc
                          "is a damaged speedscope file: line %" PRIu64 " refers to frame %" PRIu32
                          ", which is missing",
                          file->neediest_line, file->frames_needed - 1);
-    struct building building = {
-        .file = file, .tree = {.profile = file->profile}, .most_frames = most_frames, .error = error};
+    struct building building = {.file = file, .tree = {builder}, .most_frames = most_frames, .error = error};
     add_metrics(&building);
     add_calls(&building);
     bool ok = true;

@@ -4,7 +4,7 @@
 #define PTUI_SRC_FORMATS_JSON_V8_H
 
 #include "call_tree.h"
-#include "input.h"
+#include "ptui/formats/json/input.h"
 
 #define V8_ABSENT INT64_MIN
 
@@ -47,7 +47,7 @@ struct v8 {
 bool v8_take_member(struct v8 *v8, struct json_input *input);
 
 /* Fills in the profile, whose stacks may hold `most_frames` in all. */
-bool v8_build(struct v8 *v8, uint64_t most_frames, struct error *error);
+bool v8_build(struct v8 *v8, struct builder *builder, uint64_t most_frames, struct error *error);
 
 void v8_free(struct v8 *v8);
 

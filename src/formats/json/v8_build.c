@@ -169,7 +169,7 @@ static int64_t portion(int64_t amount, long double done, long double whole)
     return done < whole && part < (long double)amount ? (int64_t)part : amount;
 }
 
-static void spread_evenly(struct building *building, int64_t duration)
+static void share_evenly(struct building *building, int64_t duration)
 {
     int64_t done = 0;
     for (size_t i = 0; building->samples && i < building->v8->nodes.count; i++) {
@@ -200,7 +200,7 @@ static bool find_times(struct building *building)
         return error_set(building->error, DAMAGED "it has %zu sample%s but %zu time%s", samples,
                          text_plural(samples), times, text_plural(times));
     if (!times)
-        spread_evenly(building, duration);
+        share_evenly(building, duration);
     else if (!(v8->times_are_deltas ? time_by_deltas(building) : time_by_timestamps(building)))
         return false;
     const bool is_coarse = times && !v8->times_are_deltas;
@@ -211,14 +211,15 @@ static bool find_times(struct building *building)
 static void add_metrics(struct building *building)
 {
     struct profile *profile = building->v8->profile;
+    profile->runtime = PROFILE_RUNTIME_V8;
     if (building->v8->is_heap) {
-        profile_add_metric(profile, "inuse_space", "bytes");
+        profile_add_known_metric(profile, "inuse_space", "bytes", MEANS_IN_USE);
         profile_set_period(profile, "space", "bytes", 0);
         return;
     }
-    profile_add_metric(profile, "samples", "count");
+    profile_add_known_metric(profile, "samples", "count", MEANS_CPU);
     if (building->nanos || !building->samples)
-        profile_add_metric(profile, "cpu", "nanoseconds");
+        profile_add_known_metric(profile, "cpu", "nanoseconds", MEANS_CPU);
     profile_set_period(profile, "cpu", "nanoseconds",
                        building->samples ? building->nanos / building->samples : 0);
 }
@@ -238,15 +239,11 @@ static bool add_sample(struct building *building, uint32_t index, int32_t line, 
     if (call.location != NONE) {
         const uint32_t function = profile->frames.items[profile->frame_starts.items[call.location]].function;
         const uint32_t leaf = call_tree_location(&building->tree, function, line);
-        vec_push(&profile->stacks, leaf);
+        vec_push(&building->tree.builder->stack, leaf);
     }
-    vec_push(&profile->values, amount);
-    if (profile->metrics.count > 1)
-        vec_push(&profile->values, nanos);
-    const bool ok =
-        call_tree_push_stack(&building->tree, call.parent, building->most_frames, building->error);
-    profile_end_sample(profile, 0);
-    return ok;
+    const struct builder_sample sample = {.values = (int64_t[]){amount, nanos},
+                                          .value_count = profile->metrics.count};
+    return call_tree_add_sample(&building->tree, call.parent, sample, building->most_frames, building->error);
 }
 
 /* Ticks count hits, which need not equal the samples, so they only say how to share the node out. */
@@ -321,10 +318,9 @@ static void note_idle_time(const struct building *building)
                          percent_for_people(share).text, v8->profile->name);
 }
 
-bool v8_build(struct v8 *v8, uint64_t most_frames, struct error *error)
+bool v8_build(struct v8 *v8, struct builder *builder, uint64_t most_frames, struct error *error)
 {
-    struct building building = {
-        .v8 = v8, .tree = {.profile = v8->profile}, .most_frames = most_frames, .error = error};
+    struct building building = {.v8 = v8, .tree = {builder}, .most_frames = most_frames, .error = error};
     const bool ok = index_nodes(&building) && link_nodes(&building) && check_for_cycles(&building) &&
                     (v8->is_heap || (count_samples(&building) && find_times(&building))) &&
                     add_nodes(&building);

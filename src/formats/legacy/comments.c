@@ -10,10 +10,9 @@ static bool read_labels(struct legacy *legacy, const char *at)
     struct profile *profile = legacy->profile;
     const uint32_t known = intern_add_text(&legacy->label_texts, at);
     if (known == legacy->label_sets.count) {
-        if (!go_labels_push(profile, at))
+        if (!go_labels_push(legacy->builder, at))
             return legacy_refuse(legacy, "has labels that are not of the form {\"key\":\"value\"}");
-        const bool any = profile->labels.count > vec_last(&profile->label_starts);
-        vec_push(&legacy->label_sets, any ? profile_end_label_set(profile) : 0);
+        vec_push(&legacy->label_sets, builder_end_labels(legacy->builder));
     }
     vec_last(&profile->label_sets) = legacy->label_sets.items[known];
     return true;
@@ -66,7 +65,7 @@ static void read_frame(struct legacy *legacy, uint64_t address, const char *name
     const uint32_t leaf = last_stack_start(profile), location = profile->stacks.items[position];
     /* The comments start at the first frame that is not the runtime's. */
     for (uint32_t at = leaf; !legacy->commented && at < position; at++)
-        legacy_mark_provisional(legacy, at, PROVISIONAL_UNLISTED);
+        legacy_mark_provisional(legacy, &profile->stacks.items[at], PROVISIONAL_UNLISTED);
     legacy->commented = position - leaf + 1;
     if (profile->frames.items[location].function == NONE)
         read_name(legacy, location, name);
@@ -90,6 +89,6 @@ void legacy_end_comments(struct legacy *legacy)
     /* The one frame that Go leaves out at the root is runtime.goexit. */
     if (legacy->commented &&
         last_stack_start(profile) + legacy->commented + 1 == vec_last(&profile->stack_starts))
-        legacy_mark_provisional(legacy, vec_last(&profile->stack_starts) - 1, PROVISIONAL_UNLISTED);
+        legacy_mark_provisional(legacy, &vec_last(&profile->stacks), PROVISIONAL_UNLISTED);
     legacy->commented = 0;
 }

@@ -5,9 +5,9 @@
 
 enum { NANOS_PER_MILLI = 1000000 };
 
-bool legacy_is_contention(const char *line, const char *following)
+bool legacy_contention_probe(struct source_head *head)
 {
-    (void)following;
+    const char *line = head->line;
     line = field_start(line);
     return text_starts(line, "--- contentionz ") || text_starts(line, "--- mutex:") ||
            text_starts(line, "--- contention:");
@@ -58,9 +58,8 @@ static bool read_row(struct legacy *legacy, const char *row, void *state)
         return legacy_refuse(legacy, "is not of the form \"cycles count @ addresses\"");
     if (!legacy_push_stack(legacy, row, RETURNS_ALL))
         return false;
-    vec_push(&legacy->profile->values, numbers[1]);
-    vec_push(&legacy->profile->values, numbers[0]);
-    profile_end_sample(legacy->profile, 0);
+    legacy_push_values(legacy, numbers[1], numbers[0]);
+    legacy_end_sample(legacy, 0);
     return true;
 }
 
@@ -93,17 +92,22 @@ static bool scale_values(struct profile *profile, int64_t factor, int64_t cycles
     return true;
 }
 
-bool legacy_read_contention(struct lines *lines, struct profile *profile, struct error *error)
+bool legacy_contention_read(const struct read_context *context)
 {
+    struct lines *lines = context->lines;
+    struct profile *profile = context->builder->profile;
+    struct error *error = context->error;
+    if (!lines_next(lines))
+        return false;
     const bool is_go_mutex = strstr(lines->text, "--- mutex:");
-    struct legacy legacy = {lines, profile, error};
+    struct legacy legacy = legacy_begin(context);
     struct legacy_settings settings = {.period = 1};
     const bool ok = legacy_read_settings(&legacy, &settings) && legacy_read_rows(&legacy, read_row, NULL);
     legacy_free(&legacy);
     if (!ok)
         return false;
-    profile_add_metric(profile, "contentions", "count");
-    profile_add_metric(profile, "delay", "nanoseconds");
+    profile_add_known_metric(profile, "contentions", "count", MEANS_CONTENTION);
+    profile_add_known_metric(profile, "delay", "nanoseconds", MEANS_CONTENTION);
     profile_set_period(profile, "contentions", "count", settings.period);
     legacy_set_drops(profile, DROP_LOCKS);
     if (!settings.cycles_per_second && profile->values.count)

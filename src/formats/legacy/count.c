@@ -9,9 +9,9 @@ static size_t read_header(const char *name, int64_t *total)
     return field_match(&at, "profile: total #", total) && field_none_left(at) ? length : 0;
 }
 
-bool legacy_is_count(const char *line, const char *following)
+bool legacy_count_probe(struct source_head *head)
 {
-    (void)following;
+    const char *line = head->line;
     int64_t total = 0;
     return read_header(field_start(line), &total);
 }
@@ -25,13 +25,16 @@ static bool read_row(struct legacy *legacy, const char *row, void *state)
     if (!legacy_push_stack(legacy, row, RETURNS_ALL))
         return false;
     *sum += (double)count;
-    vec_push(&legacy->profile->values, count);
-    profile_end_sample(legacy->profile, 0);
+    legacy_end_counted_sample(legacy, count);
     return true;
 }
 
-bool legacy_read_count(struct lines *lines, struct profile *profile, struct error *error)
+bool legacy_count_read(const struct read_context *context)
 {
+    struct lines *lines = context->lines;
+    struct profile *profile = context->builder->profile;
+    if (!lines_next(lines))
+        return false;
     int64_t total = 0;
     const char *header = field_start(lines->text);
     const uint32_t name = intern_add(&profile->strings, header, read_header(header, &total));
@@ -39,7 +42,7 @@ bool legacy_read_count(struct lines *lines, struct profile *profile, struct erro
     profile_set_period(profile, profile_text(profile, name), "count", 1);
     legacy_set_drops(profile, DROP_PROFILER);
 
-    struct legacy legacy = {lines, profile, error};
+    struct legacy legacy = legacy_begin(context);
     double sum = 0;
     const bool ok = legacy_read_rows(&legacy, read_row, &sum);
     legacy_check_total(profile, sum, total, "");

@@ -1,6 +1,7 @@
 /* gperftools' CPU profiles: machine words, then a memory map. Java's have names in place of the map. */
 #include <inttypes.h>
 
+#include "ptui/profile/edit.h"
 #include "reader.h"
 
 enum { HEADER_WORDS = 5, HANDLER_FRAMES = 2, EXCEPTIONS_ONE_IN = 32, NANOS_PER_MICRO = 1000 };
@@ -38,10 +39,10 @@ static bool read_header(const uint8_t *head, size_t size, struct layout *layout)
     return false;
 }
 
-bool legacy_is_cpu(const uint8_t *head, size_t size)
+bool legacy_cpu_probe(struct source_head *head)
 {
     struct layout layout;
-    return read_header(head, size, &layout);
+    return !head->was_utf16 && read_header(head->bytes, head->size, &layout);
 }
 
 static bool refuse_cut(const struct legacy *legacy)
@@ -76,9 +77,8 @@ static bool read_records(struct legacy *legacy, const struct layout *layout)
         for (size_t i = 0; i < depth; i++)
             legacy_push_address(legacy, word_at(layout, words, 2 + i),
                                 layout->is_java ? RETURNS_NONE : RETURNS_BUT_LEAF);
-        vec_push(&profile->values, (int64_t)count);
-        vec_push(&profile->values, nanos);
-        profile_end_sample(profile, 0);
+        legacy_push_values(legacy, (int64_t)count, nanos);
+        legacy_end_sample(legacy, 0);
     }
     profile_add_note(profile, "format",
                      "%s is cut short: its last samples and the list of its binaries are missing. They are "
@@ -110,45 +110,52 @@ static void add_suspect(const struct profile *profile, uint8_t *suspects)
     free(counts);
 }
 
+struct cleaning {
+    struct legacy *legacy;
+    uint8_t *suspects; /* by sample */
+};
+
 /* Marks the suspects, which only their names can clear, and removes repeated leaves. */
-static void clean_stacks(struct legacy *legacy)
+static size_t clean_stack(void *context, uint32_t sample, uint32_t *stack, size_t depth)
 {
-    struct profile *profile = legacy->profile;
-    const uint32_t samples = profile_sample_count(profile);
-    uint8_t *suspects = memory_zeroed(samples, sizeof *suspects);
-    for (int i = 0; i < HANDLER_FRAMES; i++)
-        add_suspect(profile, suspects);
-    uint32_t *stacks = profile->stacks.items, *starts = profile->stack_starts.items, kept = 0;
-    for (uint32_t sample = 0; sample < samples; sample++) {
-        const uint32_t first = starts[sample];
-        starts[sample] = kept;
-        for (uint32_t at = first; at < starts[sample + 1]; at++) {
-            const uint32_t depth = at - first;
-            if (depth && depth <= suspects[sample] + 1U && legacy_repeats_leaf(profile, starts[sample], at))
-                continue;
-            if (depth && depth <= suspects[sample])
-                legacy_mark_provisional(legacy, at, PROVISIONAL_MAYBE_HANDLER);
-            stacks[kept++] = stacks[at];
-        }
+    const struct cleaning *cleaning = context;
+    const size_t suspects = cleaning->suspects[sample];
+    size_t kept = depth > 0;
+    for (size_t at = 1; at < depth; at++) {
+        if (at <= suspects + 1 && legacy_repeats_leaf(cleaning->legacy->profile, stack[0], stack[at]))
+            continue;
+        if (at <= suspects)
+            legacy_mark_provisional(cleaning->legacy, &stack[at], PROVISIONAL_MAYBE_HANDLER);
+        stack[kept++] = stack[at];
     }
-    profile->stacks.count = starts[samples] = kept;
-    free(suspects);
+    return kept;
 }
 
-bool legacy_read_cpu(struct stream *stream, struct profile *profile, struct error *error)
+static void clean_stacks(struct legacy *legacy)
 {
+    struct cleaning cleaning = {legacy,
+                                memory_zeroed(profile_sample_count(legacy->profile), sizeof(uint8_t))};
+    for (int i = 0; i < HANDLER_FRAMES; i++)
+        add_suspect(legacy->profile, cleaning.suspects);
+    profile_edit_stacks(legacy->profile, clean_stack, &cleaning);
+    free(cleaning.suspects);
+}
+
+bool legacy_cpu_read(const struct read_context *context)
+{
+    struct stream *stream = context->stream;
+    struct profile *profile = context->builder->profile;
     struct layout layout;
     const size_t size = stream_fill(stream, HEADER_WORDS * sizeof(uint64_t));
     if (!read_header(stream_bytes(stream), size, &layout))
-        return error_set(error, "is not a gperftools CPU profile");
+        return error_set(context->error, "is not a gperftools CPU profile");
     stream_skip(stream, HEADER_WORDS * layout.word_size);
-    profile_add_metric(profile, "samples", "count");
-    profile_add_metric(profile, "cpu", "nanoseconds");
+    profile_add_known_metric(profile, "samples", "count", MEANS_CPU);
+    profile_add_known_metric(profile, "cpu", "nanoseconds", MEANS_CPU);
     profile_set_period(profile, "cpu", "nanoseconds", layout.period);
     legacy_set_drops(profile, DROP_PROFILER);
 
-    struct lines lines = {.stream = stream};
-    struct legacy legacy = {&lines, profile, error};
+    struct legacy legacy = legacy_begin(context);
     const bool ok = read_records(&legacy, &layout);
     if (ok && layout.is_java) {
         legacy_read_java_names(&legacy);
@@ -156,7 +163,7 @@ bool legacy_read_cpu(struct stream *stream, struct profile *profile, struct erro
         clean_stacks(&legacy);
         legacy_read_map(&legacy);
     }
-    lines_note_skipped(&lines, profile, "in the part after its samples");
+    lines_note_skipped(context->lines, profile, "in the part after its samples");
     legacy_free(&legacy);
     return ok;
 }

@@ -33,24 +33,29 @@ bool legacy_push_allocations(struct legacy *legacy, int64_t objects, int64_t byt
     if (factor != 1 && !(legacy_truncate((double)objects * factor, &objects) &&
                          legacy_truncate((double)bytes * factor, &bytes)))
         return legacy_refuse(legacy, "stands for more than 64 bits can hold");
-    vec_push(&legacy->profile->values, objects);
-    vec_push(&legacy->profile->values, bytes);
+    legacy_push_values(legacy, objects, bytes);
     return true;
+}
+
+void legacy_add_heap_metrics(struct profile *profile, bool has_allocated, const char *objects,
+                             const char *space)
+{
+    if (has_allocated) {
+        profile_add_known_metric(profile, "alloc_objects", "count", MEANS_ALLOCATED);
+        profile_add_known_metric(profile, "alloc_space", "bytes", MEANS_ALLOCATED);
+    }
+    profile_add_known_metric(profile, objects, "count", MEANS_IN_USE);
+    profile_add_known_metric(profile, space, "bytes", MEANS_IN_USE);
 }
 
 uint32_t legacy_size_label(struct legacy *legacy, int64_t objects, int64_t bytes)
 {
-    struct profile *profile = legacy->profile;
     const int64_t size = objects ? bytes / objects : 0;
     if (!size)
         return 0;
-    const uint32_t set = idmap_add(&legacy->sizes, (uint64_t)size, profile_label_set_count(profile));
-    if (set == profile_label_set_count(profile)) {
-        const uint32_t word = profile_intern(profile, "bytes");
-        vec_push(&profile->labels, (struct label){.number = size, .key = word, .unit = word});
-        profile_end_label_set(profile);
-    }
-    return set;
+    const uint32_t word = profile_intern(legacy->profile, "bytes");
+    builder_push_label(legacy->builder, (struct label){.number = size, .key = word, .unit = word});
+    return builder_end_labels(legacy->builder);
 }
 
 void legacy_expect_map(const struct legacy *legacy)
@@ -69,9 +74,9 @@ static const char *read_totals(const char *line, int64_t *totals)
     return at && field_match(&at, "heap profile: " COLUMNS " ", totals) ? at : NULL;
 }
 
-bool legacy_is_heap(const char *line, const char *following)
+bool legacy_heap_probe(struct source_head *head)
 {
-    (void)following;
+    const char *line = head->line;
     int64_t totals[COLUMN_COUNT];
     return read_totals(line, totals);
 }
@@ -89,7 +94,7 @@ static bool read_row(struct legacy *legacy, const char *row, void *state)
         return false;
     heap->bytes += (double)numbers[BYTES];
     const int64_t *sized = numbers + (!numbers[OBJECTS] && heap->has_allocated ? ALL_OBJECTS : OBJECTS);
-    profile_end_sample(legacy->profile, legacy_size_label(legacy, sized[0], sized[1]));
+    legacy_end_sample(legacy, legacy_size_label(legacy, sized[0], sized[1]));
     return true;
 }
 
@@ -112,24 +117,25 @@ static bool read_kind(const char *kind, const int64_t *totals, struct heap *heap
     return true;
 }
 
-bool legacy_read_heap(struct lines *lines, struct profile *profile, struct error *error)
+bool legacy_heap_read(const struct read_context *context)
 {
+    struct lines *lines = context->lines;
+    struct profile *profile = context->builder->profile;
+    struct error *error = context->error;
+    if (!lines_next(lines))
+        return false;
     int64_t totals[COLUMN_COUNT] = {0};
     struct heap heap = {0};
     const char *kind = read_totals(lines->text, totals);
     if (!kind || !read_kind(kind, totals, &heap))
         return lines_refuse(lines, "ends in a kind of heap profile that ptui does not know", error);
     const bool is_gperftools = text_starts(kind, "heapprofile");
-    if (heap.has_allocated) {
-        profile_add_metric(profile, "alloc_objects", "count");
-        profile_add_metric(profile, "alloc_space", "bytes");
-    }
-    profile_add_metric(profile, heap.has_allocated ? "inuse_objects" : "objects", "count");
-    profile_add_metric(profile, heap.has_allocated ? "inuse_space" : "space", "bytes");
+    legacy_add_heap_metrics(profile, heap.has_allocated, heap.has_allocated ? "inuse_objects" : "objects",
+                            heap.has_allocated ? "inuse_space" : "space");
     profile_set_period(profile, "space", "bytes", heap.rate ? heap.rate : 1);
     legacy_set_drops(profile, DROP_ALLOCATOR);
 
-    struct legacy legacy = {lines, profile, error};
+    struct legacy legacy = legacy_begin(context);
     const bool ok = legacy_read_rows(&legacy, read_row, &heap);
     legacy_check_total(profile, heap.bytes, totals[BYTES], " bytes");
     if (is_gperftools)

@@ -8,8 +8,9 @@ static bool is_heap(const char *line)
     return field_match(&line, "--- heapz 1 ---", NULL);
 }
 
-bool legacy_is_java(const char *line, const char *following)
+bool legacy_java_probe(struct source_head *head)
 {
+    const char *line = head->line, *following = head->following;
     if (is_heap(line))
         return true;
     if (!field_match(&line, "--- contentionz 1 ---", NULL))
@@ -47,6 +48,7 @@ static void name_location(struct legacy *legacy, struct idmap *files, uint32_t l
 void legacy_read_java_names(struct legacy *legacy)
 {
     struct profile *profile = legacy->profile;
+    profile->runtime = PROFILE_RUNTIME_JVM;
     struct idmap files = {0};
     while (lines_next(legacy->lines)) {
         const char *at = legacy->lines->text;
@@ -55,7 +57,7 @@ void legacy_read_java_names(struct legacy *legacy)
             lines_skip(legacy->lines);
             continue;
         }
-        const uint32_t location = idmap_get(&legacy->locations[PROVISIONAL_NONE], id);
+        const uint32_t location = builder_find_address(legacy->builder, id);
         if (location != NONE)
             name_location(legacy, &files, location, field_start(at));
     }
@@ -78,8 +80,7 @@ static bool push_waits(struct legacy *legacy, int64_t count, int64_t delay)
     const int64_t factor = profile->period ? profile->period : 1;
     if (__builtin_mul_overflow(count, factor, &count) || __builtin_mul_overflow(delay, factor, &delay))
         return legacy_refuse(legacy, "stands for more than 64 bits can hold");
-    vec_push(&profile->values, count);
-    vec_push(&profile->values, delay);
+    legacy_push_values(legacy, count, delay);
     return true;
 }
 
@@ -101,22 +102,29 @@ static bool read_rows(struct legacy *legacy, bool heap)
                    : push_waits(legacy, count, amount)) ||
             !legacy_push_stack(legacy, at, RETURNS_NONE))
             return false;
-        profile_end_sample(legacy->profile, heap ? legacy_size_label(legacy, count, amount) : 0);
+        legacy_end_sample(legacy, heap ? legacy_size_label(legacy, count, amount) : 0);
     }
     return true;
 }
 
-bool legacy_read_java(struct lines *lines, struct profile *profile, struct error *error)
+bool legacy_java_read(const struct read_context *context)
 {
+    struct lines *lines = context->lines;
+    struct profile *profile = context->builder->profile;
+    struct error *error = context->error;
+    if (!lines_next(lines))
+        return false;
     const bool heap = is_heap(lines->text);
-    struct legacy legacy = {lines, profile, error};
+    struct legacy legacy = legacy_begin(context);
     struct legacy_settings settings = {0};
     if (!legacy_read_settings(&legacy, &settings))
         return false;
     if (!settings.resolution)
         return error_set(error, "lacks the line \"resolution = ...\" that gives the unit of its figures");
-    profile_add_metric(profile, heap ? "inuse_objects" : "contentions", "count");
-    profile_add_metric(profile, heap ? "inuse_space" : "delay", profile_text(profile, settings.resolution));
+    const enum meaning meaning = heap ? MEANS_IN_USE : MEANS_CONTENTION;
+    profile_add_known_metric(profile, heap ? "inuse_objects" : "contentions", "count", meaning);
+    profile_add_known_metric(profile, heap ? "inuse_space" : "delay",
+                             profile_text(profile, settings.resolution), meaning);
     if (!heap && settings.period)
         profile_set_period(profile, "contentions", "count", settings.period);
     legacy_set_drops(profile, heap ? DROP_ALLOCATOR : DROP_LOCKS);

@@ -16,9 +16,9 @@ static bool read_rate(const char *line, int64_t *rate)
     return field_match(&line, "heap_v2/#", rate) && *rate >= 0 && field_none_left(line);
 }
 
-bool legacy_is_jemalloc(const char *line, const char *following)
+bool legacy_jemalloc_probe(struct source_head *head)
 {
-    (void)following;
+    const char *line = head->line;
     int64_t rate = 0;
     return read_rate(line, &rate);
 }
@@ -29,14 +29,14 @@ static bool push_estimates(struct legacy *legacy, struct jemalloc *heap, const i
     if (!legacy_check_allocations(legacy, numbers[first], numbers[first + 1]))
         return false;
     const double factor = legacy_sampling_factor(numbers[first], numbers[first + 1], heap->rate);
-    for (size_t column = first; column <= first + 1; column++) {
-        const double estimate = (double)numbers[column] * factor + heap->carried[column];
-        int64_t whole = 0;
-        if (!legacy_truncate(estimate, &whole))
+    int64_t wholes[2];
+    for (size_t i = 0; i < COUNT_OF(wholes); i++) {
+        const double estimate = (double)numbers[first + i] * factor + heap->carried[first + i];
+        if (!legacy_truncate(estimate, &wholes[i]))
             return legacy_refuse(legacy, "stands for more than 64 bits can hold");
-        heap->carried[column] = estimate - (double)whole;
-        vec_push(&legacy->profile->values, whole);
+        heap->carried[first + i] = estimate - (double)wholes[i];
     }
+    legacy_push_values(legacy, wholes[0], wholes[1]);
     return true;
 }
 
@@ -49,7 +49,7 @@ static bool add_sample(struct legacy *legacy, struct jemalloc *heap, const int64
         !push_estimates(legacy, heap, numbers, OBJECTS))
         return false;
     const int64_t *sized = numbers + (numbers[OBJECTS] ? OBJECTS : ALL_OBJECTS);
-    profile_end_sample(legacy->profile, legacy_size_label(legacy, sized[0], sized[1]));
+    legacy_end_sample(legacy, legacy_size_label(legacy, sized[0], sized[1]));
     return true;
 }
 
@@ -82,19 +82,19 @@ static void mark_own_library(struct profile *profile)
             profile->locations.items[location].provisional = PROVISIONAL_ALLOCATOR;
 }
 
-bool legacy_read_jemalloc(struct lines *lines, struct profile *profile, struct error *error)
+bool legacy_jemalloc_read(const struct read_context *context)
 {
+    struct lines *lines = context->lines;
+    struct profile *profile = context->builder->profile;
+    struct error *error = context->error;
+    if (!lines_next(lines))
+        return false;
     struct jemalloc heap = {0};
-    struct legacy legacy = {lines, profile, error};
+    struct legacy legacy = legacy_begin(context);
     read_rate(lines->text, &heap.rate);
     const bool ok = legacy_read_rows(&legacy, read_row, &heap) &&
                     (!heap.awaits_figures || error_set(error, "is cut short: its last stack has no figures"));
-    if (heap.has_allocated) {
-        profile_add_metric(profile, "alloc_objects", "count");
-        profile_add_metric(profile, "alloc_space", "bytes");
-    }
-    profile_add_metric(profile, "inuse_objects", "count");
-    profile_add_metric(profile, "inuse_space", "bytes");
+    legacy_add_heap_metrics(profile, heap.has_allocated, "inuse_objects", "inuse_space");
     profile_set_period(profile, "space", "bytes", heap.rate);
     legacy_set_drops(profile, DROP_JEMALLOC);
     mark_own_library(profile);

@@ -117,7 +117,7 @@ static bool read_row(struct map_reader *reader, const char *at)
     if (!read_long_form(reader, at, &mapping))
         read_short_form(reader, at, &mapping);
     if (mapping.start < mapping.limit)
-        vec_push(&reader->profile->mappings, mapping);
+        profile_add_mapping(reader->profile, mapping);
     return mapping.start <= mapping.limit;
 }
 

@@ -133,7 +133,7 @@ void legacy_assign_mappings(struct profile *profile)
         }
     }
     if (claim(&waiting, 0, UINT64_MAX, profile->mappings.count))
-        vec_push(&profile->mappings, (struct mapping){.limit = UINT64_MAX});
+        profile_add_mapping(profile, (struct mapping){.limit = UINT64_MAX});
     vec_free(&waiting.by_address);
     free(waiting.next);
 }

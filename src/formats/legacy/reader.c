@@ -3,53 +3,37 @@
 #include <inttypes.h>
 #include <math.h>
 
+struct legacy legacy_begin(const struct read_context *context)
+{
+    context->builder->profile->stack_depth = STACKS_WITH_CALLERS;
+    return (struct legacy){context->lines, context->builder, context->builder->profile, context->error};
+}
+
 void legacy_free(struct legacy *legacy)
 {
-    for (size_t i = 0; i < COUNT_OF(legacy->locations); i++)
-        idmap_free(&legacy->locations[i]);
-    idmap_free(&legacy->functions);
-    idmap_free(&legacy->sizes);
     intern_free(&legacy->label_texts);
     vec_free(&legacy->label_sets);
 }
 
-static uint32_t location_at(struct legacy *legacy, uint64_t address, enum provisional provisional)
+void legacy_mark_provisional(struct legacy *legacy, uint32_t *location, enum provisional provisional)
 {
-    struct profile *profile = legacy->profile;
-    const uint32_t location =
-        idmap_add(&legacy->locations[provisional], address, (uint32_t)profile->locations.count);
-    if (location == profile->locations.count)
-        profile_end_location(
-            profile,
-            (struct location){.address = address, .mapping = NONE, .provisional = (uint8_t)provisional});
-    return location;
-}
-
-void legacy_mark_provisional(struct legacy *legacy, size_t position, enum provisional provisional)
-{
-    uint32_t *location = &legacy->profile->stacks.items[position];
-    *location = location_at(legacy, legacy->profile->locations.items[*location].address, provisional);
+    *location = builder_address(legacy->builder, NONE, legacy->profile->locations.items[*location].address,
+                                provisional);
 }
 
 void legacy_name_location(struct legacy *legacy, uint32_t location, uint32_t name, uint32_t file,
                           int64_t line)
 {
-    struct profile *profile = legacy->profile;
-    struct frame *frame = &profile->frames.items[location];
-    frame->function =
-        idmap_add(&legacy->functions, idmap_pair(name, file), (uint32_t)profile->functions.count);
-    if (frame->function == profile->functions.count)
-        vec_push(&profile->functions, (struct function){name, name, file, 0});
+    struct frame *frame = &legacy->profile->frames.items[location];
+    frame->function = builder_function(legacy->builder, (struct function){name, name, file, 0});
     frame->line = line > 0 && line <= INT32_MAX ? (int32_t)line : 0;
 }
 
 void legacy_push_address(struct legacy *legacy, uint64_t address, enum returns returns)
 {
-    struct profile *profile = legacy->profile;
-    const bool is_leaf = profile->stacks.count == vec_last(&profile->stack_starts);
-    address -= returns == RETURNS_ALL || (returns == RETURNS_BUT_LEAF && !is_leaf);
-    const uint32_t location = location_at(legacy, address, PROVISIONAL_NONE);
-    vec_push(&profile->stacks, location);
+    struct builder *builder = legacy->builder;
+    address -= returns == RETURNS_ALL || (returns == RETURNS_BUT_LEAF && builder->stack.count);
+    vec_push(&builder->stack, builder_address(builder, NONE, address, PROVISIONAL_NONE));
 }
 
 bool legacy_push_stack(struct legacy *legacy, const char *at, enum returns returns)
@@ -61,17 +45,35 @@ bool legacy_push_stack(struct legacy *legacy, const char *at, enum returns retur
             continue;
         legacy_push_address(legacy, address, returns);
         if (is_filler)
-            legacy_mark_provisional(legacy, legacy->profile->stacks.count - 1, PROVISIONAL_UNLISTED);
+            legacy_mark_provisional(legacy, &vec_last(&legacy->builder->stack), PROVISIONAL_UNLISTED);
     }
     return field_none_left(at) ||
            legacy_refuse(legacy, "has something other than addresses, such as 0x4005d0, after its @");
 }
 
-bool legacy_repeats_leaf(const struct profile *profile, size_t leaf, size_t position)
+void legacy_push_values(struct legacy *legacy, int64_t first, int64_t second)
 {
-    const struct location *locations = profile->locations.items;
-    return locations[profile->stacks.items[position]].address + 1 ==
-           locations[profile->stacks.items[leaf]].address;
+    legacy->values[legacy->value_count++] = first;
+    legacy->values[legacy->value_count++] = second;
+}
+
+void legacy_end_sample(struct legacy *legacy, uint32_t labels)
+{
+    builder_add_sample(legacy->builder,
+                       &(struct builder_sample){builder_take_stack(legacy->builder), legacy->values,
+                                                legacy->value_count, labels});
+    legacy->value_count = 0;
+}
+
+void legacy_end_counted_sample(struct legacy *legacy, int64_t count)
+{
+    legacy->values[legacy->value_count++] = count;
+    legacy_end_sample(legacy, 0);
+}
+
+bool legacy_repeats_leaf(const struct profile *profile, uint32_t leaf, uint32_t caller)
+{
+    return profile->locations.items[caller].address + 1 == profile->locations.items[leaf].address;
 }
 
 bool legacy_truncate(double value, int64_t *whole)
@@ -106,6 +108,8 @@ bool legacy_read_rows(struct legacy *legacy, legacy_row_reader *read_row, void *
     }
     legacy_end_comments(legacy);
     legacy_find_map(legacy);
+    if (legacy->has_comments)
+        profile->runtime = PROFILE_RUNTIME_GO;
     /* Go's comments have every name that is to be shown. */
     for (size_t i = 0; legacy->has_comments && !legacy->has_map && i < profile->mappings.count; i++) {
         struct mapping *mapping = &profile->mappings.items[i];

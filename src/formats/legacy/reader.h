@@ -2,31 +2,34 @@
 #ifndef PTUI_SRC_FORMATS_LEGACY_READER_H
 #define PTUI_SRC_FORMATS_LEGACY_READER_H
 
-#include "ptui/base/idmap.h"
+#include "legacy.h"
 #include "ptui/base/text.h"
 #include "ptui/formats/common/fields.h"
-#include "ptui/formats/legacy/legacy.h"
-#include "ptui/profile/builder.h"
 
-/* Zeroed but for its first three fields, it is ready. Each location has exactly one frame. */
+enum { LEGACY_MAX_VALUES = 4 };
+
+/* Each location has exactly one frame. */
 struct legacy {
     struct lines *lines;
+    struct builder *builder;
     struct profile *profile;
     struct error *error;
 
-    struct idmap locations[PROVISIONAL_COUNT]; /* by address */
-    struct idmap functions;                    /* by name and file */
-    struct idmap sizes;                        /* label sets, by the size of an object */
-    struct intern label_texts;                 /* the labels in Go's comments */
-    index_vec label_sets;                      /* by label text */
+    int64_t values[LEGACY_MAX_VALUES]; /* of the sample being built, whose stack is the builder's */
+    size_t value_count;
+    struct intern label_texts; /* the labels in Go's comments */
+    index_vec label_sets;      /* by label text */
     uint32_t commented; /* the frames of the last sample, from its leaf, that comments have dealt with */
     bool has_comments, has_map;
 };
 
+/* Returns a reader, for legacy_free. */
+struct legacy legacy_begin(const struct read_context *context);
+
 void legacy_free(struct legacy *legacy);
 
-/* Gives the frame at `position` in the profile's stacks a location of its own, with that provisional. */
-void legacy_mark_provisional(struct legacy *legacy, size_t position, enum provisional provisional);
+/* Replaces an entry of a stack by a location of its own, with that provisional. */
+void legacy_mark_provisional(struct legacy *legacy, uint32_t *location, enum provisional provisional);
 
 /* Gives the location's frame a function and a line. `name` and `file` are texts of the profile. */
 void legacy_name_location(struct legacy *legacy, uint32_t location, uint32_t name, uint32_t file,
@@ -41,8 +44,17 @@ void legacy_push_address(struct legacy *legacy, uint64_t address, enum returns r
 /* Adds the addresses from `at` to the end of the line, which is refused if it has anything else. */
 bool legacy_push_stack(struct legacy *legacy, const char *at, enum returns returns);
 
-/* Whether the frame at `position` in the stacks repeats the leaf at `leaf`, as some unwinders make it. */
-bool legacy_repeats_leaf(const struct profile *profile, size_t leaf, size_t position);
+/* Adds two values to the sample being built. */
+void legacy_push_values(struct legacy *legacy, int64_t first, int64_t second);
+
+/* Ends the sample being built. */
+void legacy_end_sample(struct legacy *legacy, uint32_t labels);
+
+/* Ends it with `count` as its one value. */
+void legacy_end_counted_sample(struct legacy *legacy, int64_t count);
+
+/* Whether the location `caller` repeats `leaf`, as some unwinders make it. */
+bool legacy_repeats_leaf(const struct profile *profile, uint32_t leaf, uint32_t caller);
 
 /* Rounds towards zero; false if the result does not fit. */
 bool legacy_truncate(double value, int64_t *whole);
@@ -76,6 +88,10 @@ bool legacy_check_allocations(const struct legacy *legacy, int64_t objects, int6
 
 /* Adds two values to the sample being built: estimates of all objects and bytes, from the sampled ones. */
 bool legacy_push_allocations(struct legacy *legacy, int64_t objects, int64_t bytes, int64_t rate);
+
+/* Adds the metrics of what was allocated, if the file has that, and of what is in use. */
+void legacy_add_heap_metrics(struct profile *profile, bool has_allocated, const char *objects,
+                             const char *space);
 
 /* Returns the label set that gives the size of an object. */
 uint32_t legacy_size_label(struct legacy *legacy, int64_t objects, int64_t bytes);

@@ -8,9 +8,9 @@ static bool is_thread_heading(const char *line)
            field_match(&line, "(name:", NULL) && strstr(line, "stack: ---");
 }
 
-bool legacy_is_threads(const char *line, const char *following)
+bool legacy_threads_probe(struct source_head *head)
 {
-    (void)following;
+    const char *line = head->line;
     int64_t version = 0;
     return is_thread_heading(line) || field_match(&line, "--- threadz # ---", &version);
 }
@@ -35,7 +35,7 @@ static bool read_thread(struct legacy *legacy)
 {
     struct profile *profile = legacy->profile;
     struct lines *lines = legacy->lines;
-    const size_t leaf = profile->stacks.count;
+    index_vec *stack = &legacy->builder->stack;
     bool repeats = false;
     while (lines_next(lines)) {
         if (ends_block(lines->text)) {
@@ -47,26 +47,28 @@ static bool read_thread(struct legacy *legacy)
             return false;
     }
     if (repeats)
-        profile->stacks.count = leaf;
-    if (profile->stacks.count == leaf && profile_sample_count(profile)) {
+        stack->count = 0;
+    if (!stack->count && profile_sample_count(profile)) {
         vec_last(&profile->values)++;
         return true;
     }
-    uint32_t *stacks = profile->stacks.items;
-    if (profile->stacks.count > leaf + 1 && legacy_repeats_leaf(profile, leaf, leaf + 1))
-        memmove(stacks + leaf + 1, stacks + leaf + 2, (--profile->stacks.count - leaf - 1) * sizeof *stacks);
-    vec_push(&profile->values, 1);
-    profile_end_sample(profile, 0);
+    if (stack->count > 1 && legacy_repeats_leaf(profile, stack->items[0], stack->items[1]))
+        memmove(stack->items + 1, stack->items + 2, (--stack->count - 1) * sizeof *stack->items);
+    legacy_end_counted_sample(legacy, 1);
     return true;
 }
 
-bool legacy_read_threads(struct lines *lines, struct profile *profile, struct error *error)
+bool legacy_threads_read(const struct read_context *context)
 {
-    profile_add_metric(profile, "thread", "count");
+    struct lines *lines = context->lines;
+    struct profile *profile = context->builder->profile;
+    if (!lines_next(lines))
+        return false;
+    profile_add_known_metric(profile, "thread", "count", MEANS_OTHER);
     profile_set_period(profile, "thread", "count", 1);
     legacy_set_drops(profile, DROP_PROFILER);
 
-    struct legacy legacy = {lines, profile, error};
+    struct legacy legacy = legacy_begin(context);
     bool ok = true;
     if (is_thread_heading(lines->text))
         lines_put_back(lines);

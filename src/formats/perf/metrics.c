@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "ptui/base/hash.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/base/units.h"
+#include "ptui/profile/edit.h"
 #include "ptui/profile/events.h"
 
 /* Every sample has a value for every metric, so many events multiply the memory. */
@@ -20,11 +20,8 @@ struct event {
     bool period_varies, overflows;
 };
 
-/* What one of the profile's samples has gathered. */
-struct tally {
-    uint64_t samples, periods;
-    uint32_t event;
-};
+/* A sample's values until all events are known. Its event is its group in the builder. */
+enum { SAMPLES, PERIODS, VALUE_COUNT };
 
 struct owner {
     int64_t pid, tid, cpu;
@@ -32,137 +29,114 @@ struct owner {
 };
 
 struct perf_profile {
+    struct builder *builder;
     struct profile *profile;
     VEC(struct event) events;
-    VEC(struct tally) tallies; /* by sample */
-    struct idmap samples;      /* by a hash of event, labels and stack */
     struct intern owners;
     index_vec label_sets; /* by owner */
     struct owner last_owner;
     uint32_t last_label_set;
-    uint64_t seed, sample_count, lost, earliest, latest;
+    uint64_t sample_count, lost, earliest, latest;
 };
 
-struct perf_profile *perf_profile_create(struct profile *profile)
+struct perf_profile *perf_profile_create(struct builder *builder)
 {
-    struct perf_profile *builder = memory_zeroed(1, sizeof *builder);
-    builder->profile = profile;
-    builder->last_label_set = NONE;
-    builder->seed = hash_secret_seed(builder);
-    builder->earliest = UINT64_MAX;
-    return builder;
+    struct perf_profile *perf = memory_zeroed(1, sizeof *perf);
+    perf->builder = builder;
+    perf->profile = builder->profile;
+    perf->last_label_set = NONE;
+    perf->earliest = UINT64_MAX;
+    return perf;
 }
 
-uint32_t perf_profile_add_event(struct perf_profile *builder, const char *name)
+uint32_t perf_profile_add_event(struct perf_profile *perf, const char *name)
 {
-    vec_push(&builder->events, (struct event){.name = profile_intern(builder->profile, name)});
-    return (uint32_t)builder->events.count - 1;
+    vec_push(&perf->events, (struct event){.name = profile_intern(perf->profile, name)});
+    return (uint32_t)perf->events.count - 1;
 }
 
-void perf_profile_rename_event(struct perf_profile *builder, uint32_t event, const char *name)
+void perf_profile_rename_event(struct perf_profile *perf, uint32_t event, const char *name)
 {
-    builder->events.items[event].name = profile_intern(builder->profile, name);
+    perf->events.items[event].name = profile_intern(perf->profile, name);
 }
 
-static void push_label(struct profile *profile, const char *key, uint32_t text)
-{
-    if (text)
-        vec_push(&profile->labels, (struct label){.key = profile_intern(profile, key), .text = text});
-}
-
-static void push_number_label(struct profile *profile, const char *key, int64_t number)
+static void push_number_label(struct builder *builder, const char *key, int64_t number)
 {
     char digits[24];
     if (number >= 0 && snprintf(digits, sizeof digits, "%" PRId64, number) > 0)
-        push_label(profile, key, profile_intern(profile, digits));
+        builder_push_text_label(builder, key, profile_intern(builder->profile, digits));
 }
 
-static uint32_t label_set_of(struct perf_profile *builder, const struct perf_profile_sample *sample)
+static uint32_t label_set_of(struct perf_profile *perf, const struct perf_profile_sample *sample)
 {
     const struct owner owner = {sample->pid, sample->tid, sample->cpu, sample->process, sample->thread};
-    if (builder->last_label_set != NONE && memcmp(&owner, &builder->last_owner, sizeof owner) == 0)
-        return builder->last_label_set;
-    const uint32_t id = intern_add(&builder->owners, &owner, sizeof owner);
-    if (id == builder->label_sets.count) {
-        struct profile *profile = builder->profile;
-        const size_t before = profile->labels.count;
-        push_label(profile, "process", owner.process);
-        push_number_label(profile, "pid", owner.pid);
-        push_label(profile, "thread", owner.thread);
-        push_number_label(profile, "tid", owner.tid);
-        push_number_label(profile, "cpu", owner.cpu);
-        vec_push(&builder->label_sets, profile->labels.count > before ? profile_end_label_set(profile) : 0);
+    if (perf->last_label_set != NONE && memcmp(&owner, &perf->last_owner, sizeof owner) == 0)
+        return perf->last_label_set;
+    const uint32_t id = intern_add(&perf->owners, &owner, sizeof owner);
+    if (id == perf->label_sets.count) {
+        builder_push_text_label(perf->builder, "process", owner.process);
+        push_number_label(perf->builder, "pid", owner.pid);
+        builder_push_text_label(perf->builder, "thread", owner.thread);
+        push_number_label(perf->builder, "tid", owner.tid);
+        push_number_label(perf->builder, "cpu", owner.cpu);
+        vec_push(&perf->label_sets, builder_end_labels(perf->builder));
     }
-    builder->last_owner = owner;
-    builder->last_label_set = builder->label_sets.items[id];
-    return builder->last_label_set;
+    perf->last_owner = owner;
+    perf->last_label_set = perf->label_sets.items[id];
+    return perf->last_label_set;
 }
 
-static struct tally *tally_of(struct perf_profile *builder, const struct perf_profile_sample *sample)
+void perf_profile_add_sample(struct perf_profile *perf, const struct perf_profile_sample *sample)
 {
-    struct profile *profile = builder->profile;
-    const uint32_t labels = label_set_of(builder, sample), fresh = profile_sample_count(profile);
-    const size_t size = sample->depth * sizeof *sample->stack;
-    const uint64_t seed = hash_number(builder->seed + idmap_pair(sample->event, labels));
+    /* A sum can overflow only if its event's does, which is noticed below. */
+    const int64_t values[VALUE_COUNT] = {[SAMPLES] = 1, [PERIODS] = (int64_t)sample->period};
+    builder_sum_sample(perf->builder, &(struct builder_sample){sample->stack, values, VALUE_COUNT,
+                                                               label_set_of(perf, sample), sample->event});
 
-    /* Two samples with one hash merely stay apart. */
-    const uint32_t known =
-        idmap_add(&builder->samples, size ? hash_bytes(sample->stack, size, seed) : seed, fresh);
-    const uint32_t *starts = profile->stack_starts.items;
-    if (known != fresh && builder->tallies.items[known].event == sample->event &&
-        profile->label_sets.items[known] == labels && starts[known + 1] - starts[known] == sample->depth &&
-        (!size || memcmp(profile->stacks.items + starts[known], sample->stack, size) == 0))
-        return &builder->tallies.items[known];
-    vec_reserve(&profile->stacks, sample->depth);
-    if (size)
-        memcpy(profile->stacks.items + profile->stacks.count, sample->stack, size);
-    profile->stacks.count += sample->depth;
-    profile_end_sample(profile, labels);
-    vec_push(&builder->tallies, (struct tally){.event = sample->event});
-    return &vec_last(&builder->tallies);
-}
-
-void perf_profile_add_sample(struct perf_profile *builder, const struct perf_profile_sample *sample)
-{
-    struct tally *tally = tally_of(builder, sample);
-    tally->samples++;
-    tally->periods += sample->period;
-
-    struct event *event = &builder->events.items[sample->event];
+    struct event *event = &perf->events.items[sample->event];
     if (!event->samples++)
         event->first_period = sample->period;
     event->period_varies |= sample->period != event->first_period;
     event->periods += sample->period;
     event->overflows |= sample->period > INT64_MAX || event->periods > INT64_MAX;
 
-    builder->sample_count++;
-    if (sample->time && sample->time < builder->earliest)
-        builder->earliest = sample->time;
-    if (sample->time > builder->latest)
-        builder->latest = sample->time;
+    perf->sample_count++;
+    if (sample->time && sample->time < perf->earliest)
+        perf->earliest = sample->time;
+    if (sample->time > perf->latest)
+        perf->latest = sample->time;
 }
 
-uint64_t perf_profile_sample_count(const struct perf_profile *builder)
+uint64_t perf_profile_sample_count(const struct perf_profile *perf)
 {
-    return builder->sample_count;
+    return perf->sample_count;
 }
 
-void perf_profile_add_lost(struct perf_profile *builder, uint64_t count)
+void perf_profile_add_lost(struct perf_profile *perf, uint64_t count)
 {
-    builder->lost = count > INT64_MAX - builder->lost ? INT64_MAX : builder->lost + count;
+    perf->lost = count > INT64_MAX - perf->lost ? INT64_MAX : perf->lost + count;
 }
 
-static void note_lost(const struct perf_profile *builder)
+static void note_lost(const struct perf_profile *perf)
 {
-    const double lost = (double)builder->lost;
-    if (builder->lost)
-        profile_add_note(builder->profile, "lost",
+    const double lost = (double)perf->lost;
+    if (perf->lost)
+        profile_add_note(perf->profile, "lost",
                          "perf lost %s sample%s (%s) while it recorded %s, so totals are too low and busy "
                          "moments count for too little. Record again with a larger buffer (perf record -m "
                          "1024) or a lower rate (-F 99).",
-                         unit_grouped((int64_t)builder->lost).text, text_plural(builder->lost),
-                         percent_for_people(lost / (lost + (double)builder->sample_count)).text,
-                         builder->profile->name);
+                         unit_grouped((int64_t)perf->lost).text, text_plural(perf->lost),
+                         percent_for_people(lost / (lost + (double)perf->sample_count)).text,
+                         perf->profile->name);
+}
+
+/* Of other events, perf gives only the name. */
+static void add_metric(struct profile *profile, const char *type, const char *unit, bool is_clock)
+{
+    if (is_clock)
+        profile_add_known_metric(profile, type, unit, MEANS_CPU);
+    else
+        profile_add_metric(profile, type, unit);
 }
 
 /* `uses` counts each name, since one event can be recorded twice. */
@@ -170,37 +144,36 @@ static void add_metrics(struct profile *profile, struct event *event, struct idm
 {
     const char *name = event->name ? profile_text(profile, event->name) : "event";
     const bool is_clock = event_is_clock(event_name_parse(name, strlen(name)));
-    const uint32_t use = idmap_add(uses, event->name, 0) + 1, count = profile_intern(profile, "count");
+    const uint32_t use = idmap_add(uses, event->name, 0) + 1;
     idmap_set(uses, event->name, use);
     struct buffer type = {0};
     buffer_add(&type, name);
     if (use > 1)
         buffer_format(&type, "#%u", use);
-    const struct metric periods = {.type = profile_intern(profile, buffer_text(&type)),
-                                   .unit = is_clock ? profile_intern(profile, "nanoseconds") : count};
+    const size_t name_length = type.length;
     const bool is_plain = !event->name && !event->periods && use == 1;
-    buffer_cut(&type, is_plain ? 0 : type.length);
-    buffer_add(&type, is_plain ? "samples" : EVENT_SAMPLES_SUFFIX);
+    buffer_add(&type, EVENT_SAMPLES_SUFFIX);
     event->first_metric = (uint32_t)profile->metrics.count;
-    vec_push(&profile->metrics, (struct metric){.type = profile_intern(profile, type.bytes), .unit = count});
+    add_metric(profile, is_plain ? "samples" : type.bytes, "count", is_clock);
+    buffer_cut(&type, name_length);
     if (event->periods || !event->samples)
-        vec_push(&profile->metrics, periods);
+        add_metric(profile, type.bytes, is_clock ? "nanoseconds" : "count", is_clock);
     if (!event->first_metric)
         profile->default_type = vec_last(&profile->metrics).type;
     buffer_free(&type);
 }
 
-static void add_all_metrics(struct perf_profile *builder)
+static void add_all_metrics(struct perf_profile *perf)
 {
-    struct profile *profile = builder->profile;
+    struct profile *profile = perf->profile;
     struct idmap uses = {0};
     const struct event *last = NULL;
-    if (!builder->events.count)
-        perf_profile_add_event(builder, "");
-    for (size_t i = 0; i < builder->events.count; i++)
-        if (builder->events.items[i].samples || (!i && !builder->sample_count)) {
-            add_metrics(profile, &builder->events.items[i], &uses);
-            last = &builder->events.items[i];
+    if (!perf->events.count)
+        perf_profile_add_event(perf, "");
+    for (size_t i = 0; i < perf->events.count; i++)
+        if (perf->events.items[i].samples || (!i && !perf->sample_count)) {
+            add_metrics(profile, &perf->events.items[i], &uses);
+            last = &perf->events.items[i];
         }
     idmap_free(&uses);
     if (last && !last->first_metric && last->periods && !last->period_varies) {
@@ -263,43 +236,40 @@ static void put_program_first(struct profile *profile)
     }
 }
 
-bool perf_profile_finish(struct perf_profile *builder, struct error *error)
+bool perf_profile_finish(struct perf_profile *perf, struct error *error)
 {
-    struct profile *profile = builder->profile;
-    for (size_t i = 0; i < builder->events.count; i++)
-        if (builder->events.items[i].overflows)
+    struct profile *profile = perf->profile;
+    for (size_t i = 0; i < perf->events.count; i++)
+        if (perf->events.items[i].overflows)
             return error_set(error, "is corrupt: the periods of %s add up to more than 64 bits can hold",
-                             profile_text(profile, builder->events.items[i].name));
-    add_all_metrics(builder);
-    const size_t width = profile->metrics.count, count = width * builder->tallies.count;
+                             profile_text(profile, perf->events.items[i].name));
+    add_all_metrics(perf);
+    const size_t width = profile->metrics.count, count = width * profile_sample_count(profile);
     if (width > FEW_METRICS && count > MAX_VALUES)
         return error_set(error, "has too many events for so many different stacks: record fewer events");
-    vec_free(&profile->values);
-    profile->values.items = memory_zeroed(count, sizeof *profile->values.items);
-    profile->values.count = profile->values.capacity = count;
-    for (size_t sample = 0; sample < builder->tallies.count; sample++) {
-        const struct tally *tally = &builder->tallies.items[sample];
-        int64_t *values =
-            profile->values.items + sample * width + builder->events.items[tally->event].first_metric;
-        values[0] = (int64_t)tally->samples;
-        if (tally->periods)
-            values[1] = (int64_t)tally->periods;
+    int64_t *sums = profile_reset_values(profile);
+    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
+        const int64_t *sum = sums + (size_t)sample * VALUE_COUNT;
+        const struct event *event = &perf->events.items[builder_group(perf->builder, sample)];
+        int64_t *values = profile->values.items + sample * width + event->first_metric;
+        values[SAMPLES] = sum[SAMPLES];
+        if (sum[PERIODS])
+            values[PERIODS] = sum[PERIODS];
     }
-    if (builder->latest > builder->earliest && builder->latest - builder->earliest <= INT64_MAX)
-        profile->duration_nanos = (int64_t)(builder->latest - builder->earliest);
-    note_lost(builder);
+    free(sums);
+    if (perf->latest > perf->earliest && perf->latest - perf->earliest <= INT64_MAX)
+        profile->duration_nanos = (int64_t)(perf->latest - perf->earliest);
+    note_lost(perf);
     put_program_first(profile);
     return true;
 }
 
-void perf_profile_free(struct perf_profile *builder)
+void perf_profile_free(struct perf_profile *perf)
 {
-    if (!builder)
+    if (!perf)
         return;
-    vec_free(&builder->events);
-    vec_free(&builder->tallies);
-    vec_free(&builder->label_sets);
-    idmap_free(&builder->samples);
-    intern_free(&builder->owners);
-    free(builder);
+    vec_free(&perf->events);
+    vec_free(&perf->label_sets);
+    intern_free(&perf->owners);
+    free(perf);
 }

@@ -12,10 +12,9 @@
 #define PERF_UNKNOWN (-1)
 
 struct perf_profile_sample {
-    uint32_t event;        /* from perf_profile_add_event */
-    uint64_t period;       /* 0 if unknown. An event with no period at all has only its count of samples. */
-    const uint32_t *stack; /* locations, leaf first; not in the profile's own `stacks` */
-    size_t depth;
+    uint32_t event;  /* from perf_profile_add_event */
+    uint64_t period; /* 0 if unknown. An event with no period at all has only its count of samples. */
+    struct builder_stack stack;
     uint32_t process, thread; /* their names, from profile_intern; 0 if unknown */
     int64_t pid, tid, cpu;    /* negative if unknown */
     uint64_t time;            /* in nanoseconds, in any order; 0 if unknown */
@@ -23,30 +22,30 @@ struct perf_profile_sample {
 
 struct perf_profile;
 
-/* Starts building `profile`, which must have no metrics or samples, and get none from elsewhere. */
-NEVER_NULL struct perf_profile *perf_profile_create(struct profile *profile);
+/* Starts on the builder's profile, which must have no metrics or samples, and get none from elsewhere. */
+NEVER_NULL struct perf_profile *perf_profile_create(struct builder *builder);
 
 /* Adds an event at any time, and returns its number: 0, 1, 2... `name` is perf's, such as "cycles:u". */
-uint32_t perf_profile_add_event(struct perf_profile *builder, const char *name);
+uint32_t perf_profile_add_event(struct perf_profile *perf, const char *name);
 
 /* Names an event whose name came after its samples. */
-void perf_profile_rename_event(struct perf_profile *builder, uint32_t event, const char *name);
+void perf_profile_rename_event(struct perf_profile *perf, uint32_t event, const char *name);
 
 /* Adds the sample to an equal one, if there is one. */
-void perf_profile_add_sample(struct perf_profile *builder, const struct perf_profile_sample *sample);
+void perf_profile_add_sample(struct perf_profile *perf, const struct perf_profile_sample *sample);
 
 /* Returns how many samples have been added, equal ones included. */
-uint64_t perf_profile_sample_count(const struct perf_profile *builder);
+uint64_t perf_profile_sample_count(const struct perf_profile *perf);
 
 /* Notes that perf lost `count` samples, or records that were most likely samples. Calls add up. */
-void perf_profile_add_lost(struct perf_profile *builder, uint64_t count);
+void perf_profile_add_lost(struct perf_profile *perf, uint64_t count);
 
 /* Gives the profile its duration, the note on lost samples, and two metrics for each event with samples:
  * NAME_samples and NAME. Without samples, the first event stays. The program that most samples are in
  * becomes the first mapping, so earlier indexes of mappings no longer hold. Fails if a sum overflows. */
-bool perf_profile_finish(struct perf_profile *builder, struct error *error);
+bool perf_profile_finish(struct perf_profile *perf, struct error *error);
 
-/* Frees the builder, which may be NULL, but not the profile. */
-void perf_profile_free(struct perf_profile *builder);
+/* Frees `perf`, which may be NULL, but not the builder. */
+void perf_profile_free(struct perf_profile *perf);
 
 #endif

@@ -89,7 +89,7 @@ struct string_use {
 };
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): it is a string_visitor */
-static void survey_string(void *context, uint32_t *text, bool required)
+static void note_string_use(void *context, uint32_t *text, bool required)
 {
     struct string_use *use = context;
     use->highest = *text > use->highest ? *text : use->highest;
@@ -106,7 +106,7 @@ static bool link_strings(struct pprof_reader *reader)
 {
     index_vec *strings = &reader->strings;
     struct string_use use = {0};
-    visit_strings(reader->profile, survey_string, &use);
+    visit_strings(reader->profile, note_string_use, &use);
     if (!strings->count)
         return error_set(reader->error, "is cut short or corrupt: it has no string table");
     /* Without the empty first entry, only the indexes in use can tell where the numbering starts. */

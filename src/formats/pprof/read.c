@@ -1,8 +1,10 @@
 /* Takes a pprof file a record at a time, and says where it is damaged. */
+#include "read.h"
+
 #include <inttypes.h>
 
 #include "ptui/base/units.h"
-#include "ptui/formats/pprof/pprof.h"
+#include "ptui/io/foreign.h"
 #include "reader.h"
 
 /* A length past the second is taken for damage, without reading on to see. */
@@ -55,12 +57,19 @@ static bool read_records(struct pprof_reader *reader, struct stream *stream)
     return true;
 }
 
-bool pprof_read(struct stream *stream, struct profile *profile, struct error *error)
+bool pprof_probe(struct source_head *head)
 {
-    struct pprof_reader reader = {.profile = profile, .error = error};
+    struct error ignored;
+    return head->lines_are_over &&
+           !(head->was_utf16 && foreign_text_length(head->bytes, head->size) < head->size) &&
+           foreign_check(head->bytes, head->size, &ignored);
+}
+
+bool pprof_read(const struct read_context *context)
+{
+    struct stream *stream = context->stream;
+    struct pprof_reader reader = {.profile = context->builder->profile, .error = context->error};
     const bool ok = read_records(&reader, stream) && !stream->failed && pprof_link(&reader);
-    if (stream->failed)
-        *error = stream->error;
     buffer_free(&reader.labels);
     intern_free(&reader.label_sets);
     vec_free(&reader.strings);

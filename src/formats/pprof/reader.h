@@ -8,6 +8,7 @@
 #include "ptui/base/idmap.h"
 #include "ptui/formats/pprof/wire.h"
 #include "ptui/profile/builder.h"
+#include "ptui/profile/bulk.h"
 
 /* An id is stored in 32 bits as its code: id - 1, which is the index in a table numbered from 1.
  * Ids that do not fit, and 0, get codes from here up. */

@@ -5,7 +5,7 @@
 #include "formats/common/stack_text.h"
 #include "formats/perf/metrics.h"
 #include "ptui/base/hash.h"
-#include "ptui/formats/text/stack_texts.h"
+#include "stack_texts.h"
 
 enum { MAX_MAPS = 64 };
 
@@ -24,7 +24,7 @@ struct entry {
 
 struct reader {
     struct lines *lines;
-    struct stack_text stacks;
+    struct builder *builder;
     VEC(struct map) maps;
     VEC(struct entry) entries;
     VEC(struct text_call) calls;
@@ -53,8 +53,9 @@ static bool opens_stack(struct slice line)
     return map_bracket(line) && (slice_ends(line, "[") || slice_ends(line, ","));
 }
 
-bool bpftrace_recognises(const char *line, const char *following)
+bool bpftrace_probe(struct source_head *head)
 {
+    const char *line = head->line, *following = head->following;
     struct slice next = slice_trim(slice_of(line));
     while (map_bracket(next) && !opens_stack(next))
         next = slice_next_filled_line(&following);
@@ -69,19 +70,19 @@ bool bpftrace_is_banner(const char *line)
 }
 
 /* Reads "name+12", or in perf mode "address name+12 (binary)". "@file:line" may follow the offset. */
-static struct text_call parse_frame(struct stack_text *stacks, struct slice text)
+static struct text_call parse_frame(struct builder *builder, struct slice text)
 {
     enum { KERNEL_DIGITS = 16 };
     struct text_call call = {0};
     const size_t digits = strspn(text.start, HEX_DIGITS);
     if (digits >= 4 && text.start + digits < text.end && field_is_blank(text.start[digits])) {
         if (digits == KERNEL_DIGITS && slice_starts(text, "ffff"))
-            call.binary = profile_intern(stacks->profile, PERF_KERNEL_FILE);
+            call.binary = profile_intern(builder->profile, PERF_KERNEL_FILE);
         text.start = field_start(text.start + digits);
         const char *group = slice_last_group(text);
         if (group && group > text.start && group[-1] == ' ') {
             if (!text_starts(group, "([unknown])"))
-                call.binary = stack_text_keep(stacks, (struct slice){group + 1, text.end - 1});
+                call.binary = stack_text_keep(builder, (struct slice){group + 1, text.end - 1});
             text.end = group - 1;
         }
     }
@@ -90,7 +91,7 @@ static struct text_call parse_frame(struct stack_text *stacks, struct slice text
     const char *at = memrchr(text.start, '@', slice_length(text));
     struct slice file = {at ? at + 1 : text.end, text.end};
     if (at && slice_take_line_number(&file, &call.line)) {
-        call.file = stack_text_keep(stacks, file);
+        call.file = stack_text_keep(builder, file);
         text.end = at;
     }
     const char *plus = memrchr(text.start, '+', slice_length(text));
@@ -99,10 +100,10 @@ static struct text_call parse_frame(struct stack_text *stacks, struct slice text
         text.end = plus;
     const bool is_address = isdigit((unsigned char)*text.start) || slice_starts(text, "ffff");
     if (!is_address || !slice_is_all(text, HEX_DIGITS "x"))
-        call.name = stack_text_keep(stacks, text);
+        call.name = stack_text_keep(builder, text);
     else if (!call.binary && (slice_starts(text, "0xffff") || slice_starts(text, "ffff")) &&
              slice_length(text) >= KERNEL_DIGITS)
-        call.binary = profile_intern(stacks->profile, PERF_KERNEL_FILE);
+        call.binary = profile_intern(builder->profile, PERF_KERNEL_FILE);
     return call;
 }
 
@@ -128,7 +129,7 @@ static void reverse(struct text_call *calls, size_t count)
 /* The kernel's stack goes below the user's, whichever key came first. */
 static void join_stacks(struct reader *reader)
 {
-    struct profile *profile = reader->stacks.profile;
+    struct profile *profile = reader->builder->profile;
     const size_t count = reader->open.call_count;
     if (!count)
         return;
@@ -153,15 +154,14 @@ static void read_keys(struct reader *reader, struct slice text)
         const struct slice value = slice_trim((struct slice){text.start, comma ? comma : text.end});
         text.start = comma ? comma + 1 : text.end;
         if (slice_length(value))
-            stack_text_label_by_number(&reader->stacks, ++reader->keys, value);
+            stack_text_label_by_number(reader->builder, ++reader->keys, value);
     }
 }
 
 static void drop_entry(struct reader *reader, uint64_t last_line)
 {
-    struct profile *profile = reader->stacks.profile;
     lines_skip_earlier(reader->lines, reader->open.line, last_line + 1 - reader->open.line);
-    profile->labels.count = vec_last(&profile->label_starts);
+    builder_drop_labels(reader->builder);
     reader->calls.count = reader->open.first_call;
     reader->open.line = 0;
 }
@@ -187,7 +187,7 @@ static bool read_keys_and_value(struct reader *reader, struct slice text, struct
         return true;
     }
     reader->open.call_count = reader->calls.count - reader->open.first_call;
-    reader->open.label_set = stack_text_end_labels(&reader->stacks);
+    reader->open.label_set = builder_end_labels(reader->builder);
     reader->maps.items[reader->open.map].has_stacks |= reader->lines->number > reader->open.line;
     join_stacks(reader);
     const uint32_t index = (uint32_t)reader->entries.count;
@@ -201,7 +201,7 @@ static bool read_keys_and_value(struct reader *reader, struct slice text, struct
 
 static bool open_entry(struct reader *reader, struct slice line, const char *bracket, struct error *error)
 {
-    const uint32_t name = stack_text_keep(&reader->stacks, (struct slice){line.start, bracket});
+    const uint32_t name = stack_text_keep(reader->builder, (struct slice){line.start, bracket});
     uint32_t map = 0;
     while (map < reader->maps.count && reader->maps.items[map].name != name)
         map++;
@@ -231,14 +231,14 @@ static bool read_line(struct reader *reader, struct error *error)
     if (*line.start == ',' || *line.start == ']')
         return read_keys_and_value(reader, line, error);
     reader->hash = hash_bytes(line.start, slice_length(line), reader->hash);
-    vec_push(&reader->calls, parse_frame(&reader->stacks, line));
+    vec_push(&reader->calls, parse_frame(reader->builder, line));
     return true;
 }
 
 /* It looks names up as it prints, so the commonest way to lose them is to trace until the program ends. */
 static void note_lost_names(const struct reader *reader)
 {
-    struct profile *profile = reader->stacks.profile;
+    struct profile *profile = reader->builder->profile;
     bool has_user_calls = false;
     for (size_t i = 0; i < reader->calls.count; i++) {
         const struct text_call *call = &reader->calls.items[i];
@@ -259,7 +259,7 @@ static void note_lost_names(const struct reader *reader)
 /* Maps may count different things, so each is a metric. */
 static bool add_samples(struct reader *reader, struct error *error)
 {
-    struct profile *profile = reader->stacks.profile;
+    struct profile *profile = reader->builder->profile;
     for (size_t i = 0; i < reader->maps.count; i++) {
         struct map *map = &reader->maps.items[i];
         const char *name = profile_text(profile, map->name);
@@ -271,6 +271,7 @@ static bool add_samples(struct reader *reader, struct error *error)
         return error_set(error,
                          "is bpftrace's output, but no stack in it has a number: use count() or sum()");
     profile->default_type = profile->metrics.items[0].type;
+    int64_t values[MAX_MAPS] = {0};
     for (size_t i = 0; i < reader->entries.count; i++) {
         const struct entry *entry = &reader->entries.items[i];
         const struct map *map = &reader->maps.items[entry->map];
@@ -278,11 +279,12 @@ static bool add_samples(struct reader *reader, struct error *error)
             lines_skip_earlier(reader->lines, entry->line, 1);
             continue;
         }
-        if (entry->call_count)
-            stack_text_push(&reader->stacks, reader->calls.items + entry->first_call, entry->call_count);
-        for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
-            vec_push(&profile->values, metric == map->metric ? entry->value : 0);
-        profile_end_sample(profile, entry->label_set);
+        const struct text_call *calls = entry->call_count ? reader->calls.items + entry->first_call : NULL;
+        values[map->metric] = entry->value;
+        builder_add_sample(reader->builder, &(struct builder_sample){
+                                                stack_text_stack(reader->builder, calls, entry->call_count),
+                                                values, profile->metrics.count, entry->label_set});
+        values[map->metric] = 0;
     }
     if (profile->metrics.count > 1)
         profile_add_note(profile, "format",
@@ -298,17 +300,19 @@ static bool add_samples(struct reader *reader, struct error *error)
     return true;
 }
 
-bool bpftrace_read(struct lines *lines, struct profile *profile, struct error *error)
+bool bpftrace_read(const struct read_context *context)
 {
-    struct reader reader = {.lines = lines, .stacks = {profile}};
-    bool ok = read_line(&reader, error);
+    struct lines *lines = context->lines;
+    struct error *error = context->error;
+    struct reader reader = {.lines = lines, .builder = context->builder};
+    context->builder->profile->stack_depth = STACKS_WITH_CALLERS;
+    bool ok = true;
     while (ok && lines_next(lines))
         ok = read_line(&reader, error);
     if (ok && reader.open.line)
         ok = error_set(error, "seems to be cut short: the stack at line %" PRIu64 " has no count",
                        reader.open.line);
     ok = ok && add_samples(&reader, error);
-    stack_text_free(&reader.stacks);
     idmap_free(&reader.seen);
     vec_free(&reader.maps);
     vec_free(&reader.entries);

@@ -3,14 +3,14 @@
 
 #include "formats/common/stack_text.h"
 #include "formats/perf/metrics.h"
-#include "ptui/formats/text/stack_texts.h"
+#include "stack_texts.h"
 
 /* Frames are indented by 14 columns, and other keys by 2. */
 enum { FRAME_INDENT = 8, LOOK_AHEAD = 2048 };
 
 struct reader {
     struct lines *lines;
-    struct stack_text stacks;
+    struct builder *builder;
     VEC(struct text_call) calls;
     struct buffer key; /* the line before the frames */
     uint64_t key_line, first_line;
@@ -62,8 +62,9 @@ bool dtrace_is_banner(const char *line)
     return slice_find(probe, ":") && !slice_find(probe, " ");
 }
 
-bool dtrace_recognises(const char *line, const char *following)
+bool dtrace_probe(struct source_head *head)
 {
+    const char *line = head->line, *following = head->following;
     struct slice next = slice_trim(slice_of(line));
     if (!slice_length(next) || (!field_is_blank(*line) && !is_frame(next)))
         return false;
@@ -82,7 +83,7 @@ bool dtrace_recognises(const char *line, const char *following)
     return has_module && ends_in_count(next);
 }
 
-static struct text_call parse_frame(struct stack_text *stacks, struct slice text)
+static struct text_call parse_frame(struct builder *builder, struct slice text)
 {
     struct text_call call = {0};
     const char *tick = slice_find(text, "`"), *plus = memrchr(text.start, '+', slice_length(text));
@@ -92,10 +93,10 @@ static struct text_call parse_frame(struct stack_text *stacks, struct slice text
         const struct slice module = {text.start, tick};
         const bool is_kernel = text_among("unix genunix kernel mach_kernel kernel.development vmlinux",
                                           module.start, slice_length(module));
-        call.binary = stack_text_keep(stacks, is_kernel ? slice_of(PERF_KERNEL_FILE) : module);
+        call.binary = stack_text_keep(builder, is_kernel ? slice_of(PERF_KERNEL_FILE) : module);
         text.start = tick + 1;
     }
-    call.name = is_address(text) ? 0 : stack_text_keep(stacks, text);
+    call.name = is_address(text) ? 0 : stack_text_keep(builder, text);
     return call;
 }
 
@@ -110,7 +111,7 @@ static unsigned add_keys(struct reader *reader, struct slice text, unsigned coun
     for (text = slice_trim(text); slice_length(text); text = slice_trim(text)) {
         const char *gap = slice_find(text, "  ");
         const struct slice value = {text.start, gap ? gap : text.end};
-        stack_text_label_by_number(&reader->stacks, ++count, value);
+        stack_text_label_by_number(reader->builder, ++count, value);
         text.start = value.end;
     }
     return count;
@@ -118,7 +119,6 @@ static unsigned add_keys(struct reader *reader, struct slice text, unsigned coun
 
 static bool end_stack(struct reader *reader, struct slice line, struct error *error)
 {
-    struct profile *profile = reader->stacks.profile;
     const struct slice word = slice_last_word(line);
     const char *at = word.start;
     int64_t value = 0;
@@ -126,9 +126,10 @@ static bool end_stack(struct reader *reader, struct slice line, struct error *er
         return lines_refuse(reader->lines, "does not end in a whole number that fits in 64 bits", error);
     const unsigned keys_above = add_keys(reader, slice_of(buffer_text(&reader->key)), 0);
     add_keys(reader, (struct slice){line.start, word.start}, keys_above);
-    stack_text_push(&reader->stacks, reader->calls.items, reader->calls.count);
-    vec_push(&profile->values, value);
-    profile_end_sample(profile, stack_text_end_labels(&reader->stacks));
+    const struct builder_stack stack =
+        stack_text_stack(reader->builder, reader->calls.items, reader->calls.count);
+    builder_add_sample(reader->builder,
+                       &(struct builder_sample){stack, &value, 1, builder_end_labels(reader->builder)});
     reader->calls.count = 0;
     buffer_cut(&reader->key, 0);
     return true;
@@ -151,7 +152,7 @@ static bool read_line(struct reader *reader, struct error *error)
         return lines_refuse(lines, "is not a whole number", error);
     if (is_frame(line) || (is_indented_as_frame(lines->text) && !slice_find(line, "  "))) {
         reader->first_line = is_open ? reader->first_line : lines->number;
-        vec_push(&reader->calls, parse_frame(&reader->stacks, line));
+        vec_push(&reader->calls, parse_frame(reader->builder, line));
     } else if (is_open || !field_is_blank(*lines->text)) {
         lines_skip(lines);
     } else {
@@ -162,18 +163,21 @@ static bool read_line(struct reader *reader, struct error *error)
     return true;
 }
 
-bool dtrace_read(struct lines *lines, struct profile *profile, struct error *error)
+bool dtrace_read(const struct read_context *context)
 {
-    struct reader reader = {.lines = lines, .stacks = {profile}};
+    struct lines *lines = context->lines;
+    struct profile *profile = context->builder->profile;
+    struct error *error = context->error;
+    struct reader reader = {.lines = lines, .builder = context->builder};
     profile_add_metric(profile, PLAIN_COUNT, "count");
-    bool ok = read_line(&reader, error);
+    profile->stack_depth = STACKS_WITH_CALLERS;
+    bool ok = true;
     while (ok && lines_next(lines))
         ok = read_line(&reader, error);
     if (ok && reader.calls.count)
         ok = error_set(error, "seems to be cut short: the stack at line %" PRIu64 " has no count",
                        reader.first_line);
     drop_key(&reader);
-    stack_text_free(&reader.stacks);
     buffer_free(&reader.key);
     vec_free(&reader.calls);
     return ok;

@@ -5,7 +5,7 @@
 #include "folded_line.h"
 #include "folded_stack.h"
 #include "ptui/base/units.h"
-#include "ptui/formats/text/stack_texts.h"
+#include "stack_texts.h"
 
 /* A line that ends in two numbers. Only the whole file tells whether the first belongs to the name. */
 struct held_line {
@@ -18,31 +18,33 @@ struct reader {
     struct folded_stacks stacks;
     VEC(int32_t) billionths; /* by sample, up to the last that has any */
     bool lost_fraction, has_heading;
-    const char *type, *unit;
+    const char *type, *unit; /* where Austin's heading gives them */
+    enum meaning meaning;
 
     struct arena held_texts;
     VEC(struct held_line) held;
     uint64_t rows, paired_rows, first_single_row;
 
-    uint64_t doubtful_line; /* reads as words, and stands above or below all stacks of several frames */
-    uint32_t doubtful_sample;
-    bool doubt_is_above, has_stacks, follows_other_text;
+    uint64_t log_line; /* a likely one: it reads as words, and stands above or below all stacks of several
+                          frames */
+    uint32_t log_sample;
+    bool log_is_above, has_stacks, follows_other_text;
 };
 
 static void add_sample(struct reader *reader, struct slice stack, struct folded_count count, bool is_base)
 {
-    struct profile *profile = reader->stacks.text.profile;
-    folded_push_stack(&reader->stacks, stack);
+    struct builder *builder = reader->stacks.builder;
+    const struct builder_stack locations = folded_take_stack(&reader->stacks, stack);
     if (is_base)
-        stack_text_label(&reader->stacks.text, BASE_LABEL_KEY, slice_of("true"));
+        stack_text_label(builder, BASE_LABEL_KEY, slice_of("true"));
     if (count.billionths) {
-        while (reader->billionths.count < profile->values.count)
+        while (reader->billionths.count < profile_sample_count(builder->profile))
             vec_push(&reader->billionths, 0);
         vec_push(&reader->billionths, is_base ? -count.billionths : count.billionths);
     }
     reader->lost_fraction |= count.vanished;
-    vec_push(&profile->values, is_base ? -count.whole : count.whole);
-    profile_end_sample(profile, stack_text_end_labels(&reader->stacks.text));
+    const int64_t value = is_base ? -count.whole : count.whole;
+    builder_add_sample(builder, &(struct builder_sample){locations, &value, 1, builder_end_labels(builder)});
 }
 
 static void release_held(struct reader *reader, bool as_pairs)
@@ -81,7 +83,7 @@ static bool held_are_pairs(const struct reader *reader)
 
 static void settle_columns(struct reader *reader)
 {
-    struct profile *profile = reader->stacks.text.profile;
+    struct profile *profile = reader->stacks.builder->profile;
     const bool are_pairs = reader->held.count && held_are_pairs(reader);
     if (are_pairs)
         profile_add_note(
@@ -115,29 +117,29 @@ static bool may_be_log_line(const struct reader *reader, enum folded_shape shape
             (reader->follows_other_text || text_among(words, name.start, slice_length(name))));
 }
 
-static void track_doubt(struct reader *reader, enum folded_shape shape, struct slice name)
+static void track_log_line(struct reader *reader, enum folded_shape shape, struct slice name)
 {
     if (shape == FOLDED_STACK) {
         reader->has_stacks = true;
-        reader->doubtful_line = reader->doubt_is_above ? reader->doubtful_line : 0;
-    } else if (!reader->doubtful_line && may_be_log_line(reader, shape, name)) {
-        reader->doubtful_line = reader->lines->number;
-        reader->doubtful_sample = (uint32_t)reader->rows;
-        reader->doubt_is_above = !reader->has_stacks;
+        reader->log_line = reader->log_is_above ? reader->log_line : 0;
+    } else if (!reader->log_line && may_be_log_line(reader, shape, name)) {
+        reader->log_line = reader->lines->number;
+        reader->log_sample = (uint32_t)reader->rows;
+        reader->log_is_above = !reader->has_stacks;
     }
 }
 
-static void note_doubt(const struct reader *reader)
+static void note_log_line(const struct reader *reader)
 {
-    struct profile *profile = reader->stacks.text.profile;
+    struct profile *profile = reader->stacks.builder->profile;
     if (!reader->has_stacks && reader->rows && !reader->has_heading)
         profile_add_note(
             profile, "format",
             "%s was read as folded stacks, but no function in it has a caller. Check that it is a profile.",
             profile->name);
-    if (!reader->doubtful_line || !reader->has_stacks || profile_sample_count(profile) != reader->rows)
+    if (!reader->log_line || !reader->has_stacks || profile_sample_count(profile) != reader->rows)
         return;
-    const uint32_t *starts = profile->stack_starts.items + reader->doubtful_sample;
+    const uint32_t *starts = profile->stack_starts.items + reader->log_sample;
     if (starts[0] == starts[1])
         return;
     size_t uses = 0;
@@ -148,7 +150,7 @@ static void note_doubt(const struct reader *reader)
                          "%s: line %" PRIu64
                          " was read as a stack of one function, since it ends in a number. "
                          "If it is a log line, delete it: the total includes that number.",
-                         profile->name, reader->doubtful_line);
+                         profile->name, reader->log_line);
 }
 
 static void read_row(struct reader *reader, struct slice stack, struct folded_count count)
@@ -172,28 +174,32 @@ static void read_row(struct reader *reader, struct slice stack, struct folded_co
 
 static bool read_comment(struct reader *reader, struct slice line, struct error *error)
 {
-    struct profile *profile = reader->stacks.text.profile;
+    struct profile *profile = reader->stacks.builder->profile;
     reader->has_heading |= slice_starts(line, AUSTIN_HEADING);
     if (!reader->has_heading) {
         lines_skip(reader->lines);
         return true;
     }
+    profile->runtime = PROFILE_RUNTIME_PYTHON;
     int64_t microseconds = 0;
     if (slice_starts(line, "# mode: full"))
         return lines_refuse(reader->lines, "says that Austin ran with --full; record again without it",
                             error);
     if (slice_starts(line, "# mode: wall") || slice_starts(line, "# mode: cpu")) {
         reader->type = slice_starts(line, "# mode: cpu") ? "cpu" : "wall";
+        reader->meaning = slice_starts(line, "# mode: cpu") ? MEANS_CPU : MEANS_WALL;
         reader->unit = "microseconds";
     } else if (slice_starts(line, "# mode: memory")) {
         reader->type = "memory change";
+        reader->meaning = MEANS_OTHER;
         reader->unit = "bytes";
     }
     const char *at = line.start + 1;
     if (field_match(&at, "duration: #", &microseconds) && microseconds > 0)
         unit_scale(microseconds, 1e3, &profile->duration_nanos);
-    vec_push(&profile->comments,
-             stack_text_keep(&reader->stacks.text, slice_trim((struct slice){line.start + 1, line.end})));
+    const uint32_t comment =
+        stack_text_keep(reader->stacks.builder, slice_trim((struct slice){line.start + 1, line.end}));
+    profile_add_comment(profile, profile_text(profile, comment));
     return true;
 }
 
@@ -212,7 +218,7 @@ static bool read_line(struct reader *reader, struct error *error)
         lines_skip(lines);
         return true;
     }
-    track_doubt(reader, shape, line);
+    track_log_line(reader, shape, line);
     reader->follows_other_text = false;
     read_row(reader, line, count);
     return true;
@@ -222,7 +228,7 @@ static bool read_line(struct reader *reader, struct error *error)
 static void keep_fractions(struct reader *reader)
 {
     static const char *const units[] = {"count", "thousandths", "millionths", "billionths"};
-    struct profile *profile = reader->stacks.text.profile;
+    struct profile *profile = reader->stacks.builder->profile;
     double sum = 0;
     for (size_t i = 0; reader->billionths.count && i < profile->values.count; i++)
         sum += fabs((double)profile->values.items[i]) + 1;
@@ -241,19 +247,23 @@ static void keep_fractions(struct reader *reader)
     if (reader->lost_fraction)
         profile_add_note(profile, "format", "%s has counts with more decimals than fit. They were rounded.",
                          profile->name);
-    profile_add_metric(profile, reader->type ? reader->type : PLAIN_COUNT,
-                       reader->type ? reader->unit : units[unit]);
+    if (reader->type)
+        profile_add_known_metric(profile, reader->type, reader->unit, reader->meaning);
+    else
+        profile_add_metric(profile, PLAIN_COUNT, units[unit]);
 }
 
-bool folded_read(struct lines *lines, struct profile *profile, struct error *error)
+bool folded_read(const struct read_context *context)
 {
-    struct reader reader = {.lines = lines, .stacks.text.profile = profile};
-    bool ok = read_line(&reader, error);
+    struct lines *lines = context->lines;
+    struct error *error = context->error;
+    struct reader reader = {.lines = lines, .stacks.builder = context->builder};
+    bool ok = true;
     while (ok && lines_next(lines))
         ok = read_line(&reader, error);
     if (ok) {
         settle_columns(&reader);
-        note_doubt(&reader);
+        note_log_line(&reader);
         keep_fractions(&reader);
     }
     folded_stacks_free(&reader.stacks);

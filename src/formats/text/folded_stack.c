@@ -4,10 +4,10 @@
 #define NO_STACK_NAME "[no stack]"
 
 /* Undoes the escapes of --folded. Others stay, as they may be part of the name. */
-static uint32_t keep_name(struct stack_text *stacks, struct slice name)
+static uint32_t keep_name(struct builder *builder, struct slice name)
 {
     if (!slice_find(name, "\\x"))
-        return stack_text_keep(stacks, name);
+        return stack_text_keep(builder, name);
     static const char escapes[][5] = {"\\x3b", "\\x20", "\\x23", "\\x5c"}, letters[] = "; #\\";
     struct buffer plain = {0};
     while (name.start < name.end) {
@@ -17,7 +17,7 @@ static uint32_t keep_name(struct stack_text *stacks, struct slice name)
         buffer_add_bytes(&plain, i < COUNT_OF(escapes) ? &letters[i] : name.start, 1);
         name.start += i < COUNT_OF(escapes) ? strlen(escapes[i]) : 1;
     }
-    const uint32_t text = profile_intern(stacks->profile, buffer_text(&plain));
+    const uint32_t text = profile_intern(builder->profile, buffer_text(&plain));
     buffer_free(&plain);
     return text;
 }
@@ -57,7 +57,7 @@ static bool split_austin(struct slice *name, struct slice *file, int32_t *line)
     return true;
 }
 
-static struct text_call parse_frame(struct stack_text *stacks, struct slice frame, bool is_austin)
+static struct text_call parse_frame(struct builder *builder, struct slice frame, bool is_austin)
 {
     enum { MARK_LENGTH = sizeof "_[j]" - 1 };
     struct text_call call = {0};
@@ -71,10 +71,10 @@ static struct text_call parse_frame(struct stack_text *stacks, struct slice fram
     struct slice file;
     int32_t line = 0;
     if (is_austin ? split_austin(&frame, &file, &line) : split_source(&frame, &file, &line)) {
-        call.file = stack_text_keep(stacks, file);
+        call.file = stack_text_keep(builder, file);
         call.line = line;
     }
-    call.name = keep_name(stacks, frame);
+    call.name = keep_name(builder, frame);
     return call;
 }
 
@@ -89,8 +89,8 @@ static bool take_austin_task(struct folded_stacks *folded, struct slice *stack)
     const struct slice thread = {pid.end + 2, pid.end + 2 + strspn(pid.end + 2, HEX_DIGITS ":x")};
     if (!slice_length(thread) || (thread.end < stack->end && *thread.end != ';'))
         return false;
-    stack_text_label(&folded->text, "pid", pid);
-    stack_text_label(&folded->text, "thread", thread);
+    stack_text_label(folded->builder, "pid", pid);
+    stack_text_label(folded->builder, "thread", thread);
     stack->start = thread.end;
     return true;
 }
@@ -112,10 +112,10 @@ static const char *keep_shared_frames(struct folded_table *table, struct slice s
     return stack.start + shared;
 }
 
-void folded_push_stack(struct folded_stacks *folded, struct slice stack)
+struct builder_stack folded_take_stack(struct folded_stacks *folded, struct slice stack)
 {
     if (slice_is(stack, NO_STACK_NAME))
-        return;
+        return (struct builder_stack){0};
     const bool is_austin = take_austin_task(folded, &stack);
     struct folded_table *table = &folded->tables[is_austin];
     for (const char *at = keep_shared_frames(table, stack), *end = NULL; at < stack.end; at = end + 1) {
@@ -125,25 +125,26 @@ void folded_push_stack(struct folded_stacks *folded, struct slice stack)
             continue;
         const uint32_t id = intern_add(&table->texts, at, (size_t)(end - at));
         if (id >= table->frames.count) {
-            const struct text_call call = parse_frame(&folded->text, (struct slice){at, end}, is_austin);
+            const struct text_call call = parse_frame(folded->builder, (struct slice){at, end}, is_austin);
             vec_push(&table->frames,
-                     (struct folded_frame){call, stack_text_location(&folded->text, &call, 1)});
+                     (struct folded_frame){call, stack_text_location(folded->builder, &call, 1)});
         }
         vec_push(&table->path, (struct folded_step){id, (uint32_t)(end - stack.start)});
     }
+    const size_t depth = table->path.count;
+    uint32_t *locations = vec_reserve(&folded->builder->stack, depth);
     bool has_inlined = false;
-    for (size_t i = 0; i < table->path.count; i++)
-        has_inlined |= table->frames.items[table->path.items[i].frame].call.is_inlined;
-    folded->calls.count = 0;
-    for (size_t i = table->path.count; i-- > 0;) {
-        const struct folded_frame *frame = &table->frames.items[table->path.items[i].frame];
-        if (has_inlined)
-            vec_push(&folded->calls, frame->call);
-        else
-            vec_push(&folded->text.profile->stacks, frame->location);
+    for (size_t i = 0; i < depth; i++) {
+        const struct folded_frame *frame = &table->frames.items[table->path.items[depth - 1 - i].frame];
+        locations[i] = frame->location;
+        has_inlined |= frame->call.is_inlined;
     }
-    if (has_inlined)
-        stack_text_push(&folded->text, folded->calls.items, folded->calls.count);
+    if (!has_inlined)
+        return (struct builder_stack){locations, depth};
+    folded->calls.count = 0;
+    for (size_t i = depth; i-- > 0;)
+        vec_push(&folded->calls, table->frames.items[table->path.items[i].frame].call);
+    return stack_text_stack(folded->builder, folded->calls.items, depth);
 }
 
 void folded_stacks_free(struct folded_stacks *folded)
@@ -155,5 +156,4 @@ void folded_stacks_free(struct folded_stacks *folded)
         buffer_free(&folded->tables[i].last_stack);
     }
     vec_free(&folded->calls);
-    stack_text_free(&folded->text);
 }

@@ -21,15 +21,15 @@ struct folded_table {
     VEC(struct folded_step) path; /* of that stack, root first */
 };
 
-/* Zeroed but for `text.profile`, it is ready. */
+/* Zeroed but for `builder`, it is ready. */
 struct folded_stacks {
-    struct stack_text text;
+    struct builder *builder;
     struct folded_table tables[2]; /* by whether the line is Austin's */
     VEC(struct text_call) calls;
 };
 
-/* Pushes the locations of "root;...;leaf", and the labels of Austin's process and thread. */
-void folded_push_stack(struct folded_stacks *folded, struct slice stack);
+/* Returns the locations of "root;...;leaf", and pushes the labels of Austin's process and thread. */
+struct builder_stack folded_take_stack(struct folded_stacks *folded, struct slice stack);
 
 void folded_stacks_free(struct folded_stacks *folded);
 

@@ -1,7 +1,7 @@
-/* Asking a service for the names of its addresses, at /symbol or /symbolz. */
+#include "download_names.h"
+
 #include <inttypes.h>
 
-#include "download.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/io/url.h"
@@ -65,8 +65,7 @@ static size_t first_at(const struct profile *profile, const index_vec *wanted, u
 
 static void take_names(struct profile *profile, const index_vec *wanted, const char *reply)
 {
-    struct intern names = {0}; /* numbered as their functions are, from `first` */
-    const uint32_t first = (uint32_t)profile->functions.count;
+    struct builder builder = {profile};
     struct buffer line = {0};
     while (text_next_item(&reply, '\n', &line)) {
         buffer_cut(&line, strcspn(line.bytes, "\r"));
@@ -80,15 +79,13 @@ static void take_names(struct profile *profile, const index_vec *wanted, const c
              at < wanted->count && profile->locations.items[wanted->items[at]].address == address &&
              location_is_nameless(profile, wanted->items[at]);
              at++) {
-            const uint32_t function = first + intern_add_text(&names, name),
-                           text = profile_intern(profile, name);
-            if (function == profile->functions.count)
-                vec_push(&profile->functions, (struct function){text, text});
-            profile->frames.items[profile->frame_starts.items[wanted->items[at]]].function = function;
+            const uint32_t text = profile_intern(profile, name);
+            profile->frames.items[profile->frame_starts.items[wanted->items[at]]].function =
+                builder_function(&builder, (struct function){text, text});
         }
     }
     buffer_free(&line);
-    intern_free(&names);
+    builder_free(&builder);
 }
 
 /* So that no binary is sought for a mapping that the service has named in full. */
@@ -102,10 +99,10 @@ static void mark_named_mappings(struct profile *profile, const index_vec *wanted
         }
 }
 
-void download_ask_names(const char *source, struct load_binaries binaries, struct profile *profile,
-                        struct task *task)
+void download_ask_names(const char *source, const struct symbolize_options *options,
+                        const struct http_options *http, struct profile *profile, struct task *task)
 {
-    index_vec wanted = find_wanted(profile, &binaries.options, task);
+    index_vec wanted = find_wanted(profile, options, task);
     if (!wanted.count)
         return;
     struct buffer url = {0}, addresses = {0};
@@ -117,12 +114,15 @@ void download_ask_names(const char *source, struct load_binaries binaries, struc
                                          addresses.length};
     struct http_reply reply;
     struct error error;
-    if (http_fetch(&request, &binaries.http, &reply, task, &error)) {
+    if (http_fetch(&request, http, &reply, task, &error)) {
         take_names(profile, &wanted, reply.body.bytes);
         mark_named_mappings(profile, &wanted);
     } else {
-        profile_add_note(profile, "symbols", "Some addresses have no name, and asking %s failed: %s.",
-                         load_shown_name(url.bytes).text, error.message);
+        struct buffer shown = {0};
+        url_shown(&shown, url.bytes);
+        profile_add_note(profile, "symbols", "Some addresses have no name, and asking %.1023s failed: %s.",
+                         buffer_text(&shown), error.message);
+        buffer_free(&shown);
     }
     buffer_free(&reply.body);
     buffer_free(&addresses);

@@ -3,9 +3,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "download.h"
-#include "formats/detect.h"
+#include "download_names.h"
 #include "ptui/base/text.h"
+#include "ptui/formats/table.h"
+#include "ptui/io/download_save.h"
 #include "ptui/io/url.h"
 #include "ptui/profile/builder.h"
 
@@ -37,6 +38,13 @@ static struct profile *give_up(struct profile *profile, struct error *error)
     error_format(error, error->is_usage, "%s: %s", profile->name, error->message);
     profile_free(profile);
     return NULL;
+}
+
+static bool read_stream(struct stream *stream, const struct load_binaries *binaries, struct profile *profile,
+                        const struct task *task, struct error *error)
+{
+    const struct read_options options = {binaries->http.max_size, binaries->options, binaries->naming, task};
+    return formats_read(stream, &options, profile, error);
 }
 
 struct download {
@@ -110,10 +118,10 @@ struct profile *download_read(struct download *download, struct load_binaries bi
     struct profile *profile = download->profile;
     download->profile = NULL;
     binaries.options.beside = NULL;
-    const bool ok = detect_and_read(stream_from_memory(download->bytes.bytes, download->bytes.length),
-                                    binaries, profile, task, error);
+    const bool ok = read_stream(stream_from_memory(download->bytes.bytes, download->bytes.length), &binaries,
+                                profile, task, error);
     if (ok && !binaries.http.no_symbols)
-        download_ask_names(download->url.bytes, binaries, profile, task);
+        download_ask_names(download->url.bytes, &binaries.options, &binaries.http, profile, task);
     if (!ok && download->path.length)
         error_format(error, false, "%s (the reply is saved as %s)", error->message, download->path.bytes);
     download_free(download);
@@ -148,6 +156,5 @@ struct profile *load_profile_with(const char *source, struct load_binaries binar
         task->recorded_at = 0;
     }
     struct stream *stream = stream_open_file(source, task, error);
-    return stream && detect_and_read(stream, binaries, profile, task, error) ? profile
-                                                                             : give_up(profile, error);
+    return stream && read_stream(stream, &binaries, profile, task, error) ? profile : give_up(profile, error);
 }

@@ -85,18 +85,19 @@ void source_labels_add(struct profile *profile, const char *value)
 {
     const struct label added = {.key = profile_intern(profile, unsettled_key),
                                 .text = profile_intern(profile, value)};
-    const uint32_t sets = profile_label_set_count(profile);
-    for (uint32_t set = 0; set < sets; set++) {
-        for (uint32_t at = profile->label_starts.items[set]; at < profile->label_starts.items[set + 1];
-             at++) {
-            const struct label kept = profile->labels.items[at];
-            vec_push(&profile->labels, kept);
-        }
-        vec_push(&profile->labels, added);
-        profile_end_label_set(profile);
+    struct builder builder = {profile};
+    const uint32_t count = profile_label_set_count(profile);
+    uint32_t *labelled = memory_indexes(count);
+    for (uint32_t set = 0; set < count; set++) {
+        for (uint32_t at = profile->label_starts.items[set]; at < profile->label_starts.items[set + 1]; at++)
+            builder_push_label(&builder, profile->labels.items[at]);
+        builder_push_label(&builder, added);
+        labelled[set] = builder_end_labels(&builder);
     }
     for (size_t i = 0; i < profile->label_sets.count; i++)
-        profile->label_sets.items[i] += sets;
+        profile->label_sets.items[i] = labelled[profile->label_sets.items[i]];
+    free(labelled);
+    builder_free(&builder);
 }
 
 static bool has_key(const struct profile *profile, uint32_t key)

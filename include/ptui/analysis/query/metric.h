@@ -11,18 +11,6 @@
 #define MUTEX_METRIC_PREFIX "mutex_"
 #define BLOCK_METRIC_PREFIX "block_"
 
-enum meaning {
-    MEANS_CPU,
-    MEANS_WALL,
-    MEANS_IN_USE,
-    MEANS_ALLOCATED,
-    MEANS_MUTEX,
-    MEANS_BLOCK,
-    MEANS_CONTENTION, /* mutex or block, but the stacks do not say which */
-    MEANS_GOROUTINES,
-    MEANS_OTHER,
-};
-
 /* Whether stacks show who waited, or for whom, rather than who worked. */
 static inline bool meaning_is_waiting(enum meaning meaning)
 {
@@ -41,7 +29,8 @@ bool metric_resolve(const struct profile *profile, const char *name, uint32_t *m
 /* Returns the first metric whose values are not all zero, preferring time and memory; or NONE. */
 uint32_t metric_first_with_values(const struct profile *profile);
 
-/* Tells by the types and the stacks, never by the file's name. */
+/* Returns what the reader stated. Failing that, tells by the types and the stacks, never by the file's name.
+ */
 enum meaning metric_meaning(const struct profile *profile, uint32_t metric);
 
 /* Finds the count of the samples behind the metric, or the period that divides into it. */

@@ -1,6 +1,6 @@
 /* Replays a recording: its records are put in order, and each sample is read against the processes of its
  * time. */
-#include "ptui/formats/perf/data/data.h"
+#include "data.h"
 
 #include "formats/perf/metrics.h"
 #include "order.h"
@@ -18,25 +18,26 @@ struct reader {
     struct perf_order order;
     struct perf_processes processes;
     struct perf_stacks stacks;
-    struct perf_profile *builder;
+    struct perf_profile *perf;
     struct prefetcher *prefetcher;
-    size_t events_added;    /* to the builder */
+    size_t events_added;    /* to `perf` */
     struct intern counters; /* by id and thread */
     VEC(uint64_t) readings; /* the latest of each counter */
     uint64_t first_time, lost_records, lost_samples, unowned_samples;
 };
 
-bool perf_is_data(const uint8_t *head, size_t size)
+bool perf_data_probe(struct source_head *head)
 {
-    return size >= MAGIC_SIZE &&
-           (memcmp(head, "PERFILE2", MAGIC_SIZE) == 0 || memcmp(head, "2ELIFREP", MAGIC_SIZE) == 0 ||
-            memcmp(head, "PERFFILE", MAGIC_SIZE) == 0);
+    return !head->was_utf16 && head->size >= MAGIC_SIZE &&
+           (memcmp(head->bytes, "PERFILE2", MAGIC_SIZE) == 0 ||
+            memcmp(head->bytes, "2ELIFREP", MAGIC_SIZE) == 0 ||
+            memcmp(head->bytes, "PERFFILE", MAGIC_SIZE) == 0);
 }
 
 static void add_new_events(struct reader *reader)
 {
     for (; reader->events_added < reader->header.events.list.count; reader->events_added++)
-        perf_profile_add_event(reader->builder, "");
+        perf_profile_add_event(reader->perf, "");
 }
 
 static int64_t known_number(uint32_t number)
@@ -82,8 +83,7 @@ static bool replay_sample(struct reader *reader, struct perf_record record, stru
     struct perf_profile_sample entry = {
         .event = event,
         .period = sample.period,
-        .stack = reader->stacks.stack.items,
-        .depth = reader->stacks.stack.count,
+        .stack = {reader->stacks.stack.items, reader->stacks.stack.count},
         .process = perf_thread_name(&reader->processes, sample.pid),
         .thread = perf_thread_name(&reader->processes, sample.tid),
         .pid = known_number(sample.pid),
@@ -92,7 +92,7 @@ static bool replay_sample(struct reader *reader, struct perf_record record, stru
         .time = sample.time,
     };
     if (!sample.counters.left || !(sample.attr->read_format & PERF_FORMAT_ID)) {
-        perf_profile_add_sample(reader->builder, &entry);
+        perf_profile_add_sample(reader->perf, &entry);
         return true;
     }
     /* In leader sampling, one sample stands for each event of the group that has counted since the last. */
@@ -100,7 +100,7 @@ static bool replay_sample(struct reader *reader, struct perf_record record, stru
         entry.event = events->list.count == 1 ? 0 : idmap_get(&events->by_id, id);
         entry.period = advance_counter(reader, &sample, id, value);
         if (entry.event != NONE && entry.period)
-            perf_profile_add_sample(reader->builder, &entry);
+            perf_profile_add_sample(reader->perf, &entry);
     }
     return true;
 }
@@ -150,11 +150,11 @@ static bool take_record(struct reader *reader, struct perf_record record, struct
     case PERF_RECORD_FORK:
         return replay_in_order(reader, record, error);
     case PERF_RECORD_LOST:
-        perf_u64(&record.body);
-        count_lost(&reader->lost_records, perf_u64(&record.body));
+        cursor_u64(&record.body);
+        count_lost(&reader->lost_records, cursor_u64(&record.body));
         return true;
     case PERF_RECORD_LOST_SAMPLES:
-        count_lost(&reader->lost_samples, record.misc & MISC_LOST_TO_FILTER ? 0 : perf_u64(&record.body));
+        count_lost(&reader->lost_samples, record.misc & MISC_LOST_TO_FILTER ? 0 : cursor_u64(&record.body));
         return true;
     case RECORD_FINISHED_ROUND:
         return end_round(reader, false, error);
@@ -192,6 +192,14 @@ static void note_damage(const struct reader *reader, bool is_cut)
                          profile->name);
 }
 
+static enum stack_depth stack_depth_of(const struct perf_events *events)
+{
+    for (size_t i = 0; i < events->list.count; i++)
+        if (events->list.items[i].attr.sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER))
+            return STACKS_WITH_CALLERS;
+    return STACKS_LEAF_ONLY;
+}
+
 static bool finish(struct reader *reader, struct error *error)
 {
     struct profile *profile = reader->profile;
@@ -200,20 +208,20 @@ static bool finish(struct reader *reader, struct error *error)
         return error_set(
             error, "is a perf recording that ends before it names an event: see what perf record printed");
     for (uint32_t i = 0; i < header->events.list.count; i++)
-        perf_profile_rename_event(reader->builder, i, header->events.list.items[i].name);
+        perf_profile_rename_event(reader->perf, i, header->events.list.items[i].name);
     perf_processes_add_build_ids(&reader->processes);
     profile->is_from_elsewhere = header->is_from_elsewhere;
+    profile->stack_depth = stack_depth_of(&header->events);
     perf_stacks_finish(&reader->stacks);
     /* Since 6.1, perf reports what overflowed the buffer in both ways. */
-    perf_profile_add_lost(reader->builder, reader->lost_records > reader->lost_samples
-                                               ? reader->lost_records
-                                               : reader->lost_samples);
+    perf_profile_add_lost(reader->perf, reader->lost_records > reader->lost_samples ? reader->lost_records
+                                                                                    : reader->lost_samples);
     if (header->command.length)
-        vec_push(&profile->comments, profile_intern(profile, header->command.bytes));
+        profile_add_comment(profile, header->command.bytes);
     const uint64_t start = header->wall_time + (reader->first_time - header->clock_time);
     if (header->wall_time && reader->first_time && start <= INT64_MAX)
         profile->time_nanos = (int64_t)start;
-    return perf_profile_finish(reader->builder, error);
+    return perf_profile_finish(reader->perf, error);
 }
 
 static bool read_recording(struct reader *reader, struct stream *stream, struct error *error)
@@ -238,18 +246,21 @@ static bool read_recording(struct reader *reader, struct stream *stream, struct 
     return end_round(reader, true, error) && finish(reader, error);
 }
 
-bool perf_read_data(struct stream *stream, struct load_binaries binaries, const struct task *task,
-                    struct profile *profile, struct error *error)
+bool perf_data_read(const struct read_context *context)
 {
+    struct stream *stream = context->stream;
+    struct profile *profile = context->builder->profile;
+    const struct read_options *options = context->options;
     struct reader reader = {
-        .profile = profile, .limits = &stream->limits, .builder = perf_profile_create(profile)};
+        .profile = profile, .limits = &stream->limits, .perf = perf_profile_create(context->builder)};
     reader.processes = (struct perf_processes){.profile = profile, .header = &reader.header};
+    reader.stacks.builder = context->builder;
     reader.stacks.processes = &reader.processes;
-    reader.stacks.unwind = perf_unwind_create(&reader.processes, &binaries.options, task);
-    reader.prefetcher = prefetcher_start(binaries.naming, task);
-    const bool ok = read_recording(&reader, stream, error);
+    reader.stacks.unwind = perf_unwind_create(&reader.processes, &options->binaries, options->task);
+    reader.prefetcher = prefetcher_start(options->naming, options->task);
+    const bool ok = read_recording(&reader, stream, context->error);
     prefetcher_finish(reader.prefetcher);
-    perf_profile_free(reader.builder);
+    perf_profile_free(reader.perf);
     perf_stacks_free(&reader.stacks);
     perf_processes_free(&reader.processes);
     perf_order_free(&reader.order);

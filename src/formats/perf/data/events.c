@@ -59,19 +59,18 @@ static size_t id_place_from_end(const struct perf_event_attr *attr)
     return 1 + count_fields(attr, PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU);
 }
 
-bool perf_events_add(struct perf_events *events, struct perf_fields attr, struct perf_fields ids,
-                     struct error *error)
+bool perf_events_add(struct perf_events *events, struct cursor attr, struct cursor ids, struct error *error)
 {
     if (attr.left < PERF_ATTR_SIZE_VER0 || ids.overran)
         return error_set(error, "is a damaged perf recording: an event's description is cut short");
     struct perf_source event = {0};
-    memcpy(&event.attr, attr.at, attr.left < sizeof event.attr ? attr.left : sizeof event.attr);
+    memcpy(&event.attr, attr.bytes, attr.left < sizeof event.attr ? attr.left : sizeof event.attr);
     if (events->list.count &&
         (!id_place(&event.attr) || id_place(&event.attr) != id_place(&events->list.items[0].attr)))
         return error_set(error, "is a perf recording whose samples do not say which event they belong to: "
                                 "record one event at a time");
     while (ids.left >= WORD)
-        idmap_set(&events->by_id, perf_u64(&ids), (uint32_t)events->list.count);
+        idmap_set(&events->by_id, cursor_u64(&ids), (uint32_t)events->list.count);
     event.name = make_name(&event.attr);
     vec_push(&events->list, event);
     return true;
@@ -87,11 +86,11 @@ void perf_events_rename(struct perf_events *events, uint32_t event, const char *
 
 static uint64_t word_at(const struct perf_record *record, size_t place)
 {
-    struct perf_fields body = record->body;
+    struct cursor body = record->body;
     if (!place || place * WORD > body.left)
         return 0;
-    perf_take(&body, record->type == PERF_RECORD_SAMPLE ? (place - 1) * WORD : body.left - place * WORD, 1);
-    return perf_u64(&body);
+    cursor_take(&body, record->type == PERF_RECORD_SAMPLE ? (place - 1) * WORD : body.left - place * WORD);
+    return cursor_u64(&body);
 }
 
 uint32_t perf_event_of(const struct perf_events *events, const struct perf_record *record)

@@ -4,10 +4,10 @@
 
 #include <linux/perf_event.h>
 
-#include "fields.h"
 #include "ptui/base/error.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/vec.h"
+#include "record.h"
 
 struct perf_source {
     struct perf_event_attr attr; /* zero where the recording's is shorter */
@@ -21,8 +21,7 @@ struct perf_events {
 };
 
 /* Adds an event, under a name made from its attributes. `ids` are those of its counters. */
-bool perf_events_add(struct perf_events *events, struct perf_fields attr, struct perf_fields ids,
-                     struct error *error);
+bool perf_events_add(struct perf_events *events, struct cursor attr, struct cursor ids, struct error *error);
 
 /* Keeps a copy of `name`. Does nothing for an event that is not there, or an empty name. */
 void perf_events_rename(struct perf_events *events, uint32_t event, const char *name);

@@ -27,18 +27,18 @@ struct section {
     uint64_t offset, size;
 };
 
-static struct section take_section(struct perf_fields *fields)
+static struct section take_section(struct cursor *fields)
 {
-    const uint64_t offset = perf_u64(fields);
-    return (struct section){offset, perf_u64(fields)};
+    const uint64_t offset = cursor_u64(fields);
+    return (struct section){offset, cursor_u64(fields)};
 }
 
 /* Copies a part of the file into `room` without moving the stream. A pipe holds all that comes before it. */
-static struct perf_fields fetch(struct stream *stream, struct section section, struct buffer *room)
+static struct cursor fetch(struct stream *stream, struct section section, struct buffer *room)
 {
     buffer_cut(room, 0);
     if (section.offset > SIZE_MAX / 4 || section.size > SIZE_MAX / 4)
-        return (struct perf_fields){.overran = true};
+        return (struct cursor){.overran = true};
     if (stream->source.read_at) {
         uint8_t piece[PIECE_SIZE];
         for (size_t got = 1; got && room->length < section.size;) {
@@ -53,8 +53,8 @@ static struct perf_fields fetch(struct stream *stream, struct section section, s
         if (stream_fill(stream, ahead + size) >= ahead + size)
             buffer_add_bytes(room, stream_bytes(stream) + ahead, size);
     }
-    return (struct perf_fields){(const uint8_t *)buffer_text(room), room->length,
-                                room->length < section.size};
+    return (struct cursor){(const uint8_t *)buffer_text(room), room->length,
+                           .overran = room->length < section.size};
 }
 
 static bool check_feature(uint64_t feature, struct error *error)
@@ -99,9 +99,9 @@ static size_t unpadded_size(const uint8_t *id)
 
 static void take_build_id(struct perf_header *header, struct perf_record record)
 {
-    perf_u32(&record.body);
-    const uint8_t *id = perf_take(&record.body, PERF_BUILD_ID_SIZE + 4, 1).at;
-    const char *file = perf_text(&record.body);
+    cursor_u32(&record.body);
+    const uint8_t *id = cursor_take(&record.body, PERF_BUILD_ID_SIZE + 4).bytes;
+    const char *file = cursor_text(&record.body);
     const unsigned mode = record.misc & PERF_RECORD_MISC_CPUMODE_MASK;
     if (record.body.overran || mode == PERF_RECORD_MISC_GUEST_USER)
         return;
@@ -122,38 +122,38 @@ const char *perf_header_build_id(const struct perf_header *header, const char *f
     return found == NONE ? "" : header->build_ids.items[found].hex;
 }
 
-static void take_build_ids(struct perf_header *header, struct perf_fields fields)
+static void take_build_ids(struct perf_header *header, struct cursor fields)
 {
     while (fields.left) {
         struct perf_event_header head = {0};
-        perf_copy(&fields, &head, sizeof head);
+        cursor_copy(&fields, &head, sizeof head);
         if (head.size < sizeof head)
             return;
         take_build_id(header, (struct perf_record){head.type, head.misc,
-                                                   perf_take(&fields, head.size - sizeof head, 1)});
+                                                   cursor_take(&fields, head.size - sizeof head)});
     }
 }
 
-static const char *take_string(struct perf_fields *fields)
+static const char *take_string(struct cursor *fields)
 {
-    const uint32_t size = perf_u32(fields);
-    struct perf_fields string = perf_take(fields, size, 1);
-    return perf_text(&string);
+    const uint32_t size = cursor_u32(fields);
+    struct cursor string = cursor_take(fields, size);
+    return cursor_text(&string);
 }
 
-static void take_event_names(struct perf_events *events, struct perf_fields fields)
+static void take_event_names(struct perf_events *events, struct cursor fields)
 {
-    const uint32_t count = perf_u32(&fields), attr_size = perf_u32(&fields);
+    const uint32_t count = cursor_u32(&fields), attr_size = cursor_u32(&fields);
     for (uint32_t i = 0; i < count && !fields.overran; i++) {
-        perf_take(&fields, attr_size, 1);
-        const uint32_t id_count = perf_u32(&fields);
+        cursor_take(&fields, attr_size);
+        const uint32_t id_count = cursor_u32(&fields);
         const char *name = take_string(&fields);
-        struct perf_fields ids = perf_take(&fields, id_count, sizeof(uint64_t));
-        perf_events_rename(events, id_count ? idmap_get(&events->by_id, perf_u64(&ids)) : i, name);
+        struct cursor ids = cursor_take_items(&fields, id_count, sizeof(uint64_t));
+        perf_events_rename(events, id_count ? idmap_get(&events->by_id, cursor_u64(&ids)) : i, name);
     }
 }
 
-static void take_feature(struct perf_header *header, uint64_t feature, struct perf_fields fields)
+static void take_feature(struct perf_header *header, uint64_t feature, struct cursor fields)
 {
     switch (feature) {
     case FEATURE_BUILD_IDS:
@@ -173,16 +173,16 @@ static void take_feature(struct perf_header *header, uint64_t feature, struct pe
         break;
     case FEATURE_COMMAND:
         buffer_cut(&header->command, 0);
-        for (uint32_t left = perf_u32(&fields); left && fields.left; left--)
+        for (uint32_t left = cursor_u32(&fields); left && fields.left; left--)
             buffer_join(&header->command, " ", take_string(&fields));
         break;
     case FEATURE_EVENT_NAMES:
         take_event_names(&header->events, fields);
         break;
     case FEATURE_CLOCK:
-        perf_take(&fields, 2, sizeof(uint32_t));
-        header->wall_time = perf_u64(&fields);
-        header->clock_time = perf_u64(&fields);
+        cursor_take_items(&fields, 2, sizeof(uint32_t));
+        header->wall_time = cursor_u64(&fields);
+        header->clock_time = cursor_u64(&fields);
         break;
     default:
         break;
@@ -195,8 +195,8 @@ void perf_header_read_features(struct perf_header *header, struct stream *stream
     for (uint64_t entry = header->data_end; header->features_left; entry += SECTION_SIZE) {
         const unsigned feature = (unsigned)__builtin_ctzll(header->features_left);
         header->features_left &= header->features_left - 1;
-        struct perf_fields place = fetch(stream, (struct section){entry, SECTION_SIZE}, &room);
-        const struct perf_fields fields = fetch(stream, take_section(&place), &room);
+        struct cursor place = fetch(stream, (struct section){entry, SECTION_SIZE}, &room);
+        const struct cursor fields = fetch(stream, take_section(&place), &room);
         header->lacks_features |= place.overran || fields.overran;
         if (!place.overran && !fields.overran)
             take_feature(header, feature, fields);
@@ -205,33 +205,33 @@ void perf_header_read_features(struct perf_header *header, struct stream *stream
 }
 
 /* An attribute's own size counts, not the room that it is given. The first of all left it at 0. */
-static struct perf_fields take_attr(struct perf_fields *fields)
+static struct cursor take_attr(struct cursor *fields)
 {
-    struct perf_fields head = *fields;
-    perf_u32(&head);
-    const uint32_t size = perf_u32(&head);
-    return perf_take(fields, size ? size : PERF_ATTR_SIZE_VER0, 1);
+    struct cursor head = *fields;
+    cursor_u32(&head);
+    const uint32_t size = cursor_u32(&head);
+    return cursor_take(fields, size ? size : PERF_ATTR_SIZE_VER0);
 }
 
 bool perf_header_take(struct perf_header *header, struct perf_record record, struct error *error)
 {
-    struct perf_fields *body = &record.body;
+    struct cursor *body = &record.body;
     switch (record.type) {
     case RECORD_ATTR: {
-        const struct perf_fields attr = take_attr(body);
+        const struct cursor attr = take_attr(body);
         return perf_events_add(&header->events, attr, *body, error);
     }
     case RECORD_BUILD_ID:
         take_build_id(header, record);
         return true;
     case RECORD_EVENT_UPDATE:
-        if (perf_u64(body) == UPDATE_OF_NAME) {
-            const uint32_t event = idmap_get(&header->events.by_id, perf_u64(body));
-            perf_events_rename(&header->events, event, perf_text(body));
+        if (cursor_u64(body) == UPDATE_OF_NAME) {
+            const uint32_t event = idmap_get(&header->events.by_id, cursor_u64(body));
+            perf_events_rename(&header->events, event, cursor_text(body));
         }
         return true;
     case RECORD_FEATURE: {
-        const uint64_t feature = perf_u64(body);
+        const uint64_t feature = cursor_u64(body);
         take_feature(header, feature, *body);
         return true;
     }
@@ -256,11 +256,11 @@ static bool read_events(struct perf_events *events, struct stream *stream, struc
                         uint64_t entry_size, struct error *error)
 {
     struct buffer table = {0}, room = {0};
-    struct perf_fields entries = fetch(stream, section, &table);
+    struct cursor entries = fetch(stream, section, &table);
     bool ok = (!entries.overran && entries.left && entry_size >= PERF_ATTR_SIZE_VER0 + SECTION_SIZE) ||
               refuse_header(error);
     for (uint64_t ids_end = 0; ok && entries.left;) {
-        struct perf_fields entry = perf_take(&entries, entry_size - SECTION_SIZE, 1);
+        struct cursor entry = cursor_take(&entries, entry_size - SECTION_SIZE);
         const struct section ids = take_section(&entries);
         /* Lists that overlap could make the work grow faster than the file. */
         if (entries.overran || (ids.size && ids.offset < ids_end))
@@ -277,8 +277,8 @@ static bool read_events(struct perf_events *events, struct stream *stream, struc
 bool perf_header_read(struct perf_header *header, struct stream *stream, struct error *error)
 {
     const size_t available = stream_fill(stream, HEADER_SIZE);
-    struct perf_fields fields = {stream_bytes(stream), available, false};
-    const uint64_t magic = perf_u64(&fields), size = perf_u64(&fields);
+    struct cursor fields = {stream_bytes(stream), available};
+    const uint64_t magic = cursor_u64(&fields), size = cursor_u64(&fields);
     if (memcmp(&magic, "PERFFILE", sizeof magic) == 0)
         return error_set(error,
                          "is in perf's first format, from before Linux 3.4: pipe perf script into ptui -");
@@ -291,10 +291,10 @@ bool perf_header_read(struct perf_header *header, struct stream *stream, struct 
     if (header->is_pipe_form)
         return stream_discard(stream, size);
 
-    const uint64_t entry_size = perf_u64(&fields);
+    const uint64_t entry_size = cursor_u64(&fields);
     const struct section attrs = take_section(&fields), data = take_section(&fields);
     take_section(&fields);
-    const uint64_t features = perf_u64_if(&fields, size >= HEADER_SIZE);
+    const uint64_t features = cursor_u64_if(&fields, size >= HEADER_SIZE);
     if (fields.overran || size < OLD_HEADER_SIZE || data.offset < size || data.offset > INT64_MAX ||
         data.size > INT64_MAX)
         return refuse_header(error);

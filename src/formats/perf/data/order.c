@@ -6,7 +6,7 @@ void perf_order_add(struct perf_order *order, const struct perf_record *record, 
 {
     const size_t offset = order->bodies[order->round].count, size = record->body.left;
     vec_reserve(&order->bodies[order->round], size);
-    memcpy(order->bodies[order->round].items + offset, record->body.at, size);
+    memcpy(order->bodies[order->round].items + offset, record->body.bytes, size);
     order->bodies[order->round].count += size;
     vec_push(&order->waiting, (struct perf_waiting){time, (uint32_t)offset, record->type, (uint16_t)size,
                                                     record->misc, order->round});
@@ -54,7 +54,7 @@ bool perf_order_next(struct perf_order *order, struct perf_record *record)
     if (order->next < order->waiting.count && order->waiting.items[order->next].time <= order->due) {
         const struct perf_waiting *next = &order->waiting.items[order->next++];
         *record = (struct perf_record){
-            next->type, next->misc, {order->bodies[next->round].items + next->offset, next->size, false}};
+            next->type, next->misc, {order->bodies[next->round].items + next->offset, next->size}};
         return true;
     }
     order->waiting.count -= order->next;

@@ -3,8 +3,8 @@
 #ifndef PTUI_SRC_FORMATS_PERF_DATA_ORDER_H
 #define PTUI_SRC_FORMATS_PERF_DATA_ORDER_H
 
-#include "fields.h"
 #include "ptui/base/vec.h"
+#include "record.h"
 
 struct perf_waiting {
     uint64_t time;

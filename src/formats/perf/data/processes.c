@@ -109,14 +109,14 @@ static uint32_t find_jit_image(struct perf_processes *processes, uint32_t pid)
 /* Reads what mmap2 adds to mmap. Returns the inode, unless there is a build id in its place. */
 static uint64_t take_identity(struct profile *profile, struct perf_record *record, struct mapping *mapping)
 {
-    struct perf_fields identity = perf_take(&record->body, IDENTITY_SIZE, 1);
-    perf_take(&record->body, 2, sizeof(uint32_t));
+    struct cursor identity = cursor_take(&record->body, IDENTITY_SIZE);
+    cursor_take_items(&record->body, 2, sizeof(uint32_t));
     if (!(record->misc & MISC_HAS_BUILD_ID)) {
-        perf_take(&identity, 2, sizeof(uint32_t));
-        return perf_u64(&identity);
+        cursor_take_items(&identity, 2, sizeof(uint32_t));
+        return cursor_u64(&identity);
     }
-    if (!identity.overran && identity.at[0] <= PERF_BUILD_ID_SIZE) {
-        const struct perf_build_id id = perf_build_id_of(identity.at + 4, identity.at[0]);
+    if (!identity.overran && identity.bytes[0] <= PERF_BUILD_ID_SIZE) {
+        const struct perf_build_id id = perf_build_id_of(identity.bytes + 4, identity.bytes[0]);
         mapping->build_id = profile_intern(profile, id.hex);
     }
     return 0;
@@ -128,18 +128,18 @@ static bool follow_mmap(struct perf_processes *processes, struct perf_record rec
     if (record.misc & PERF_RECORD_MISC_MMAP_DATA || mode == PERF_RECORD_MISC_GUEST_USER)
         return true;
     const bool is_kernel = mode == PERF_RECORD_MISC_KERNEL || mode == PERF_RECORD_MISC_GUEST_KERNEL;
-    const uint32_t pid = perf_u32(&record.body);
-    perf_u32(&record.body);
-    struct mapping mapping = {.start = perf_u64(&record.body)};
-    const uint64_t size = perf_u64(&record.body);
+    const uint32_t pid = cursor_u32(&record.body);
+    cursor_u32(&record.body);
+    struct mapping mapping = {.start = cursor_u64(&record.body)};
+    const uint64_t size = cursor_u64(&record.body);
     /* A user who may not see the kernel's addresses records zeros. */
     if (__builtin_add_overflow(mapping.start, size, &mapping.limit) ||
         (is_kernel && !mapping.limit && !perf_space_of(processes, mode, pid)->map_count))
         mapping.limit = UINT64_MAX;
-    mapping.offset = perf_u64(&record.body);
+    mapping.offset = cursor_u64(&record.body);
     const uint64_t inode =
         record.type == PERF_RECORD_MMAP2 ? take_identity(processes->profile, &record, &mapping) : 0;
-    const char *file = perf_text(&record.body);
+    const char *file = cursor_text(&record.body);
     if (record.body.overran || mapping.start == mapping.limit)
         return !record.body.overran;
 
@@ -162,17 +162,17 @@ static bool follow_mmap(struct perf_processes *processes, struct perf_record rec
 
 static bool follow_comm(struct perf_processes *processes, struct perf_record record)
 {
-    const uint32_t pid = perf_u32(&record.body), tid = perf_u32(&record.body);
-    idmap_set(&processes->names, tid, profile_intern(processes->profile, perf_text(&record.body)));
+    const uint32_t pid = cursor_u32(&record.body), tid = cursor_u32(&record.body);
+    idmap_set(&processes->names, tid, profile_intern(processes->profile, cursor_text(&record.body)));
     if (record.misc & PERF_RECORD_MISC_COMM_EXEC)
         set_space(processes, pid, NULL);
     return !record.body.overran;
 }
 
-static bool follow_fork(struct perf_processes *processes, struct perf_fields body, uint16_t misc)
+static bool follow_fork(struct perf_processes *processes, struct cursor body, uint16_t misc)
 {
-    const uint32_t pid = perf_u32(&body), parent = perf_u32(&body);
-    const uint32_t tid = perf_u32(&body), parent_thread = perf_u32(&body);
+    const uint32_t pid = cursor_u32(&body), parent = cursor_u32(&body);
+    const uint32_t tid = cursor_u32(&body), parent_thread = cursor_u32(&body);
     idmap_set(&processes->names, tid, perf_thread_name(processes, parent_thread));
     if (pid == tid && pid != parent)
         set_space(processes, pid, misc & MISC_FORK_IS_MADE_UP ? NULL : user_space(processes, parent));
@@ -215,9 +215,8 @@ static void add_mapping(struct perf_processes *processes, struct perf_image *ima
 {
     if (image->index != NONE)
         return;
-    image->index = (uint32_t)processes->profile->mappings.count;
     add_build_id(processes, &image->mapping);
-    vec_push(&processes->profile->mappings, image->mapping);
+    image->index = profile_add_mapping(processes->profile, image->mapping);
 }
 
 uint32_t perf_mapping_of(struct perf_processes *processes, const struct perf_map *map)

@@ -38,11 +38,11 @@ static enum perf_next next_plain(struct perf_records *records, struct perf_recor
     if (stream_fill(stream, head.size) < head.size)
         return PERF_NEXT_CUT;
     *record = (struct perf_record){
-        head.type, head.misc, {stream_bytes(stream) + HEAD_SIZE, head.size - (size_t)HEAD_SIZE, false}};
+        head.type, head.misc, {stream_bytes(stream) + HEAD_SIZE, head.size - (size_t)HEAD_SIZE}};
     stream_skip(stream, head.size);
     if (head.type == RECORD_TRACING_DATA) {
-        struct perf_fields body = record->body;
-        records->trailing = perf_u32(&body);
+        struct cursor body = record->body;
+        records->trailing = cursor_u32(&body);
     }
     return PERF_NEXT_RECORD;
 }
@@ -52,11 +52,11 @@ static void start_unpacking(struct perf_records *records, struct perf_record rec
     if (!records->zstd) {
         records->zstd = codec_zstd.create();
         records->room = memory_resize(NULL, ROOM_SIZE, 1);
-        records->unpacked.at = records->room;
+        records->unpacked.bytes = records->room;
     }
-    const uint64_t size = record.type == RECORD_COMPRESSED2 ? perf_u64(&record.body) : record.body.left;
-    records->packed = (struct perf_fields){record.body.at,
-                                           size < record.body.left ? (size_t)size : record.body.left, false};
+    const uint64_t size = record.type == RECORD_COMPRESSED2 ? cursor_u64(&record.body) : record.body.left;
+    records->packed =
+        (struct cursor){record.body.bytes, size < record.body.left ? (size_t)size : record.body.left};
 }
 
 /* All compressed records are one zstd stream, and a record inside may span two of them. */
@@ -64,22 +64,22 @@ static enum perf_next next_unpacked(struct perf_records *records, struct perf_re
                                     struct error *error)
 {
     for (;;) {
-        struct perf_fields rest = records->unpacked;
+        struct cursor rest = records->unpacked;
         struct perf_event_header head = {0};
-        perf_copy(&rest, &head, sizeof head);
+        cursor_copy(&rest, &head, sizeof head);
         if (!rest.overran && head.size < HEAD_SIZE)
             return refuse(records, "a compressed record has an impossible size", error);
         *record =
-            (struct perf_record){head.type, head.misc, perf_take(&rest, head.size - (size_t)HEAD_SIZE, 1)};
+            (struct perf_record){head.type, head.misc, cursor_take(&rest, head.size - (size_t)HEAD_SIZE)};
         if (!rest.overran) {
             records->unpacked = rest;
             return PERF_NEXT_RECORD;
         }
         if (!records->packed.left && !records->may_hold_more)
             return PERF_NEXT_END;
-        memmove(records->room, records->unpacked.at, records->unpacked.left);
+        memmove(records->room, records->unpacked.bytes, records->unpacked.left);
         const size_t kept = records->unpacked.left;
-        struct codec_step step = {records->packed.at, records->packed.left, records->room + kept,
+        struct codec_step step = {records->packed.bytes, records->packed.left, records->room + kept,
                                   ROOM_SIZE - kept};
         codec_zstd.step(records->zstd, &step);
         if (step.fault)
@@ -87,9 +87,9 @@ static enum perf_next next_unpacked(struct perf_records *records, struct perf_re
         records->stream->unpacked_within += step.out_size;
         if (!stream_check_limits(records->stream))
             return refuse(records, records->stream->error.message, error);
-        perf_take(&records->packed, step.in_size, 1);
+        cursor_take(&records->packed, step.in_size);
         records->may_hold_more = kept + step.out_size == ROOM_SIZE;
-        records->unpacked = (struct perf_fields){records->room, kept + step.out_size, false};
+        records->unpacked = (struct cursor){records->room, kept + step.out_size};
     }
 }
 

@@ -2,8 +2,8 @@
 #ifndef PTUI_SRC_FORMATS_PERF_DATA_RECORDS_H
 #define PTUI_SRC_FORMATS_PERF_DATA_RECORDS_H
 
-#include "fields.h"
 #include "ptui/io/stream.h"
+#include "record.h"
 
 /* The types that perf adds to the kernel's. */
 enum {
@@ -34,10 +34,10 @@ struct perf_records {
     uint64_t end;      /* UINT64_MAX for that of the stream */
     uint64_t trailing; /* bytes that belong to the last record, though its size leaves them out */
     void *zstd;
-    struct perf_fields packed;
+    struct cursor packed;
     bool may_hold_more; /* zstd does, though `packed` is used up */
     uint8_t *room;
-    struct perf_fields unpacked; /* in `room` */
+    struct cursor unpacked; /* in `room` */
 };
 
 /* Gives the next record, which lasts until the next call. */

@@ -12,14 +12,14 @@ static size_t count_times(uint64_t format)
 }
 
 /* A group has its times once, before the counters. A lone counter has them after its value. */
-static struct perf_fields take_counters(struct perf_fields *body, uint64_t format)
+static struct cursor take_counters(struct cursor *body, uint64_t format)
 {
     const size_t words = 1 + (size_t)__builtin_popcountll(format & (PERF_FORMAT_ID | FORMAT_LOST));
     if (!(format & PERF_FORMAT_GROUP))
-        return perf_take(body, words + count_times(format), WORD);
-    const uint64_t count = perf_u64(body);
-    perf_take(body, count_times(format), WORD);
-    return perf_take(body, count, words * WORD);
+        return cursor_take_items(body, words + count_times(format), WORD);
+    const uint64_t count = cursor_u64(body);
+    cursor_take_items(body, count_times(format), WORD);
+    return cursor_take_items(body, count, words * WORD);
 }
 
 bool perf_sample_next_counter(struct perf_sample_record *sample, uint64_t *id, uint64_t *value)
@@ -27,36 +27,36 @@ bool perf_sample_next_counter(struct perf_sample_record *sample, uint64_t *id, u
     const uint64_t format = sample->attr->read_format;
     if (!sample->counters.left)
         return false;
-    *value = perf_u64(&sample->counters);
+    *value = cursor_u64(&sample->counters);
     if (!(format & PERF_FORMAT_GROUP))
-        perf_take(&sample->counters, count_times(format), WORD);
-    *id = perf_u64_if(&sample->counters, format & PERF_FORMAT_ID);
-    perf_u64_if(&sample->counters, format & FORMAT_LOST);
+        cursor_take_items(&sample->counters, count_times(format), WORD);
+    *id = cursor_u64_if(&sample->counters, format & PERF_FORMAT_ID);
+    cursor_u64_if(&sample->counters, format & FORMAT_LOST);
     return true;
 }
 
-static struct perf_fields take_branches(struct perf_fields *body, uint64_t type)
+static struct cursor take_branches(struct cursor *body, uint64_t type)
 {
-    const uint64_t count = perf_u64(body);
-    perf_u64_if(body, type & BRANCH_HAS_INDEX);
-    const struct perf_fields branches = perf_take(body, count, BRANCH_SIZE);
+    const uint64_t count = cursor_u64(body);
+    cursor_u64_if(body, type & BRANCH_HAS_INDEX);
+    const struct cursor branches = cursor_take_items(body, count, BRANCH_SIZE);
     if (type & BRANCH_HAS_COUNTERS)
-        perf_take(body, count, WORD);
+        cursor_take_items(body, count, WORD);
     return branches;
 }
 
-static void take_user_state(struct perf_fields *body, struct perf_sample_record *sample)
+static void take_user_state(struct cursor *body, struct perf_sample_record *sample)
 {
     const struct perf_event_attr *attr = sample->attr;
-    sample->user_abi = perf_u64_if(body, attr->sample_type & PERF_SAMPLE_REGS_USER);
+    sample->user_abi = cursor_u64_if(body, attr->sample_type & PERF_SAMPLE_REGS_USER);
     if (sample->user_abi)
         sample->user_registers =
-            perf_take(body, (uint64_t)__builtin_popcountll(attr->sample_regs_user), WORD);
-    sample->user_stack_room = perf_u64_if(body, attr->sample_type & PERF_SAMPLE_STACK_USER);
+            cursor_take_items(body, (uint64_t)__builtin_popcountll(attr->sample_regs_user), WORD);
+    sample->user_stack_room = cursor_u64_if(body, attr->sample_type & PERF_SAMPLE_STACK_USER);
     if (!sample->user_stack_room)
         return;
-    struct perf_fields room = perf_take(body, sample->user_stack_room, 1);
-    sample->user_stack = perf_take(&room, perf_u64(body), 1);
+    struct cursor room = cursor_take(body, sample->user_stack_room);
+    sample->user_stack = cursor_take(&room, cursor_u64(body));
     body->overran |= room.overran;
 }
 
@@ -64,34 +64,34 @@ bool perf_sample_parse(const struct perf_event_attr *attr, struct perf_record re
                        struct perf_sample_record *sample)
 {
     const uint64_t type = attr->sample_type;
-    struct perf_fields *body = &record.body;
+    struct cursor *body = &record.body;
     *sample = (struct perf_sample_record){.attr = attr,
                                           .mode = record.misc & PERF_RECORD_MISC_CPUMODE_MASK,
                                           .pid = NONE,
                                           .tid = NONE,
                                           .cpu = NONE};
-    perf_u64_if(body, type & PERF_SAMPLE_IDENTIFIER);
-    sample->ip = perf_u64_if(body, type & PERF_SAMPLE_IP);
+    cursor_u64_if(body, type & PERF_SAMPLE_IDENTIFIER);
+    sample->ip = cursor_u64_if(body, type & PERF_SAMPLE_IP);
     if (type & PERF_SAMPLE_TID) {
-        sample->pid = perf_u32(body);
-        sample->tid = perf_u32(body);
+        sample->pid = cursor_u32(body);
+        sample->tid = cursor_u32(body);
     }
-    sample->time = perf_u64_if(body, type & PERF_SAMPLE_TIME);
-    perf_u64_if(body, type & PERF_SAMPLE_ADDR);
-    perf_u64_if(body, type & PERF_SAMPLE_ID);
-    perf_u64_if(body, type & PERF_SAMPLE_STREAM_ID);
+    sample->time = cursor_u64_if(body, type & PERF_SAMPLE_TIME);
+    cursor_u64_if(body, type & PERF_SAMPLE_ADDR);
+    cursor_u64_if(body, type & PERF_SAMPLE_ID);
+    cursor_u64_if(body, type & PERF_SAMPLE_STREAM_ID);
     if (type & PERF_SAMPLE_CPU) {
-        sample->cpu = perf_u32(body);
-        perf_u32(body);
+        sample->cpu = cursor_u32(body);
+        cursor_u32(body);
     }
     const uint64_t fixed_period = attr->freq ? 1 : attr->sample_period;
-    sample->period = type & PERF_SAMPLE_PERIOD ? perf_u64(body) : fixed_period;
+    sample->period = type & PERF_SAMPLE_PERIOD ? cursor_u64(body) : fixed_period;
     if (type & PERF_SAMPLE_READ)
         sample->counters = take_counters(body, attr->read_format);
     if (type & PERF_SAMPLE_CALLCHAIN)
-        sample->chain = perf_take(body, perf_u64(body), WORD);
+        sample->chain = cursor_take_items(body, cursor_u64(body), WORD);
     if (type & PERF_SAMPLE_RAW)
-        perf_take(body, perf_u32(body), 1);
+        cursor_take(body, cursor_u32(body));
     if (type & PERF_SAMPLE_BRANCH_STACK)
         sample->branches = take_branches(body, attr->branch_sample_type);
     take_user_state(body, sample);

@@ -10,13 +10,13 @@ struct perf_sample_record {
     unsigned mode; /* PERF_RECORD_MISC_USER and so on */
     uint64_t ip, time, period;
     uint32_t pid, tid, cpu;
-    struct perf_fields counters;       /* for perf_sample_next_counter */
-    struct perf_fields chain;          /* addresses and PERF_CONTEXT marks, innermost first */
-    struct perf_fields branches;       /* three words each: from, to and flags; latest first */
-    uint64_t user_abi;                 /* PERF_SAMPLE_REGS_ABI_NONE in a kernel thread */
-    struct perf_fields user_registers; /* a word for each bit of attr->sample_regs_user, lowest first */
-    struct perf_fields user_stack;     /* what the kernel could copy, from the stack pointer up */
-    uint64_t user_stack_room;          /* what it tried to copy */
+    struct cursor counters;       /* for perf_sample_next_counter */
+    struct cursor chain;          /* addresses and PERF_CONTEXT marks, innermost first */
+    struct cursor branches;       /* three words each: from, to and flags; latest first */
+    uint64_t user_abi;            /* PERF_SAMPLE_REGS_ABI_NONE in a kernel thread */
+    struct cursor user_registers; /* a word for each bit of attr->sample_regs_user, lowest first */
+    struct cursor user_stack;     /* what the kernel could copy, from the stack pointer up */
+    uint64_t user_stack_room;     /* what it tried to copy */
 };
 
 /* False if the record is too short for its fields. The sample points into the record. */

@@ -1,8 +1,7 @@
 #include "stacks.h"
 
-#include "ptui/profile/builder.h"
+#include "ptui/profile/edit.h"
 #include "ptui/profile/truncation.h"
-#include "unwind.h"
 
 enum { DEFAULT_MAX_STACK = 127, FEWEST_BRANCHES = 8 };
 
@@ -42,37 +41,24 @@ struct chain {
     size_t strays;     /* the user addresses after that */
 };
 
-static uint32_t locate(struct perf_stacks *stacks, const struct perf_map *map, uint64_t address)
-{
-    struct profile *profile = stacks->processes->profile;
-    const uint32_t mapping = map ? perf_mapping_of(stacks->processes, map) : NONE;
-    const size_t table = map ? (size_t)mapping + 1 : 0;
-    while (stacks->locations.count <= table)
-        vec_push(&stacks->locations, (struct idmap){0});
-    address += map ? map->shift : 0;
-    const uint32_t location =
-        idmap_add(&stacks->locations.items[table], address, (uint32_t)profile->locations.count);
-    if (location == profile->locations.count)
-        profile_end_location(profile, (struct location){.address = address, .mapping = mapping});
-    return location;
-}
-
 /* Returns whether code is mapped there. */
 static bool push(struct perf_stacks *stacks, const struct perf_space *space, uint64_t address)
 {
     const struct perf_map *map = perf_space_find(space, address);
-    const uint32_t location = locate(stacks, map, address);
+    const uint32_t mapping = map ? perf_mapping_of(stacks->processes, map) : NONE;
+    const uint32_t location =
+        builder_address(stacks->builder, mapping, address + (map ? map->shift : 0), PROVISIONAL_NONE);
     vec_push(&stacks->stack, location);
     return map != NULL;
 }
 
-static uint32_t add_mark_location(struct profile *profile)
+/* Each mark has its own, so that it can be taken back alone. */
+static uint32_t add_mark_location(struct builder *builder)
 {
-    const uint32_t name = profile_intern(profile, TRUNCATED_NAME);
-    vec_push(&profile->frames, (struct frame){.function = (uint32_t)profile->functions.count,
-                                              .location = (uint32_t)profile->locations.count});
-    vec_push(&profile->functions, (struct function){.name = name, .system_name = name});
-    return profile_end_location(profile, (struct location){.mapping = NONE});
+    const uint32_t name = profile_intern(builder->profile, TRUNCATED_NAME);
+    builder_push_frame(builder,
+                       (struct frame){.function = builder_function(builder, (struct function){name, name})});
+    return builder_end_distinct_location(builder, (struct location){.mapping = NONE});
 }
 
 static void mark_cut(struct perf_stacks *stacks, enum perf_cut cause, size_t limit)
@@ -82,8 +68,7 @@ static void mark_cut(struct perf_stacks *stacks, enum perf_cut cause, size_t lim
            (stacks->marks.items[i].cause != cause || stacks->marks.items[i].limit != limit))
         i++;
     if (i == stacks->marks.count)
-        vec_push(&stacks->marks,
-                 (struct perf_mark){cause, limit, add_mark_location(stacks->processes->profile), 0});
+        vec_push(&stacks->marks, (struct perf_mark){cause, limit, add_mark_location(stacks->builder), 0});
     stacks->marks.items[i].samples++;
     vec_push(&stacks->stack, stacks->marks.items[i].location);
 }
@@ -133,8 +118,8 @@ static bool push_chain(struct perf_stacks *stacks, const struct perf_sample_reco
     if (has_ip && push(stacks, space, sample->ip) && mode == PERF_RECORD_MISC_USER)
         chain->user_depth = 1;
     bool is_caller = false;
-    for (struct perf_fields entries = sample->chain; entries.left;) {
-        const uint64_t entry = perf_u64(&entries);
+    for (struct cursor entries = sample->chain; entries.left;) {
+        const uint64_t entry = cursor_u64(&entries);
         if (entry == context_user_deferred)
             return false;
         if (entry >= PERF_CONTEXT_MAX) {
@@ -165,9 +150,9 @@ static void push_branches(struct perf_stacks *stacks, const struct perf_sample_r
 {
     const struct perf_space *space = perf_space_of(stacks->processes, PERF_RECORD_MISC_USER, sample->pid);
     size_t depth = 0;
-    for (struct perf_fields branches = sample->branches; branches.left; depth++) {
-        push(stacks, space, perf_u64(&branches));
-        perf_take(&branches, 2, sizeof(uint64_t));
+    for (struct cursor branches = sample->branches; branches.left; depth++) {
+        push(stacks, space, cursor_u64(&branches));
+        cursor_take_items(&branches, 2, sizeof(uint64_t));
     }
     mark_if_at_limit(stacks, PERF_CUT_BRANCH_LIMIT, depth,
                      depth >= FEWEST_BRANCHES && is_power_of_two(depth));
@@ -221,16 +206,15 @@ bool perf_stacks_trace(struct perf_stacks *stacks, const struct perf_sample_reco
     return true;
 }
 
-static void remove_mark(struct profile *profile, uint32_t location)
+static size_t remove_mark(void *context, uint32_t sample, uint32_t *stack, size_t depth)
 {
-    uint32_t *starts = profile->stack_starts.items, kept = 0;
-    for (uint32_t sample = 0, at = 0; sample < profile_sample_count(profile); sample++) {
-        for (; at < starts[sample + 1]; at++)
-            if (profile->stacks.items[at] != location)
-                profile->stacks.items[kept++] = profile->stacks.items[at];
-        starts[sample + 1] = kept;
-    }
-    profile->stacks.count = kept;
+    (void)sample;
+    const struct perf_mark *mark = context;
+    size_t kept = 0;
+    for (size_t at = 0; at < depth; at++)
+        if (stack[at] != mark->location)
+            stack[kept++] = stack[at];
+    return kept;
 }
 
 /* Takes back the callers that were found with a binary which has since proved to be another build. */
@@ -265,7 +249,7 @@ void perf_stacks_finish(struct perf_stacks *stacks)
     for (size_t i = 0; i < stacks->marks.count; i++) {
         const struct perf_mark *mark = &stacks->marks.items[i];
         if (mark->limit && mark->limit < stacks->deepest[mark->cause]) {
-            remove_mark(profile, mark->location);
+            profile_edit_stacks(profile, remove_mark, &stacks->marks.items[i]);
         } else if (mark->samples > most) {
             most = mark->samples;
             profile->truncation.remedy = remedies[mark->cause];
@@ -275,9 +259,6 @@ void perf_stacks_finish(struct perf_stacks *stacks)
 
 void perf_stacks_free(struct perf_stacks *stacks)
 {
-    for (size_t i = 0; i < stacks->locations.count; i++)
-        idmap_free(&stacks->locations.items[i]);
-    vec_free(&stacks->locations);
     vec_free(&stacks->stack);
     vec_free(&stacks->marks);
     perf_unwind_free(stacks->unwind);

@@ -2,23 +2,8 @@
 #ifndef PTUI_SRC_FORMATS_PERF_DATA_STACKS_H
 #define PTUI_SRC_FORMATS_PERF_DATA_STACKS_H
 
-#include "processes.h"
-#include "sample.h"
-
-/* Why a stack lacks its outer callers. */
-enum perf_cut {
-    PERF_CUT_NO_FRAME_POINTER,
-    PERF_CUT_KERNEL_LIMIT,
-    PERF_CUT_OWN_LIMIT,
-    PERF_CUT_BRANCH_LIMIT,
-    PERF_CUT_SHORT_COPY, /* this and the rest are of --call-graph dwarf */
-    PERF_CUT_LONGEST_COPY,
-    PERF_CUT_OTHER_STACK,
-    PERF_CUT_NO_BINARY,
-    PERF_CUT_NO_RULE,
-    PERF_CUT_OTHER_MACHINE,
-    PERF_CUT_COUNT,
-};
+#include "ptui/profile/builder.h"
+#include "unwind.h"
 
 /* A root frame that says so. */
 struct perf_mark {
@@ -28,12 +13,12 @@ struct perf_mark {
     uint64_t samples;
 };
 
-/* Zeroed but for `processes` and `unwind`, which it takes over, it is ready. */
+/* Zeroed but for `builder`, `processes` and `unwind`, which it takes over, it is ready. */
 struct perf_stacks {
+    struct builder *builder;
     struct perf_processes *processes;
     struct perf_unwind *unwind;
-    index_vec stack;             /* of the latest sample, leaf first */
-    VEC(struct idmap) locations; /* by address: those of no mapping, then those of each */
+    index_vec stack; /* of the latest sample, leaf first */
     VEC(struct perf_mark) marks;
     size_t deepest[PERF_CUT_COUNT];
 };

@@ -113,14 +113,14 @@ static bool read_registers(const struct perf_sample_record *sample, struct unwin
     enum { PC = UNWIND_REGISTER_COUNT, NO = UINT8_MAX };
     static const uint8_t of_x86[] = {0,  3,  2,  1,  4, 5, 6,  7,  PC, NO, NO, NO,
                                      NO, NO, NO, NO, 8, 9, 10, 11, 12, 13, 14, 15};
-    struct perf_fields words = sample->user_registers;
+    struct cursor words = sample->user_registers;
     bool has_pc = false;
     for (uint64_t set = sample->attr->sample_regs_user; set; set &= set - 1) {
         const unsigned own = (unsigned)__builtin_ctzll(set);
         unsigned number = own;
         if (thread->machine == EM_X86_64)
             number = own < COUNT_OF(of_x86) ? of_x86[own] : NO;
-        const uint64_t value = perf_u64(&words);
+        const uint64_t value = cursor_u64(&words);
         if (number == PC) {
             thread->pc = value;
             has_pc = true;
@@ -135,7 +135,7 @@ static bool read_registers(const struct perf_sample_record *sample, struct unwin
 struct perf_unwound perf_unwind_sample(struct perf_unwind *unwind, const struct perf_sample_record *sample)
 {
     struct unwind_thread thread = {machine_of(unwind->processes->header, sample),
-                                   .stack = sample->user_stack.at, .stack_size = sample->user_stack.left,
+                                   .stack = sample->user_stack.bytes, .stack_size = sample->user_stack.left,
                                    .stack_is_whole = sample->user_stack.left < sample->user_stack_room};
     unwind->addresses.count = 0;
     if (thread.machine == EM_NONE || !read_registers(sample, &thread))

@@ -2,8 +2,24 @@
 #ifndef PTUI_SRC_FORMATS_PERF_DATA_UNWIND_H
 #define PTUI_SRC_FORMATS_PERF_DATA_UNWIND_H
 
+#include "processes.h"
 #include "ptui/symbols/symbolize.h"
-#include "stacks.h"
+#include "sample.h"
+
+/* Why a stack lacks its outer callers. */
+enum perf_cut {
+    PERF_CUT_NO_FRAME_POINTER,
+    PERF_CUT_KERNEL_LIMIT,
+    PERF_CUT_OWN_LIMIT,
+    PERF_CUT_BRANCH_LIMIT,
+    PERF_CUT_SHORT_COPY, /* this and the rest are of --call-graph dwarf */
+    PERF_CUT_LONGEST_COPY,
+    PERF_CUT_OTHER_STACK,
+    PERF_CUT_NO_BINARY,
+    PERF_CUT_NO_RULE,
+    PERF_CUT_OTHER_MACHINE,
+    PERF_CUT_COUNT,
+};
 
 /* Whether the sample has a copy of a user's registers and stack, rather than a chain of the user's calls. */
 bool perf_unwind_applies(const struct perf_sample_record *sample);

@@ -1,11 +1,13 @@
 /* A sample is a heading, which ends in the sampled address or has a call chain below it. */
-#include "ptui/formats/perf/script/script.h"
+#include "script.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "formats/perf/metrics.h"
+#include "ptui/profile/edit.h"
 #include "stack.h"
+
 enum { CHAIN_LIMIT = 127, MAX_COMMAND = 64, MAX_COMMENTS = 16, LOWEST_CODE = 0x400000 };
 
 /* What starts a sample. The first one decides, so that stray text is not taken for a command's name. */
@@ -19,7 +21,7 @@ enum layout {
 struct reader {
     struct lines *lines;
     struct profile *profile;
-    struct perf_profile *builder;
+    struct perf_profile *perf;
     struct script_stack stack;
     struct intern events;
     struct idmap processes; /* their names, by pid */
@@ -94,8 +96,9 @@ static bool starts_samples(const char *line, const char *following)
             heading.tid >= 0 || heading.period);
 }
 
-bool perf_script_recognises(const char *line, const char *following)
+bool perf_script_probe(struct source_head *head)
 {
+    const char *line = head->line, *following = head->following;
     if (!text_equal(line, "# ========"))
         return starts_samples(line, following);
     /* perf report has the same header. */
@@ -125,25 +128,17 @@ static void end_sample(struct reader *reader)
         reader->truncation = script_stack_truncation(&reader->stack);
         vec_push(locations, reader->truncation);
     }
-    reader->sample.stack = locations->items;
-    reader->sample.depth = locations->count;
-    perf_profile_add_sample(reader->builder, &reader->sample);
+    reader->sample.stack = (struct builder_stack){locations->items, locations->count};
+    perf_profile_add_sample(reader->perf, &reader->sample);
     reader->is_open = reader->has_chain = false;
 }
 
 /* A longer chain has shown that the usual limit was raised. */
-static void withdraw_truncations(struct profile *profile, uint32_t truncation)
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is a stack_editor */
+static size_t withdraw_truncation(void *truncation, uint32_t sample, uint32_t *stack, size_t depth)
 {
-    uint32_t *stacks = profile->stacks.items, *starts = profile->stack_starts.items, kept = 0;
-    for (uint32_t sample = 0, start = 0; sample < profile_sample_count(profile); sample++) {
-        const uint32_t depth = starts[sample + 1] - start;
-        const uint32_t remaining =
-            depth - (depth == CHAIN_LIMIT + 1 && stacks[start + CHAIN_LIMIT] == truncation);
-        memmove(stacks + kept, stacks + start, remaining * sizeof *stacks);
-        start += depth;
-        starts[sample + 1] = kept += remaining;
-    }
-    profile->stacks.count = kept;
+    (void)sample;
+    return depth - (depth == CHAIN_LIMIT + 1 && stack[CHAIN_LIMIT] == *(const uint32_t *)truncation);
 }
 
 /* A process has the name of its first thread, which may not have been sampled yet. */
@@ -180,8 +175,7 @@ static uint32_t event_of(struct reader *reader, struct slice name)
         name = slice_of(profile_text(reader->profile, reader->declared_event));
     const uint32_t count = intern_count(&reader->events),
                    event = intern_add(&reader->events, name.start, slice_length(name));
-    return event < count ? event
-                         : perf_profile_add_event(reader->builder, intern_text(&reader->events, event));
+    return event < count ? event : perf_profile_add_event(reader->perf, intern_text(&reader->events, event));
 }
 
 static void begin_sample(struct reader *reader, const struct script_heading *heading)
@@ -191,7 +185,7 @@ static void begin_sample(struct reader *reader, const struct script_heading *hea
     reader->sample =
         (struct perf_profile_sample){.event = event_of(reader, heading->event),
                                      .period = heading->period,
-                                     .thread = stack_text_keep(&reader->stack.names, heading->command),
+                                     .thread = stack_text_keep(reader->stack.builder, heading->command),
                                      .pid = heading->pid,
                                      .tid = heading->tid,
                                      .cpu = heading->cpu,
@@ -214,7 +208,7 @@ static void read_comment(struct reader *reader, const char *comment)
     }
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         if (text_starts(comment, kept[i]) && profile->comments.count < MAX_COMMENTS)
-            vec_push(&profile->comments, profile_intern(profile, comment));
+            profile_add_comment(profile, comment);
 }
 
 /* Only losses bear on the figures: "PERF_RECORD_LOST lost 12". */
@@ -227,7 +221,7 @@ static void read_record(struct reader *reader, const char *record)
         return;
     lost += strcspn(lost, "0123456789");
     if (field_integer(&lost, &count))
-        perf_profile_add_lost(reader->builder, (uint64_t)count);
+        perf_profile_add_lost(reader->perf, (uint64_t)count);
     else
         lines_skip(reader->lines);
 }
@@ -318,27 +312,28 @@ static void note_gaps(const struct reader *reader)
             profile, "format",
             "%s ends in the middle of a line, so it seems to be cut short. Later samples may be missing.",
             profile->name);
-    if (!profile->locations.count && perf_profile_sample_count(reader->builder))
+    if (!profile->locations.count && perf_profile_sample_count(reader->perf))
         profile_add_note(profile, "format",
                          "%s does not say which code its samples were in. Print it again with perf script -F "
                          "+ip,+sym,+dso.",
                          profile->name);
 }
 
-bool perf_script_read(struct lines *lines, struct profile *profile, struct error *error)
+bool perf_script_read(const struct read_context *context)
 {
+    struct lines *lines = context->lines;
+    struct profile *profile = context->builder->profile;
     struct reader reader = {.lines = lines,
                             .profile = profile,
-                            .builder = perf_profile_create(profile),
-                            .stack.names.profile = profile,
+                            .perf = perf_profile_create(context->builder),
+                            .stack.builder = context->builder,
                             .truncation = NONE};
-    do {
+    while (lines_next(lines))
         if (!read_line(&reader))
             lines_skip(lines);
-    } while (lines_next(lines));
     end_sample(&reader);
     if (reader.truncation != NONE && reader.longest_chain > CHAIN_LIMIT)
-        withdraw_truncations(profile, reader.truncation);
+        profile_edit_stacks(profile, withdraw_truncation, &reader.truncation);
     else if (reader.longest_chain == CHAIN_LIMIT)
         profile->truncation.remedy =
             "perf keeps 127 frames. To keep more, raise the sysctl kernel.perf_event_max_stack "
@@ -347,8 +342,8 @@ bool perf_script_read(struct lines *lines, struct profile *profile, struct error
         (void)event_of(&reader, slice_of(""));
     name_processes(&reader);
     note_gaps(&reader);
-    const bool ok = perf_profile_finish(reader.builder, error);
-    perf_profile_free(reader.builder);
+    const bool ok = perf_profile_finish(reader.perf, context->error);
+    perf_profile_free(reader.perf);
     script_stack_free(&reader.stack);
     intern_free(&reader.events);
     idmap_free(&reader.processes);

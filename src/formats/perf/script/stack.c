@@ -31,12 +31,12 @@ static uint32_t kernel_file(struct profile *profile, uint32_t file)
 
 static struct script_call call_of(struct script_stack *stack, const struct script_frame *frame, uint32_t text)
 {
-    struct profile *profile = stack->names.profile;
-    struct text_call call = {.binary = stack_text_keep(&stack->names, frame->binary),
+    struct profile *profile = stack->builder->profile;
+    struct text_call call = {.binary = stack_text_keep(stack->builder, frame->binary),
                              .is_inlined = frame->is_inlined};
     if (frame->address >= kernel_start && frame->address < first_context_mark)
         call.binary = kernel_file(profile, call.binary);
-    call.name = stack_text_keep(&stack->names, frame->symbol);
+    call.name = stack_text_keep(stack->builder, frame->symbol);
     /* The names that a JIT gives only look like C++ signatures. */
     const char *binary = path_base(profile_text(profile, call.binary));
     call.is_symbol = !text_ends(binary, ".map") && !text_starts(binary, "jitted-");
@@ -68,7 +68,7 @@ bool script_stack_push(struct script_stack *stack, const char *line, size_t leng
 void script_stack_set_source(struct script_stack *stack, const struct script_source *source)
 {
     struct text_call *call = &vec_last(&stack->calls).call;
-    call->file = stack_text_keep(&stack->names, source->file);
+    call->file = stack_text_keep(stack->builder, source->file);
     call->line = call->file ? source->line : 0;
     call->is_inlined |= source->is_inlined;
 }
@@ -79,13 +79,13 @@ static uint32_t location_of(struct script_stack *stack, const struct script_call
     if (is_plain) {
         uint32_t *known = &stack->known.items[calls->text].location;
         if (*known == NONE)
-            *known = stack_text_location(&stack->names, &calls->call, 1);
+            *known = stack_text_location(stack->builder, &calls->call, 1);
         return *known;
     }
     stack->group.count = 0;
     for (size_t i = 0; i < count; i++)
         vec_push(&stack->group, calls[i].call);
-    return stack_text_location(&stack->names, stack->group.items, count);
+    return stack_text_location(stack->builder, stack->group.items, count);
 }
 
 void script_stack_resolve(struct script_stack *stack)
@@ -110,9 +110,9 @@ void script_stack_resolve(struct script_stack *stack)
 
 uint32_t script_stack_truncation(struct script_stack *stack)
 {
-    const struct text_call call = {.name = profile_intern(stack->names.profile, TRUNCATED_NAME),
+    const struct text_call call = {.name = profile_intern(stack->builder->profile, TRUNCATED_NAME),
                                    .is_symbol = true};
-    return stack_text_location(&stack->names, &call, 1);
+    return stack_text_location(stack->builder, &call, 1);
 }
 
 void script_stack_free(struct script_stack *stack)
@@ -122,5 +122,4 @@ void script_stack_free(struct script_stack *stack)
     vec_free(&stack->known);
     vec_free(&stack->group);
     intern_free(&stack->texts);
-    stack_text_free(&stack->names);
 }

@@ -14,9 +14,9 @@ struct script_call {
     bool is_closed;
 };
 
-/* Zeroed but for `names.profile`, it is ready. */
+/* Zeroed but for `builder`, it is ready. */
 struct script_stack {
-    struct stack_text names;
+    struct builder *builder;
     VEC(struct script_call) calls; /* of the sample being read, leaf first */
     index_vec locations;           /* the same, once script_stack_resolve has run */
 

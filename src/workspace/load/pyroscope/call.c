@@ -1,8 +1,8 @@
 /* The Connect protocol's unary calls: a POST of one protobuf message, with errors in JSON. */
-#include "formats/json/input.h"
 #include "parts.h"
 #include "ptui/base/extras.h"
 #include "ptui/base/text.h"
+#include "ptui/formats/json/input.h"
 #include "ptui/io/url.h"
 
 static void put_varint(struct buffer *message, uint64_t value)

@@ -2,6 +2,7 @@
 #include "parts.h"
 #include "ptui/base/text.h"
 #include "ptui/base/timestamp.h"
+#include "ptui/workspace/load/pyroscope/pyroscope.h"
 
 enum { TYPES_START = 1, TYPES_END };                                 /* ProfileTypesRequest */
 enum { VALUES_NAME = 1, VALUES_MATCHERS, VALUES_START, VALUES_END }; /* LabelValuesRequest */

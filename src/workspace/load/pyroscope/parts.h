@@ -4,7 +4,7 @@
 
 #include "ptui/formats/pprof/wire.h"
 #include "ptui/io/stream.h"
-#include "ptui/workspace/load/pyroscope/pyroscope.h"
+#include "ptui/workspace/load/pyroscope/server.h"
 
 struct pyroscope_query {
     struct buffer selector; /* in braces */

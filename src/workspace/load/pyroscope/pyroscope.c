@@ -1,10 +1,13 @@
 /* Asking for a merged profile, and making it mean what ptui takes it to. */
+#include "ptui/workspace/load/pyroscope/pyroscope.h"
+
 #include "parts.h"
 #include "ptui/base/text.h"
 #include "ptui/base/timestamp.h"
 #include "ptui/formats/pprof/pprof.h"
+#include "ptui/formats/table.h"
+#include "ptui/io/download_save.h"
 #include "ptui/profile/builder.h"
-#include "workspace/load/download.h"
 
 /* The fields of SelectMergeProfileRequest, and one of the reply. */
 enum { FIELD_TYPE = 1, FIELD_SELECTOR, FIELD_START, FIELD_END, FIELD_MAX_NODES };
@@ -129,10 +132,8 @@ static bool decode(const struct buffer *reply, uint64_t max_size, struct profile
                    struct error *error)
 {
     struct stream *stream = stream_from_memory(buffer_text(reply), reply->length);
-    stream->limits = (struct limits){SIZE_OF_PROFILE, max_size, false, profile};
-    const bool ok = pprof_read(stream, profile, error) && limits_check_whole(&stream->limits, error) &&
-                    profile_finish(profile, error);
-    stream_close(stream);
+    const bool ok =
+        formats_read_as("pprof", stream, &(struct read_options){.max_size = max_size}, profile, error);
     return ok || error_set(error, "its reply %s", error->message);
 }
 
@@ -183,9 +184,9 @@ static void describe(struct profile *profile, const char *type, const struct pyr
     note_snapshots(profile);
     buffer_format(&comment, "From Pyroscope: %s%s from %s to %s", type, query->selector.bytes,
                   timestamp_text(query->start).text, timestamp_text(query->end).text);
-    vec_push(&profile->comments, profile_intern(profile, comment.bytes));
+    profile_add_comment(profile, comment.bytes);
     for (size_t i = 0; i < profile->notes.count; i++)
-        vec_push(&profile->comments, profile_intern(profile, profile->notes.items[i].text));
+        profile_add_comment(profile, profile->notes.items[i].text);
     buffer_free(&comment);
 }
 

@@ -1,8 +1,8 @@
-/* Keeping a copy of a capture, which cannot be taken again. */
+#include "ptui/io/download_save.h"
+
 #include <ctype.h>
 #include <sys/stat.h>
 
-#include "download.h"
 #include "ptui/base/output.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
