@@ -30,7 +30,7 @@ static void refresh(struct ui *ui, struct canvas *canvas)
     ui_draw(ui, canvas);
 }
 
-static bool measure(struct ui *ui, const struct workspace *workspace, const char *path)
+static bool measure(struct ui *ui, const struct session *session, const char *path)
 {
     struct canvas canvas = {0};
     ui_resize(ui, HEIGHT, WIDTH);
@@ -42,7 +42,7 @@ static bool measure(struct ui *ui, const struct workspace *workspace, const char
     }
     printf(" %.1f ms |\n", (double)clock() * 1000 / CLOCKS_PER_SEC / REFRESHES);
     canvas_free(&canvas);
-    return workspace->capture->accumulator.captures == REFRESHES + 1;
+    return session->capture->accumulator.captures == REFRESHES + 1;
 }
 
 int main(int count, char **arguments)
@@ -51,18 +51,18 @@ int main(int count, char **arguments)
         fputs("usage: refresh FILE\n", stderr);
         return 2;
     }
-    struct workspace_options options = {.live_milliseconds = 1000, .live_view = VIEW_SUM};
-    struct workspace *workspace = workspace_create();
+    struct session_options options = {.live_milliseconds = 1000, .live_view = VIEW_SUM};
+    struct session *session = session_create();
     struct error error = {"not every capture was written and counted"};
     vec_push(&options.sources, arguments[1]);
-    struct ui *ui = write_capture(arguments[1], 0) && workspace_load(workspace, &options, NULL, &error)
-                        ? ui_create(workspace, &(struct ui_options){query_default()}, &error)
+    struct ui *ui = write_capture(arguments[1], 0) && session_load(session, &options, NULL, &error)
+                        ? ui_create(session, &(struct ui_options){query_default()}, &error)
                         : NULL;
-    const bool ok = ui && measure(ui, workspace, arguments[1]);
+    const bool ok = ui && measure(ui, session, arguments[1]);
     if (!ok)
         fprintf(stderr, "refresh: %s\n", error.message);
     ui_free(ui);
-    workspace_free(workspace);
+    session_free(session);
     vec_free(&options.sources);
     return !ok;
 }

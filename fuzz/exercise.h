@@ -2,7 +2,7 @@
 #ifndef PTUI_FUZZ_EXERCISE_H
 #define PTUI_FUZZ_EXERCISE_H
 
-#include "ptui/workspace/workspace.h"
+#include "ptui/workspace/session/session.h"
 
 struct input {
     const char *path;
@@ -12,7 +12,7 @@ struct input {
 };
 
 /* Loads the sources, and if that works, writes reports and draws the panes. */
-void exercise_sources(const struct workspace_options *options, uint64_t dice);
+void exercise_sources(const struct session_options *options, uint64_t dice);
 
 /* Does that with the input as the profile. */
 void exercise_profile(struct input input);

@@ -1,7 +1,7 @@
 #include "exercise.h"
 #include "ptui/base/hash.h"
 #include "ptui/base/text.h"
-#include "ptui/report/report.h"
+#include "ptui/report/kinds.h"
 #include "ptui/ui/ui.h"
 
 enum { REPORTS = 3, KEYS = 10, MAX_REPORT_SIZE = 1 << 20 };
@@ -39,14 +39,14 @@ static const struct report_kind *random_kind(uint64_t *dice)
                                             : kind; /* which reads this machine's binaries */
 }
 
-static void write_report(struct workspace *workspace, struct result *result, uint64_t *dice)
+static void write_report(struct session *session, struct result *result, uint64_t *dice)
 {
     const struct report_kind *kind = random_kind(dice);
     char *text = NULL;
     size_t size = 0;
     const struct report report = {
         open_memstream(&text, &size),
-        workspace,
+        session,
         result,
         {kind, kind->argument == ARGUMENT_REQUIRED ? "." : NULL, kind->json && roll(dice, 2), .depth = 40}};
     struct error error;
@@ -57,11 +57,11 @@ static void write_report(struct workspace *workspace, struct result *result, uin
     free(text);
 }
 
-static void draw_panes(struct workspace *workspace, struct query query, uint64_t *dice)
+static void draw_panes(struct session *session, struct query query, uint64_t *dice)
 {
     static const char keys[] = "112233445566\n\n\n\x1bjjjG*lcCRAsSvdomMTfixu] ";
     struct error error;
-    struct ui *ui = ui_create(workspace, &(struct ui_options){.query = query}, &error);
+    struct ui *ui = ui_create(session, &(struct ui_options){.query = query}, &error);
     if (!ui)
         return;
     struct canvas canvas = {0};
@@ -81,20 +81,19 @@ static void draw_panes(struct workspace *workspace, struct query query, uint64_t
     ui_free(ui);
 }
 
-void exercise_sources(const struct workspace_options *options, uint64_t dice)
+void exercise_sources(const struct session_options *options, uint64_t dice)
 {
-    struct workspace *workspace = workspace_create();
+    struct session *session = session_create();
     struct error error;
-    if (workspace_load(workspace, options, NULL, &error)) {
+    if (session_load(session, options, NULL, &error)) {
         const struct query query = random_query(&dice);
-        struct result *result = capture_compute(workspace->capture, VIEW_LATEST, &query, NULL, &error);
-        for (int i = 0; result && i < REPORTS; i++)
-            write_report(workspace, result, &dice);
-        result_release(result);
+        const bool fits = session_start(session, &query, &error);
+        for (int i = 0; fits && i < REPORTS; i++)
+            write_report(session, session_result(session), &dice);
         if (!roll(&dice, 3))
-            draw_panes(workspace, query, &dice);
+            draw_panes(session, query, &dice);
     }
-    workspace_free(workspace);
+    session_free(session);
 }
 
 void exercise_profile(struct input input)
@@ -102,7 +101,7 @@ void exercise_profile(struct input input)
     /* No names from binaries: this machine's files are not under test. */
     const char *sources[] = {input.path, input.path};
     const uint32_t form = roll(&input.dice, 6);
-    const struct workspace_options options = {
+    const struct session_options options = {
         .sources = {sources, form == 0 ? 2 : 1}, .diff_bases = {sources, form == 1}, .symbolize = "remote"};
     exercise_sources(&options, input.dice);
 }

@@ -8,6 +8,7 @@
 #include "exercise.h"
 #include "ptui/formats/go/service_index.h"
 #include "ptui/report/catalog.h"
+#include "ptui/workspace/load/sources/sources.h"
 
 static const char separator[] = "\n~\n";
 
@@ -79,13 +80,17 @@ static void read_index(const char *url, const struct http_options *options)
     buffer_free(&reply.body);
 }
 
-static void read_catalog(const struct workspace_options *options, bool as_json)
+static void read_catalog(const struct session_options *options, bool as_json)
 {
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     struct error error;
-    const bool is_written = catalog_report(options, as_json, out, &error);
+    struct pyroscope_catalog catalog = {0};
+    const bool is_written = sources_list_pyroscope(options, &catalog, &error);
+    if (is_written)
+        catalog_report(&catalog, as_json, out);
+    pyroscope_catalog_free(&catalog);
     fclose(out);
     if (is_written)
         check_output(text, size, as_json, "a catalog");
@@ -99,7 +104,7 @@ void exercise_replies(struct input input)
     const int wish = input.size ? input.bytes[0] : 0;
     struct server server;
     server_start(&server, input);
-    struct workspace_options options = {
+    struct session_options options = {
         .sources = {&url, 1},
         .symbolize = "remote",
         .http = {.headers = {&header, 1}, .unix_socket = server.address.sun_path, .unsaved = true}};

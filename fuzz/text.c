@@ -1,5 +1,4 @@
 #include "ptui/base/text.h"
-#include "cli/lists.h"
 #include "exercise.h"
 #include "ptui/base/path.h"
 #include "ptui/base/timestamp.h"
@@ -9,6 +8,7 @@
 #include "ptui/source/file.h"
 #include "ptui/source/syntax.h"
 #include "symbols/object/name_list.h"
+#include "workspace/load/sources/lists.h"
 
 static void read_as_file(struct input input, const char *text)
 {

@@ -15,11 +15,11 @@
 enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
 static bool show_screen(const struct command *command, const struct settings *settings,
-                        struct workspace *workspace, struct error *error)
+                        struct session *session, struct error *error)
 {
     const struct ui_options options = {command->query, command->report.sort, command->report.unfold,
                                        settings->keys};
-    struct ui *ui = ui_create(workspace, &options, error);
+    struct ui *ui = ui_create(session, &options, error);
     const bool ok =
         ui && term_run(ui, (struct term_options){command->mouse, locale_is_utf8(), settings->theme}, error);
     /* A reading may be stuck beyond cancelling, and the usual exit would pull libraries from under it. */
@@ -49,25 +49,26 @@ static bool run(struct command *command, struct settings *settings, struct error
     }
     if (command->completion)
         return completion_print(command->completion, stdout, error);
-    if (!settings_load(settings, command, error) || !gather_sources(command, error))
+    if (!settings_load(settings, command, error) || !prepare_sources(command, error))
         return false;
     if (wants_catalog(command))
         return print_catalog(command, error);
-    if (!command->workspace.sources.count && !has_piped_input())
+    if (!command->session.sources.count && !has_piped_input())
         return error_usage(error, "name a profile, as in: ptui cpu.pb.gz (ptui --help says more)");
-    if (!command->workspace.sources.count)
-        vec_push(&command->workspace.sources, "-");
+    if (!command->session.sources.count)
+        vec_push(&command->session.sources, "-");
     const bool on_screen = command_shows_screen(command);
-    if (command->workspace.live_milliseconds && !on_screen)
+    if (command->session.live_milliseconds && !on_screen)
         return error_usage(error, "--live needs the screen, but standard output is not a terminal");
-    struct workspace *workspace = workspace_create();
+    struct session *session = session_create();
     struct buffer chosen = {0};
-    bool ok = (!on_screen || offer_profiles(&command->workspace, &chosen, error)) &&
-              load_with_progress(workspace, &command->workspace, error);
-    print_where_saved(command, workspace);
-    ok = ok && (on_screen ? show_screen(command, settings, workspace, error)
-                          : print_report(command, workspace, error));
-    workspace_free(workspace);
+    bool ok = (!on_screen || profile_menu_run(&command->session, &chosen, error)) &&
+              load_with_progress(session, &command->session, error);
+    if (session->capture)
+        print_where_saved(command, session->capture);
+    ok = ok &&
+         (on_screen ? show_screen(command, settings, session, error) : print_report(command, session, error));
+    session_free(session);
     buffer_free(&chosen);
     return ok;
 }

@@ -3,10 +3,17 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "live_options.h"
-
 #include "ptui/base/text.h"
+#include "ptui/base/timestamp.h"
+#include "ptui/workspace/load/sources/sources.h"
 #include "retired.h"
+
+enum {
+    FILE_INTERVAL = 500,
+    FETCH_INTERVAL = 5000,
+    SHORTEST_INTERVAL = 100,
+    LONGEST_INTERVAL = 24 * 3600 * 1000
+};
 
 #define FIELD(member) .offset = offsetof(struct command, member)
 
@@ -17,57 +24,53 @@ static const struct option options[] = {
     {"cum", OPTION_CHOICE, TOP_CUM, FIELD(report.sort), .help = "sort by cum"},
     {"depth", OPTION_COUNT, FIELD(report.depth), "N", "stop a tree N levels below its root"},
     {"unfold", OPTION_SWITCH, FIELD(report.unfold), .help = "show recursion in trees call by call"},
-    {"add_comment", OPTION_LIST, FIELD(workspace.comments), "TEXT", "add a comment to the profile"},
+    {"add_comment", OPTION_LIST, FIELD(session.comments), "TEXT", "add a comment to the profile"},
     {"compact_labels", OPTION_SWITCH, FIELD(ignored)},
-    {"base", OPTION_LIST, FIELD(workspace.bases), "FILE", "compare with this earlier profile",
+    {"base", OPTION_LIST, FIELD(session.bases), "FILE", "compare with this earlier profile",
      .heading = "Several profiles"},
-    {"diff_base", OPTION_LIST, FIELD(workspace.diff_bases), "FILE",
+    {"diff_base", OPTION_LIST, FIELD(session.diff_bases), "FILE",
      "the same; --proto then keeps the two apart"},
-    {"source_label", OPTION_SWITCH, FIELD(workspace.source_label),
+    {"source_label", OPTION_SWITCH, FIELD(session.source_label),
      .help = "label each sample of a sum with its file or host"},
-    {"source_path", OPTION_TEXT, FIELD(workspace.source_path), "DIRS", "look for source here first (a:b:c)",
+    {"source_path", OPTION_TEXT, FIELD(session.source_path), "DIRS", "look for source here first (a:b:c)",
      .heading = "Source and binaries"},
-    {"binary_path", OPTION_TEXT, FIELD(workspace.binary_path), "DIRS",
-     "look for binaries here first (a:b:c)"},
-    {"symbolize", OPTION_TEXT, FIELD(workspace.symbolize), "MODE",
+    {"binary_path", OPTION_TEXT, FIELD(session.binary_path), "DIRS", "look for binaries here first (a:b:c)"},
+    {"symbolize", OPTION_TEXT, FIELD(session.symbolize), "MODE",
      "none, fastlocal (no lines) or force (name anew)"},
-    {"buildid", OPTION_TEXT, FIELD(workspace.build_id), "ID", "take this as the program's build id"},
+    {"buildid", OPTION_TEXT, FIELD(session.build_id), "ID", "take this as the program's build id"},
     {"tools", OPTION_TEXT, FIELD(ignored_text), "PATH"},
-    {"all_frames", OPTION_SWITCH, FIELD(workspace.all_frames),
+    {"all_frames", OPTION_SWITCH, FIELD(session.all_frames),
      .help = "keep the frames that the profile asks to drop"},
-    {"intel_syntax", OPTION_SWITCH, FIELD(workspace.intel_syntax),
+    {"intel_syntax", OPTION_SWITCH, FIELD(session.intel_syntax),
      .help = "write x86 assembly in Intel's syntax, not AT&T's"},
     {"live", OPTION_OPTIONAL, FIELD(live), "INTERVAL",
      "keep fetching (every 5s), or reload files that change", .heading = "Running services"},
     {"live_view", OPTION_TEXT, FIELD(live_view), "VIEW",
      "latest (the default), sum, or change since the first"},
-    {"seconds", OPTION_COUNT, FIELD(workspace.http.seconds), "N", "have a service record for N seconds"},
-    {"timeout", OPTION_NUMBER, FIELD(workspace.http.timeout), "N", "give up on a URL after N seconds"},
-    {"header", OPTION_LIST, FIELD(workspace.http.headers), "TEXT",
-     "send 'Name: value', or the lines of @FILE"},
-    {"tls_ca", OPTION_TEXT, FIELD(workspace.http.tls_ca), "FILE",
-     "trust these certificates, not the system's"},
-    {"tls_cert", OPTION_TEXT, FIELD(workspace.http.tls_cert), "FILE", "show the server this certificate"},
-    {"tls_key", OPTION_TEXT, FIELD(workspace.http.tls_key), "FILE", "the key of that certificate"},
-    {"unix_socket", OPTION_TEXT, FIELD(workspace.http.unix_socket), "PATH", "reach URLs through this socket"},
-    {"pyroscope", OPTION_TEXT, FIELD(workspace.pyroscope.url), "URL",
+    {"seconds", OPTION_COUNT, FIELD(session.http.seconds), "N", "have a service record for N seconds"},
+    {"timeout", OPTION_NUMBER, FIELD(session.http.timeout), "N", "give up on a URL after N seconds"},
+    {"header", OPTION_LIST, FIELD(session.http.headers), "TEXT", "send 'Name: value', or the lines of @FILE"},
+    {"tls_ca", OPTION_TEXT, FIELD(session.http.tls_ca), "FILE", "trust these certificates, not the system's"},
+    {"tls_cert", OPTION_TEXT, FIELD(session.http.tls_cert), "FILE", "show the server this certificate"},
+    {"tls_key", OPTION_TEXT, FIELD(session.http.tls_key), "FILE", "the key of that certificate"},
+    {"unix_socket", OPTION_TEXT, FIELD(session.http.unix_socket), "PATH", "reach URLs through this socket"},
+    {"pyroscope", OPTION_TEXT, FIELD(session.pyroscope.url), "URL",
      "get the profile from this Grafana Pyroscope", .heading = "Pyroscope"},
-    {"tenant", OPTION_TEXT, FIELD(workspace.pyroscope.tenant), "ID", "as this tenant"},
+    {"tenant", OPTION_TEXT, FIELD(session.pyroscope.tenant), "ID", "as this tenant"},
     {"catalog", OPTION_SWITCH, FIELD(catalog), .help = "list its profile types and services"},
-    {"profile_type", OPTION_TEXT, FIELD(workspace.pyroscope.type), "TYPE",
+    {"profile_type", OPTION_TEXT, FIELD(session.pyroscope.type), "TYPE",
      "which type: cpu, heap, or a whole id"},
-    {"selector", OPTION_TEXT, FIELD(workspace.pyroscope.subject.selector), "LABELS",
+    {"selector", OPTION_TEXT, FIELD(session.pyroscope.subject.selector), "LABELS",
      "a service's name, or {region=\"eu\"}"},
-    {"from", OPTION_TEXT, FIELD(workspace.pyroscope.subject.from), "TIME",
+    {"from", OPTION_TEXT, FIELD(session.pyroscope.subject.from), "TIME",
      "-1h (the default), RFC 3339 or Unix time"},
-    {"until", OPTION_TEXT, FIELD(workspace.pyroscope.subject.until), "TIME",
-     "the same, or now (the default)"},
-    {"base_selector", OPTION_TEXT, FIELD(workspace.pyroscope.base.selector), "LABELS",
+    {"until", OPTION_TEXT, FIELD(session.pyroscope.subject.until), "TIME", "the same, or now (the default)"},
+    {"base_selector", OPTION_TEXT, FIELD(session.pyroscope.base.selector), "LABELS",
      "compare with these labels"},
-    {"base_from", OPTION_TEXT, FIELD(workspace.pyroscope.base.from), "TIME",
+    {"base_from", OPTION_TEXT, FIELD(session.pyroscope.base.from), "TIME",
      "compare with a range that starts then"},
-    {"base_until", OPTION_TEXT, FIELD(workspace.pyroscope.base.until), "TIME", "or that ends then"},
-    {"max_size", OPTION_SIZE, FIELD(workspace.http.max_size), "SIZE",
+    {"base_until", OPTION_TEXT, FIELD(session.pyroscope.base.until), "TIME", "or that ends then"},
+    {"max_size", OPTION_SIZE, FIELD(session.http.max_size), "SIZE",
      "read a source of up to this size, unpacked (1G)", .heading = "Other options"},
     {"mouse", OPTION_SWITCH, FIELD(mouse), .help = "--mouse=false leaves the mouse to the terminal"},
     {"config", OPTION_TEXT, FIELD(config), "FILE", "read settings from there, or none"},
@@ -145,7 +148,7 @@ static bool take_name_detail(struct command *command, struct error *error)
 {
     static const char prefix[] = "demangle=";
     static const char *const details[DETAIL_COUNT] = {"default", "templates", "full", "none"};
-    const char *modes = command->workspace.symbolize;
+    const char *modes = command->session.symbolize;
     struct buffer mode = {0};
     bool ok = true;
     while (ok && text_next_item(&modes, ':', &mode)) {
@@ -161,6 +164,46 @@ static bool take_name_detail(struct command *command, struct error *error)
     }
     buffer_free(&mode);
     return ok;
+}
+
+/* Returns the milliseconds in "10", "500ms" or "1m30s"; 0 for anything else. */
+static int64_t parse_interval(const char *text)
+{
+    const bool is_bare = !text[strspn(text, "0123456789.")];
+    struct buffer span = {0};
+    buffer_format(&span, "%s%s", text, is_bare ? "s" : "");
+    int64_t milliseconds = 0;
+    const bool ok = timestamp_parse_span(span.bytes, &milliseconds);
+    buffer_free(&span);
+    return ok ? milliseconds : 0;
+}
+
+static bool take_view(struct command *command, struct error *error)
+{
+    static const char *const names[VIEW_COUNT] = {"latest", "sum", "change"};
+    enum live_view view = VIEW_LATEST;
+    while (command->live_view && view < VIEW_COUNT && !text_equal(command->live_view, names[view]))
+        view++;
+    command->session.live_view = view;
+    return view < VIEW_COUNT ||
+           error_usage(error, "live_view is latest, sum or change, not \"%s\"", command->live_view);
+}
+
+static bool take_live_options(struct command *command, struct error *error)
+{
+    if (!command->live || text_equal(command->live, "false"))
+        return !command->live_view || error_usage(error, "--live_view needs --live");
+    if (command->report.kind || command->output)
+        return error_usage(error,
+                           "--live is for the screen, and a report is written once: leave out one of them");
+    const int64_t usual = sources_can_be_watched(&command->session) ? FILE_INTERVAL : FETCH_INTERVAL;
+    const int64_t interval =
+        !*command->live || text_equal(command->live, "true") ? usual : parse_interval(command->live);
+    if (interval < SHORTEST_INTERVAL || interval > LONGEST_INTERVAL)
+        return error_usage(error, "live needs an interval from 100ms to 24h, such as 10s, not \"%s\"",
+                           command->live);
+    command->session.live_milliseconds = interval;
+    return take_view(command, error);
 }
 
 static void name_run(struct http_options *http)
@@ -179,14 +222,14 @@ bool command_parse(struct command *command, int count, char *const *arguments, s
     for (bool only_sources = false; parser.next < parser.end;) {
         const char *argument = *parser.next++;
         if (only_sources || argument[0] != '-' || !argument[1])
-            vec_push(&command->workspace.sources, argument);
+            vec_push(&command->session.sources, argument);
         else if (text_equal(argument, "--"))
             only_sources = true;
         else if (!parse_option(&parser, argument, error))
             return false;
     }
-    name_run(&command->workspace.http);
-    command->workspace.trim_path = command->query.trim_path;
+    name_run(&command->session.http);
+    command->session.trim_path = command->query.trim_path;
     command->chose_report = command->report.kind != NULL;
     if (command->report.json && !command->report.kind)
         command->report.kind = report_kind_at(0);
@@ -203,9 +246,9 @@ bool command_shows_screen(const struct command *command)
 void command_free(struct command *command)
 {
     arena_free(&command->texts);
-    vec_free(&command->workspace.sources);
-    vec_free(&command->workspace.bases);
-    vec_free(&command->workspace.diff_bases);
-    vec_free(&command->workspace.comments);
-    vec_free(&command->workspace.http.headers);
+    vec_free(&command->session.sources);
+    vec_free(&command->session.bases);
+    vec_free(&command->session.diff_bases);
+    vec_free(&command->session.comments);
+    vec_free(&command->session.http.headers);
 }

@@ -7,7 +7,6 @@
 #include "ptui/base/output.h"
 #include "ptui/base/text.h"
 #include "ptui/base/utf8.h"
-#include "ptui/workspace/notes/notes.h"
 
 void print_to_user(const char *prefix, const char *text)
 {
@@ -16,10 +15,10 @@ void print_to_user(const char *prefix, const char *text)
     fputc('\n', stderr);
 }
 
-void print_where_saved(const struct command *command, const struct workspace *workspace)
+void print_where_saved(const struct command *command, const struct capture *capture)
 {
     const bool prints_no_notes = command->report.kind && command->report.kind->warns == WARN_OF_NOTHING;
-    const struct profile *const profiles[] = {workspace->subject, workspace->base};
+    const struct profile *const profiles[] = {capture->subject, capture->base};
     for (size_t side = 0; side < COUNT_OF(profiles); side++)
         for (size_t i = 0; profiles[side] && i < profiles[side]->notes.count; i++) {
             const struct raw_note *note = &profiles[side]->notes.items[i];
@@ -85,27 +84,23 @@ static bool write_report(struct report *report, const char *path, struct error *
 
 static void print_warnings(const struct report *report)
 {
-    struct notes notes = notes_gather(report->result, NULL);
-    for (size_t i = 0; i < notes.list.count; i++) {
-        const struct note *note = &notes.list.items[i];
+    const struct notes *notes = session_notes(report->session);
+    for (size_t i = 0; i < notes->list.count; i++) {
+        const struct note *note = &notes->list.items[i];
         if (note->level == NOTE_WARNING && (!note->of_stacks || report->options.kind->warns == WARN_OF_ALL))
             print_to_user("ptui: note: ", note->text);
     }
-    notes_free(&notes);
 }
 
-bool print_report(const struct command *command, struct workspace *workspace, struct error *error)
+bool print_report(const struct command *command, struct session *session, struct error *error)
 {
-    struct report report = {stdout, workspace,
-                            capture_compute(workspace->capture, VIEW_LATEST, &command->query, NULL, error),
-                            command->report};
-    if (!report.result)
+    if (!session_start(session, &command->query, error))
         return false;
+    struct report report = {stdout, session, session_result(session), command->report};
     if (!report.options.kind)
         report.options.kind = report_kind_at(0);
     const bool ok = write_report(&report, command->output, error);
     if (ok && report.options.kind->warns != WARN_OF_NOTHING)
         print_warnings(&report);
-    result_release(report.result);
     return ok;
 }

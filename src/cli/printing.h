@@ -4,10 +4,11 @@
 
 #include "ptui/cli/options.h"
 
-bool print_report(const struct command *command, struct workspace *workspace, struct error *error);
+/* Asks the session the command's query, and writes the report and its warnings. */
+bool print_report(const struct command *command, struct session *session, struct error *error);
 
 /* Says on standard error where captures were saved, so that it outlasts the screen. */
-void print_where_saved(const struct command *command, const struct workspace *workspace);
+void print_where_saved(const struct command *command, const struct capture *capture);
 
 /* Writes a line to standard error, with `text` made safe. */
 void print_to_user(const char *prefix, const char *text);

@@ -2,10 +2,10 @@
 #ifndef PTUI_SRC_CLI_PROFILE_MENU_H
 #define PTUI_SRC_CLI_PROFILE_MENU_H
 
-#include "ptui/workspace/workspace.h"
+#include "ptui/workspace/load/sources/options.h"
 
 /* If the only source is a bare host:port and someone is at the keyboard, asks which profile is wanted, and
  * replaces the source. The new one is kept in `chosen`. */
-bool offer_profiles(struct workspace_options *options, struct buffer *chosen, struct error *error);
+bool profile_menu_run(struct session_options *options, struct buffer *chosen, struct error *error);
 
 #endif

@@ -14,8 +14,8 @@ static volatile sig_atomic_t interrupted;
 
 struct load {
     struct job job;
-    struct workspace *workspace;
-    const struct workspace_options *options;
+    struct session *session;
+    const struct session_options *options;
     struct error *error;
     bool ok;
 };
@@ -23,12 +23,7 @@ struct load {
 static void run_load(struct job *job)
 {
     struct load *load = (struct load *)job;
-    load->ok = workspace_load(load->workspace, load->options, &job->task, load->error);
-}
-
-static void finish_load(struct job *job)
-{
-    (void)job;
+    load->ok = session_load(load->session, load->options, &job->task, load->error);
 }
 
 static void note_interrupt(int signal_number)
@@ -75,19 +70,18 @@ static void draw(const struct task *task, int *width)
     buffer_free(&line);
 }
 
-bool load_with_progress(struct workspace *workspace, const struct workspace_options *options,
-                        struct error *error)
+bool load_with_progress(struct session *session, const struct session_options *options, struct error *error)
 {
     if (!isatty(STDERR_FILENO) || tcgetpgrp(STDERR_FILENO) != getpgrp())
-        return workspace_load(workspace, options, NULL, error);
+        return session_load(session, options, NULL, error);
     struct sigaction previous;
     sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt}, &previous);
-    struct load load = {{.run = run_load, .finish = finish_load}, workspace, options, error, false};
-    worker_submit(workspace->worker, &load.job);
+    struct load load = {{.run = run_load}, session, options, error, false};
+    worker_submit(session->worker, &load.job);
 
     int width = 0;
     bool waited_for_first_byte = false;
-    for (int wait = QUIET_MILLISECONDS; !interrupted && !worker_collect(workspace->worker, wait);
+    for (int wait = QUIET_MILLISECONDS; !interrupted && !worker_collect(session->worker, wait);
          wait = REDRAW_MILLISECONDS) {
         /* Until data flows, draw once and leave the line alone: ssh may be prompting on it. */
         if (!interrupted && (load.job.task.bytes_read || load.job.task.recorded_at || !waited_for_first_byte))

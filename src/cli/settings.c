@@ -5,7 +5,7 @@
 
 #include "ptui/base/text.h"
 #include "ptui/source/file.h"
-#include "ptui/ui/actions.h"
+#include "ptui/ui/input/actions.h"
 
 static char *trim(char *text)
 {
@@ -180,10 +180,10 @@ bool settings_load(struct settings *settings, struct command *command, struct er
     const bool is_absent = !path.length || (!command->config && access(path.bytes, F_OK) != 0);
     const bool ok = is_absent || read_file(settings, path.bytes, error);
     buffer_free(&path);
-    put_after(&command->workspace.source_path, &settings->source_path);
-    put_after(&command->workspace.binary_path, &settings->binary_path);
+    put_after(&command->session.source_path, &settings->source_path);
+    put_after(&command->session.binary_path, &settings->binary_path);
     put_after(&command->query.trim_path, &settings->trim_path);
-    command->workspace.trim_path = command->query.trim_path;
+    command->session.trim_path = command->query.trim_path;
     command->mouse &= !settings->without_mouse;
     return ok;
 }

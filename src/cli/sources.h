@@ -5,11 +5,12 @@
 #include "ptui/cli/options.h"
 
 /* Expands @lists, checks Pyroscope's options and decides whether sources get their label. */
-bool gather_sources(struct command *command, struct error *error);
+bool prepare_sources(struct command *command, struct error *error);
 
 /* Whether the command asks what a Pyroscope server has, or does not say what it wants of it. */
 bool wants_catalog(const struct command *command);
 
+/* Writes what the server has, where the command says. */
 bool print_catalog(const struct command *command, struct error *error);
 
 #endif

@@ -49,13 +49,7 @@ static void write_json(const struct pyroscope_catalog *catalog, FILE *out)
     json_end_document(&json);
 }
 
-bool catalog_report(const struct workspace_options *options, bool as_json, FILE *out, struct error *error)
+void catalog_report(const struct pyroscope_catalog *catalog, bool as_json, FILE *out)
 {
-    const struct pyroscope server = {&options->pyroscope, &options->http, timestamp_now()};
-    struct pyroscope_catalog catalog = {0};
-    const bool ok = pyroscope_list(&server, &catalog, error);
-    if (ok)
-        (as_json ? write_json : write_text)(&catalog, out);
-    pyroscope_catalog_free(&catalog);
-    return ok;
+    (as_json ? write_json : write_text)(catalog, out);
 }

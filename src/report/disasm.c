@@ -58,8 +58,8 @@ static void write_text(const struct report *report, const struct assembly *assem
     for (size_t i = 0; i < assembly->functions.count; i++) {
         const struct assembled_function *function = &assembly->functions.items[i];
         text_routine(report, function->routine->name, "", &function->figures);
-        if (function->doubt)
-            text_line(out, " Warning: ", function->doubt);
+        if (function->warning)
+            text_line(out, " Warning: ", function->warning);
         if (function->overlaps)
             fputs(" Note: the instructions add up to more than the function's cum, as recursion puts several "
                   "in one stack.\n",
@@ -103,7 +103,7 @@ static void write_json(const struct report *report, const struct assembly *assem
         json_begin_object(&json, NULL);
         json_text(&json, "name", function->routine->name);
         json_figures(&json, report, &function->figures);
-        json_text(&json, "warning", function->trouble ? function->trouble : function->doubt);
+        json_text(&json, "warning", function->trouble ? function->trouble : function->warning);
         json_begin_array(&json, "instructions");
         for (size_t p = 0; p < function->parts.count; p++) {
             const struct code_part *part = &function->parts.items[p];
@@ -131,7 +131,7 @@ bool disasm_report(const struct report *report, struct error *error)
                                         .unnamed = true};
     if (!scope.names)
         return false;
-    struct assembly *assembly = assembly_create(report->workspace, report->result, &scope, NULL);
+    struct assembly *assembly = session_disassemble(report->session, report->result, &scope, NULL);
     const bool ok = regex_check(scope.names, error) && check_has_code(report, assembly, error);
     if (ok)
         (report->options.json ? write_json : write_text)(report, assembly);

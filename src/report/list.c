@@ -155,7 +155,7 @@ static void write_blocks(const struct report *report, const struct listing *list
         text_listing_total(report);
     }
     for (size_t i = 0; i < blocks.count; i++) {
-        struct block_source source = block_source_open(report->workspace->finder, listing, blocks.items[i]);
+        struct block_source source = block_source_open(report->session->finder, listing, blocks.items[i]);
         if (report->options.json)
             write_json_block(&json, report, listing, blocks.items[i], &source);
         else

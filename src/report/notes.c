@@ -1,15 +1,15 @@
 #include "ptui/workspace/notes/notes.h"
 #include "writers.h"
 
-static struct notes gather(const struct report *report)
+static struct notes all_notes(const struct report *report)
 {
-    return notes_gather_all(report->result, report->workspace->finder, NULL);
+    return notes_gather_all(report->result, report->session->finder, NULL);
 }
 
 bool notes_as_text(const struct report *report, struct error *error)
 {
     (void)error;
-    struct notes notes = gather(report);
+    struct notes notes = all_notes(report);
     text_header(report);
     fputc('\n', report->out);
     for (size_t i = 0; i < notes.list.count; i++) {
@@ -50,7 +50,7 @@ bool notes_as_json(const struct report *report, struct error *error)
 {
     (void)error;
     const struct summary *summary = result_summary(report->result);
-    struct notes notes = gather(report);
+    struct notes notes = all_notes(report);
     struct json json = json_begin_report(report);
     json_optional_integer(&json, "samples", summary->samples, summary->counts_samples);
     json_text(&json, "own_code", *summary->own_code ? summary->own_code : NULL);

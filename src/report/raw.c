@@ -114,7 +114,7 @@ static void write_mappings(FILE *out, const struct profile *profile)
 
 bool raw_as_text(const struct report *report, struct error *error)
 {
-    struct profile *profile = workspace_export(report->workspace, report->result, error);
+    struct profile *profile = session_export(report->session, report->result, error);
     if (!profile)
         return false;
     write_header(report->out, profile);
@@ -136,5 +136,5 @@ bool comments_as_text(const struct report *report, struct error *error)
 
 bool proto_report(const struct report *report, struct error *error)
 {
-    return workspace_write_profile(report->workspace, report->result, report->out, error);
+    return session_write_profile(report->session, report->result, report->out, error);
 }

@@ -86,7 +86,7 @@ static bool read_keys(struct loop *loop)
 }
 
 /* Signals are let in only here, so none can slip in between a check and the wait. */
-static bool wait_for_news(struct loop *loop, bool briefly)
+static bool wait_for_events(struct loop *loop, bool briefly)
 {
     struct pollfd sources[] = {{screen_input_descriptor(loop->screen), POLLIN, 0},
                                {ui_descriptor(loop->ui), POLLIN, 0},
@@ -107,7 +107,7 @@ static void run(struct loop *loop)
     /* After a frame, ncurses may hold keys or a resize that poll cannot see, so it is asked without a wait.
      */
     bool just_drawn = true;
-    while (loop->running && wait_for_news(loop, just_drawn) && !ending_signal) {
+    while (loop->running && wait_for_events(loop, just_drawn) && !ending_signal) {
         ui_tick(loop->ui, task_clock());
         const bool had_keys = read_keys(loop), was_woken = !just_drawn;
         just_drawn = had_keys || was_woken;

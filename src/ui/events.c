@@ -1,8 +1,23 @@
-/* Keys and clicks: what each does, and when it has to wait for work that is still running. */
-#include "live.h"
+#include "events.h"
+
 #include "ptui/base/utf8.h"
+#include "ui/chrome/chrome.h"
+#include "ui/commands/commands.h"
+#include "ui/source/pane.h"
+#include "ui/state/navigation.h"
+#include "ui/state/prompt.h"
 
 enum { SLOW_MILLISECONDS = 100, WHEEL_ROWS = 3, MOST_WAITING = 1024 };
+
+void ui_refresh(struct ui *ui)
+{
+    /* Top makes the first selection, so it is needed even while hidden. */
+    const struct layout layout = layout_of(ui);
+    for (enum pane_id id = 0; id < PANE_COUNT; id++)
+        if (id == PANE_TOP || id == ui->at.pane || layout.bodies[id].height)
+            ui->panes[id]->refresh(ui);
+    session_refresh_trend(ui->session);
+}
 
 static void cycle_panes(struct ui *ui, bool forwards)
 {
@@ -61,9 +76,9 @@ static void act(struct ui *ui, enum action action)
 {
     if (ui->helping)
         help_act(ui, action);
-    else if (action != ACTION_NONE && !act_on_screen(ui, action) && !ui_ask(ui, action) &&
+    else if (action != ACTION_NONE && !act_on_screen(ui, action) && !query_act(ui, action) &&
              !live_act(ui, action))
-        pane_of(ui->at.pane)->act(ui, action);
+        ui->panes[ui->at.pane]->act(ui, action);
 }
 
 static void handle_mouse(struct ui *ui, struct event event)
@@ -77,7 +92,7 @@ static void handle_mouse(struct ui *ui, struct event event)
         } else if (area_contains(body, event.row, event.column)) {
             ui->at.pane = id;
             if (event.key == MOUSE_CLICK && !ui->pane_jobs[id])
-                pane_of(id)->click(ui, event.row - body.top, event.column - body.left);
+                ui->panes[id]->click(ui, event.row - body.top, event.column - body.left);
         }
     }
     for (int i = 0; i < WHEEL_ROWS && event.key != MOUSE_CLICK; i++)
@@ -88,9 +103,9 @@ static enum action action_of(const struct ui *ui, int key)
 {
     if (ui->helping && key == ' ')
         return ACTION_PAGE_DOWN; /* as in a pager */
-    for (size_t i = 0; i < ui->options.keys.count; i++)
-        if (ui->options.keys.items[i].pressed == key)
-            return action_for_key(ui->at.pane, ui->options.keys.items[i].meant);
+    for (size_t i = 0; i < ui->keys.count; i++)
+        if (ui->keys.items[i].pressed == key)
+            return action_for_key(ui->at.pane, ui->keys.items[i].meant);
     return action_for_key(ui->at.pane, key);
 }
 
@@ -120,11 +135,11 @@ static bool must_wait(const struct ui *ui, struct event event)
         return ui->pane_jobs[PANE_TOP] != NULL;
     if (action_of(ui, event.key) == ACTION_QUIT)
         return false;
-    return ui->query_job || ui->live->wanted_view != ui->live->view || ui->pane_jobs[PANE_TOP] ||
-           ui->pane_jobs[ui->at.pane];
+    return ui->session->query_job || ui->session->live.wanted_view != ui->session->live.view ||
+           ui->pane_jobs[PANE_TOP] || ui->pane_jobs[ui->at.pane];
 }
 
-void ui_handle_waiting(struct ui *ui)
+void events_handle_waiting(struct ui *ui)
 {
     size_t handled = 0;
     while (handled < ui->waiting.count && !must_wait(ui, ui->waiting.items[handled]))
@@ -136,9 +151,9 @@ void ui_handle_waiting(struct ui *ui)
     }
 }
 
-static bool is_slow(const struct ui *ui, const struct ui_job *job)
+static bool is_slow(const struct ui *ui, const struct session_job *job)
 {
-    return job && ui->live->now - job->submitted >= SLOW_MILLISECONDS;
+    return job && ui->session->now - job->submitted >= SLOW_MILLISECONDS;
 }
 
 /* A key that comes after the user has seen slow work is meant for the screen as it stands. */
@@ -147,26 +162,29 @@ static bool overtakes(struct ui *ui, struct event event)
     const enum action action = action_of(ui, event.key);
     if (ui->waiting.count || ui->prompt.kind || ui->save_job || ui->request.kind != REQUEST_NONE)
         return false;
-    if (is_slow(ui, ui->query_job) && !ui->helping && (action == ACTION_BACK || action == ACTION_UNDO)) {
-        ui_cancel_query(ui);
+    if (is_slow(ui, ui->session->query_job) && !ui->helping &&
+        (action == ACTION_BACK || action == ACTION_UNDO)) {
+        session_cancel_query(ui->session);
+        ui->selects_first = false;
+        ui_say(ui, "Cancelled: the figures are as they were.");
         return true;
     }
-    const struct ui_job *pane_job = ui->pane_jobs[ui->at.pane];
+    const struct session_job *pane_job = ui->pane_jobs[ui->at.pane];
     const bool moves = action >= ACTION_UP && action <= ACTION_SCROLL_RIGHT;
     const bool looks_away = action >= ACTION_SHOW_TOP && action <= ACTION_HELP;
-    const bool may_move = moves && is_slow(ui, ui->query_job) && !pane_job;
-    const bool may_look_away = looks_away && (is_slow(ui, ui->query_job) || is_slow(ui, pane_job));
+    const bool may_move = moves && is_slow(ui, ui->session->query_job) && !pane_job;
+    const bool may_look_away = looks_away && (is_slow(ui, ui->session->query_job) || is_slow(ui, pane_job));
     if (ui->pane_jobs[PANE_TOP] || (!may_move && !may_look_away))
         return false;
     handle_now(ui, event);
     return true;
 }
 
-void ui_handle(struct ui *ui, struct event event)
+void events_add(struct ui *ui, struct event event)
 {
     if (overtakes(ui, event))
         return;
     if (ui->waiting.count < MOST_WAITING)
         vec_push(&ui->waiting, event);
-    ui_handle_waiting(ui);
+    events_handle_waiting(ui);
 }

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "ptui/base/memory.h"
@@ -12,12 +13,18 @@
 /* One list holds the jobs that are done, then the one running, then those to come. */
 struct worker {
     pthread_t thread;
-    bool has_thread, stopping;
+    bool has_thread, in_background, stopping;
     pthread_mutex_t lock;
     pthread_cond_t has_work;
     struct job *oldest, *newest, *unfinished;
     int wake[2];
 };
+
+static void wake_owner(const struct worker *worker)
+{
+    const ssize_t written = write(worker->wake[1], "", 1); /* a full pipe wakes the owner just as well */
+    (void)written;
+}
 
 static void run_next(struct worker *worker)
 {
@@ -27,13 +34,23 @@ static void run_next(struct worker *worker)
         job->run(job);
     pthread_mutex_lock(&worker->lock);
     worker->unfinished = job->next;
-    const ssize_t written = write(worker->wake[1], "", 1); /* a full pipe wakes the owner just as well */
-    (void)written;
+    wake_owner(worker);
+}
+
+/* Elsewhere than on Linux, a nice value is the whole process's. */
+static void lower_priority(void)
+{
+#ifdef __linux__
+    enum { NICER_BY = 10 };
+    (void)setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICER_BY);
+#endif
 }
 
 static void *work(void *argument)
 {
     struct worker *worker = argument;
+    if (worker->in_background)
+        lower_priority();
     pthread_mutex_lock(&worker->lock);
     while (!worker->stopping) {
         if (worker->unfinished)
@@ -45,9 +62,10 @@ static void *work(void *argument)
     return NULL;
 }
 
-struct worker *worker_create(void)
+static struct worker *create(bool in_background)
 {
     struct worker *worker = memory_zeroed(1, sizeof *worker);
+    worker->in_background = in_background;
     pthread_mutex_init(&worker->lock, NULL);
     pthread_cond_init(&worker->has_work, NULL);
     if (pipe2(worker->wake, O_CLOEXEC | O_NONBLOCK) != 0)
@@ -64,9 +82,21 @@ struct worker *worker_create(void)
     return worker;
 }
 
+struct worker *worker_create(void)
+{
+    return create(false);
+}
+
+struct worker *worker_create_background(void)
+{
+    return create(true);
+}
+
 void worker_submit(struct worker *worker, struct job *job)
 {
     job->next = NULL;
+    if (worker->in_background && !worker->has_thread)
+        job->task.cancelled = true;
     pthread_mutex_lock(&worker->lock);
     if (worker->oldest)
         worker->newest->next = job;
@@ -79,6 +109,17 @@ void worker_submit(struct worker *worker, struct job *job)
         run_next(worker);
     pthread_cond_signal(&worker->has_work);
     pthread_mutex_unlock(&worker->lock);
+}
+
+void worker_submit_finished(struct worker *worker, struct job *job)
+{
+    pthread_mutex_lock(&worker->lock);
+    if (!worker->oldest)
+        worker->newest = job;
+    job->next = worker->oldest;
+    worker->oldest = job;
+    pthread_mutex_unlock(&worker->lock);
+    wake_owner(worker);
 }
 
 int worker_descriptor(const struct worker *worker)
@@ -107,7 +148,8 @@ bool worker_collect(struct worker *worker, int milliseconds)
         continue;
     bool any = false;
     for (struct job *job; (job = take_finished(worker)); any = true)
-        job->finish(job);
+        if (job->finish)
+            job->finish(job);
     return any;
 }
 

@@ -1,5 +1,5 @@
 #include "ptui/cli/options.h"
-#include "ptui/ui/actions.h"
+#include "ptui/ui/input/actions.h"
 #include "support/shell.h"
 #include "support/sketch.h"
 

@@ -11,12 +11,12 @@ struct driver *driver_open(const char *arguments, int width, int height)
     buffer_format(&driver->words, "ptui %s", arguments);
     for (char *rest = driver->words.bytes; rest;)
         vec_push(&driver->arguments, strsep(&rest, " "));
-    driver->workspace = workspace_create();
+    driver->session = session_create();
     struct command *command = &driver->command;
     if (command_parse(command, (int)driver->arguments.count, driver->arguments.items, &error) &&
-        workspace_load(driver->workspace, &command->workspace, NULL, &error))
+        session_load(driver->session, &command->session, NULL, &error))
         driver->ui = ui_create(
-            driver->workspace,
+            driver->session,
             &(struct ui_options){command->query, command->report.sort, command->report.unfold}, &error);
     if (!driver->ui)
         fail_because(__FILE__, __LINE__, "cannot open", arguments, error.message);
@@ -93,7 +93,7 @@ void assert_screen(struct driver *driver, const char *name)
 void driver_close(struct driver *driver)
 {
     ui_free(driver->ui);
-    workspace_free(driver->workspace);
+    session_free(driver->session);
     command_free(&driver->command);
     canvas_free(&driver->canvas);
     buffer_free(&driver->screen);

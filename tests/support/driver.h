@@ -10,7 +10,7 @@ struct driver {
     struct buffer words;
     VEC(char *) arguments;
     struct command command;
-    struct workspace *workspace;
+    struct session *session;
     struct ui *ui;
     struct canvas canvas;
     struct buffer screen;

@@ -75,14 +75,14 @@ TEST(a_pipe_is_never_read_twice)
     assert_contains(reload(driver), "cannot be read twice");
     output_of("rm live.pb");
     driver_close(driver);
-    struct workspace *workspace = workspace_create();
-    struct workspace_options options = {.live_milliseconds = 1000};
+    struct session *session = session_create();
+    struct session_options options = {.live_milliseconds = 1000};
     struct error error;
     vec_push(&options.sources, "-");
-    assert_false(workspace_load(workspace, &options, NULL, &error));
+    assert_false(session_load(session, &options, NULL, &error));
     assert_contains(error.message, "standard input cannot be read twice");
     vec_free(&options.sources);
-    workspace_free(workspace);
+    session_free(session);
 }
 
 TEST(live_is_for_the_screen_and_checks_its_values)

@@ -4,10 +4,10 @@
 
 #include <stdio.h>
 
-#include "ptui/report/report.h"
+#include "ptui/report/kinds.h"
 
 struct command {
-    struct workspace_options workspace;
+    struct session_options session;
     struct query query;
     struct report_options report; /* its kind is NULL if none was asked for */
     const char *output;           /* NULL for standard output */

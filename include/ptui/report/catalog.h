@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 
-#include "ptui/workspace/workspace.h"
+#include "ptui/workspace/load/pyroscope/pyroscope.h"
 
-/* Asks the server. Writes nothing if that fails. */
-bool catalog_report(const struct workspace_options *options, bool as_json, FILE *out, struct error *error);
+/* Writes the types and the services. The caller checks `out` for errors. */
+void catalog_report(const struct pyroscope_catalog *catalog, bool as_json, FILE *out);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "ptui/analysis/views/top.h"
-#include "ptui/workspace/workspace.h"
+#include "ptui/workspace/session/session.h"
 
 enum report_argument { ARGUMENT_NONE, ARGUMENT_OPTIONAL, ARGUMENT_REQUIRED };
 
@@ -33,13 +33,10 @@ struct report_options {
 
 struct report {
     FILE *out;
-    struct workspace *workspace;
+    struct session *session;
     struct result *result;
     struct report_options options;
 };
-
-/* Returns the `index`th kind of report, or NULL after the last. The first is the default. */
-const struct report_kind *report_kind_at(size_t index);
 
 /* Writes the report; nothing, if it fails. */
 bool report_write(const struct report *report, struct error *error);

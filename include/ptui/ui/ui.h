@@ -3,53 +3,9 @@
 #define PTUI_UI_UI_H
 
 #include "ptui/analysis/views/top.h"
-#include "ptui/ui/canvas.h"
-#include "ptui/workspace/workspace.h"
-
-#define CONTROL(letter) ((letter)&0x1f)
-
-/* Below these, a key is a byte as typed. */
-enum key {
-    PRESS_TAB = '\t',
-    PRESS_ENTER = '\n',
-    PRESS_ESCAPE = 0x1b,
-    PRESS_BACKSPACE = 0x7f,
-    PRESS_UP = 0x100,
-    PRESS_DOWN,
-    PRESS_LEFT,
-    PRESS_RIGHT,
-    PRESS_PAGE_UP,
-    PRESS_PAGE_DOWN,
-    PRESS_HOME,
-    PRESS_END,
-    PRESS_DELETE,
-    PRESS_BACK_TAB,
-    PRESS_F1,
-    MOUSE_CLICK,
-    MOUSE_WHEEL_UP,
-    MOUSE_WHEEL_DOWN,
-};
-
-struct event {
-    int key;
-    int row, column; /* of the mouse */
-};
-
-/* What only the terminal can do. */
-enum request_kind { REQUEST_NONE, REQUEST_QUIT, REQUEST_REPAINT, REQUEST_EDIT, REQUEST_COPY };
-
-struct request {
-    enum request_kind kind;
-    const char *text; /* the file to edit, or what to copy; lives as long as the ui */
-    int32_t line;
-};
-
-/* Outside prompts, the first key does what the second does by default. */
-struct key_alias {
-    int pressed, meant;
-};
-
-typedef VEC(struct key_alias) key_aliases;
+#include "ptui/ui/input/keys.h"
+#include "ptui/ui/widgets/canvas.h"
+#include "ptui/workspace/session/session.h"
 
 struct ui_options {
     struct query query;
@@ -60,8 +16,8 @@ struct ui_options {
 
 struct ui;
 
-/* NULL, with an error, if the query does not fit the workspace's profile. */
-struct ui *ui_create(struct workspace *workspace, const struct ui_options *options, struct error *error);
+/* Starts the session, which must be loaded. NULL, with an error, if the query does not fit its profile. */
+struct ui *ui_create(struct session *session, const struct ui_options *options, struct error *error);
 
 /* An event that depends on work still running waits for it, in order. */
 void ui_handle(struct ui *ui, struct event event);
@@ -96,7 +52,7 @@ struct request ui_take_request(struct ui *ui);
 /* Says that the editor has ended; `failure` is NULL if it went well. */
 void ui_edited(struct ui *ui, const char *failure);
 
-/* Cancels the ui's work and frees it, but not the workspace. NULL is ignored. */
+/* Cancels the ui's work and frees it, but not the session. NULL is ignored. */
 void ui_free(struct ui *ui);
 
 #endif

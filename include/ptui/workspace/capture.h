@@ -26,14 +26,6 @@ struct capture {
 /* Returns an empty capture with one holder. It owns whatever is put in it. */
 NEVER_NULL struct capture *capture_create(void);
 
-/* Enters the capture in the accumulator, and fills in its live parts. `previous` may be NULL. */
-bool capture_follow(struct capture *capture, const struct capture *previous, struct accumulator *accumulator,
-                    struct error *error);
-
-/* As result_compute. */
-struct result *capture_compute(struct capture *capture, enum live_view view, const struct query *query,
-                               const struct task *task, struct error *error);
-
 /* Adds a holder, from any thread. */
 struct capture *capture_retain(struct capture *capture);
 

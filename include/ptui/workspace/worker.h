@@ -7,7 +7,7 @@
 /* Embedded as the first member of whatever the work needs. */
 struct job {
     void (*run)(struct job *job);    /* on the worker; skipped if cancelled before it starts */
-    void (*finish)(struct job *job); /* on the owner's thread, always; may free the job */
+    void (*finish)(struct job *job); /* on the owner's thread, always, unless NULL; may free the job */
     struct task task;
     struct job *next;
 };
@@ -17,8 +17,15 @@ struct worker;
 /* Starts the thread. If there can be none, jobs run as they are submitted. */
 struct worker *worker_create(void);
 
+/* The same, for work that nobody waits for: the thread has a low priority, and without one jobs are skipped.
+ */
+struct worker *worker_create_background(void);
+
 /* Queues a job, which must live until its `finish` is called. */
 void worker_submit(struct worker *worker, struct job *job);
+
+/* Has the next worker_collect finish a job that needs no running, ahead of any that is queued. */
+void worker_submit_finished(struct worker *worker, struct job *job);
 
 /* Readable while finished jobs wait to be collected. */
 int worker_descriptor(const struct worker *worker);

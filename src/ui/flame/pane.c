@@ -1,9 +1,11 @@
 /* The flame pane. Flames are built and searched by the worker; zooming is quick, and is done here. */
+#include "pane.h"
+
 #include "ui/source/view.h"
 #include "view.h"
 
 struct flame_job {
-    struct ui_job base;
+    struct session_job base;
     struct flame_subject subject;
     bool builds; /* or else the flames are the pane's, and only searched */
     struct flame *flames[HALVES];
@@ -11,7 +13,7 @@ struct flame_job {
 };
 
 struct edit_job {
-    struct ui_job base;
+    struct session_job base;
     struct result *result;
     struct place scope;
     int32_t line; /* 0 for the hottest */
@@ -21,7 +23,7 @@ struct edit_job {
 static void create(struct ui *ui)
 {
     ui->flame = memory_zeroed(1, sizeof *ui->flame);
-    ui->flame->unfolded = ui->options.unfold;
+    ui->flame->unfolded = ui->starts_unfolded;
 }
 
 static void destroy(struct ui *ui)
@@ -63,10 +65,10 @@ static void run_job(struct job *plain)
     }
 }
 
-static void apply_job(struct ui_job *base)
+static void apply_job(struct session_job *base)
 {
     struct flame_job *job = (struct flame_job *)base;
-    struct ui *ui = base->ui;
+    struct ui *ui = ui_of(base);
     struct flame_state *state = ui->flame;
     SWAP(struct flame_subject, state->shown, job->subject);
     for (size_t i = 0; i < HALVES; i++) {
@@ -84,7 +86,7 @@ static void apply_job(struct ui_job *base)
     state->seeks_match = false;
 }
 
-static void release_job(struct ui_job *base)
+static void release_job(struct session_job *base)
 {
     struct flame_job *job = (struct flame_job *)base;
     for (size_t i = 0; i < HALVES; i++) {
@@ -105,13 +107,13 @@ static void start_job(struct ui *ui)
 {
     struct flame_state *state = ui->flame;
     struct flame_job *job = memory_zeroed(1, sizeof *job);
-    job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
+    job->base = (struct session_job){.job.run = run_job, .apply = apply_job, .release = release_job};
     job->subject = state->asked;
     result_retain(job->subject.result);
     job->builds = !same_flames(&state->shown, &state->asked);
     for (size_t i = 0; i < HALVES && !job->builds; i++)
         job->flames[i] = state->halves[i].flame;
-    ui_submit(ui, &ui->pane_jobs[PANE_FLAME], &job->base);
+    session_submit(ui->session, &ui->pane_jobs[PANE_FLAME], &job->base);
 }
 
 /* A sandwich whose function has no row gives way to the whole program, until it has one again. */
@@ -153,23 +155,23 @@ static void run_edit(struct job *plain)
 {
     struct edit_job *job = (struct edit_job *)plain;
     job->annotation =
-        annotation_create(job->result, job->base.ui->workspace->finder, &job->scope, NULL, &plain->task);
+        annotation_create(job->result, job->base.session->finder, &job->scope, NULL, &plain->task);
 }
 
-static void apply_edit(struct ui_job *base)
+static void apply_edit(struct session_job *base)
 {
     const struct edit_job *job = (struct edit_job *)base;
     const struct annotation *annotation = job->annotation;
     if (!annotation || !annotation->source.lookup.file || !annotation->lines.count) {
-        ui_warn(base->ui, "There is no file to edit. Press 2 to see why.");
+        ui_warn(ui_of(base), "There is no file to edit. Press 2 to see why.");
         return;
     }
     const int32_t line = job->line ? job->line : annotation->lines.items[annotation->hottest].number;
-    base->ui->request = (struct request){
-        REQUEST_EDIT, ui_keep(base->ui, annotation->source.lookup.file->path), line > 0 ? line : 1};
+    ui_of(base)->request = (struct request){
+        REQUEST_EDIT, ui_keep(ui_of(base), annotation->source.lookup.file->path), line > 0 ? line : 1};
 }
 
-static void release_edit(struct ui_job *base)
+static void release_edit(struct session_job *base)
 {
     struct edit_job *job = (struct edit_job *)base;
     annotation_free(job->annotation);
@@ -183,10 +185,11 @@ static void edit(struct ui *ui)
                              .result = result_retain(ui->result),
                              .scope = source_scope(ui),
                              .line = result_node(ui->result, ui->selected_node)->line};
-    ui_submit(ui, &ui->pane_jobs[PANE_FLAME], &job->base);
+    session_submit(ui->session, &ui->pane_jobs[PANE_FLAME], &job->base);
 }
 
-bool flame_pane_has_selection(const struct ui *ui)
+/* Not on [all], nor on several thin frames. */
+static bool has_selection(const struct ui *ui)
 {
     const struct flame_state *state = ui->flame;
     return flame_cursor_box(state) && ui->selected_node != NONE && !flame_cursor_is_run(state) &&
@@ -208,7 +211,7 @@ static void enter(struct ui *ui)
     const struct flame_span zoom = state->halves[state->half].zoom;
     const bool is_zoomed = zoom.frame == state->frame && zoom.run == at->cursor.run &&
                            (state->frame != FLAME_ROOT || !at->zoom.trail);
-    if (is_zoomed && !flame_pane_has_selection(ui))
+    if (is_zoomed && !has_selection(ui))
         return;
     ui_remember(ui);
     if (is_zoomed) {
@@ -223,7 +226,7 @@ static void toggle_sandwich(struct ui *ui)
 {
     struct flame_position *at = &ui->at.flame;
     const bool leaves = flame_is_sandwich(ui->flame) && ui->flame->frame == FLAME_ROOT;
-    if (!leaves && !flame_pane_has_selection(ui)) {
+    if (!leaves && !has_selection(ui)) {
         ui_say(ui, "Move to a function first: s shows its callers above its callees.");
         return;
     }
@@ -244,7 +247,7 @@ static void act(struct ui *ui, enum action action)
     if (action == ACTION_ENTER) {
         enter(ui);
     } else if (action == ACTION_DIRECTION) {
-        const bool at_root = !flame_pane_has_selection(ui);
+        const bool at_root = !has_selection(ui);
         ui->at.flame = (struct flame_position){.inverted = !state->shown.shape.callers,
                                                .selected = at_root ? ui->at.selected : (struct place){0}};
     } else if (action == ACTION_SANDWICH) {
@@ -255,7 +258,7 @@ static void act(struct ui *ui, enum action action)
         state->unfolded = !state->unfolded;
         ui_say(ui, state->unfolded ? "Recursion is unfolded: every call has its own frame."
                                    : "Recursion is collapsed: a loop of calls is drawn once.");
-    } else if (action == ACTION_EDIT && flame_pane_has_selection(ui)) {
+    } else if (action == ACTION_EDIT && has_selection(ui)) {
         edit(ui);
     } else if (action == ACTION_EDIT) {
         ui_say(ui, "Move to a function first.");
@@ -301,5 +304,6 @@ const struct pane flame_pane = {
     .explain = flame_explain,
     .act = act,
     .click = click,
+    .has_selection = has_selection,
     .search = search,
 };

@@ -4,7 +4,7 @@
 
 #include "ptui/analysis/tree/flame.h"
 #include "ptui/base/idmap.h"
-#include "ui/state.h"
+#include "ui/state/navigation.h"
 
 /* Only a sandwich has the second, its callers. The root that they share is drawn from the first. */
 enum { MAIN_HALF, CALLERS_HALF, HALVES };

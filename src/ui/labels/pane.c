@@ -1,6 +1,8 @@
+#include "pane.h"
+
 #include "ptui/analysis/views/labels.h"
 #include "ptui/base/text.h"
-#include "ui/state.h"
+#include "ui/state/navigation.h"
 #include "ui/widgets/widgets.h"
 
 enum { BAR_WIDTH = 10, LEAST_VALUE_WIDTH = 20 };
@@ -20,7 +22,7 @@ struct labels_state {
 };
 
 struct labels_job {
-    struct ui_job base;
+    struct session_job base;
     struct result *result;
     struct label_table table;
 };
@@ -81,10 +83,10 @@ static void list_lines(struct labels_state *state)
     state->list.count = state->lines.count;
 }
 
-static void apply_job(struct ui_job *base)
+static void apply_job(struct session_job *base)
 {
     struct labels_job *job = (struct labels_job *)base;
-    struct labels_state *state = base->ui->labels;
+    struct labels_state *state = ui_of(base)->labels;
     /* The old table lives on in the job until it is released. */
     const struct label_line selected = cursor_line(state) ? *cursor_line(state) : (struct label_line){0};
     SWAP(struct result *, state->result, job->result);
@@ -97,7 +99,7 @@ static void apply_job(struct ui_job *base)
     list_jump(&state->list, cursor);
 }
 
-static void release_job(struct ui_job *base)
+static void release_job(struct session_job *base)
 {
     struct labels_job *job = (struct labels_job *)base;
     labels_free(&job->table);
@@ -109,9 +111,9 @@ static void refresh(struct ui *ui)
     if (ui->labels->asked == ui->result)
         return;
     struct labels_job *job = memory_zeroed(1, sizeof *job);
-    job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
+    job->base = (struct session_job){.job.run = run_job, .apply = apply_job, .release = release_job};
     ui->labels->asked = job->result = result_retain(ui->result);
-    ui_submit(ui, &ui->pane_jobs[PANE_LABELS], &job->base);
+    session_submit(ui->session, &ui->pane_jobs[PANE_LABELS], &job->base);
 }
 
 static void title(const struct ui *ui, struct buffer *out)
@@ -193,39 +195,30 @@ static void explain(const struct ui *ui, struct buffer *out)
     buffer_add(out, line->row ? " Enter keeps only those." : "");
 }
 
-static struct label_choice keep_choice(struct ui *ui, struct label_choice choice)
-{
-    choice.key = ui_keep(ui, choice.key);
-    choice.text = ui_keep(ui, choice.text);
-    return choice;
-}
-
 static void filter(struct ui *ui, const struct label_choice *choice)
 {
     struct buffer key = {0};
     buffer_format(&key, "%s%s", choice->key, joint_of(choice));
     ui_say(ui, "Only samples with %s%s are left. Press u to undo.", key.bytes, choice->text);
-    ui_add_pick(ui, (struct pick){.kind = PICK_LABEL, .label = keep_choice(ui, *choice)}, key.bytes,
-                choice->text);
+    ui_add_pick(ui, (struct pick){.kind = PICK_LABEL, .label = *choice}, key.bytes, choice->text);
     buffer_free(&key);
 }
 
 static void mark(struct ui *ui, const struct label_choice *choice)
 {
     struct labels_state *state = ui->labels;
-    const struct label_choice kept = keep_choice(ui, *choice);
     if (same_choice(state->marked, choice)) {
         state->marked = NULL;
     } else if (!state->marked) {
-        state->marked = arena_copy(&ui->arena, &kept, sizeof kept);
+        state->marked = session_keep_label(ui->session, *choice);
         ui_say(ui, "%s is marked as the base. Mark another value to compare it with that.", choice->text);
     } else {
-        struct query query = ui_query(ui);
+        struct query query = ui->session->query;
         query.filters.label_before = state->marked;
-        query.filters.label_after = arena_copy(&ui->arena, &kept, sizeof kept);
+        query.filters.label_after = session_keep_label(ui->session, *choice);
         ui_say(ui, "Before is %s and after is %s. :normalize compares their shares; u undoes.",
                state->marked->text, choice->text);
-        ui_set_query(ui, &query);
+        session_set_query(ui->session, &query);
         ui_remember(ui);
         state->marked = NULL;
         ui->at.pane = PANE_TOP;

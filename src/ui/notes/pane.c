@@ -1,5 +1,7 @@
+#include "pane.h"
+
 #include "ptui/base/text.h"
-#include "ui/state.h"
+#include "ui/state/navigation.h"
 #include "ui/widgets/page.h"
 
 enum { SUMMARY_INDENT = 14, NOTES_PER_PAGE = 3 };
@@ -13,7 +15,7 @@ struct notes_state {
 };
 
 struct notes_job {
-    struct ui_job base;
+    struct session_job base;
     struct result *result;
     struct notes notes;
 };
@@ -38,20 +40,20 @@ static struct list *list_of(struct ui *ui)
 static void run_job(struct job *plain)
 {
     struct notes_job *job = (struct notes_job *)plain;
-    job->notes = notes_gather_all(job->result, job->base.ui->workspace->finder, &plain->task);
+    job->notes = notes_gather_all(job->result, job->base.session->finder, &plain->task);
 }
 
-static void apply_job(struct ui_job *base)
+static void apply_job(struct session_job *base)
 {
-    struct notes_state *state = base->ui->notes_view;
+    struct notes_state *state = ui_of(base)->notes_view;
     SWAP(struct notes, state->notes, ((struct notes_job *)base)->notes);
     state->list.count = state->notes.list.count;
     state->list.cursor = state->list.cursor < state->list.count ? state->list.cursor : 0;
-    if (state->asked == base->ui->result)
-        ui_count_notes(base->ui, &state->notes);
+    if (state->asked == ui_of(base)->result)
+        ui_count_notes(ui_of(base), &state->notes);
 }
 
-static void release_job(struct ui_job *base)
+static void release_job(struct session_job *base)
 {
     struct notes_job *job = (struct notes_job *)base;
     notes_free(&job->notes);
@@ -68,9 +70,9 @@ static void refresh(struct ui *ui)
     if (ui->notes_view->asked == ui->result)
         return;
     struct notes_job *job = memory_zeroed(1, sizeof *job);
-    job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
+    job->base = (struct session_job){.job.run = run_job, .apply = apply_job, .release = release_job};
     ui->notes_view->asked = job->result = result_retain(ui->result);
-    ui_submit(ui, &ui->pane_jobs[PANE_NOTES], &job->base);
+    session_submit(ui->session, &ui->pane_jobs[PANE_NOTES], &job->base);
 }
 
 static const struct note *cursor_note(const struct ui *ui)
@@ -162,15 +164,15 @@ static void explain(const struct ui *ui, struct buffer *out)
     const struct place *place = &note->evidence.place;
     buffer_format(out, "Enter shows %s", views[note->evidence.view]);
     add_short_name(out, place->name ? place->name : place->file ? place->file : place->package);
-    buffer_add(out, note->evidence.needs_mine && !ui_query(ui).mine
+    buffer_add(out, note->evidence.needs_mine && !ui->session->query.mine
                         ? ", with other code charged to yours (M)."
                         : ".");
 }
 
 static void show_evidence(struct ui *ui, const struct evidence *evidence)
 {
-    struct query query = ui_query(ui);
-    struct place place = ui_keep_place(ui, evidence->place);
+    struct query query = ui->session->query;
+    struct place place = session_keep_place(ui->session, evidence->place);
     const int32_t line = place.line;
     place.line = granularity_has_lines(query.granularity) ? line : 0;
     ui_remember(ui);
@@ -184,7 +186,7 @@ static void show_evidence(struct ui *ui, const struct evidence *evidence)
     if ((evidence->needs_mine && !query.mine) || evidence->metric) {
         query.mine |= evidence->needs_mine;
         query.metric = evidence->metric ? evidence->metric : query.metric;
-        ui_set_query(ui, &query);
+        session_set_query(ui->session, &query);
     }
 }
 

@@ -37,8 +37,8 @@ static void draw_banners(const struct assembly_state *state, struct area *area)
     if (function->trouble)
         buffer_format(&text, "%s is not shown. %s", shown_figure(result, function->unplaced.cum).text,
                       function->trouble);
-    else if (function->doubt)
-        buffer_add(&text, function->doubt);
+    else if (function->warning)
+        buffer_add(&text, function->warning);
     else if (origin->line && !origin->source)
         buffer_add(&text, "Source not found. Press L to give its directory.");
     source_draw_banner(area, STYLE_WARNING, buffer_text(&text));

@@ -6,7 +6,7 @@
 #include "view.h"
 
 struct assembly_job {
-    struct ui_job base;
+    struct session_job base;
     struct result *result;
     struct listing_scope scope;
     struct assembly *assembly;
@@ -77,17 +77,17 @@ static void go_to_position(struct ui *ui)
 static void run_job(struct job *plain)
 {
     struct assembly_job *job = (struct assembly_job *)plain;
-    job->assembly = assembly_create(job->base.ui->workspace, job->result, &job->scope, &plain->task);
+    job->assembly = session_disassemble(job->base.session, job->result, &job->scope, &plain->task);
 }
 
-static void apply_job(struct ui_job *base)
+static void apply_job(struct session_job *base)
 {
     struct assembly_job *job = (struct assembly_job *)base;
-    struct assembly_state *state = &base->ui->source->code;
-    const bool stays = source_keeps_place(base->ui, &state->shown, &job->scope.place) && state->assembly &&
+    struct assembly_state *state = &ui_of(base)->source->code;
+    const bool stays = source_keeps_place(ui_of(base), &state->shown, &job->scope.place) && state->assembly &&
                        state->assembly->result != job->result && !state->needs_framing;
-    if (stays && source_is_at_hottest(base->ui))
-        assembly_record_position(base->ui);
+    if (stays && source_is_at_hottest(ui_of(base)))
+        assembly_record_position(ui_of(base));
     SWAP(struct assembly *, state->assembly, job->assembly);
     state->list.count = state->assembly->rows.count;
     if (stays && assembly_cursor_row(state))
@@ -96,7 +96,7 @@ static void apply_job(struct ui_job *base)
     state->needs_framing = true;
 }
 
-static void release_job(struct ui_job *base)
+static void release_job(struct session_job *base)
 {
     struct assembly_job *job = (struct assembly_job *)base;
     assembly_free(job->assembly);
@@ -115,11 +115,11 @@ void assembly_refresh(struct ui *ui)
         return;
     }
     struct assembly_job *job = memory_zeroed(1, sizeof *job);
-    job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
+    job->base = (struct session_job){.job.run = run_job, .apply = apply_job, .release = release_job};
     state->asked = job->result = result_retain(ui->result);
     state->scope = job->scope.place = scope;
     job->scope.one_file = result_summary(ui->result)->query.granularity != BY_FUNCTION;
-    ui_submit(ui, &ui->pane_jobs[PANE_SOURCE], &job->base);
+    session_submit(ui->session, &ui->pane_jobs[PANE_SOURCE], &job->base);
 }
 
 static bool is_hot(const void *context, size_t row)

@@ -3,7 +3,7 @@
 #define PTUI_SRC_UI_SOURCE_ASSEMBLY_VIEW_H
 
 #include "ptui/workspace/annotate/assembly.h"
-#include "ui/state.h"
+#include "ui/state/navigation.h"
 
 struct shown_scope {
     struct place place;

@@ -3,7 +3,7 @@
 #include "view.h"
 
 struct source_job {
-    struct ui_job base;
+    struct session_job base;
     struct result *result;
     struct place scope;
     const char *file;
@@ -35,19 +35,19 @@ static void run_job(struct job *plain)
 {
     struct source_job *job = (struct source_job *)plain;
     job->annotation =
-        annotation_create(job->result, job->base.ui->workspace->finder, &job->scope, job->file, &plain->task);
+        annotation_create(job->result, job->base.session->finder, &job->scope, job->file, &plain->task);
 }
 
-static void apply_job(struct ui_job *base)
+static void apply_job(struct session_job *base)
 {
     struct source_job *job = (struct source_job *)base;
-    struct source_state *state = base->ui->source;
+    struct source_state *state = ui_of(base)->source;
     const struct annotation *old = state->annotation, *fresh = job->annotation;
-    const bool stays = source_keeps_place(base->ui, &state->shown, &job->scope) && old && old->block &&
+    const bool stays = source_keeps_place(ui_of(base), &state->shown, &job->scope) && old && old->block &&
                        fresh->block && old->result != fresh->result &&
                        text_equal(old->block->routine->file, fresh->block->routine->file);
-    if (stays && source_is_at_hottest(base->ui))
-        source_record_position(base->ui);
+    if (stays && source_is_at_hottest(ui_of(base)))
+        source_record_position(ui_of(base));
     SWAP(struct annotation *, state->annotation, job->annotation);
     const struct source_lookup *lookup = &state->annotation->source.lookup;
     state->list.count = state->annotation->lines.count +
@@ -61,7 +61,7 @@ static void apply_job(struct ui_job *base)
     state->needs_framing = true;
 }
 
-static void release_job(struct ui_job *base)
+static void release_job(struct session_job *base)
 {
     struct source_job *job = (struct source_job *)base;
     annotation_free(job->annotation);
@@ -101,11 +101,11 @@ void source_refresh(struct ui *ui)
         return;
     }
     struct source_job *job = memory_zeroed(1, sizeof *job);
-    job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
+    job->base = (struct session_job){.job.run = run_job, .apply = apply_job, .release = release_job};
     state->asked = job->result = result_retain(ui->result);
     state->scope = job->scope = scope;
     state->asked_file = job->file = ui->at.source_file;
-    ui_submit(ui, &ui->pane_jobs[PANE_SOURCE], &job->base);
+    session_submit(ui->session, &ui->pane_jobs[PANE_SOURCE], &job->base);
 }
 
 void source_record_position(struct ui *ui)

@@ -1,6 +1,9 @@
-/* The source pane, which shows the selection as lines or as assembly. */
+#include "pane.h"
+
 #include <sys/stat.h>
 
+#include "ui/notes/pane.h"
+#include "ui/state/prompt.h"
 #include "ui/widgets/widgets.h"
 #include "view.h"
 
@@ -64,14 +67,14 @@ struct place source_scope(struct ui *ui)
 
 bool source_keeps_place(const struct ui *ui, struct shown_scope *shown, const struct place *scope)
 {
-    const bool same = shown->query_number == ui->query_number && place_equal(&shown->place, scope);
-    *shown = (struct shown_scope){*scope, ui->query_number};
+    const bool same = shown->query_number == ui->session->query_number && place_equal(&shown->place, scope);
+    *shown = (struct shown_scope){*scope, ui->session->query_number};
     return same;
 }
 
 bool source_is_at_hottest(const struct ui *ui)
 {
-    return !ui->at.source_file && !granularity_has_lines(ui_query(ui).granularity);
+    return !ui->at.source_file && !granularity_has_lines(ui->session->query.granularity);
 }
 
 static void refresh(struct ui *ui)
@@ -108,7 +111,7 @@ bool source_pane_instruction(const struct ui *ui, struct buffer *out)
     return true;
 }
 
-bool source_pane_offers(const struct ui *ui, enum action action)
+bool source_pane_has_use_for(const struct ui *ui, enum action action)
 {
     const struct annotation *annotation = ui->source->annotation;
     if (ui->at.assembly || !annotation || !annotation->block)
@@ -150,9 +153,9 @@ void source_pane_add_directory(struct ui *ui, const char *text)
         struct directory_job *job = memory_zeroed(1, sizeof *job);
         job->job.run = add_directory;
         job->job.finish = free_directory_job;
-        job->finder = ui->workspace->finder;
+        job->finder = ui->session->finder;
         SWAP(struct buffer, job->path, path);
-        worker_submit(ui->workspace->worker, &job->job);
+        worker_submit(ui->session->worker, &job->job);
         source_pane_reload(ui);
         notes_pane_reload(ui);
     } else if (*text) {

@@ -147,12 +147,12 @@ void top_draw_name_heading(struct pen *pen, struct top_source source)
 {
     const bool by_name = same_column(source.sort, name_sort(source));
     const struct summary *summary = result_summary(source.result);
-    const char *role = source.metric_table               ? ""
-                       : summary->meaning == MEANS_MUTEX ? ", in the holder's stack"
-                       : summary->meaning == MEANS_BLOCK ? ", in the waiter's stack"
-                                                         : "";
+    const char *whose = source.metric_table               ? ""
+                        : summary->meaning == MEANS_MUTEX ? ", in the holder's stack"
+                        : summary->meaning == MEANS_BLOCK ? ", in the waiter's stack"
+                                                          : "";
     pen_format(pen, by_name ? STYLE_STRONG : STYLE_DIM, "  %s%s%s",
-               granularity_noun(summary->query.granularity), role, by_name ? sort_mark(source) : "");
+               granularity_noun(summary->query.granularity), whose, by_name ? sort_mark(source) : "");
 }
 
 static void draw_metric_table_value(struct pen *pen, const struct top_column *column,

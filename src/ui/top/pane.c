@@ -1,6 +1,10 @@
+#include "pane.h"
+
 #include "columns.h"
 #include "ptui/base/text.h"
-#include "ui/live.h"
+#include "trend.h"
+#include "ui/state/navigation.h"
+#include "ui/tree/pane.h"
 #include "ui/widgets/explain.h"
 
 struct top_state {
@@ -16,7 +20,7 @@ struct top_state {
 };
 
 struct top_job {
-    struct ui_job base;
+    struct session_job base;
     struct result *result;
     struct top_sort sort;
     bool all_metrics;
@@ -27,10 +31,10 @@ struct top_job {
 static void create(struct ui *ui)
 {
     ui->top = memory_zeroed(1, sizeof *ui->top);
-    ui->top->asked_sort.key = ui->options.sort;
+    ui->top->asked_sort.key = ui->first_sort;
     /* Holders and waiters were opened together to be seen together. Their own code is the lock's, hence cum.
      */
-    if (profile_find_metric(ui->workspace->subject, MUTEX_METRIC_PREFIX "delay") != NONE) {
+    if (profile_find_metric(ui->session->capture->subject, MUTEX_METRIC_PREFIX "delay") != NONE) {
         ui->top->asked_all_metrics = true;
         ui->top->asked_sort = (struct top_sort){.key = TOP_CUM, .column = SIZE_MAX};
     }
@@ -87,10 +91,10 @@ static void run_job(struct job *plain)
     }
 }
 
-static void apply_job(struct ui_job *base)
+static void apply_job(struct session_job *base)
 {
     struct top_job *job = (struct top_job *)base;
-    struct top_state *state = base->ui->top;
+    struct top_state *state = ui_of(base)->top;
     SWAP(struct result *, state->result, job->result);
     SWAP(struct top, state->top, job->top);
     SWAP(struct metric_table, state->metric_table, job->metric_table);
@@ -99,7 +103,7 @@ static void apply_job(struct ui_job *base)
     state->list.count = state->top.rows.count;
 }
 
-static void release_job(struct ui_job *base)
+static void release_job(struct session_job *base)
 {
     struct top_job *job = (struct top_job *)base;
     top_free(&job->top);
@@ -110,12 +114,12 @@ static void release_job(struct ui_job *base)
 static void start_job(struct ui *ui)
 {
     struct top_job *job = memory_zeroed(1, sizeof *job);
-    job->base = (struct ui_job){.job.run = run_job, .apply = apply_job, .release = release_job};
+    job->base = (struct session_job){.job.run = run_job, .apply = apply_job, .release = release_job};
     job->result = result_retain(ui->result);
     job->sort = ui->top->asked_sort;
     job->all_metrics = ui->top->asked_all_metrics;
     ui->top->asked = ui->result;
-    ui_submit(ui, &ui->pane_jobs[PANE_TOP], &job->base);
+    session_submit(ui->session, &ui->pane_jobs[PANE_TOP], &job->base);
 }
 
 static void select_cursor(struct ui *ui)
@@ -134,7 +138,7 @@ static bool is_adrift(const struct ui *ui, size_t row)
     struct list list = state->list;
     list.cursor = row;
     list_frame(&list, list.height);
-    return ui->live->interval && ui->at.pane == PANE_TOP && list.height && list.first > 0 &&
+    return ui->session->live.interval && ui->at.pane == PANE_TOP && list.height && list.first > 0 &&
            place_equal(&state->unchosen, &ui->at.selected);
 }
 
@@ -211,20 +215,20 @@ static void draw(struct ui *ui, struct area area)
         draw_emptiness(area, state->result);
     if (!state->list.count)
         return;
-    const int trend_width = live_trend_width(ui, area.width);
+    const int trend_width = trend_width_for(ui, area.width);
     state->columns = top_choose_columns(source_of(state), area.width - trend_width);
 
     struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
     top_draw_headings(&heading, &state->columns, source_of(state));
-    live_draw_trend_heading(&heading, ui, trend_width);
+    trend_draw_heading(&heading, ui, trend_width);
     top_draw_name_heading(&heading, source_of(state));
     list_frame(&state->list, area.height);
     for (int row = 0; row < area.height && state->list.first + (size_t)row < state->list.count; row++) {
         const size_t index = state->list.first + (size_t)row;
         struct pen pen = begin_row(area, row, index == state->list.cursor);
         top_draw_figures(&pen, &state->columns, source_of(state), &state->top.rows.items[index]);
-        live_draw_trend(&pen, ui, state->result, node_at(state, index), state->sort.key == TOP_CUM,
-                        trend_width);
+        trend_draw_row(&pen, ui, state->result, node_at(state, index), state->sort.key == TOP_CUM,
+                       trend_width);
         draw_label(&pen, ui, node_at(state, index));
         if (index == state->list.cursor)
             end_cursor_row(area, row, ui->at.pane == PANE_TOP);
@@ -243,17 +247,14 @@ static void explain(const struct ui *ui, struct buffer *out)
 static void sort_by(struct ui *ui, struct top_sort sort)
 {
     struct top_state *state = ui->top;
-    struct query query = ui_query(ui);
     const bool names_metric =
         state->all_metrics && state->asked_all_metrics && sort.column < state->metric_table.columns.count;
     state->asked_sort = sort;
     if (names_metric &&
-        state->metric_table.columns.items[sort.column].metric != result_summary(ui->result)->metric) {
-        query.metric = ui_metric_name(ui, state->metric_table.columns.items[sort.column].metric);
-        ui_set_query(ui, &query);
-    } else {
+        state->metric_table.columns.items[sort.column].metric != result_summary(ui->result)->metric)
+        session_set_metric(ui->session, state->metric_table.columns.items[sort.column].metric);
+    else
         start_job(ui);
-    }
 }
 
 void top_pane_sort(struct ui *ui, struct top_sort sort)

@@ -1,9 +1,11 @@
+#include "pane.h"
+
 #include "view.h"
 
 enum tree_change { JUST_SHOW, OPEN_ROW, CLOSE_ROW, OPEN_HOT_PATH, OPEN_FUNCTION, REVEAL_MATCH };
 
 struct tree_job {
-    struct ui_job base;
+    struct session_job base;
     struct outline *outline;
     struct result *result;
     struct tree_shape shape;
@@ -20,7 +22,7 @@ static void create(struct ui *ui)
 {
     ui->tree = memory_zeroed(1, sizeof *ui->tree);
     ui->tree->outline = outline_create();
-    ui->tree->unfolded = ui->options.unfold;
+    ui->tree->unfolded = ui->starts_unfolded;
 }
 
 static void destroy(struct ui *ui)
@@ -91,10 +93,10 @@ static void follow_position(struct ui *ui)
     list_jump(&state->list, index < state->list.count ? index : 0);
 }
 
-static void apply_job(struct ui_job *base)
+static void apply_job(struct session_job *base)
 {
     struct tree_job *job = (struct tree_job *)base;
-    struct ui *ui = base->ui;
+    struct ui *ui = ui_of(base);
     struct tree_state *state = ui->tree;
     SWAP(struct result *, state->result, job->result);
     SWAP(struct outline_rows, state->rows, job->rows);
@@ -116,7 +118,7 @@ static void apply_job(struct ui_job *base)
                unit_grouped((int64_t)job->match_count).text);
 }
 
-static void release_job(struct ui_job *base)
+static void release_job(struct session_job *base)
 {
     struct tree_job *job = (struct tree_job *)base;
     outline_rows_free(&job->rows);
@@ -136,7 +138,7 @@ static void start_job(struct ui *ui, enum tree_change change, uint64_t key)
                              .function = ui->selected_node,
                              .search = ui->search,
                              .rank = state->match_rank};
-    ui_submit(ui, &ui->pane_jobs[PANE_TREE], &job->base);
+    session_submit(ui->session, &ui->pane_jobs[PANE_TREE], &job->base);
 }
 
 static void refresh(struct ui *ui)

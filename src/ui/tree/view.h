@@ -3,7 +3,7 @@
 #define PTUI_SRC_UI_TREE_VIEW_H
 
 #include "ptui/workspace/outline.h"
-#include "ui/state.h"
+#include "ui/state/navigation.h"
 
 struct tree_state {
     struct outline *outline; /* the worker's */

@@ -2,7 +2,7 @@
 #ifndef PTUI_SRC_UI_WIDGETS_LIST_H
 #define PTUI_SRC_UI_WIDGETS_LIST_H
 
-#include "ptui/ui/actions.h"
+#include "ptui/ui/input/actions.h"
 
 enum { SIDEWAYS_STEP = 8 /* columns */ };
 

@@ -2,7 +2,8 @@
 #ifndef PTUI_SRC_UI_WIDGETS_WIDGETS_H
 #define PTUI_SRC_UI_WIDGETS_WIDGETS_H
 
-#include "ptui/ui/actions.h"
+#include "ptui/analysis/views/top.h"
+#include "ptui/ui/widgets/canvas.h"
 
 /* An amount in the result's unit. */
 struct numeral shown_amount(const struct result *result, int64_t value);

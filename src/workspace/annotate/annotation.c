@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "ptui/analysis/views/proportions.h"
 #include "ptui/base/text.h"
 
 static void choose_block(struct annotation *annotation, const char *file)
@@ -32,7 +33,7 @@ static void place_lines(struct annotation *annotation, const struct listed_block
     }
 }
 
-static void gather_lines(struct annotation *annotation)
+static void list_lines(struct annotation *annotation)
 {
     const struct listing *listing = &annotation->listing;
     const struct listed_block *block = annotation->block;
@@ -96,7 +97,7 @@ struct annotation *annotation_create(struct result *result, struct source_finder
         annotation->source = block_source_open(finder, &annotation->listing, annotation->block);
         const struct source_file *found = annotation->source.lookup.file;
         annotation->path = found ? shorten_path(found->path) : annotation->block->routine->file;
-        gather_lines(annotation);
+        list_lines(annotation);
         bring_calls_to_start(annotation);
         find_hottest(annotation);
     }
@@ -107,7 +108,7 @@ bool annotation_is_hot(const struct annotation *annotation, size_t index)
 {
     const struct annotated_line *line = &annotation->lines.items[index];
     return line->is_own && (index == annotation->hottest ||
-                            is_worth_a_stop(&line->listed->figures, &annotation->block->figures));
+                            figures_are_notable(&line->listed->figures, &annotation->block->figures));
 }
 
 void annotation_free(struct annotation *annotation)

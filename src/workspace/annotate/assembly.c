@@ -1,17 +1,10 @@
 /* Putting each sampled address on its instruction, and the instructions in rows. */
+#include "ptui/workspace/annotate/assembly.h"
+
 #include <inttypes.h>
 
-#include "assembling.h"
-
-const char *assembler_format(struct assembler *assembler, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_cut(&assembler->text, 0);
-    buffer_vformat(&assembler->text, format, arguments);
-    va_end(arguments);
-    return intern_keep(&assembler->assembly->strings, buffer_text(&assembler->text));
-}
+#include "assembler.h"
+#include "ptui/analysis/views/proportions.h"
 
 static void decode_part(struct assembler *assembler, struct code_part *part, struct spots spots,
                         struct code_range range)
@@ -134,7 +127,7 @@ static void take_figures(struct assembled_function *function, const struct site_
 {
     function->figures = groups[function->group].figures;
     function->unplaced = groups[function->group + 1].figures;
-    double cums = 0;
+    VEC(const struct figures *) sampled = {0};
     for (size_t index = 0; index < function->parts.count; index++) {
         struct code_part *part = &function->parts.items[index];
         part->figures = groups[part->group].figures;
@@ -142,13 +135,13 @@ static void take_figures(struct assembled_function *function, const struct site_
             struct instruction *instruction = &part->instructions.items[i];
             if (instruction->group != NONE) {
                 instruction->figures = &groups[instruction->group].figures;
-                cums += (double)instruction->figures->summed.cum;
+                vec_push(&sampled, instruction->figures);
                 instruction->callee = instruction->is_call ? groups[instruction->group].callee : NULL;
             }
         }
     }
-    const struct figures *whole = &function->figures;
-    function->overlaps = !whole->before.cum && whole->cum > 0 && cums > (double)whole->summed.cum;
+    function->overlaps = figures_overlap(sampled.items, sampled.count, &function->figures);
+    vec_free(&sampled);
     vec_sort(&function->parts, compare_parts, NULL);
 }
 
@@ -189,12 +182,14 @@ static void release_assembler(struct assembler *assembler)
     listing_free(&assembler->listing);
 }
 
-struct assembly *assembly_create(struct workspace *workspace, struct result *result,
+struct assembly *assembly_create(struct assembly_inputs inputs, struct result *result,
                                  const struct listing_scope *scope, const struct task *task)
 {
     struct assembly *assembly = memory_zeroed(1, sizeof *assembly);
     assembly->result = result_retain(result);
-    struct assembler assembler = {assembly, workspace, task, listing_build(result, scope, task)};
+    assembly->capture = capture_retain(inputs.capture);
+    struct assembler assembler = {assembly, inputs.finder, inputs.intel_syntax, task,
+                                  listing_build(result, scope, task)};
     struct sites sites = sites_find(result, scope, task);
     const struct spots spots = spots_locate(&assembler, &sites);
     for (struct spots left = spots; left.count && !task_cancelled(task);)
@@ -235,7 +230,7 @@ uint32_t assembly_target_row(const struct assembly *assembly, const struct assem
 bool assembly_is_hot(const struct assembly_row *row)
 {
     const struct figures *figures = row->instruction->figures;
-    return row->kind == ROW_INSTRUCTION && figures && is_worth_a_stop(figures, &row->function->figures);
+    return row->kind == ROW_INSTRUCTION && figures && figures_are_notable(figures, &row->function->figures);
 }
 
 void instruction_describe(struct buffer *out, const struct instruction *instruction)
@@ -266,5 +261,6 @@ void assembly_free(struct assembly *assembly)
     free(assembly->groups);
     intern_free(&assembly->strings);
     result_release(assembly->result);
+    capture_release(assembly->capture);
     free(assembly);
 }

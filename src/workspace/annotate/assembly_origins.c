@@ -1,7 +1,7 @@
 /* What the debug information says of each instruction: its line, its inlined call, its target. */
 #include <inttypes.h>
 
-#include "assembling.h"
+#include "assembler.h"
 #include "ptui/base/demangle.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
@@ -51,9 +51,8 @@ static struct block_source open_source(struct assembler *assembler, const char *
     const struct listing *listing = &assembler->listing;
     for (size_t i = 0; i < listing->blocks.count; i++)
         if (text_equal(listing->blocks.items[i].routine->file, file))
-            return block_source_open(assembler->workspace->finder, listing, &listing->blocks.items[i]);
-    struct block_source source = {
-        source_find(assembler->workspace->finder, &(struct source_request){recorded, ""})};
+            return block_source_open(assembler->finder, listing, &listing->blocks.items[i]);
+    struct block_source source = {source_find(assembler->finder, &(struct source_request){recorded, ""})};
     if (source.lookup.verdict == SOURCE_GUESSED)
         buffer_format(&source.doubt, "%s is a guess by file name: the binary says %s.",
                       source.lookup.file->path, recorded);
@@ -76,8 +75,8 @@ static struct code_origin origin_of(struct tracer *tracer, const struct binary_f
     const struct block_source *source = &assembly->sources.items[index];
     if (source_has_line(source->lookup.file, origin.line))
         origin.source = source->lookup.file;
-    if (source->doubt.length && !tracer->function->doubt)
-        tracer->function->doubt = source->doubt.bytes;
+    if (source->doubt.length && !tracer->function->warning)
+        tracer->function->warning = source->doubt.bytes;
     return origin;
 }
 
@@ -158,10 +157,10 @@ void part_trace_origins(struct assembler *assembler, struct assembled_function *
     part->symbol = symbol ? mark_cold(assembler, keep_demangled(assembler, symbol, DETAIL_FULL), symbol) : "";
     part->is_host = learn_names(&tracer, spots);
     if (lines_disagree(&tracer, spots))
-        function->doubt = assembler_format(assembler,
-                                           "%s has other lines at these addresses than the profile, so it "
-                                           "may be another build. Give the one that ran.",
-                                           part->binary);
+        function->warning = assembler_format(assembler,
+                                             "%s has other lines at these addresses than the profile, so it "
+                                             "may be another build. Give the one that ran.",
+                                             part->binary);
     size_t kept = 0;
     for (size_t i = 0; i < part->instructions.count && !task_cancelled(assembler->task); i++) {
         struct instruction instruction = part->instructions.items[i];

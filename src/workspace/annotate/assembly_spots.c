@@ -1,5 +1,5 @@
 /* Finding the binary and the symbol of each sampled address. */
-#include "assembling.h"
+#include "assembler.h"
 #include "ptui/base/text.h"
 #include "ptui/symbols/symbolize.h"
 
@@ -19,8 +19,7 @@ struct opened_binary assembler_open(struct assembler *assembler, struct binary *
             is_same_build(assembler->binaries.items[i].binary, binary))
             return assembler->binaries.items[i];
     struct error error;
-    struct opened_binary opened = {
-        binary, disassembler_open(binary, assembler->workspace->options.intel_syntax, &error)};
+    struct opened_binary opened = {binary, disassembler_open(binary, assembler->intel_syntax, &error)};
     if (!opened.disassembler)
         opened.trouble = assembler_format(assembler, "%s", error.message);
     vec_push(&assembler->binaries, opened);
@@ -69,7 +68,7 @@ static const char *locate(struct assembler *assembler, struct spot *spot)
         return "The profile does not say where in a binary this code is, so there is no assembly. Look at "
                "its source instead.";
     const struct mapped_binary *mapped =
-        binaries_for_mapping(assembler->workspace->binaries, spot->site->profile, location->mapping);
+        binaries_for_mapping(assembler->assembly->capture->binaries, spot->site->profile, location->mapping);
     if (!mapped->binary)
         return assembler_format(assembler, "Assembly needs the binary. %s",
                                 mapped->trouble ? mapped->trouble : "");
@@ -95,7 +94,7 @@ static bool base_has_build(const struct assembler *assembler, const struct binar
     const struct profile *base = result_summary(assembler->assembly->result)->base;
     for (uint32_t mapping = 0; mapping < base->mappings.count; mapping++) {
         const struct binary *other =
-            binaries_for_mapping(assembler->workspace->binaries, base, mapping)->binary;
+            binaries_for_mapping(assembler->assembly->capture->binaries, base, mapping)->binary;
         if (other && is_same_build(other, binary))
             return true;
     }

@@ -19,10 +19,4 @@ struct block_source block_source_open(struct source_finder *finder, const struct
 /* Frees the lookup and the doubt. */
 void block_source_free(struct block_source *source);
 
-/* Whether a line or an instruction has enough of its function's cum for the ] key to stop at it. */
-static inline bool is_worth_a_stop(const struct figures *part, const struct figures *whole)
-{
-    return magnitude(part->cum) >= magnitude(whole->cum) / 100;
-}
-
 #endif

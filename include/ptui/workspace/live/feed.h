@@ -2,7 +2,7 @@
 #ifndef PTUI_WORKSPACE_LIVE_FEED_H
 #define PTUI_WORKSPACE_LIVE_FEED_H
 
-#include "ptui/workspace/workspace.h"
+#include "ptui/workspace/load/sources/options.h"
 
 enum feed_outcome {
     FEED_UNCHANGED,
@@ -11,7 +11,7 @@ enum feed_outcome {
     FEED_CAPTURED,
 };
 
-struct feed_news {
+struct feed_reading {
     enum feed_outcome outcome;
     struct capture *capture; /* for the receiver to release; NULL unless captured */
     struct error error;
@@ -20,17 +20,10 @@ struct feed_news {
 
 struct feed;
 
-/* Returns the name of a source that can be read only once, such as a pipe; or NULL. */
-const char *feed_unrepeatable_source(const struct workspace_options *options);
-
-/* Whether every source is a file, so that it is read only when it changes. */
-bool feed_only_watches(const struct workspace_options *options);
-
-/* Returns a number that changes whenever one of the files does. */
-uint64_t feed_stamp(const struct workspace_options *options);
-
-/* In live mode this enters the workspace's capture as the first, so nothing may be using that yet. */
-struct feed *feed_create(struct workspace *workspace, struct error *error);
+/* `first` was read with those options, when the files had that sources_stamp. In live mode this fills in
+ * its live parts, so nothing may be using it yet; only that can fail. */
+struct feed *feed_create(const struct session_options *options, struct capture *first, uint64_t stamp,
+                         bool only_watches, struct error *error);
 
 /* The feed must be idle. `forced` reads files even if they seem unchanged. */
 void feed_start(struct feed *feed, bool forced);
@@ -38,11 +31,11 @@ void feed_start(struct feed *feed, bool forced);
 /* Whether a reading has been started and not yet collected. */
 bool feed_is_busy(const struct feed *feed);
 
-/* Readable when feed_collect has news. */
+/* Readable when feed_collect has an outcome. */
 int feed_descriptor(const struct feed *feed);
 
-/* Never waits. False if there is no news. */
-bool feed_collect(struct feed *feed, struct feed_news *news);
+/* Never waits. False if no reading has ended. */
+bool feed_collect(struct feed *feed, struct feed_reading *reading);
 
 /* Cancels the reading, and waits until it has stopped. */
 void feed_free(struct feed *feed);

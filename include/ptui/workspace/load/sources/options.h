@@ -1,0 +1,24 @@
+/* What a session is to open, and how. */
+#ifndef PTUI_WORKSPACE_LOAD_SOURCES_OPTIONS_H
+#define PTUI_WORKSPACE_LOAD_SOURCES_OPTIONS_H
+
+#include "ptui/workspace/capture.h"
+#include "ptui/workspace/load/pyroscope/pyroscope.h"
+
+struct session_options {
+    text_vec sources;
+    text_vec bases, diff_bases; /* only one kind may be given */
+    text_vec comments;
+    struct pyroscope_options pyroscope; /* if it has a URL, that is the only source */
+    bool source_label;                  /* the samples of a sum say where they came from */
+    const char *source_path, *trim_path;
+    const char *binary_path, *build_id;
+    const char *symbolize; /* modes between colons, or NULL */
+    bool all_frames;       /* ignore the profile's drop_frames */
+    bool intel_syntax;
+    struct http_options http;
+    int64_t live_milliseconds; /* between captures; 0 outside live mode */
+    enum live_view live_view;
+};
+
+#endif

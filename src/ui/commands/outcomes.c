@@ -1,0 +1,86 @@
+/* What the screen makes of the session's events. */
+#include "commands.h"
+#include "ptui/base/text.h"
+#include "ui/notes/pane.h"
+#include "ui/state/navigation.h"
+
+static bool has_note(const struct result *result, const char *text)
+{
+    const struct summary *summary = result_summary(result);
+    for (size_t i = 0; i < summary->notes.count; i++)
+        if (text_equal(summary->notes.items[i].text, text))
+            return true;
+    return false;
+}
+
+static void show_result(struct ui *ui)
+{
+    /* A note is about what was just asked, unless it was there before. */
+    const struct summary *summary = result_summary(session_result(ui->session));
+    for (size_t i = 0; i < summary->notes.count; i++)
+        if (!ui->result || !has_note(ui->result, summary->notes.items[i].text))
+            ui_warn(ui, "%s", summary->notes.items[i].text);
+    result_release(ui->result);
+    ui->result = result_retain(session_result(ui->session));
+    ui_count_notes(ui, session_notes(ui->session));
+    notes_pane_reload(ui);
+    if (ui->selects_first)
+        ui->at.selected = (struct place){0};
+    ui->selects_first = false;
+    ui_reselect(ui);
+}
+
+static void announce_view(struct ui *ui)
+{
+    static const char *const sums[] = {
+        [ACCRUAL_UNKNOWN] =
+            "The profile does not say what it counts. Levels, such as memory in use, do not add up.",
+        [ACCRUAL_INTERVAL] =
+            "Captures of separate stretches of time add up, and the sum is steadier than one.",
+        [ACCRUAL_CUMULATIVE] =
+            "Each capture counts from the program's start, so only the increases are added up.",
+        [ACCRUAL_LEVEL] =
+            "Adding up levels would count the same things again and again. Press V for the change."};
+    const enum accrual accrual =
+        metric_accrual(ui->session->capture->subject, result_summary(ui->result)->metric);
+    if (ui->session->live.view == VIEW_SUM)
+        ui_say(ui, "%s", sums[accrual]);
+    else if (ui->session->live.view == VIEW_CHANGE && accrual == ACCRUAL_LEVEL)
+        ui_say(ui, "The largest change comes first. A row that keeps growing is likely a leak.");
+}
+
+void ui_notify(void *context, enum session_event event, const char *reason)
+{
+    struct ui *ui = context;
+    switch (event) {
+    case SESSION_NEW_RESULT:
+        show_result(ui);
+        break;
+    case SESSION_QUERY_FAILED:
+        ui_warn(ui, "%s", reason);
+        break;
+    case SESSION_RELOADED:
+        if (!ui->prompt.kind)
+            ui_say(ui, "Reloaded.");
+        break;
+    case SESSION_PROGRAM_RESTARTED:
+        ui_warn(ui, "Counts that only grow have fallen, so the program has restarted. The change now counts "
+                    "from this capture; the sum carries on.");
+        break;
+    case SESSION_METRICS_CHANGED:
+        ui_warn(ui, "This capture has other metrics than the last, so the sum and the change start anew.");
+        break;
+    case SESSION_RELOAD_FAILED:
+        if (!ui->session->live.interval)
+            ui_warn(ui, "Reloading failed, so this is the earlier profile. %s", reason);
+        else if (!ui->prompt.kind)
+            buffer_cut(&ui->message, 0); /* the status line gives the reason */
+        break;
+    case SESSION_NEW_VIEW:
+        announce_view(ui);
+        break;
+    case SESSION_VIEW_FAILED:
+        ui_warn(ui, "That view cannot be shown: %s. Press U to clear the filters.", reason);
+        break;
+    }
+}

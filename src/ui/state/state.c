@@ -1,0 +1,46 @@
+#include "state.h"
+
+const char *ui_keep(struct ui *ui, const char *text)
+{
+    return session_keep(ui->session, text);
+}
+
+PRINTF_LIKE(3, 0)
+static void set_message(struct ui *ui, bool is_warning, const char *format, va_list arguments)
+{
+    buffer_cut(&ui->message, 0);
+    buffer_vformat(&ui->message, format, arguments);
+    ui->message_is_warning = is_warning;
+}
+
+void ui_say(struct ui *ui, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    set_message(ui, false, format, arguments);
+    va_end(arguments);
+}
+
+void ui_warn(struct ui *ui, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    set_message(ui, true, format, arguments);
+    va_end(arguments);
+}
+
+void ui_count_notes(struct ui *ui, const struct notes *notes)
+{
+    ui->warning_count = notes_count(notes, NOTE_WARNING);
+    ui->note_count = ui->warning_count + notes_count(notes, NOTE_ADVICE);
+}
+
+void ui_add_pick(struct ui *ui, struct pick pick, const char *verb, const char *object)
+{
+    struct buffer description = {0};
+    buffer_format(&description, "%s%s", verb, object);
+    pick.description = description.bytes;
+    if (!session_add_pick(ui->session, pick))
+        ui_say(ui, "That filter is in force already.");
+    buffer_free(&description);
+}

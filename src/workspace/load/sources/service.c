@@ -1,0 +1,72 @@
+#include "ptui/workspace/load/sources/service.h"
+
+#include "ptui/base/text.h"
+#include "ptui/formats/go/service_index.h"
+#include "ptui/io/url.h"
+#include "ptui/workspace/load/load.h"
+
+static const struct service_profile usual[] = {
+    {SERVICE_CPU_PROFILE, "cpu", "where CPU time goes (records for 30 seconds)"},
+    {"heap", "heap", "what holds memory now"},
+    {"allocs", "allocs", "what has allocated memory since the start"},
+    {"goroutine", "goroutine", "what every goroutine is doing now"},
+    {"mutex", "mutex", "who held locks that others waited for, if switched on"},
+    {"block", "block", "who waited for channels and locks, if switched on"},
+    {"goroutineleak", "goroutineleak", "goroutines that can never wake up"},
+    {"threadcreate", "threadcreate", "what started the system's threads"},
+};
+
+bool service_needs_choice(const struct session_options *options)
+{
+    if (options->sources.count != 1 || options->pyroscope.url || options->http.seconds > 0)
+        return false;
+    const char *source = options->sources.items[0];
+    const struct url_part path = url_split(source).path;
+    const bool is_index = text_among("/debug/pprof /debug/pprof/", path.start, (size_t)path.length);
+    return (url_is_bare(source) || (is_index && url_is_source(source))) && !url_seconds(source);
+}
+
+static void read_index(const char *page, struct service_profiles *profiles)
+{
+    service_index_read(page, &profiles->names);
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (intern_find_text(&profiles->names, usual[i].name) != NONE)
+            vec_push(&profiles->list, usual[i]);
+    for (uint32_t id = 0; profiles->list.count && id < intern_count(&profiles->names); id++) {
+        const char *name = intern_text(&profiles->names, id);
+        size_t i = 0;
+        while (i < COUNT_OF(usual) && !text_equal(usual[i].name, name))
+            i++;
+        if (i == COUNT_OF(usual))
+            vec_push(&profiles->list, (struct service_profile){name, name, "a profile of the service's own"});
+    }
+}
+
+bool service_list(const char *source, const struct http_options *http, struct service_profiles *profiles,
+                  struct error *error)
+{
+    struct buffer index = {0};
+    url_rewrite(&index, source, SERVICE_INDEX_PATH, -1);
+    struct http_reply reply;
+    if (http_fetch(&(struct http_request){index.bytes}, http, &reply, NULL, error))
+        read_index(buffer_text(&reply.body), profiles);
+    else if (!reply.status)
+        error_format(error, error->is_usage, "%s: %s", load_shown_name(source).text, error->message);
+    buffer_free(&reply.body);
+    buffer_free(&index);
+    return reply.status != 0;
+}
+
+void service_profile_url(struct buffer *url, const char *source, const char *name)
+{
+    struct buffer path = {0};
+    buffer_format(&path, SERVICE_INDEX_PATH "%s", name);
+    url_rewrite(url, source, path.bytes, 0);
+    buffer_free(&path);
+}
+
+void service_profiles_free(struct service_profiles *profiles)
+{
+    vec_free(&profiles->list);
+    intern_free(&profiles->names);
+}

@@ -1,0 +1,101 @@
+#include "ptui/workspace/session/session.h"
+
+#include "answers.h"
+#include "ptui/analysis/views/export.h"
+#include "ptui/formats/pprof/pprof.h"
+#include "ptui/workspace/load/sources/sources.h"
+#include "workspace/load/sources/reading.h"
+
+struct session *session_create(void)
+{
+    struct session *session = memory_zeroed(1, sizeof *session);
+    session->worker = worker_create();
+    return session;
+}
+
+static bool go_live(struct session *session, struct error *error)
+{
+    struct live *live = &session->live;
+    live->interval = session->options.live_milliseconds;
+    live->view = live->wanted_view = session->options.live_view;
+    live->trend_cache = trend_cache_create();
+    live->feed = feed_create(&session->options, session->capture, live->stamp, session->only_files, error);
+    return live->feed != NULL;
+}
+
+bool session_load(struct session *session, const struct session_options *options, struct task *task,
+                  struct error *error)
+{
+    const char *unrepeatable = options->live_milliseconds ? sources_unrepeatable(options) : NULL;
+    if (unrepeatable)
+        return error_usage(error, "--live needs a file or a URL: %s cannot be read twice", unrepeatable);
+    session->options = *options;
+    session->only_files = sources_can_be_watched(options);
+    session->live.stamp = sources_stamp(options);
+    session->finder =
+        source_finder_create(options->source_path, options->trim_path, reading_first_file(options));
+    session->capture = capture_create();
+    return reading_run(session->capture, options, task, error) &&
+           (!options->live_milliseconds || go_live(session, error));
+}
+
+struct profile *session_export(const struct session *session, const struct result *result,
+                               struct error *error)
+{
+    /* With --base, equal stacks of the two sides cancel out. */
+    const bool is_marked = !session->options.bases.count;
+    return result_export(result, is_marked, error);
+}
+
+bool session_write_profile(const struct session *session, const struct result *result, FILE *out,
+                           struct error *error)
+{
+    struct profile *profile = session_export(session, result, error);
+    if (!profile)
+        return false;
+    pprof_write(profile, out);
+    profile_free(profile);
+    return true;
+}
+
+struct assembly *session_disassemble(const struct session *session, struct result *result,
+                                     const struct listing_scope *scope, const struct task *task)
+{
+    return assembly_create(
+        (struct assembly_inputs){session->capture, session->finder, session->options.intel_syntax}, result,
+        scope, task);
+}
+
+void session_detach(struct session *session)
+{
+    worker_cancel_all(session->worker);
+    session->listener = (struct session_listener){0};
+}
+
+static void live_free(struct live *live)
+{
+    feed_free(live->feed);
+    answer_free(&live->ready.answer);
+    capture_release(live->ready.capture);
+    capture_release(live->next);
+    trend_free(&live->trend);
+    trend_cache_free(live->trend_cache);
+    result_release(live->trend_result);
+    buffer_free(&live->failure);
+}
+
+void session_free(struct session *session)
+{
+    if (!session)
+        return;
+    worker_free(session->worker);
+    worker_free(session->indexer);
+    live_free(&session->live);
+    answers_forget(session);
+    vec_free(&session->undo);
+    arena_free(&session->arena);
+    intern_free(&session->strings);
+    source_finder_free(session->finder);
+    capture_release(session->capture);
+    free(session);
+}
