@@ -97,7 +97,7 @@ TEST(a_query_that_fails_is_cancelled_or_is_overtaken_changes_nothing)
     session_cancel_query(session);
     assert_int_equal(left(session), 60);
     focus(session, "^a");
-    focus(session, "b");
+    focus(session, "^b");
     assert_int_equal(left(session), 20);
     assert_true(session_undo(session));
     session_cancel_query(session);
