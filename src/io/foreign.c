@@ -80,10 +80,11 @@ static bool holds_opentelemetry(const uint8_t *head, size_t size)
 
 static size_t count_bytes(const uint8_t *head, size_t size, const char *wanted)
 {
+    const size_t length = strlen(wanted);
+    const uint8_t *end = head + size;
     size_t count = 0;
-    for (const uint8_t *at = head; (at = memmem(at, size - (size_t)(at - head), wanted, strlen(wanted)));
-         at++)
-        count++;
+    for (const uint8_t *at = head; (at = memchr(at, *wanted, (size_t)(end - at))); at++)
+        count += (size_t)(end - at) >= length && memcmp(at, wanted, length) == 0;
     return count;
 }
 

@@ -4,7 +4,7 @@
 
 #include "ptui/io/stream.h"
 
-enum { CHUNKS = 16, CHUNK_SIZE = 256 * 1024 };
+enum { CHUNKS = 8, CHUNK_SIZE = 128 * 1024 };
 
 struct chunk {
     ssize_t size; /* as the source's read returned it */
@@ -20,7 +20,7 @@ struct ahead {
     bool closing;
     size_t offset; /* of the reader in its chunk */
     struct error error;
-    struct chunk ring[CHUNKS];
+    struct chunk ring[CHUNKS]; /* last, as it is not cleared */
 };
 
 static void *produce(void *state)
@@ -87,7 +87,8 @@ static void close_ahead(void *state)
 
 struct stream_source stream_read_ahead(struct stream_source source)
 {
-    struct ahead *ahead = memory_zeroed(1, sizeof *ahead);
+    struct ahead *ahead = memory_resize(NULL, 1, sizeof *ahead);
+    memset(ahead, 0, offsetof(struct ahead, ring));
     ahead->source = source;
     pthread_mutex_init(&ahead->lock, NULL);
     pthread_cond_init(&ahead->changed, NULL);

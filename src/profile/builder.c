@@ -36,6 +36,15 @@ uint32_t builder_function(struct builder *builder, struct function function)
     return index;
 }
 
+/* Ends the location if `index` is the next one, and else drops its frames. */
+static uint32_t keep_if_new(struct profile *profile, uint32_t index, struct location location)
+{
+    if (index == profile->locations.count)
+        return profile_end_location(profile, location);
+    profile->frames.count = vec_last(&profile->frame_starts);
+    return index;
+}
+
 static uint32_t intern_location(struct builder *builder, struct location location)
 {
     struct profile *profile = builder->profile;
@@ -50,43 +59,21 @@ static uint32_t intern_location(struct builder *builder, struct location locatio
         *end++ = idmap_pair(frame->function, (uint32_t)frame->line);
         *end++ = (uint32_t)frame->column;
     }
-    const uint32_t index =
-        index_of(&builder->locations, key, (size_t)(end - key) * sizeof *key, profile->locations.count);
-    if (index == profile->locations.count)
-        return profile_end_location(profile, location);
-    profile->frames.count = first;
-    return index;
+    const size_t size = (size_t)(end - key) * sizeof *key;
+    return keep_if_new(profile, index_of(&builder->locations, key, size, profile->locations.count), location);
 }
 
-/* Apart, so that finding a known address stays a short function. */
-__attribute__((noinline)) static uint32_t add_address(struct builder *builder, size_t table,
-                                                      struct location location)
+uint32_t builder_add_address(struct builder *builder, uint32_t mapping, uint64_t address,
+                             enum provisional provisional)
 {
+    const struct location location = {address, mapping, .provisional = (uint8_t)provisional};
+    if (mapping != NONE && provisional)
+        return intern_location(builder, location);
+    const size_t table = builder_address_table(mapping, provisional);
     while (builder->addresses.count <= table)
         vec_push(&builder->addresses, (struct idmap){0});
-    const uint32_t index = profile_end_location(builder->profile, location);
-    return idmap_add(&builder->addresses.items[table], location.address, index);
-}
-
-/* A recording asks this for every frame of every sample, so the address alone is the key. */
-uint32_t builder_address(struct builder *builder, uint32_t mapping, uint64_t address,
-                         enum provisional provisional)
-{
-    if (mapping != NONE && provisional)
-        return intern_location(builder,
-                               (struct location){address, mapping, .provisional = (uint8_t)provisional});
-    const size_t table = mapping == NONE ? (size_t)provisional : PROVISIONAL_COUNT + (size_t)mapping;
-    const uint32_t index =
-        table < builder->addresses.count ? idmap_get(&builder->addresses.items[table], address) : NONE;
-    return index != NONE
-               ? index
-               : add_address(builder, table,
-                             (struct location){address, mapping, .provisional = (uint8_t)provisional});
-}
-
-uint32_t builder_find_address(const struct builder *builder, uint64_t address)
-{
-    return builder->addresses.count ? idmap_get(&builder->addresses.items[PROVISIONAL_NONE], address) : NONE;
+    return idmap_add(&builder->addresses.items[table], address,
+                     profile_end_location(builder->profile, location));
 }
 
 void builder_push_frame(struct builder *builder, struct frame frame)
@@ -98,13 +85,21 @@ uint32_t builder_end_location(struct builder *builder, struct location location)
 {
     struct profile *profile = builder->profile;
     const size_t first = vec_last(&profile->frame_starts);
-    if (profile->frames.count == first + 1) {
-        const struct frame *only = &profile->frames.items[first];
-        profile->frames.count -= only->function == NONE && !only->line && !only->column;
+    if (profile->frames.count == first)
+        builder_push_frame(builder, (struct frame){.function = NONE});
+    const struct frame frame = profile->frames.items[first];
+    if (profile->frames.count > first + 1 || frame.column || location.is_folded)
+        return intern_location(builder, location);
+    /* The two usual kinds have keys that fit in a word: a bare address, and a line that a text names. */
+    if (frame.function == NONE && !frame.line) {
+        profile->frames.count = first;
+        return builder_address(builder, location.mapping, location.address, location.provisional);
     }
-    return profile->frames.count == first && !location.is_folded
-               ? builder_address(builder, location.mapping, location.address, location.provisional)
-               : intern_location(builder, location);
+    if (location.address || location.mapping != NONE || location.provisional)
+        return intern_location(builder, location);
+    const uint64_t line = idmap_pair(frame.function, (uint32_t)frame.line);
+    return keep_if_new(profile, idmap_add(&builder->lines, line, (uint32_t)profile->locations.count),
+                       location);
 }
 
 uint32_t builder_end_distinct_location(struct builder *builder, struct location location)
@@ -210,6 +205,7 @@ void builder_free(struct builder *builder)
     for (size_t i = 0; i < builder->addresses.count; i++)
         idmap_free(&builder->addresses.items[i]);
     vec_free(&builder->addresses);
+    idmap_free(&builder->lines);
     idmap_free(&builder->samples);
     vec_free(&builder->groups);
     vec_free(&builder->stack);

@@ -4,6 +4,15 @@
 #include "ptui/base/extras.h"
 #include "ptui/profile/builder.h"
 
+/* Then its name is no C++ signature, which takes far longer to tell from the name. */
+static bool is_in_go(const struct profile *profile, const struct function *function)
+{
+    static const char extension[] = ".go";
+    const size_t size = intern_size(&profile->strings, function->file), length = strlen(extension);
+    return size >= length &&
+           memcmp(profile_text(profile, function->file) + size - length, extension, length) == 0;
+}
+
 void profile_shorten_names(struct profile *profile)
 {
     struct buffer name = {0};
@@ -14,6 +23,8 @@ void profile_shorten_names(struct profile *profile)
         function->name = function->name ? function->name : function->system_name;
         const char *recorded = profile_text(profile, function->name);
         const bool is_linkers = function->name == function->system_name;
+        if (!demangle_applies(recorded) && (!is_linkers || is_in_go(profile, function)))
+            continue;
         if (is_linkers ? demangle_function(recorded, file, DETAIL_SHORT, &name)
                        : demangle(recorded, DETAIL_SHORT, &name)) {
             function->system_name = function->name;

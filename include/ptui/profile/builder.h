@@ -53,6 +53,7 @@ struct builder {
 
     struct builder_table mappings, functions, locations, label_sets;
     VEC(struct idmap) addresses; /* bare locations: of no mapping, by provisional; then by mapping */
+    struct idmap lines;          /* locations of one frame and no address, by function and line */
     struct idmap samples;        /* by a hash of stack, labels and group */
     index_vec groups;            /* by sample, up to the last whose group is not 0 */
     VEC(uint64_t) key;
@@ -65,12 +66,33 @@ uint32_t builder_mapping(struct builder *builder, struct mapping mapping);
 /* Returns the function, adding it if it is new. */
 uint32_t builder_function(struct builder *builder, struct function function);
 
-/* Returns the location of an address that has no name. `mapping` may be NONE. */
-uint32_t builder_address(struct builder *builder, uint32_t mapping, uint64_t address,
-                         enum provisional provisional);
+static inline size_t builder_address_table(uint32_t mapping, enum provisional provisional)
+{
+    return mapping == NONE ? (size_t)provisional : PROVISIONAL_COUNT + (size_t)mapping;
+}
 
-/* Returns what builder_address has for an address of no mapping, or NONE. */
-uint32_t builder_find_address(const struct builder *builder, uint64_t address);
+/* Returns the location of an address that has no name, or NONE. One that is provisional is found only if it
+ * has no mapping. */
+static inline uint32_t builder_find_address(const struct builder *builder, uint32_t mapping, uint64_t address,
+                                            enum provisional provisional)
+{
+    const size_t table = builder_address_table(mapping, provisional);
+    return table < builder->addresses.count && (mapping == NONE || !provisional)
+               ? idmap_get(&builder->addresses.items[table], address)
+               : NONE;
+}
+
+/* The slow part of builder_address. */
+uint32_t builder_add_address(struct builder *builder, uint32_t mapping, uint64_t address,
+                             enum provisional provisional);
+
+/* Returns the location of an address that has no name, adding it if it is new. `mapping` may be NONE. */
+static inline uint32_t builder_address(struct builder *builder, uint32_t mapping, uint64_t address,
+                                       enum provisional provisional)
+{
+    const uint32_t known = builder_find_address(builder, mapping, address, provisional);
+    return known != NONE ? known : builder_add_address(builder, mapping, address, provisional);
+}
 
 /* Gives the next location a frame, outside those that it has. */
 void builder_push_frame(struct builder *builder, struct frame frame);

@@ -57,7 +57,7 @@ void legacy_read_java_names(struct legacy *legacy)
             lines_skip(legacy->lines);
             continue;
         }
-        const uint32_t location = builder_find_address(legacy->builder, id);
+        const uint32_t location = builder_find_address(legacy->builder, NONE, id, PROVISIONAL_NONE);
         if (location != NONE)
             name_location(legacy, &files, location, field_start(at));
     }

@@ -1,10 +1,10 @@
 /* Decodes each record of a pprof file straight into the profile's arrays. */
-#include <endian.h>
 #include <string.h>
 
 #include "profile.pb-c.h"
 #include "ptui/base/utf8.h"
 #include "reader.h"
+#include "stack_ids.h"
 
 enum profile_field {
     SAMPLE_TYPE = 1,
@@ -32,6 +32,9 @@ enum location_field {
     LOCATION_IS_FOLDED
 };
 
+/* One id, as a producer writes them that does not pack. */
+enum { FEW_BYTES = 4 };
+
 static uint32_t odd_code(struct pprof_reader *reader, uint64_t id)
 {
     const uint32_t index = idmap_add(&reader->odd_codes, id, (uint32_t)reader->odd_ids.count);
@@ -56,60 +59,20 @@ static int32_t line_number(int64_t line)
     return line < INT32_MIN || line > INT32_MAX ? 0 : (int32_t)line;
 }
 
-static uint64_t load_word(const uint8_t *at)
-{
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return le64toh(word);
-}
-
-/* Returns a bit for each of `size` bytes, 64 at most, that is the last of a varint.
- * The stream's padding allows the loads beyond them. */
-static uint64_t find_varint_ends(const uint8_t *bytes, size_t size)
-{
-    uint64_t ends = 0;
-    for (size_t at = 0; at < size; at += sizeof ends)
-        ends |= (~load_word(bytes + at) & 0x8080808080808080U) * 0x0002040810204081U >> 56 << at;
-    return size < 64 ? ends & ((UINT64_C(1) << size) - 1) : ends;
-}
-
-/* Most of a large profile's bytes pass through here. With the ends of the ids found first, no id has to wait
- * for the length of the one before. */
 static bool decode_stack(struct pprof_reader *reader, struct wire ids)
 {
-    static const uint32_t masks[] = {0x7f, 0x7f7f, 0x7f7f7f, 0x7f7f7f7f};
     index_vec *stacks = &reader->profile->stacks;
-    vec_reserve(stacks, wire_size(ids));
-    uint32_t *out = stacks->items + stacks->count, highest = reader->highest_stack_code;
-    while (ids.at < ids.end) {
-        size_t start = 0;
-        for (uint64_t ends = find_varint_ends(ids.at, wire_size(ids) < 64 ? wire_size(ids) : 64); ends;
-             ends &= ends - 1) {
-            const size_t last = (size_t)__builtin_ctzll(ends);
-            if (last - start >= COUNT_OF(masks))
-                break;
-            uint32_t id = (uint32_t)load_word(ids.at + start) & masks[last - start];
-            id = (id & 0x007f007f) | (id & 0x7f007f00) >> 1;
-            id = (id & 0x3fff) | id >> 16 << 14;
-            if (!id)
-                break;
-            highest = id - 1 > highest ? id - 1 : highest;
-            *out++ = id - 1;
-            start = last + 1;
-        }
-        ids.at += start;
-        if (start)
-            continue;
-        uint64_t id;
+    if (wire_size(ids) > FEW_BYTES && pprof_decode_small_ids(ids, stacks, &reader->highest_stack_code))
+        return true;
+    for (uint64_t id; ids.at < ids.end;) {
         if (!wire_varint(&ids, &id))
             return false;
-        *out = code_of(reader, id);
-        highest = *out > highest ? *out : highest;
-        out++;
+        const uint32_t code = code_of(reader, id);
+        vec_push(stacks, code);
+        if (code > reader->highest_stack_code)
+            reader->highest_stack_code = code;
     }
-    stacks->count = (size_t)(out - stacks->items);
-    reader->highest_stack_code = highest;
-    return ids.at == ids.end;
+    return true;
 }
 
 static bool decode_values(struct profile *profile, struct wire values)
@@ -197,6 +160,13 @@ static bool decode_line(struct pprof_reader *reader, struct wire line)
 static bool decode_location(struct pprof_reader *reader, struct wire location)
 {
     uint64_t parts[LOCATION_IS_FOLDED + 1] = {0};
+    /* The usual order first, as in wire_integers. */
+    for (unsigned number = LOCATION_ID; number < LOCATION_LINE; number++)
+        if (wire_take_key(&location, number, WIRE_VARINT) && !wire_varint(&location, &parts[number]))
+            return false;
+    for (struct wire line; wire_take_key(&location, LOCATION_LINE, WIRE_BYTES);)
+        if (!wire_body(&location, &line) || !decode_line(reader, line))
+            return false;
     for (struct wire_field field; location.at < location.end;) {
         if (!wire_next(&location, &field))
             return false;
@@ -345,11 +315,21 @@ static bool decode_number(struct pprof_reader *reader, uint64_t number, int64_t 
     }
 }
 
-bool pprof_decode_field(struct pprof_reader *reader, const struct wire_field *field)
+static bool decode_field(struct pprof_reader *reader, const struct wire_field *field)
 {
     if (field->number > DOC_URL)
         return true;
     if (field->type == WIRE_VARINT)
         return decode_number(reader, field->number, (int64_t)field->value);
     return field->type == WIRE_BYTES && decode_message(reader, field->number, field->body);
+}
+
+bool pprof_decode_fields(struct pprof_reader *reader, struct wire *fields)
+{
+    struct wire rest = *fields;
+    for (struct wire_field field; wire_next(&rest, &field) && wire_body_size(&field) <= PPROF_LONGEST_FIELD;
+         fields->at = rest.at)
+        if (!decode_field(reader, &field))
+            return false;
+    return true;
 }

@@ -55,7 +55,9 @@ static bool check_values(const struct pprof_reader *reader)
 /* `required` marks the fields that a producer would hardly leave empty. */
 typedef void string_visitor(void *context, uint32_t *text, bool required);
 
-static void visit_strings(struct profile *profile, string_visitor *visit, void *context)
+/* Inlined, so that no call is made for each string. */
+__attribute__((always_inline)) static inline void visit_strings(struct profile *profile,
+                                                                string_visitor *visit, void *context)
 {
     uint32_t *const header[] = {&profile->default_type, &profile->period_type, &profile->period_unit,
                                 &profile->drop_frames,  &profile->keep_frames, &profile->doc_url};

@@ -1,4 +1,4 @@
-/* Takes a pprof file a record at a time, and says where it is damaged. */
+/* Takes a pprof file a window of records at a time, and says where it is damaged. */
 #include "read.h"
 
 #include <inttypes.h>
@@ -7,8 +7,8 @@
 #include "ptui/io/foreign.h"
 #include "reader.h"
 
-/* A length past the second is taken for damage, without reading on to see. */
-enum { LONGEST_FIELD = LIMITS_STRING_MIB << 20, ABSURD_FIELD = 1 << 30 };
+/* A length past this is taken for damage, without reading on to see. */
+enum { ABSURD_FIELD = 1 << 30 };
 
 /* Says why the field at `position` cannot be read, unless all that is left is padding. */
 static bool stop_at_bad_field(struct pprof_reader *reader, struct stream *stream, bool cut_short)
@@ -38,21 +38,25 @@ static bool read_records(struct pprof_reader *reader, struct stream *stream)
         if (wire_body_size(&field) > ABSURD_FIELD)
             return stop_at_bad_field(reader, stream, false);
         const size_t header = available - wire_size(wire), size = header + (size_t)wire_body_size(&field);
-        if (size > header + LONGEST_FIELD && stream_fill(stream, LONGEST_FIELD) >= LONGEST_FIELD)
+        if (size > header + PPROF_LONGEST_FIELD &&
+            stream_fill(stream, PPROF_LONGEST_FIELD) >= PPROF_LONGEST_FIELD)
             return error_set(reader->error,
                              "has a record at byte %" PRIu64
                              " that is longer than the %d MiB that ptui reads",
                              stream->position, LIMITS_STRING_MIB);
         if (stream_fill(stream, size) < size)
             return stop_at_bad_field(reader, stream, true);
-        field.body = (struct wire){stream_bytes(stream) + header, stream_bytes(stream) + size};
-        if (!pprof_decode_field(reader, &field))
+        /* That record is whole, and as a rule so are many behind it. */
+        struct wire records = {stream_bytes(stream), stream_bytes(stream) + stream_fill(stream, size)};
+        const bool is_valid = pprof_decode_fields(reader, &records);
+        const size_t decoded = (size_t)(records.at - stream_bytes(stream));
+        stream_skip(stream, decoded);
+        if (!is_valid || !decoded)
             return stop_at_bad_field(reader, stream, false);
         if (reader->strings.count > LIMITS_SAMPLES)
             return error_set(reader->error,
                              "has more than the %s strings that ptui reads: record a shorter profile",
                              unit_grouped(LIMITS_SAMPLES).text);
-        stream_skip(stream, size);
     }
     return true;
 }

@@ -7,12 +7,15 @@
 #include "ptui/base/error.h"
 #include "ptui/base/idmap.h"
 #include "ptui/formats/pprof/wire.h"
+#include "ptui/io/limits.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/bulk.h"
 
 /* An id is stored in 32 bits as its code: id - 1, which is the index in a table numbered from 1.
  * Ids that do not fit, and 0, get codes from here up. */
 #define PPROF_FIRST_ODD_CODE 0x80000000U
+
+enum { PPROF_LONGEST_FIELD = LIMITS_STRING_MIB << 20 };
 
 struct pprof_reader {
     struct profile *profile;
@@ -33,9 +36,9 @@ struct pprof_reader {
     size_t start_times;
 };
 
-/* Takes in one field of the Profile message; false if it is malformed. STREAM_PADDING must follow its body.
- */
-bool pprof_decode_field(struct pprof_reader *reader, const struct wire_field *field);
+/* Takes in fields of the Profile message, and moves `fields` to the first that is not whole or is too long.
+ * False if it stopped at one whose body is malformed. STREAM_PADDING must follow the bytes. */
+bool pprof_decode_fields(struct pprof_reader *reader, struct wire *fields);
 
 /* Resolves every reference, and checks that the tables agree. */
 bool pprof_link(struct pprof_reader *reader);

@@ -10,6 +10,9 @@ enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32
 
 enum { WIRE_LONGEST_VARINT = 10 };
 
+/* Inlined, these keep a message in registers. Compilers find them too long to do so unasked. */
+#define WIRE_INLINE __attribute__((always_inline)) static inline
+
 struct wire {
     const uint8_t *at, *end;
 };
@@ -27,24 +30,32 @@ static inline size_t wire_size(struct wire wire)
 }
 
 /* Reads a number; false if it is cut short or too long. */
-static inline bool wire_varint(struct wire *wire, uint64_t *value)
+WIRE_INLINE bool wire_varint(struct wire *wire, uint64_t *value)
 {
     if (wire->at < wire->end && *wire->at < 0x80) {
         *value = *wire->at++;
         return true;
     }
-    *value = 0;
+    if (wire_size(*wire) >= 2 && wire->at[1] < 0x80) {
+        *value = (wire->at[0] & 0x7fU) | (unsigned)wire->at[1] << 7;
+        wire->at += 2;
+        return true;
+    }
+    uint64_t sum = 0;
     for (unsigned shift = 0; shift < 7 * WIRE_LONGEST_VARINT && wire->at < wire->end; shift += 7) {
         const uint8_t byte = *wire->at++;
-        *value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
+        sum |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80) {
+            *value = sum;
             return true;
+        }
     }
+    *value = sum;
     return false;
 }
 
 /* Reads a field up to its body. */
-static inline bool wire_header(struct wire *wire, struct wire_field *field)
+WIRE_INLINE bool wire_header(struct wire *wire, struct wire_field *field)
 {
     uint64_t key;
     if (!wire_varint(wire, &key))
@@ -64,7 +75,7 @@ static inline uint64_t wire_body_size(const struct wire_field *field)
 
 /* Reads a whole field. The body of a varint is its own bytes, so that a repeated integer can be
  * read in the same way whether or not it is packed. */
-static inline bool wire_next(struct wire *wire, struct wire_field *field)
+WIRE_INLINE bool wire_next(struct wire *wire, struct wire_field *field)
 {
     const uint8_t *start = wire->at;
     if (!wire_header(wire, field) || wire_body_size(field) > wire_size(*wire))
@@ -86,9 +97,33 @@ static inline bool wire_holds_integers(const struct wire_field *field)
     return field->type == WIRE_VARINT || field->type == WIRE_BYTES;
 }
 
-/* Reads a message whose fields 1 to `count` are integers into `values`, skipping any others. */
-static inline bool wire_integers(struct wire message, uint64_t *values, size_t count)
+/* Takes the next key if it is that of field `number`, which is below 16, and of that type. */
+static inline bool wire_take_key(struct wire *wire, unsigned number, enum wire_type type)
 {
+    const bool is_next = wire->at < wire->end && *wire->at == (number << 3 | type);
+    wire->at += is_next;
+    return is_next;
+}
+
+/* Reads the length and the body that follow a key of type WIRE_BYTES. */
+WIRE_INLINE bool wire_body(struct wire *wire, struct wire *body)
+{
+    uint64_t size;
+    if (!wire_varint(wire, &size) || size > wire_size(*wire))
+        return false;
+    *body = (struct wire){wire->at, wire->at + size};
+    wire->at = body->end;
+    return true;
+}
+
+/* Reads a message whose fields 1 to `count`, which is below 16, are integers into `values`, skipping any
+ * others. */
+WIRE_INLINE bool wire_integers(struct wire message, uint64_t *values, size_t count)
+{
+    /* Producers write fields in order, and keys that are expected need no taking apart. */
+    for (unsigned i = 0; i < count; i++)
+        if (wire_take_key(&message, i + 1, WIRE_VARINT) && !wire_varint(&message, &values[i]))
+            return false;
     for (struct wire_field field; message.at < message.end;) {
         if (!wire_next(&message, &field) || (field.number <= count && field.type != WIRE_VARINT))
             return false;

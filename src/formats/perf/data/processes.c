@@ -219,11 +219,8 @@ static void add_mapping(struct perf_processes *processes, struct perf_image *ima
     image->index = profile_add_mapping(processes->profile, image->mapping);
 }
 
-uint32_t perf_mapping_of(struct perf_processes *processes, const struct perf_map *map)
+uint32_t perf_add_mapping(struct perf_processes *processes, struct perf_image *image)
 {
-    struct perf_image *image = &processes->images.items[map->image];
-    if (image->index != NONE)
-        return image->index;
     add_mapping(processes, image);
     /* A vDSO without a build id is known by its kernel, which may have no sample of its own. */
     if (processes->kernel_text.limit && !image->mapping.build_id &&

@@ -35,8 +35,15 @@ uint32_t perf_thread_name(const struct perf_processes *processes, uint32_t tid);
 /* Returns what `pid` sees in a mode such as PERF_RECORD_MISC_USER; NULL if nothing is known. */
 const struct perf_space *perf_space_of(const struct perf_processes *processes, unsigned mode, uint32_t pid);
 
+/* The slow part of perf_mapping_of. */
+uint32_t perf_add_mapping(struct perf_processes *processes, struct perf_image *image);
+
 /* Returns the map's mapping in the profile, adding it on first use. */
-uint32_t perf_mapping_of(struct perf_processes *processes, const struct perf_map *map);
+static inline uint32_t perf_mapping_of(struct perf_processes *processes, const struct perf_map *map)
+{
+    struct perf_image *image = &processes->images.items[map->image];
+    return image->index != NONE ? image->index : perf_add_mapping(processes, image);
+}
 
 /* Gives the profile's mappings the build ids that the header has learnt since they were added. */
 void perf_processes_add_build_ids(struct perf_processes *processes);
