@@ -72,9 +72,9 @@ static void write_text_warnings(const struct report *report, const struct listed
                                 const struct block_source *source)
 {
     const struct source_lookup *lookup = &source->lookup;
-    if (source->doubt.length) {
+    if (source->warning.length) {
         text_line(report->out, " Source: ", lookup->file->path);
-        text_line(report->out, " Warning: ", source->doubt.bytes);
+        text_line(report->out, " Warning: ", source->warning.bytes);
     }
     if (!routine_names_file(block->routine)) {
         text_line(report->out, "No source information for ", block->routine->name);
@@ -117,7 +117,7 @@ static void write_json_block(struct json *json, const struct report *report, con
     json_text(json, "name", block->routine->name);
     json_text(json, "file", *block->routine->file ? block->routine->file : NULL);
     json_text(json, "source", file ? file->path : NULL);
-    json_text(json, "source_warning", source->doubt.length ? source->doubt.bytes : NULL);
+    json_text(json, "source_warning", source->warning.length ? source->warning.bytes : NULL);
     json_figures(json, report, &block->figures);
     json_begin_array(json, "lines");
     for (struct cursor line = first_line(listing, block, file); next_line(&line);) {

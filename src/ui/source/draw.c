@@ -41,7 +41,7 @@ static void draw_banners(const struct source_state *state, struct area *area)
         source_draw_banner(area, STYLE_WARNING,
                            "Several files could be the source. Press L to give the right directory.");
     else
-        source_draw_banner(area, STYLE_WARNING, buffer_text(&annotation->source.doubt));
+        source_draw_banner(area, STYLE_WARNING, buffer_text(&annotation->source.warning));
     buffer_free(&text);
 }
 

@@ -54,7 +54,7 @@ static struct block_source open_source(struct assembler *assembler, const char *
             return block_source_open(assembler->finder, listing, &listing->blocks.items[i]);
     struct block_source source = {source_find(assembler->finder, &(struct source_request){recorded, ""})};
     if (source.lookup.verdict == SOURCE_GUESSED)
-        buffer_format(&source.doubt, "%s is a guess by file name: the binary says %s.",
+        buffer_format(&source.warning, "%s is a guess by file name: the binary says %s.",
                       source.lookup.file->path, recorded);
     return source;
 }
@@ -75,8 +75,8 @@ static struct code_origin origin_of(struct tracer *tracer, const struct binary_f
     const struct block_source *source = &assembly->sources.items[index];
     if (source_has_line(source->lookup.file, origin.line))
         origin.source = source->lookup.file;
-    if (source->doubt.length && !tracer->function->warning)
-        tracer->function->warning = source->doubt.bytes;
+    if (source->warning.length && !tracer->function->warning)
+        tracer->function->warning = source->warning.bytes;
     return origin;
 }
 

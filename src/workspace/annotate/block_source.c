@@ -105,10 +105,10 @@ static void find_script_change(struct buffer *evidence, const struct source_file
         buffer_format(evidence, "%zu of its %zu lines with samples have no code", strays, numbered);
 }
 
-static void explain_missing_lines(struct buffer *doubt, const struct listed_block *block)
+static void explain_missing_lines(struct buffer *warning, const struct listed_block *block)
 {
     buffer_add(
-        doubt,
+        warning,
         block->line_count == 1
             ? "The profile says where this function starts, but not which of its lines cost what."
             : "V8 records no lines for calls: they are in its first row. Each line has only its own work.");
@@ -135,16 +135,16 @@ struct block_source block_source_open(struct source_finder *finder, const struct
         find_change(&evidence, source.lookup.file, &request, lines, block->line_count);
     source.stale = evidence.length > 0;
     if (source.stale)
-        buffer_format(&source.doubt,
+        buffer_format(&source.warning,
                       "Not the version that was profiled: %s. Figures may stand beside the wrong lines.",
                       evidence.bytes);
     else if (source.lookup.verdict == SOURCE_GUESSED)
-        buffer_format(&source.doubt, "A guess by file name: the profile says %s.", routine->recorded_file);
+        buffer_format(&source.warning, "A guess by file name: the profile says %s.", routine->recorded_file);
     else if (source.lookup.file && source.lacks_calls && (block->line_count == 1 || lines->call_count))
-        explain_missing_lines(&source.doubt, block);
+        explain_missing_lines(&source.warning, block);
     else if (source.lookup.from_go_root && routine->start_line <= 0 &&
              !some_call_is_in_place(source.lookup.file, listing, block))
-        buffer_add(&source.doubt,
+        buffer_add(&source.warning,
                    "This is your own Go's file. If the profile is from another release, the lines are off.");
     buffer_free(&evidence);
     buffer_free(&identifier);
@@ -154,5 +154,5 @@ struct block_source block_source_open(struct source_finder *finder, const struct
 void block_source_free(struct block_source *source)
 {
     source_lookup_free(&source->lookup);
-    buffer_free(&source->doubt);
+    buffer_free(&source->warning);
 }
