@@ -23,6 +23,19 @@ TEST(keys_filter_on_exactly_the_selection_and_can_be_undone)
     driver_close(driver);
 }
 
+TEST(undo_shows_the_earlier_rows_in_the_order_that_is_chosen_now)
+{
+    sketch_write("in.pb", "main run work = 50\nmain idle = 20");
+    struct driver *driver = driver_open("in.pb", 80, 24);
+    driver_type(driver, "iug");
+    assert_contains(driver_cursor_row(driver), "work");
+    driver_type(driver, "isug");
+    assert_contains(driver_cursor_row(driver), "main");
+    driver_type(driver, "jiSug");
+    assert_contains(driver_cursor_row(driver), "idle");
+    driver_close(driver);
+}
+
 TEST(keys_overtake_a_slow_query_and_escape_cancels_it)
 {
     sketch_write("in.pb", "main run work = 50\nmain idle = 20");
@@ -141,6 +154,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_filter_on_exactly_the_selection_and_can_be_undone),
+        cmocka_unit_test(undo_shows_the_earlier_rows_in_the_order_that_is_chosen_now),
         cmocka_unit_test(keys_overtake_a_slow_query_and_escape_cancels_it),
         cmocka_unit_test(the_command_line_completes_recalls_and_explains),
         cmocka_unit_test(a_label_filters_exactly_and_two_compare),

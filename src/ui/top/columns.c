@@ -13,7 +13,7 @@ static struct top_sort name_sort(struct top_source source)
                : (struct top_sort){.key = TOP_NAME};
 }
 
-static bool same_column(struct top_sort a, struct top_sort b)
+bool top_same_column(struct top_sort a, struct top_sort b)
 {
     return a.key == b.key && a.part == b.part && a.column == b.column;
 }
@@ -127,7 +127,7 @@ struct top_columns top_choose_columns(struct top_source source, int width)
 
 static const char *sort_mark(struct top_source source)
 {
-    return source.sort.reversed == same_column(source.sort, name_sort(source)) ? "▾" : "▴";
+    return source.sort.reversed == top_same_column(source.sort, name_sort(source)) ? "▾" : "▴";
 }
 
 void top_draw_headings(struct pen *pen, const struct top_columns *columns, struct top_source source)
@@ -135,7 +135,7 @@ void top_draw_headings(struct pen *pen, const struct top_columns *columns, struc
     struct buffer heading = {0};
     for (size_t i = 0; i < columns->count; i++) {
         const struct top_column *column = &columns->items[i];
-        const bool sorted = same_column(column->sort, source.sort) && column->form == FORM_VALUE;
+        const bool sorted = top_same_column(column->sort, source.sort) && column->form == FORM_VALUE;
         buffer_cut(&heading, 0);
         buffer_format(&heading, "%s%s", column->heading, sorted ? sort_mark(source) : "");
         pen_right(pen, sorted ? STYLE_STRONG : STYLE_DIM, column->width, heading.bytes);
@@ -145,7 +145,7 @@ void top_draw_headings(struct pen *pen, const struct top_columns *columns, struc
 
 void top_draw_name_heading(struct pen *pen, struct top_source source)
 {
-    const bool by_name = same_column(source.sort, name_sort(source));
+    const bool by_name = top_same_column(source.sort, name_sort(source));
     const struct summary *summary = result_summary(source.result);
     const char *whose = source.metric_table               ? ""
                         : summary->meaning == MEANS_MUTEX ? ", in the holder's stack"
@@ -235,6 +235,6 @@ struct top_sort top_sort_at(const struct top_columns *columns, int column, struc
     while (i < columns->count && (column -= columns->items[i].width) >= 0)
         i++;
     struct top_sort sort = i < columns->count ? columns->items[i].sort : name_sort(source);
-    sort.reversed = same_column(sort, source.sort) && !source.sort.reversed;
+    sort.reversed = top_same_column(sort, source.sort) && !source.sort.reversed;
     return sort;
 }

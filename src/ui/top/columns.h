@@ -28,6 +28,9 @@ struct top_columns {
     size_t count;
 };
 
+/* Whether two orders go by the same column, in whichever direction. */
+bool top_same_column(struct top_sort a, struct top_sort b);
+
 /* Chooses as many columns as leave room for names in `width`. */
 struct top_columns top_choose_columns(struct top_source source, int width);
 

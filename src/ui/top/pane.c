@@ -7,6 +7,13 @@
 #include "ui/tree/pane.h"
 #include "ui/widgets/explain.h"
 
+/* A result's rows in one metric, as they were last sorted. */
+struct earlier_rows {
+    struct result *result;
+    struct top_sort sort;
+    struct top top;
+};
+
 struct top_state {
     struct result *result; /* that the rows are of */
     struct top top;
@@ -15,8 +22,9 @@ struct top_state {
     struct top_sort sort, asked_sort;
     const struct result *asked; /* by the last job */
     struct list list;
-    struct top_columns columns; /* as last drawn */
-    struct place unchosen;      /* was selected only for being first */
+    struct top_columns columns;       /* as last drawn */
+    struct place unchosen;            /* was selected only for being first */
+    VEC(struct earlier_rows) earlier; /* of the results that the session keeps, so that undo sorts nothing */
 };
 
 struct top_job {
@@ -40,8 +48,25 @@ static void create(struct ui *ui)
     }
 }
 
+static struct top take_earlier(struct top_state *state, size_t index)
+{
+    const struct earlier_rows taken = state->earlier.items[index];
+    state->earlier.items[index] = state->earlier.items[--state->earlier.count];
+    result_release(taken.result);
+    return taken.top;
+}
+
+static void drop_earlier(struct top_state *state, size_t index)
+{
+    struct top top = take_earlier(state, index);
+    top_free(&top);
+}
+
 static void destroy(struct ui *ui)
 {
+    while (ui->top->earlier.count)
+        drop_earlier(ui->top, 0);
+    vec_free(&ui->top->earlier);
     top_free(&ui->top->top);
     metric_table_free(&ui->top->metric_table);
     result_release(ui->top->result);
@@ -95,6 +120,15 @@ static void apply_job(struct session_job *base)
 {
     struct top_job *job = (struct top_job *)base;
     struct top_state *state = ui_of(base)->top;
+    if (state->result && state->result != job->result && !state->all_metrics) {
+        vec_push(&state->earlier,
+                 (struct earlier_rows){result_retain(state->result), state->sort, state->top});
+        state->top = (struct top){0};
+    }
+    for (size_t i = state->earlier.count; i-- > 0;)
+        if (state->earlier.items[i].result == job->result ||
+            !session_keeps(base->session, state->earlier.items[i].result))
+            drop_earlier(state, i);
     SWAP(struct result *, state->result, job->result);
     SWAP(struct top, state->top, job->top);
     SWAP(struct metric_table, state->metric_table, job->metric_table);
@@ -118,6 +152,15 @@ static void start_job(struct ui *ui)
     job->result = result_retain(ui->result);
     job->sort = ui->top->asked_sort;
     job->all_metrics = ui->top->asked_all_metrics;
+    for (size_t i = 0; i < ui->top->earlier.count && !job->all_metrics; i++) {
+        const struct earlier_rows *earlier = &ui->top->earlier.items[i];
+        if (earlier->result == job->result && top_same_column(earlier->sort, job->sort) &&
+            earlier->sort.reversed == job->sort.reversed) {
+            job->top = take_earlier(ui->top, i);
+            job->base.job.run = NULL;
+            break;
+        }
+    }
     ui->top->asked = ui->result;
     session_submit(ui->session, &ui->pane_jobs[PANE_TOP], &job->base);
 }

@@ -39,6 +39,14 @@ const struct notes *session_notes(struct session *session)
     return &answer->notes;
 }
 
+bool session_keeps(const struct session *session, const struct result *result)
+{
+    for (size_t i = 0; i < SESSION_KEPT_ANSWERS; i++)
+        if (session->answers[i].result == result)
+            return true;
+    return false;
+}
+
 static void run_query(struct job *plain)
 {
     struct query_job *job = (struct query_job *)plain;

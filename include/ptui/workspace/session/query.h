@@ -10,6 +10,9 @@ bool session_start(struct session *session, const struct query *query, struct er
 /* Returns the warnings and the advice on the query's result, valid until that changes. */
 const struct notes *session_notes(struct session *session);
 
+/* Whether the result is among the last few, and so would be given again for its query. */
+bool session_keeps(const struct session *session, const struct result *result);
+
 /* Starts the work for a new query, in place of any that is under way. If it succeeds, it can be undone. */
 void session_set_query(struct session *session, const struct query *query);
 
