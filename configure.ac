@@ -30,7 +30,6 @@ PTUI_NEED([ZLIB], [zlib], [zlib1g-dev], [zlib-devel])
 PTUI_NEED([LIBELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
 PTUI_NEED([LIBDW], [libdw], [libdw-dev], [elfutils-devel])
 PTUI_NEED([PCRE2], [libpcre2-8 >= 10.34], [libpcre2-dev], [pcre2-devel])
-PTUI_NEED([XXHASH], [libxxhash >= 0.8], [libxxhash-dev], [xxhash-devel])
 
 dnl PTUI_EXTRA(NAME, PURPOSE, DEBIAN-PACKAGE, FEDORA-PACKAGE, CHECK)
 dnl An optional library, as in src/base/extras.c. CHECK sets found=1. HAVE_NAME is defined as 1 or 0.

@@ -69,7 +69,7 @@ static void write_node(const struct report *report, uint32_t index)
     write_escaped(out, node->label, LONGEST_TOOLTIP);
     fprintf(out, "\" fontsize=%.0f peripheries=%d",
             9 + 20 * sqrt(fmin(fabs(result_share(report->result, figures.flat)), 1)),
-            node->recursive ? 2 : 1);
+            result_marks(report->result, index).recursive ? 2 : 1);
     write_colour(out, "color", share, false);
     write_colour(out, "fillcolor", share, true);
     fputs("]\n", out);

@@ -18,12 +18,13 @@ bool top_as_text(const struct report *report, struct error *error)
     for (size_t i = 0; i < top.rows.count; i++) {
         const struct top_row *row = &top.rows.items[i];
         const struct node *node = result_node(report->result, row->node);
+        const struct node_marks marks = result_marks(report->result, row->node);
         const struct figures figures = result_figures(report->result, row->node);
         text_columns(report, &figures, row->running_flat);
         fputs("  ", report->out);
         utf8_print(report->out, node->label);
-        if (node->inlined)
-            fputs(node->called_plainly ? " (partial-inline)" : " (inline)", report->out);
+        if (marks.inlined)
+            fputs(marks.called_plainly ? " (partial-inline)" : " (inline)", report->out);
         fputc('\n', report->out);
     }
     top_free(&top);
@@ -57,6 +58,7 @@ static void write_json_row(struct json *json, const struct report *report, uint3
 {
     const enum granularity granularity = result_summary(report->result)->query.granularity;
     const struct node *node = result_node(report->result, index);
+    const struct node_marks marks = result_marks(report->result, index);
     const struct routine *routine = result_routine(report->result, node->routine);
     const bool has_file = granularity_has_files(granularity) && *routine->file;
     const struct figures figures = result_figures(report->result, index);
@@ -71,13 +73,13 @@ static void write_json_row(struct json *json, const struct report *report, uint3
     json_figures(json, report, &figures);
     if (node->synthetic)
         json_bool(json, "synthetic", true);
-    if (node->cum_low)
+    if (marks.cum_low)
         json_bool(json, "cum_may_be_low", true);
     write_json_causes(json, report, index);
-    if (node->recursive)
+    if (marks.recursive)
         json_bool(json, "recursive", true);
-    if (node->inlined)
-        json_text(json, "inlined", node->called_plainly ? "partly" : "always");
+    if (marks.inlined)
+        json_text(json, "inlined", marks.called_plainly ? "partly" : "always");
     json_end_object(json);
 }
 

@@ -1,4 +1,4 @@
-#include "analysis/engine/reattach.h"
+#include "analysis/catalog/reattach.h"
 #include "ptui/profile/truncation.h"
 #include "ptui/workspace/load/load.h"
 #include "support/check.h"

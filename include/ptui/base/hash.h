@@ -13,7 +13,6 @@ static inline uint64_t hash_number(uint64_t value)
     return value ^ value >> 32;
 }
 
-/* XXH3. To hash several pieces, give each result as the next seed. */
 uint64_t hash_bytes(const void *bytes, size_t size, uint64_t seed);
 
 /* Returns a seed that a file's author cannot predict, so that keys cannot be made to collide. */

@@ -1,115 +1,13 @@
 #include "ptui/analysis/engine/causes.h"
 
-#include "scan.h"
-
-struct counted {
-    uint32_t node, category;
-    struct counter counter;
-};
-
-struct table {
-    struct idmap indexes; /* by node and category */
-    VEC(struct counted) counted;
-};
-
-static struct counter *counter_of(struct table *table, uint32_t node, uint32_t category)
-{
-    const uint32_t index =
-        idmap_add(&table->indexes, idmap_pair(node, category), (uint32_t)table->counted.count);
-    if (index >= table->counted.count)
-        vec_push(&table->counted, (struct counted){node, category});
-    return &table->counted.items[index].counter;
-}
-
-static bool routine_is_plumbing(const struct result *result, uint32_t routine)
-{
-    return routine < result->roles.count && result->roles.items[routine].is_plumbing;
-}
-
-/* A wait counts for every caller. The first that is not plumbing began it. */
-static void count_wait(struct table *table, struct scan *scan, uint32_t category)
-{
-    scan_expand(scan);
-    size_t beginner = 0;
-    while (beginner + 1 < scan->depth &&
-           routine_is_plumbing(scan->result, scan->side->routine_of.items[scan->frames[beginner]]))
-        beginner++;
-    for (size_t i = 0; i < scan->depth; i++)
-        counter_add(counter_of(table, scan->side->node_of[scan->frames[i]], category), scan, i == beginner);
-}
-
-static void count_part(void *tables, size_t part, struct scan *scan)
-{
-    const struct result *result = scan->result;
-    struct table table = {0};
-    while (scan_next(scan)) {
-        const uint32_t category = roles_category(result, scan->side, scan_index(scan));
-        counter_add(counter_of(&table, result->all_node, category), scan, true);
-        if (meaning_is_waiting(result->summary.meaning))
-            count_wait(&table, scan, category);
-        else
-            counter_add(counter_of(&table, scan->side->node_of[scan_leaf(scan)], category), scan, true);
-    }
-    ((struct table *)tables)[part] = table;
-}
-
-/* Frees `part`. */
-static void merge(struct table *table, struct table *part)
-{
-    idmap_free(&part->indexes);
-    for (size_t i = 0; i < part->counted.count; i++) {
-        const struct counted *counted = &part->counted.items[i];
-        tally_add(&counter_of(table, counted->node, counted->category)->tally, &counted->counter.tally);
-    }
-    vec_free(&part->counted);
-}
-
-static int compare_rows(const void *first, const void *second, void *context)
-{
-    (void)context;
-    const struct cause_row *a = first, *b = second;
-    int order = ORDER(a->node, b->node);
-    order = order ? order : figures_order_by_cum(&a->figures, &b->figures);
-    return order ? order : strcmp(a->category->noun, b->category->noun);
-}
-
-void causes_add_up(struct result *result, const struct task *task)
-{
-    if (!result->categories.count)
-        return;
-    struct table tables[TASK_MAX_PARTS] = {0}, *table = &tables[0];
-    struct scan whole;
-    scan_begin(&whole, result, task);
-    whole.without_stacks = true;
-    const size_t count = scan_in_parts(&whole, count_part, tables);
-    scan_end(&whole);
-    for (size_t i = 1; i < count; i++)
-        merge(table, &tables[i]);
-    idmap_free(&table->indexes);
-    for (size_t i = 0; i < table->counted.count; i++) {
-        const struct counted *counted = &table->counted.items[i];
-        vec_push(&result->causes,
-                 (struct cause_row){counted->node, &result->categories.items[counted->category],
-                                    figures_of(result, &counted->counter.tally)});
-    }
-    vec_free(&table->counted);
-    vec_sort(&result->causes, compare_rows, NULL);
-}
+#include "engine.h"
 
 struct cause_run result_causes(const struct result *result, uint32_t node)
 {
-    size_t first = 0;
-    for (size_t end = result->causes.count; first < end;) {
-        const size_t middle = first + (end - first) / 2;
-        if (result->causes.items[middle].node < node)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    size_t count = 0;
-    while (first + count < result->causes.count && result->causes.items[first + count].node == node)
-        count++;
-    return (struct cause_run){count ? result->causes.items + first : NULL, count};
+    if (!result->cause_starts)
+        return (struct cause_run){0};
+    const uint32_t *starts = result->cause_starts + node;
+    return (struct cause_run){result->causes + starts[0], starts[1] - starts[0]};
 }
 
 int64_t result_began(const struct result *result, uint32_t node)
@@ -132,8 +30,8 @@ static int compare_beginners(const void *first, const void *second, void *contex
 index_vec result_beginners(const struct result *result)
 {
     index_vec nodes = {0};
-    for (uint32_t node = 0; node < result->nodes.count; node++)
-        if (node != result->all_node && !result_is_plumbing(result, node) && result_began(result, node))
+    for (uint32_t node = 0; node < result->node_count; node++)
+        if (node != ALL_NODE && !result_is_plumbing(result, node) && result_began(result, node))
             vec_push(&nodes, node);
     vec_sort(&nodes, compare_beginners, &result);
     return nodes;
@@ -141,5 +39,5 @@ index_vec result_beginners(const struct result *result)
 
 bool result_is_plumbing(const struct result *result, uint32_t node)
 {
-    return routine_is_plumbing(result, result->nodes.items[node].routine);
+    return result_has_causes(result) && result->table->traits.items[result->nodes[node].routine].is_plumbing;
 }

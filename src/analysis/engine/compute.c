@@ -1,6 +1,6 @@
-/* Running the steps of a result, and its life after that. */
+/* The steps from a query to its result, and the result's life after that. */
+#include "analysis/catalog/lookup.h"
 #include "engine.h"
-#include "ptui/base/text.h"
 
 void result_note(struct result *result, const char *id, const char *format, ...)
 {
@@ -12,12 +12,51 @@ void result_note(struct result *result, const char *id, const char *format, ...)
     vec_push(&result->summary.notes, (struct raw_note){id, text.bytes});
 }
 
+static void attach_side(const struct result *result, struct side *side, size_t profile)
+{
+    const struct query *query = &result->summary.query;
+    side->table = &result->table->frames[profile];
+    side->frame_count = (uint32_t)side->table->routine_of.count;
+    side->routine_of = side->table->routine_of.items;
+    side->node_of = result->grouping->node_of[profile];
+    side->edits = query->mine ? FRAME_HIDDEN : 0;
+    const uint8_t *given = side->table->flags, hidden = (uint8_t)side->edits;
+    const uint8_t kept = query->filters.noinlines ? FRAME_FOREIGN : FRAME_FOREIGN | FRAME_INLINED;
+    uint8_t *flags = side->frame_flags = memory_resize(NULL, side->frame_count, sizeof *flags);
+    for (uint32_t frame = 0, count = side->frame_count; frame < count; frame++)
+        flags[frame] = (uint8_t)((given[frame] & kept) | (given[frame] & FRAME_FOREIGN ? hidden : 0));
+}
+
+static bool consult_catalog(struct result *result, const struct task *task, struct error *error)
+{
+    struct summary *summary = &result->summary;
+    result->grouping = catalog_grouping(result->catalog, &summary->query, task, error);
+    if (!result->grouping)
+        return false;
+    const struct routine_table *table = result->table = result->grouping->table;
+    result->routines = table->routines.items;
+    result->routine_count = (uint32_t)table->routines.count;
+    result->nodes = result->grouping->nodes.items;
+    result->node_count = (uint32_t)result->grouping->nodes.count;
+    for (size_t side = 0; side < result->side_count; side++)
+        attach_side(result, &result->sides[side], summary->base ? side : AFTER);
+    summary->own_code = table->own_code;
+    summary->has_name_detail = table->has_name_detail;
+    for (size_t i = 0; i < table->missing_tags.count; i++)
+        result_note(result, "no-match", "%s", table->missing_tags.items[i]);
+    if (summary->query.mine && summary->query.own_code && !table->has_own_code)
+        result_note(result, "no-match", "mine=%s matches nothing in this profile.", summary->query.own_code);
+    else if (summary->query.mine && !table->has_own_code && summary->subject->frames.count)
+        result_note(result, "no-match",
+                    "None of this code looks like yours. Name it with --mine=REGEX (:mine= on the screen).");
+    return true;
+}
+
 static bool compute(struct result *result, const struct task *task, struct error *error)
 {
-    if (!sides_choose(result, error) || !routines_build(result, task, error) ||
+    if (!sides_choose(result, error) || !consult_catalog(result, task, error) ||
         !filter_labels(result, error) || !filter_frames(result, task, error))
         return false;
-    nodes_build(result);
     totals_add_up(result, task);
     truncation_add_up(result, task);
     causes_add_up(result, task);
@@ -31,7 +70,9 @@ struct result *result_compute(struct catalog *catalog, const struct query *query
     struct result *result = memory_zeroed(1, sizeof *result);
     result->holders = 1;
     result->catalog = catalog_retain(catalog);
-    result->summary = (struct summary){.query = *query, .subject = catalog->subject, .base = catalog->base};
+    result->summary = (struct summary){.query = *query,
+                                       .subject = catalog_profile(catalog, AFTER),
+                                       .base = catalog_profile(catalog, BEFORE)};
     if (compute(result, task, error))
         return result;
     result_release(result);
@@ -55,26 +96,18 @@ void result_release(struct result *result)
         return;
     for (size_t index = 0; index < result->side_count; index++) {
         struct side *side = &result->sides[index];
-        vec_free(&side->routine_of);
-        free(side->node_of);
         free(side->frame_flags);
         free(side->standing);
         free(side->hidden_keys);
-        free(side->tag_frames);
-        free(side->inference.run_of);
-        vec_free(&side->inference.run_starts);
-        vec_free(&side->inference.frames);
     }
-    vec_free(&result->roles);
-    vec_free(&result->categories);
-    vec_free(&result->causes);
+    free(result->cause_starts);
+    free(result->causes);
+    free(result->marks);
     free(result->tallies);
     for (size_t i = 0; i < result->summary.notes.count; i++)
         free(result->summary.notes.items[i].text);
     vec_free(&result->summary.notes);
-    vec_free(&result->nodes);
-    vec_free(&result->routines);
-    intern_free(&result->strings);
+    grouping_release(result->grouping);
     catalog_release(result->catalog);
     free(result);
 }
@@ -86,17 +119,22 @@ const struct summary *result_summary(const struct result *result)
 
 uint32_t result_node_count(const struct result *result)
 {
-    return (uint32_t)result->nodes.count;
+    return result->node_count;
 }
 
 const struct node *result_node(const struct result *result, uint32_t node)
 {
-    return &result->nodes.items[node];
+    return &result->nodes[node];
 }
 
 const struct routine *result_routine(const struct result *result, uint32_t routine)
 {
-    return &result->routines.items[routine];
+    return &result->routines[routine];
+}
+
+struct node_marks result_marks(const struct result *result, uint32_t node)
+{
+    return result->marks[node];
 }
 
 uint32_t result_truncated_node(const struct result *result)
@@ -107,5 +145,6 @@ uint32_t result_truncated_node(const struct result *result)
 
 uint32_t result_all_node(const struct result *result)
 {
-    return result->all_node;
+    (void)result;
+    return ALL_NODE;
 }

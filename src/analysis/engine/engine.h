@@ -2,11 +2,9 @@
 #ifndef PTUI_SRC_ANALYSIS_ENGINE_ENGINE_H
 #define PTUI_SRC_ANALYSIS_ENGINE_ENGINE_H
 
-#include "ptui/analysis/engine/causes.h"
-#include "ptui/analysis/views/top.h"
+#include "analysis/catalog/grouping.h"
+#include "ptui/analysis/engine/result.h"
 #include "ptui/base/idmap.h"
-
-enum { AFTER, BEFORE, SIDES };
 
 /* A value, and the number of samples that make it up. */
 struct sum {
@@ -23,31 +21,10 @@ struct index_run {
     size_t count;
 };
 
-/* Frames that ptui adds. They are numbered after those of the profile, and before any that a query makes. */
-enum own_frame { FRAME_NO_STACK, FRAME_ALL_HIDDEN, FRAME_TRUNCATED, OWN_FRAME_COUNT };
-
-enum frame_flag { FRAME_INLINED = 1, FRAME_HIDDEN = 2, FRAME_STARTS = 4, FRAME_ENDS = 8 };
-
 enum standing {
     SAMPLE_KEPT,
     SAMPLE_FILTERED,
     SAMPLE_ELSEWHERE /* it belongs to the other side, or to neither */
-};
-
-/* What --mine and the reasons for waiting need to know of a routine. */
-struct role {
-    enum cause cause;
-    enum wait wait;
-    uint32_t library;             /* a category, or NONE */
-    uint32_t background;          /* the frame for a stack that starts here and has none of the user's */
-    bool is_plumbing, is_unknown; /* it waits or unlocks on behalf of its caller */
-};
-
-/* The callers that cut stacks are given. */
-struct inference {
-    uint32_t *run_of;             /* by sample; NULL unless stacks are reattached */
-    index_vec run_starts, frames; /* innermost first */
-    size_t longest;
 };
 
 /* One profile as the query sees it. */
@@ -58,46 +35,55 @@ struct side {
     double scale; /* into the subject's unit, or to the base's total */
     bool negated; /* its values are stored with the other sign */
     struct sample_counter counter;
-    uint32_t frame_count;
-    index_vec routine_of; /* by frame, as are the next two */
-    uint32_t *node_of;
-    uint8_t *frame_flags;
-    unsigned edits;    /* the flags that some filter has set */
     uint8_t *standing; /* by sample */
     bool *hidden_keys; /* of labels, by the profile's string */
-    size_t root_tags, leaf_tags;
-    uint32_t *tag_frames; /* by set of labels: the root tags' frames, then the leaf tags', outermost first */
-    struct inference inference;
-    uint32_t background_of_cause[CAUSE_NONE + 1]; /* frames, with --mine */
-};
+    uint8_t *frame_flags;
+    unsigned edits; /* the flags that some filter has set */
 
-struct catalog {
-    atomic_int holders;
-    struct profile *subject, *base;
+    /* The catalog's. */
+    const struct frame_table *table;
+    uint32_t frame_count;
+    const uint32_t *routine_of, *node_of; /* by frame */
 };
 
 struct result {
     atomic_int holders;
-    struct catalog *catalog;
     struct summary summary;
     struct side sides[SIDES];
     size_t side_count;
     uint32_t sample_count;
-    struct intern strings; /* so that equal text in routines and nodes is the same pointer */
-    VEC(struct routine) routines;
-    size_t first_base_routine;
-    VEC(struct node) nodes;
-    struct tally *tallies; /* by node */
-    uint32_t all_node;
-    uint32_t mere_marker; /* the node [truncated] if it stands only in trees, else NONE */
-    bool has_aliases;
-
-    VEC(struct role) roles; /* by routine, as far as they were recorded; none unless causes are wanted */
-    VEC(struct category) categories;
-    VEC(struct cause_row) causes;         /* by node, heaviest first */
+    struct tally *tallies; /* by node, as is the next */
+    struct node_marks *marks;
+    uint32_t mere_marker;                 /* the node [truncated] if it stands only in trees, else NONE */
+    struct cause_row *causes;             /* by node, heaviest first */
+    uint32_t *cause_starts;               /* by node, and one past the end; NULL unless result_has_causes */
     struct sum whole[SIDES], kept[SIDES]; /* of the values' magnitudes, before and after the filters */
     double noise_limit;                   /* in standard deviations */
+
+    /* The catalog's. */
+    struct catalog *catalog;
+    struct grouping *grouping;
+    const struct routine_table *table;
+    const struct routine *routines;
+    const struct node *nodes;
+    uint32_t routine_count, node_count;
 };
+
+/* Whether costs are split by category. */
+static inline bool result_has_causes(const struct result *result)
+{
+    return result->summary.query.mine || meaning_is_waiting(result->summary.meaning);
+}
+
+/* Returns the side's index; NULL while none stands, and where the query's stacks are not those that it holds.
+ */
+static inline const struct index *index_of_side(const struct result *result, const struct side *side)
+{
+    const struct grouping_index *index = result->grouping->index;
+    return index && !result->summary.query.filters.noinlines
+               ? index->of_profile[side->table - result->table->frames]
+               : NULL;
+}
 
 static inline void sum_add(struct sum *sum, struct sum weight)
 {
@@ -148,7 +134,7 @@ static inline uint64_t side_address(const struct side *side, uint32_t frame)
 static inline const struct routine *side_routine(const struct result *result, const struct side *side,
                                                  uint32_t frame)
 {
-    return &result->routines.items[side->routine_of.items[frame]];
+    return &result->routines[side->routine_of[frame]];
 }
 
 /* Whether `inner` is inlined, perhaps through frames that are hidden, into `outer`, the next in its stack. */
@@ -167,24 +153,17 @@ static inline bool side_is_cut(const struct side *side, uint32_t sample)
 /* Returns the frames that were inferred above a sample's stack, innermost first. */
 static inline struct index_run side_inferred_frames(const struct side *side, uint32_t sample)
 {
-    const struct inference *inference = &side->inference;
+    const struct inference *inference = &side->table->inference;
     if (!inference->run_of || inference->run_of[sample] == NONE || !inference->frames.count)
         return (struct index_run){0};
     const uint32_t *starts = inference->run_starts.items + inference->run_of[sample];
     return (struct index_run){inference->frames.items + starts[0], starts[1] - starts[0]};
 }
 
-/* Gives the side a frame of ptui's own. Only while routines are being built. */
-static inline uint32_t side_add_frame(struct side *side, uint32_t routine)
-{
-    vec_push(&side->routine_of, routine);
-    return (uint32_t)side->routine_of.count - 1;
-}
-
 /* Whether what a location becomes can depend on the rest of its sample. */
 static inline bool side_edits_by_sample(const struct side *side)
 {
-    return side->tag_frames || side->edits & (FRAME_STARTS | FRAME_ENDS);
+    return side->table->tag_frames || side->edits & (FRAME_STARTS | FRAME_ENDS);
 }
 
 /* Whether the routine is in the place. With a name, `in_its_file` asks for the place's file as well. */
@@ -198,67 +177,35 @@ PRINTF_LIKE(3, 4) void result_note(struct result *result, const char *id, const 
 /* Chooses the metric, and the samples of each side. */
 bool sides_choose(struct result *result, struct error *error);
 
-/* Gives every frame of both sides its routine. */
-bool routines_build(struct result *result, const struct task *task, struct error *error);
-
 /* Both mark the samples that the filters drop, and the labels or frames that they hide. */
 bool filter_labels(struct result *result, struct error *error);
 bool filter_frames(struct result *result, const struct task *task, struct error *error);
 
-/* Gives every frame of both sides its node. */
-void nodes_build(struct result *result);
-
 /* Adds up every node's flat and cum. */
 void totals_add_up(struct result *result, const struct task *task);
-
-/* Whether the summary counts a node's repeating. Interpreters and wrappers repeat in code that never
- * recurses, so only the user's functions count, if any are known. */
-bool totals_count_recursion_of(const struct result *result, uint32_t node);
 
 /* Adds up the cut stacks, and marks the nodes that they may have lost. */
 void truncation_add_up(struct result *result, const struct task *task);
 
-/* Splits each node by category, if the result has categories. */
+/* Splits each node by category, if result_has_causes. */
 void causes_add_up(struct result *result, const struct task *task);
 
 /* Sets the totals of the summary, and the limit of noise. */
 void figures_summarize(struct result *result);
 
-/* Parts of routines_build. */
-
-/* Adds a routine of ptui's own, and returns its index. */
-uint32_t routine_add_own(struct result *result, const char *name);
-
-/* Gives the side's routines their roles, and the result their categories. */
-void roles_assign(struct result *result, struct side *side, const struct origins *origins);
-
-/* Fills in the side's inference. */
-void truncation_infer(struct side *side, const struct task *task);
+/* Parts of those steps. */
 
 /* Returns the frame that stands, under --mine, for a sample's stack that has none of the user's. */
-uint32_t roles_background(const struct result *result, const struct side *side, uint32_t sample);
+uint32_t sample_background(const struct result *result, const struct side *side, uint32_t sample);
 
-/* Returns what a sample's leaf was doing or waiting for, as an index of `categories`. */
-uint32_t roles_category(const struct result *result, const struct side *side, uint32_t sample);
+/* Returns what a sample's leaf was doing or waiting for, as an index of the table's categories. */
+uint32_t sample_category(const struct result *result, const struct side *side, uint32_t sample);
 
 /* Gives the standing `otherwise` to the kept samples that the choice does not hold for. */
 void side_keep_choice(struct side *side, const struct label_choice *choice, enum standing otherwise);
 
 /* Returns the factor that brings the subject's total of a metric to the base's. */
 double sides_normal_scale(const struct result *result, uint32_t metric);
-
-/* A node that may become a row of a top. */
-struct candidate {
-    uint64_t size;
-    const char *label;
-    uint32_t node;
-};
-
-typedef VEC(struct candidate) candidate_list;
-
-/* Sorts the candidates into the rows of `top`, at `most` so many unless that is 0, and frees them. */
-void top_fill(struct top *top, const struct result *result, candidate_list *candidates, bool reversed,
-              size_t most);
 
 /* Turns sums into what is shown: means, changes and their significance. */
 struct figures figures_of(const struct result *result, const struct tally *tally);

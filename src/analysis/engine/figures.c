@@ -76,7 +76,7 @@ void figures_summarize(struct result *result)
 
     /* Each row's flat and cum is a chance for a false alarm, so they share the rate (Bonferroni). */
     double tests = 1;
-    for (uint32_t node = 0; summary->judges_noise && node < result->nodes.count; node++)
+    for (uint32_t node = 0; summary->judges_noise && node < result->node_count; node++)
         tests += 2 * result_has_row(result, node);
     result->noise_limit = deviations_for(false_alarm_rate / tests);
 }

@@ -35,13 +35,13 @@ static enum match match_routine(struct matcher *matcher, const struct routine *r
 static void match_pattern(struct matcher *matcher, const struct side *side, bool *matches)
 {
     const struct profile *profile = side->profile;
-    uint8_t *by_routine = memory_zeroed(matcher->result->routines.count, 1);
+    uint8_t *by_routine = memory_zeroed(matcher->result->routine_count, 1);
     bool *by_mapping = memory_zeroed(profile->mappings.count, sizeof *by_mapping);
     for (size_t i = 0; i < profile->mappings.count && matcher->effect != END_STACKS; i++)
         by_mapping[i] = regex_matches(matcher->regex, profile_text(profile, profile->mappings.items[i].file));
     for (uint32_t frame = 0; frame < side->frame_count; frame++) {
         const struct routine *routine = side_routine(matcher->result, side, frame);
-        uint8_t *match = &by_routine[side->routine_of.items[frame]];
+        uint8_t *match = &by_routine[side->routine_of[frame]];
         const struct frame *recorded = side_is_own_frame(side, frame) ? NULL : &profile->frames.items[frame];
         const uint32_t mapping = recorded ? profile->locations.items[recorded->location].mapping : NONE;
         const bool has_function = !recorded || recorded->function != NONE;
@@ -61,9 +61,9 @@ static void match_pattern(struct matcher *matcher, const struct side *side, bool
 static void match_place(const struct matcher *matcher, const struct side *side, bool *matches)
 {
     const struct place *place = matcher->place;
-    uint8_t *by_routine = memory_zeroed(matcher->result->routines.count, 1);
+    uint8_t *by_routine = memory_zeroed(matcher->result->routine_count, 1);
     for (uint32_t frame = 0; frame < side->frame_count; frame++) {
-        uint8_t *match = &by_routine[side->routine_of.items[frame]];
+        uint8_t *match = &by_routine[side->routine_of[frame]];
         if (*match == UNTESTED)
             *match = place_holds(place, side_routine(matcher->result, side, frame), place->file != NULL)
                          ? BY_NAME
@@ -85,11 +85,11 @@ struct sieve {
 static bool own_frame_matches(const struct result *result, const struct side *side, uint32_t sample,
                               const bool *frames)
 {
-    const size_t tags = side->root_tags + side->leaf_tags;
+    const size_t tags = side->table->root_tags + side->table->leaf_tags;
     bool found =
         !tags && !stack_of(side->profile, sample).count && frames[side_own_frame(side, FRAME_NO_STACK)];
     for (size_t i = 0; i < tags; i++)
-        found |= frames[side->tag_frames[side->profile->label_sets.items[sample] * tags + i]];
+        found |= frames[side->table->tag_frames[side->profile->label_sets.items[sample] * tags + i]];
     if (side_is_cut(side, sample)) {
         const struct index_run inferred = side_inferred_frames(side, sample);
         found |= frames[side_own_frame(side, FRAME_TRUNCATED)];
@@ -98,7 +98,7 @@ static bool own_frame_matches(const struct result *result, const struct side *si
     }
     if (found || !result->summary.query.mine)
         return found;
-    const uint32_t background = roles_background(result, side, sample);
+    const uint32_t background = sample_background(result, side, sample);
     return background != side_own_frame(side, FRAME_ALL_HIDDEN) && frames[background];
 }
 
@@ -108,13 +108,16 @@ static void sift_part(void *context, size_t part, struct scan *scan)
     const struct sieve *sieve = context;
     const struct side *side = scan->side;
     const uint32_t first_own = side_own_frame(side, 0), end = scan->end - side->first_sample;
-    const bool asks_own =
-        side->inference.run_of || memchr(sieve->frames + first_own, true, side->frame_count - first_own);
+    const bool asks_own = side->table->inference.run_of ||
+                          memchr(sieve->frames + first_own, true, side->frame_count - first_own);
+    uint8_t *standing = sieve->standing;
+    const bool *samples = sieve->samples, keeps_matches = sieve->keeps_matches;
     for (uint32_t sample = scan->next - side->first_sample; sample < end; sample++) {
-        const bool found = sieve->samples[sample] ||
-                           (asks_own && own_frame_matches(scan->result, side, sample, sieve->frames));
-        if (sieve->standing[sample] == SAMPLE_KEPT)
-            sieve->standing[sample] = found == sieve->keeps_matches ? SAMPLE_KEPT : SAMPLE_FILTERED;
+        const bool found =
+            samples[sample] | (asks_own && own_frame_matches(scan->result, side, sample, sieve->frames));
+        standing[sample] =
+            (uint8_t)(standing[sample] +
+                      ((standing[sample] == SAMPLE_KEPT) & (found != keeps_matches)) * SAMPLE_FILTERED);
     }
 }
 
@@ -122,19 +125,14 @@ static void sift_samples(const struct matcher *matcher, size_t index, const bool
 {
     const struct side *side = &matcher->result->sides[index];
     const struct profile *profile = side->profile;
-    bool *locations = memory_zeroed(profile->locations.count, sizeof *locations);
     bool *samples = memory_zeroed(profile_sample_count(profile), sizeof *samples);
-    for (size_t frame = 0; frame < profile->frames.count; frame++)
-        if (frames[frame])
-            locations[profile->frames.items[frame].location] = true;
-    side_find_samples(matcher->result, index, locations, samples, matcher->task);
+    side_find_samples(matcher->result, index, frames, samples, matcher->task);
     struct scan whole;
     scan_begin_side(&whole, matcher->result, index, matcher->task);
     scan_in_parts(&whole, sift_part,
                   &(struct sieve){side->standing, frames, samples, matcher->effect != DROP_STACKS});
     scan_end(&whole);
     free(samples);
-    free(locations);
 }
 
 static void apply_to_side(struct matcher *matcher, size_t index)

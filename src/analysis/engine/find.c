@@ -8,8 +8,8 @@ enum { MATCHES_LISTED = 4 };
 struct place result_place(const struct result *result, uint32_t index)
 {
     const enum granularity granularity = result->summary.query.granularity;
-    const struct node *node = &result->nodes.items[index];
-    const struct routine *routine = &result->routines.items[node->routine];
+    const struct node *node = &result->nodes[index];
+    const struct routine *routine = &result->routines[node->routine];
     return (struct place){.name = granularity_has_names(granularity) ? routine->name : NULL,
                           .file = granularity != BY_PACKAGE ? routine->file : NULL,
                           .package = routine->package,
@@ -50,15 +50,15 @@ bool place_holds(const struct place *place, const struct routine *routine, bool 
 /* Returns the result's own copy of `text`, or `text` itself, which then equals no routine's. */
 static const char *own_copy(const struct result *result, const char *text)
 {
-    const uint32_t id = text ? intern_find_text(&result->strings, text) : NONE;
-    return id == NONE ? text : intern_text(&result->strings, id);
+    const uint32_t id = text ? intern_find_text(&result->table->strings, text) : NONE;
+    return id == NONE ? text : intern_text(&result->table->strings, id);
 }
 
 /* Returns 0 if the node cannot stand for the place, and more the more they have in common. */
 static unsigned likeness(const struct result *result, const struct node *node, const struct place *place)
 {
     const enum granularity granularity = result->summary.query.granularity;
-    const struct routine *routine = &result->routines.items[node->routine];
+    const struct routine *routine = &result->routines[node->routine];
     const bool name = routine->name == place->name, file = routine->file == place->file;
     const bool package = routine->package == place->package;
     const bool is_related = place->detail != result->summary.query.detail &&
@@ -90,8 +90,8 @@ uint32_t result_find(const struct result *result, const struct place *place)
     own.binary = own_copy(result, place->binary);
     uint32_t best = NONE;
     unsigned best_likeness = 1;
-    for (uint32_t node = 0; node < result->nodes.count; node++) {
-        const unsigned score = likeness(result, &result->nodes.items[node], &own);
+    for (uint32_t node = 0; node < result->node_count; node++) {
+        const unsigned score = likeness(result, &result->nodes[node], &own);
         if (score >= best_likeness && result_has_row(result, node) &&
             (best == NONE || score > best_likeness || is_heavier(result, node, best))) {
             best = node;
@@ -109,12 +109,12 @@ static bool find_matching(const struct result *result, const char *pattern, uint
         return false;
     struct buffer names = {0};
     size_t count = 0;
-    for (uint32_t node = 0; node < result->nodes.count; node++) {
+    for (uint32_t node = 0; node < result->node_count; node++) {
         if (result_has_row(result, node) && node != result->mere_marker &&
-            regex_matches(regex, result->nodes.items[node].label)) {
+            regex_matches(regex, result->nodes[node].label)) {
             *found = node;
             if (++count <= MATCHES_LISTED + 1)
-                buffer_join(&names, ", ", count <= MATCHES_LISTED ? result->nodes.items[node].label : "...");
+                buffer_join(&names, ", ", count <= MATCHES_LISTED ? result->nodes[node].label : "...");
         }
     }
     const char *source = result->summary.subject->name;
@@ -131,10 +131,9 @@ static bool find_matching(const struct result *result, const char *pattern, uint
 
 bool result_find_named(const struct result *result, const char *name, uint32_t *found, struct error *error)
 {
-    const char *label = own_copy(result, name);
-    *found = label == result->nodes.items[result->all_node].label ? result->all_node : NONE;
-    for (uint32_t node = 0; node < result->nodes.count; node++)
-        if (result->nodes.items[node].label == label && result_has_row(result, node) &&
+    *found = text_equal(name, result->nodes[ALL_NODE].label) ? ALL_NODE : NONE;
+    for (uint32_t node = 0; node < result->node_count; node++)
+        if (text_equal(result->nodes[node].label, name) && result_has_row(result, node) &&
             (*found == NONE || is_heavier(result, node, *found)))
             *found = node;
     return *found != NONE || find_matching(result, name, found, error);

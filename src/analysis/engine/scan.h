@@ -14,37 +14,35 @@ static inline size_t sample_side(const struct result *result, uint32_t sample)
     return result->side_count > 1 && sample >= result->sides[BEFORE].first_sample ? BEFORE : AFTER;
 }
 
-/* Returns where sample_weight will read, for prefetching. */
-static inline const int64_t *sample_values(const struct result *result, uint32_t sample)
+/* Returns where side_weight will read, for prefetching. */
+static inline const int64_t *side_values(const struct side *side, uint32_t index)
 {
-    const struct side *side = &result->sides[sample_side(result, sample)];
-    return side->profile->values.items + (sample - side->first_sample) * side->profile->metrics.count;
+    return side->profile->values.items + index * side->profile->metrics.count;
 }
 
-static inline struct weight sample_weight(const struct result *result, uint32_t sample)
+/* `index` is the sample's in its own profile. */
+static inline struct sum side_weight(const struct side *side, uint32_t index)
 {
-    const size_t which = sample_side(result, sample);
-    const struct side *side = &result->sides[which];
-    const uint32_t index = sample - side->first_sample;
-    struct sum sum = {profile_value(side->profile, index, side->metric), 0};
+    const int64_t *values = side_values(side, index);
+    struct sum sum = {values[side->metric], 0};
     if (side->scale != 1)
-        (void)unit_scale(sum.value, side->scale, &sum.value); /* the total was seen to fit */
+        (void)unit_scale(values[side->metric], side->scale, &sum.value); /* the total was seen to fit */
     if (side->counter.metric != NONE)
-        sum.count = profile_value(side->profile, index, side->counter.metric);
+        sum.count = values[side->counter.metric];
     if (side->counter.divisor > 1)
         sum.count /= side->counter.divisor;
-    return (struct weight){side->negated ? (struct sum){-sum.value, -sum.count} : sum, which};
+    return side->negated ? (struct sum){-sum.value, -sum.count} : sum;
 }
 
 /* A pass over the samples that have a value, with each one's stack expanded into frames. */
 struct scan {
     const struct result *result;
     const struct task *task;
-    uint32_t next, end;
-    bool *wanted_samples;          /* NULL for all */
-    bool *wanted_locations[SIDES]; /* likewise */
+    uint32_t *samples;             /* those to give, of the subject first; NULL for all, by number */
+    uint32_t next, end;            /* in `samples`, if there are any */
+    bool *wanted_locations[SIDES]; /* NULL for all */
 
-    /* For the caller to set, once the scan has begun. */
+    /* For the caller to set, once the scan has begun and before it is narrowed. */
     bool with_zeros, with_filtered, without_stacks;
     bool marks_truncated; /* with [truncated], even without --reattach */
     bool
@@ -69,6 +67,12 @@ void scan_begin_side(struct scan *scan, const struct result *result, size_t side
 void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t side, uint32_t frame),
                  const void *context);
 
+/* Narrows a scan of both sides to the stacks that were cut. */
+void scan_only_truncated(struct scan *scan);
+
+/* Puts stacks that begin alike side by side, where that is worth its time. For a scan of both sides. */
+void scan_sort(struct scan *scan, bool from_leaf);
+
 /* Divides the samples of `whole` among the cores, and calls `run` on a scan of each part, side by side.
  * Returns the number of parts, which are in the samples' order. */
 size_t scan_in_parts(const struct scan *whole, void (*run)(void *context, size_t part, struct scan *scan),
@@ -77,8 +81,14 @@ size_t scan_in_parts(const struct scan *whole, void (*run)(void *context, size_t
 /* Moves to the next sample; false at the end, or when the task is cancelled. */
 bool scan_next(struct scan *scan);
 
-/* Moves to a sample that an earlier scan gave. */
-void scan_jump(struct scan *scan, uint32_t sample);
+/* Moves to a sample, and sets everything but its stack. */
+static inline void scan_move(struct scan *scan, uint32_t sample)
+{
+    scan->sample = sample;
+    scan->side_index = sample_side(scan->result, sample);
+    scan->side = &scan->result->sides[scan->side_index];
+    scan->weight = side_weight(scan->side, sample - scan->side->first_sample);
+}
 
 /* Sets the frames of a scan that is without stacks. */
 void scan_expand(struct scan *scan);
@@ -105,9 +115,14 @@ static inline struct index_run scan_locations(const struct scan *scan)
     return stack_of(scan->side->profile, scan_index(scan));
 }
 
-/* Sets `found`, by the side's own index, for each of its samples that has one of the marked `locations`. */
-void side_find_samples(const struct result *result, size_t side, const bool *locations, bool *found,
+/* Sets `found`, by the side's own index, for each sample that was recorded with one of the marked `frames`.
+ * It may do so for ptui's own frames too. */
+void side_find_samples(const struct result *result, size_t side, const bool *frames, bool *found,
                        const struct task *task);
+
+/* Returns the nodes of the marked `frames`, for the caller to free; NULL if one has an unmarked frame too.
+ * Only the frames that an index holds count. */
+bool *side_whole_nodes(const struct result *result, const struct side *side, const bool *frames);
 
 /* A figure that counts each sample once. */
 struct counter {

@@ -50,11 +50,12 @@ static void add_wanted_locations(struct scan *scan, struct index_run locations)
 static void add_locations_and_tags(struct scan *scan, struct index_run locations)
 {
     const struct side *side = scan->side;
-    const uint32_t *tags = side->tag_frames + scan_label_set(scan) * (side->root_tags + side->leaf_tags);
-    for (size_t i = side->leaf_tags; i-- > 0;)
-        scan->frames[scan->depth++] = tags[side->root_tags + i];
+    const uint32_t *tags =
+        side->table->tag_frames + scan_label_set(scan) * (side->table->root_tags + side->table->leaf_tags);
+    for (size_t i = side->table->leaf_tags; i-- > 0;)
+        scan->frames[scan->depth++] = tags[side->table->root_tags + i];
     add_locations(scan, locations, 0, locations.count);
-    for (size_t i = side->root_tags; i-- > 0;)
+    for (size_t i = side->table->root_tags; i-- > 0;)
         scan->frames[scan->depth++] = tags[i];
 }
 
@@ -70,7 +71,7 @@ static void remove_hidden(struct scan *scan)
     scan->depth = kept;
     if (!kept)
         frames[scan->depth++] = scan->result->summary.query.mine
-                                    ? roles_background(scan->result, scan->side, scan_index(scan))
+                                    ? sample_background(scan->result, scan->side, scan_index(scan))
                                     : side_own_frame(scan->side, FRAME_ALL_HIDDEN);
 }
 
@@ -81,13 +82,13 @@ static void mark_cut(struct scan *scan)
     const struct side *side = scan->side;
     const uint32_t marker = side_own_frame(side, FRAME_TRUNCATED);
     size_t at = scan->depth;
-    while (at > 0 && scan->depth - at < side->root_tags &&
+    while (at > 0 && scan->depth - at < side->table->root_tags &&
            side_routine(scan->result, side, scan->frames[at - 1])->from_label)
         at--;
     if (!at)
         return;
     const size_t tags = scan->depth - at;
-    uint32_t *parked = scan->frames + at + 1 + side->inference.longest;
+    uint32_t *parked = scan->frames + at + 1 + side->table->inference.longest;
     memmove(parked, scan->frames + at, tags * sizeof *parked);
     if (side->node_of[scan->frames[at - 1]] != side->node_of[marker])
         scan->frames[at++] = marker;
@@ -130,10 +131,9 @@ void scan_expand(struct scan *scan)
     const struct index_run locations = scan_locations(scan);
     const bool is_cut = side_is_cut(side, scan_index(scan));
     scan->depth = 0;
-    if (side->tag_frames)
+    if (side->table->tag_frames)
         add_locations_and_tags(scan, locations);
-    else if (scan->abridges && scan->wanted_locations[scan->side_index] && !is_cut &&
-             !side_edits_by_sample(side))
+    else if (scan->wanted_locations[scan->side_index] && !is_cut && !side_edits_by_sample(side))
         add_wanted_locations(scan, locations);
     else
         add_locations(scan, locations, 0, locations.count);

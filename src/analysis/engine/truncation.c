@@ -1,33 +1,10 @@
 /* What cut stacks mean for the figures. */
 #include <math.h>
 
-#include "reattach.h"
 #include "scan.h"
 
 /* A cum is marked if the cut stacks that lack it come to so much of it. */
 static const double noticeable = 0.01;
-
-void truncation_infer(struct side *side, const struct task *task)
-{
-    struct reattachment plan = reattach_plan(side->profile, task);
-    struct inference *inference = &side->inference;
-    struct idmap lineless = {0}; /* frames, by routine */
-    for (size_t i = 0; i < plan.frames.count; i++) {
-        const struct inferred_frame *inferred = &plan.frames.items[i];
-        const uint32_t routine = side->routine_of.items[inferred->frame];
-        if (!inferred->exact && idmap_get(&lineless, routine) == NONE)
-            idmap_set(&lineless, routine, side_add_frame(side, routine));
-        vec_push(&inference->frames, inferred->exact ? inferred->frame : idmap_get(&lineless, routine));
-    }
-    for (size_t run = 0; run + 1 < plan.run_starts.count; run++) {
-        const size_t length = plan.run_starts.items[run + 1] - plan.run_starts.items[run];
-        inference->longest = length > inference->longest ? length : inference->longest;
-    }
-    SWAP(uint32_t *, inference->run_of, plan.run_of);
-    SWAP(index_vec, inference->run_starts, plan.run_starts);
-    idmap_free(&lineless);
-    reattachment_free(&plan);
-}
 
 static void mark_low_cums(struct result *result, size_t index, const struct counter *present, int64_t cut)
 {
@@ -40,7 +17,7 @@ static void mark_low_cums(struct result *result, size_t index, const struct coun
         if (function != NONE && profile->truncation.lost_callers[function] &&
             tally->cum[index].value != tally->flat[index].value &&
             missing > noticeable * fabs((double)tally->cum[index].value))
-            result->nodes.items[node].cum_low = true;
+            result->marks[node].cum_low = true;
     }
 }
 
@@ -53,14 +30,12 @@ void truncation_add_up(struct result *result, const struct task *task)
         !result->sides[result->side_count - 1].profile->truncation.samples)
         return;
 
-    struct counter *present = memory_zeroed(result->nodes.count, sizeof *present), cut = {0};
+    struct counter *present = memory_zeroed(result->node_count, sizeof *present), cut = {0};
     struct scan scan;
     scan_begin(&scan, result, task);
-    scan.without_stacks = scan.marks_truncated = true;
+    scan.marks_truncated = true;
+    scan_only_truncated(&scan);
     while (scan_next(&scan)) {
-        if (!side_is_cut(scan.side, scan_index(&scan)))
-            continue;
-        scan_expand(&scan);
         counter_add(&cut, &scan, false);
         result->summary.cut += scan.side_index == AFTER ? (int64_t)magnitude(scan.weight.value) : 0;
         for (size_t i = 0; i < scan.depth; i++)

@@ -2,7 +2,8 @@
 #ifndef PTUI_SRC_ANALYSIS_QUERY_LABEL_TEST_H
 #define PTUI_SRC_ANALYSIS_QUERY_LABEL_TEST_H
 
-#include "ptui/analysis/query/query.h"
+#include "ptui/analysis/query/label_choice.h"
+#include "ptui/base/buffer.h"
 #include "ptui/base/regex.h"
 #include "ptui/profile/profile.h"
 

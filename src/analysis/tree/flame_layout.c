@@ -1,7 +1,7 @@
 /* From frames to boxes, and the columns that each takes. */
 #include <math.h>
 
-#include "flame_frames.h"
+#include "flame_state.h"
 
 /* A run that is zoomed into and still too thin is cut into so many, so that zooming always gets further. */
 enum { RUN_PIECES = 8 };
@@ -25,14 +25,14 @@ static double exact_width(const struct planner *planner, uint64_t size)
 
 static struct flame_box box_for(const struct flame *flame, struct flame_span span, uint32_t parent)
 {
-    const struct flame_frame *frames = flame->frames.items + span.frame;
+    const struct branch *frames = flame_frame(flame, span.frame);
     struct flame_box box = {span, frames->node, frames->depth, parent};
     struct tally tally = {0};
     for (uint32_t i = 0; i < (span.run ? span.run : 1); i++) {
         box.size += frames[i].size;
         tally_add(&tally, &frames[i].tally);
     }
-    box.figures = figures_of(flame->result, &tally);
+    box.figures = figures_of(flame->branches.result, &tally);
     return box;
 }
 
@@ -77,7 +77,7 @@ static void add_siblings(struct planner *planner, uint32_t parent, struct flame_
     const struct flame *flame = planner->flame;
     const uint32_t first = (uint32_t)planner->boxes.count, end = siblings.frame + siblings.run;
     uint32_t frame = siblings.frame;
-    for (; frame < end && exact_width(planner, flame->frames.items[frame].size) >= 1; frame++)
+    for (; frame < end && exact_width(planner, flame_frame(flame, frame)->size) >= 1; frame++)
         vec_push(&planner->boxes, box_for(flame, (struct flame_span){frame, 0}, parent));
     const bool is_stuck = frame == siblings.frame && planner->boxes.items[parent].above_zoom;
     const uint32_t most = is_stuck ? siblings.run / RUN_PIECES + 1 : siblings.run;
@@ -92,7 +92,7 @@ static void add_siblings(struct planner *planner, uint32_t parent, struct flame_
 static void add_way(struct planner *planner, uint32_t last, bool last_is_above)
 {
     const struct flame *flame = planner->flame;
-    const uint32_t count = flame->frames.items[last].depth + 1;
+    const uint32_t count = flame_frame(flame, last)->depth + 1;
     vec_reserve(&planner->boxes, count);
     planner->boxes.count = count;
     for (uint32_t frame = last, depth = count; depth-- > 0; frame = flame_parent(flame, frame)) {
@@ -106,12 +106,12 @@ static void add_way(struct planner *planner, uint32_t last, bool last_is_above)
 flame_boxes flame_lay_out(struct flame *flame, struct flame_span zoom, int width)
 {
     const uint32_t parent = flame_parent(flame, zoom.frame);
-    const struct flame_frame *above = &flame->frames.items[parent == NONE ? FLAME_ROOT : parent];
+    const struct branch *above = flame_frame(flame, parent == NONE ? FLAME_ROOT : parent);
     const uint32_t siblings = parent == NONE ? 0 : above->first_child + above->child_count - zoom.frame;
     zoom.run = zoom.run < siblings ? zoom.run : siblings;
     const uint64_t whole = box_for(flame, zoom, NONE).size;
     struct planner planner = {.flame = flame, .width = width, .whole = whole ? (double)whole : 1};
-    if (!flame->frames.items[FLAME_ROOT].size || width < 1)
+    if (!flame_frame(flame, FLAME_ROOT)->size || width < 1)
         return planner.boxes;
     add_way(&planner, zoom.run ? parent : zoom.frame, zoom.run > 0);
     uint32_t next = (uint32_t)planner.boxes.count - (zoom.run ? 0 : 1);
@@ -121,8 +121,8 @@ flame_boxes flame_lay_out(struct flame *flame, struct flame_span zoom, int width
         const struct flame_span span = planner.boxes.items[next].span;
         if (span.run)
             continue;
-        flame_split(flame, span.frame);
-        const struct flame_frame *frame = &flame->frames.items[span.frame];
+        branches_split(&flame->branches, span.frame);
+        const struct branch *frame = flame_frame(flame, span.frame);
         add_siblings(&planner, next, (struct flame_span){frame->first_child, frame->child_count},
                      frame->size);
     }
@@ -132,11 +132,12 @@ flame_boxes flame_lay_out(struct flame *flame, struct flame_span zoom, int width
 
 uint32_t flame_box_of(const struct flame *flame, const flame_boxes *boxes, uint32_t frame)
 {
-    const struct flame_frame *wanted = &flame->frames.items[frame];
+    uint32_t ancestor = frame;
     for (size_t i = boxes->count; i-- > 0;) {
         const struct flame_box *box = &boxes->items[i];
-        if (box->depth <= wanted->depth && flame->frames.items[box->span.frame].start <= wanted->start &&
-            wanted->start < flame_span_end(flame, box->span))
+        while (flame_frame(flame, ancestor)->depth > box->depth)
+            ancestor = flame_parent(flame, ancestor);
+        if (box->span.frame <= ancestor && ancestor < flame_span_end(box->span))
             return box->span.run || box->span.frame == frame ? (uint32_t)i : NONE;
     }
     return NONE;

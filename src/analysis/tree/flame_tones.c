@@ -18,14 +18,14 @@ static enum flame_tone tone_of_change(const struct summary *summary, const struc
 
 enum flame_tone flame_tone(const struct result *result, const struct flame_box *box)
 {
-    const struct node *node = &result->nodes.items[box->node];
+    const struct node *node = &result->nodes[box->node];
     if (result->summary.comparing)
         return tone_of_change(&result->summary, &box->figures);
     if (box->figures.cum < 0)
         return TONE_SHRUNK + 1;
     if (node->synthetic || box->span.run)
         return TONE_NEUTRAL;
-    const struct routine *routine = &result->routines.items[node->routine];
+    const struct routine *routine = &result->routines[node->routine];
     if (routine->owner == OWNER_RUNTIME)
         return TONE_RUNTIME;
     const char *package = routine->package ? routine->package : "";

@@ -1,96 +1,88 @@
 #include "paths.h"
 
 struct sighting {
-    uint64_t stamp;    /* of the last path that the node stood on */
+    uint32_t stamp;    /* of the last path that the node stood on */
     uint32_t position; /* where it was last put there */
 };
 
 void path_tracer_init(struct path_tracer *tracer, const struct result *result, struct tree_shape shape)
 {
     *tracer = (struct path_tracer){.result = result, .shape = shape};
-    tracer->sightings = memory_zeroed(result->nodes.count, sizeof *tracer->sightings);
+    tracer->sightings = memory_zeroed(result->node_count, sizeof *tracer->sightings);
 }
 
-struct root {
-    const struct result *result;
-    uint32_t node;
-};
-
-static bool is_root_frame(const void *context, size_t side, uint32_t frame)
+static void add_lap(struct path_tracer *tracer, uint32_t position)
 {
-    const struct root *root = context;
-    return root->result->sides[side].node_of[frame] == root->node;
-}
-
-void path_scan_begin(struct scan *scan, const struct result *result, struct tree_shape shape,
-                     const struct task *task)
-{
-    scan_begin(scan, result, task);
-    scan->marks_truncated = true;
-    if (shape.root != result->all_node)
-        scan_narrow(scan, is_root_frame, &(struct root){result, shape.root});
-}
-
-/* Cuts the path back to `position`, and remembers the loop that this drops. */
-static void go_back(struct path_tracer *tracer, uint32_t position)
-{
-    const struct node *nodes = tracer->result->nodes.items;
-    index_vec *path = &tracer->path;
+    const uint32_t *via = tracer->path.items + position, length = (uint32_t)tracer->path.count - position;
     /* Loops inside the dropped one have lost their node. */
     while (tracer->laps.count && vec_last(&tracer->laps).position > position)
         tracer->laps.count--;
     bool named = false;
-    for (size_t i = position; i < path->count; i++)
-        named |= !nodes[path->items[i]].unnamed;
-    if (named && granularity_has_names(tracer->result->summary.query.granularity)) {
-        const struct lap lap = {position, (uint32_t)tracer->via.count, (uint32_t)path->count - position};
-        vec_push(&tracer->laps, lap);
-        for (size_t i = position; i < path->count; i++)
-            vec_push(&tracer->via, path->items[i]);
+    for (size_t i = 0; i < length; i++)
+        named |= !tracer->result->nodes[via[i]].unnamed;
+    if (!named)
+        return;
+    struct lap *last = tracer->laps.count ? &vec_last(&tracer->laps) : NULL;
+    if (last && last->position == position && last->length == length &&
+        memcmp(tracer->via.items + last->start, via, length * sizeof *via) == 0) {
+        last->turns++;
+        return;
     }
-    path->count = position + 1;
+    vec_push(&tracer->laps, (struct lap){position, (uint32_t)tracer->via.count, length, 1});
+    for (size_t i = 0; i < length; i++)
+        vec_push(&tracer->via, via[i]);
 }
 
 /* A loop is dropped when it holds nothing new: when a node comes that already stands on the path at
  * or after the latest newcomer. A node stands there once at most, so its last position tells. */
-static void step(struct path_tracer *tracer, uint32_t node, size_t *newcomer)
+static void collapse(struct path_tracer *tracer, const uint32_t *nodes, size_t count)
 {
-    index_vec *path = &tracer->path;
-    struct sighting *sighting = &tracer->sightings[node];
-    if (sighting->stamp != tracer->stamp) {
-        *newcomer = path->count;
-    } else if (!tracer->shape.unfolded && sighting->position >= *newcomer &&
-               sighting->position < path->count && path->items[sighting->position] == node) {
-        go_back(tracer, sighting->position);
-        return;
+    struct sighting *sightings = tracer->sightings;
+    const uint32_t stamp = ++tracer->stamp;
+    uint32_t *path = tracer->path.items, length = 0, newcomer = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t node = nodes[i];
+        const struct sighting sighting = sightings[node];
+        if (sighting.stamp != stamp) {
+            newcomer = length;
+        } else if (sighting.position >= newcomer && sighting.position < length &&
+                   path[sighting.position] == node) {
+            tracer->path.count = length;
+            if (tracer->keeps_laps)
+                add_lap(tracer, sighting.position);
+            length = sighting.position + 1;
+            continue;
+        }
+        sightings[node] = (struct sighting){stamp, length};
+        path[length++] = node;
     }
-    *sighting = (struct sighting){tracer->stamp, (uint32_t)path->count};
-    path->items[path->count++] = node;
-}
-
-static uint32_t node_at(const struct path_tracer *tracer, const struct scan *scan, size_t steps)
-{
-    return scan->side->node_of[scan->frames[tracer->shape.callers ? steps : scan->depth - 1 - steps]];
+    tracer->path.count = length;
 }
 
 bool path_trace(struct path_tracer *tracer, const struct scan *scan)
 {
     const struct result *result = tracer->result;
-    const uint32_t root = tracer->shape.root;
-    size_t at = 0, newcomer = 0;
-    tracer->stamp++;
+    const uint32_t root = tracer->shape.root, *node_of = scan->side->node_of, *frames = scan->frames;
+    const size_t depth = scan->depth;
     tracer->path.count = tracer->laps.count = tracer->via.count = 0;
-    vec_reserve(&tracer->path, scan->depth + 1);
-    if (root == result->all_node)
-        step(tracer, root, &newcomer);
+    vec_reserve(&tracer->path, depth + 1);
+    uint32_t *nodes = tracer->path.items;
+    nodes[0] = ALL_NODE;
+    for (size_t i = 0; tracer->shape.callers && i < depth; i++)
+        nodes[i + 1] = node_of[frames[i]];
+    for (size_t i = 0; !tracer->shape.callers && i < depth; i++)
+        nodes[depth - i] = node_of[frames[i]];
+    size_t start = 0;
+    while (start <= depth && nodes[start] != root)
+        start++;
+    tracer->root_is_leaf = start <= 1;
+    for (size_t i = start; result->grouping->has_aliases && i <= depth; i++)
+        nodes[i] = result->nodes[nodes[i]].alias;
+    tracer->path.count = depth + 1 - start;
+    if (tracer->shape.unfolded)
+        memmove(nodes, nodes + start, tracer->path.count * sizeof *nodes);
     else
-        while (at < scan->depth && node_at(tracer, scan, at) != root)
-            at++;
-    tracer->root_is_leaf = at == 0;
-    for (; at < scan->depth; at++) {
-        const uint32_t node = node_at(tracer, scan, at);
-        step(tracer, result->has_aliases ? result->nodes.items[node].alias : node, &newcomer);
-    }
+        collapse(tracer, nodes + start, tracer->path.count);
     return tracer->path.count > 0;
 }
 

@@ -1,15 +1,16 @@
 /* Finding the branches of a tree by name, without growing it. */
-#include "branches.h"
-#include "ptui/base/hash.h"
 #include "ptui/base/text.h"
+#include "tree_state.h"
 
-/* Far more than anyone steps through; heavy paths are met early, so it is light ones that miss out. */
+/* Far more than anyone steps through; in the order of the samples heavy paths are met early, so it is light
+ * ones that miss out. */
 enum { MOST_MATCHES = 200000 };
 
 struct search {
     const struct result *result;
     bool *matching;       /* by node */
     struct idmap indexes; /* by a hash of the path */
+    struct path_tracer tracer;
 };
 
 static bool is_matching_frame(const void *context, size_t side, uint32_t frame)
@@ -20,7 +21,7 @@ static bool is_matching_frame(const void *context, size_t side, uint32_t frame)
 
 static void add_matches(struct tree *tree, struct search *search, const struct scan *scan)
 {
-    const index_vec *path = &tree->tracer.path;
+    const index_vec *path = &search->tracer.path;
     uint64_t hash = 1;
     for (uint32_t depth = 0; depth < path->count; depth++) {
         hash = hash_number(hash + path->items[depth]);
@@ -48,21 +49,22 @@ static int compare_matches(const void *first, const void *second, void *context)
 
 size_t tree_search(struct tree *tree, const char *text, const struct task *task)
 {
-    const struct result *result = tree->result;
-    struct search search = {result, memory_zeroed(result->nodes.count, sizeof(bool)), {0}};
-    for (uint32_t node = 0; node < result->nodes.count; node++)
-        search.matching[node] =
-            node != result->all_node && text_search(result->nodes.items[node].label, text);
+    const struct result *result = tree->branches.result;
+    struct search search = {result, memory_zeroed(result->node_count, sizeof(bool)), {0}};
+    for (uint32_t node = 0; node < result->node_count; node++)
+        search.matching[node] = node != ALL_NODE && text_search(result->nodes[node].label, text);
     tree->matches.count = 0;
+    path_tracer_init(&search.tracer, result, tree->branches.shape);
     struct scan scan;
     scan_begin(&scan, result, task);
     scan.marks_truncated = true;
     scan_narrow(&scan, is_matching_frame, &search);
     while (scan_next(&scan))
-        if (path_trace(&tree->tracer, &scan))
+        if (path_trace(&search.tracer, &scan))
             add_matches(tree, &search, &scan);
     scan_end(&scan);
     vec_sort(&tree->matches, compare_matches, NULL);
+    path_tracer_free(&search.tracer);
     idmap_free(&search.indexes);
     free(search.matching);
     return tree->matches.count;
@@ -72,15 +74,19 @@ void tree_way_to_match(struct tree *tree, size_t rank, tree_keys *keys)
 {
     const struct match *match = &tree->matches.items[rank];
     struct scan scan;
-    scan_begin(&scan, tree->result, NULL);
+    scan_begin(&scan, tree->branches.result, NULL);
     scan.marks_truncated = true;
-    scan_jump(&scan, match->sample);
-    (void)path_trace(&tree->tracer, &scan);
+    scan_move(&scan, match->sample);
+    scan_expand(&scan);
+    struct path_tracer tracer;
+    path_tracer_init(&tracer, scan.result, tree->branches.shape);
+    (void)path_trace(&tracer, &scan);
     scan_end(&scan);
     keys->count = 0;
     uint64_t key = tree_key_above_root(tree);
     for (uint32_t depth = 0; depth <= match->depth; depth++) {
-        key = tree_child_key(tree, key, tree->tracer.path.items[depth]);
+        key = tree_child_key(tree, key, tracer.path.items[depth]);
         vec_push(keys, key);
     }
+    path_tracer_free(&tracer);
 }

@@ -18,7 +18,7 @@ static enum flaw flaw_of(const struct routine *routine, bool may_stand_in)
 
 static enum flaw flaw_at(const struct side *side, const uint8_t *flaws, uint32_t location)
 {
-    return flaws[side->routine_of.items[side->profile->frame_starts.items[location]]];
+    return flaws[side->routine_of[side->profile->frame_starts.items[location]]];
 }
 
 static void weigh_flaws(struct findings *findings, const struct result *result, const uint8_t *flaws,
@@ -65,18 +65,18 @@ struct findings findings_gather(const struct result *result, const struct task *
                                 .runtime = {0, NONE},
                                 .recursive = {result->summary.recursive, NONE},
                                 .low_cum = {result->summary.cut, NONE}};
-    uint8_t *flaws = memory_zeroed(result->routines.count, 1);
+    uint8_t *flaws = memory_zeroed(result->routine_count, 1);
     const bool may_stand_in = stand_ins_possible(side->profile);
     bool any = result_has_row(result, no_stack);
-    for (size_t i = 0; i < result->routines.count; i++) {
-        flaws[i] = (uint8_t)flaw_of(&result->routines.items[i], may_stand_in);
+    for (size_t i = 0; i < result->routine_count; i++) {
+        flaws[i] = (uint8_t)flaw_of(&result->routines[i], may_stand_in);
         any |= flaws[i] != FLAW_NONE;
     }
     if (any)
         weigh_flaws(&findings, result, flaws, task);
 
-    for (uint32_t index = 0; index < result->nodes.count; index++) {
-        const struct node *node = &result->nodes.items[index];
+    for (uint32_t index = 0; index < result->node_count; index++) {
+        const struct node *node = &result->nodes[index];
         const uint8_t flaw = index == no_stack ? FLAW_UNWALKED : flaws[node->routine];
         if (!result->tallies[index].cum[AFTER].value)
             continue;
@@ -85,13 +85,13 @@ struct findings findings_gather(const struct result *result, const struct task *
                      : flaw == FLAW_LOST  ? &findings.lost
                                           : &findings.no_stack,
                      result, index, flaw == FLAW_UNNAMED);
-        if (!node->synthetic && result->routines.items[node->routine].owner == OWNER_RUNTIME) {
+        if (!node->synthetic && result->routines[node->routine].owner == OWNER_RUNTIME) {
             findings.runtime.value += (int64_t)magnitude(result->tallies[index].flat[AFTER].value);
             consider(&findings.runtime, result, index, true);
         }
-        if (node->recursive && totals_count_recursion_of(result, index))
+        if (result->marks[index].recursive && node->recursion_counts)
             consider(&findings.recursive, result, index, false);
-        if (node->cum_low && result->routines.items[node->routine].owner == OWNER_USER)
+        if (result->marks[index].cum_low && result->routines[node->routine].owner == OWNER_USER)
             consider(&findings.low_cum, result, index, false);
     }
     free(flaws);

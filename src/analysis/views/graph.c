@@ -36,7 +36,7 @@ static void add_stack(struct builder *builder, const struct scan *scan)
             continue;
         }
         if (caller != NONE &&
-            (caller != callee || (builder->self_edges && builder->result->nodes.items[callee].recursive)) &&
+            (caller != callee || (builder->self_edges && builder->result->marks[callee].recursive)) &&
             (!builder->wanted || builder->wanted[caller] || builder->wanted[callee])) {
             const uint32_t index =
                 idmap_add(&builder->indexes, idmap_pair(caller, callee), (uint32_t)builder->links.count);
@@ -62,7 +62,7 @@ static int compare_edges(const void *first, const void *second, void *context)
 {
     const struct edge *a = first, *b = second;
     const struct builder *builder = context;
-    const struct node *nodes = builder->result->nodes.items;
+    const struct node *nodes = builder->result->nodes;
     int order = ORDER(owner(a, builder->by_caller), owner(b, builder->by_caller));
     order = order ? order : figures_order_by_cum(&a->figures, &b->figures);
     return order ? order
@@ -74,7 +74,7 @@ struct graph graph_build(const struct result *result, const struct top *top, con
                          double edge_fraction, bool self_edges)
 {
     struct builder builder = {.result = result, .wanted = wanted, .self_edges = self_edges};
-    builder.shown = memory_zeroed(result->nodes.count, sizeof *builder.shown);
+    builder.shown = memory_zeroed(result->node_count, sizeof *builder.shown);
     for (size_t i = 0; i < top->rows.count; i++)
         builder.shown[top->rows.items[i].node] = true;
     struct scan scan;
@@ -86,7 +86,7 @@ struct graph graph_build(const struct result *result, const struct top *top, con
     scan_end(&scan);
 
     struct graph graph = {0};
-    const uint64_t cutoff = (uint64_t)result_cutoff(result, result->all_node, edge_fraction);
+    const uint64_t cutoff = (uint64_t)result_cutoff(result, ALL_NODE, edge_fraction);
     for (size_t i = 0; i < builder.links.count; i++) {
         struct edge edge = builder.links.items[i].edge;
         edge.figures = figures_of(result, &builder.links.items[i].counter.tally);

@@ -31,8 +31,8 @@ static uint64_t choose(struct idmap *shortlist, const struct result *result)
 {
     const struct listing_scope own = {.own_code = true};
     struct leaders by_flat = {0}, by_cum = {0};
-    for (uint32_t node = 0; node < result->nodes.count; node++) {
-        const struct routine *routine = &result->routines.items[result->nodes.items[node].routine];
+    for (uint32_t node = 0; node < result->node_count; node++) {
+        const struct routine *routine = &result->routines[result->nodes[node].routine];
         if (!listing_scope_holds(&own, routine))
             continue;
         const struct figures figures = result_figures(result, node);
@@ -49,7 +49,7 @@ struct listing listing_build_highlights(const struct result *result, const struc
 {
     const struct listing_scope whole = {.own_code = true, .only_causes = true};
     /* Negative values can cancel within a function, which then says nothing of its lines. */
-    if (result->nodes.count <= SHORTLISTED || result->summary.has_negatives)
+    if (result->node_count <= SHORTLISTED || result->summary.has_negatives)
         return listing_build(result, &whole, task);
     struct idmap shortlist = {0};
     const uint64_t bound = choose(&shortlist, result);

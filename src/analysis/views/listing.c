@@ -64,11 +64,12 @@ bool listing_scope_holds(const struct listing_scope *scope, const struct routine
  * subject's function of that name, since it may have been built in another directory. */
 static uint32_t *find_twins(const struct result *result)
 {
-    const size_t first_of_base = result->summary.base ? result->first_base_routine : result->routines.count;
-    uint32_t *twins = memory_resize(NULL, result->routines.count, sizeof *twins);
+    const size_t first_of_base =
+        result->summary.base ? result->table->first_base_routine : result->routine_count;
+    uint32_t *twins = memory_resize(NULL, result->routine_count, sizeof *twins);
     struct idmap by_name = {0}, by_name_and_file = {0};
-    for (uint32_t index = 0; index < result->routines.count; index++) {
-        const struct routine *routine = &result->routines.items[index];
+    for (uint32_t index = 0; index < result->routine_count; index++) {
+        const struct routine *routine = &result->routines[index];
         const uint64_t name = (uintptr_t)routine->name, both = hash_number(name) + (uintptr_t)routine->file;
         twins[index] = index;
         if (!result->summary.base || routine->unnamed)
@@ -98,7 +99,7 @@ static int32_t aligned_line(int32_t line, const struct routine *routine, const s
 /* `name` is NULL for a block of the routine's whole file. */
 static uint32_t add_block(struct builder *builder, const char *name, uint32_t routine, bool is_neighbour)
 {
-    const char *const key[] = {name, builder->result->routines.items[routine].file};
+    const char *const key[] = {name, builder->result->routines[routine].file};
     return table_add(&builder->blocks, intern_add(&builder->block_keys, key, sizeof key),
                      (struct entry){.routine = routine, .is_neighbour = is_neighbour});
 }
@@ -108,18 +109,18 @@ static uint32_t *assign_blocks(struct builder *builder)
 {
     const struct result *result = builder->result;
     const bool by_name = builder->scope->own_code || builder->scope->names || builder->scope->place.name;
-    uint32_t *block_of = memory_indexes(result->routines.count);
+    uint32_t *block_of = memory_indexes(result->routine_count);
     struct idmap files = {0};
-    for (uint32_t index = 0; index < result->routines.count; index++) {
-        const struct routine *routine = &result->routines.items[index];
+    for (uint32_t index = 0; index < result->routine_count; index++) {
+        const struct routine *routine = &result->routines[index];
         if (!listing_scope_holds(builder->scope, routine))
             continue;
         block_of[index] = add_block(builder, by_name ? routine->name : NULL, index, false);
         if (*routine->file)
             idmap_set(&files, (uintptr_t)routine->file, index);
     }
-    for (uint32_t index = 0; builder->scope->neighbours && index < result->routines.count; index++) {
-        const struct routine *routine = &result->routines.items[index];
+    for (uint32_t index = 0; builder->scope->neighbours && index < result->routine_count; index++) {
+        const struct routine *routine = &result->routines[index];
         if (block_of[index] == NONE && idmap_get(&files, (uintptr_t)routine->file) != NONE)
             block_of[index] = add_block(builder, routine->name, index, true);
     }
@@ -130,12 +131,12 @@ static uint32_t *assign_blocks(struct builder *builder)
 static void assign_lines(struct builder *builder)
 {
     uint32_t *block_of = assign_blocks(builder), *twins = find_twins(builder->result);
-    const struct routine *routines = builder->result->routines.items;
+    const struct routine *routines = builder->result->routines;
     for (size_t index = 0; index < builder->result->side_count; index++) {
         const struct side *side = &builder->result->sides[index];
         builder->line_of[index] = memory_indexes(side->frame_count);
         for (uint32_t frame = 0; frame < side->frame_count; frame++) {
-            const uint32_t routine = side->routine_of.items[frame], block = block_of[twins[routine]];
+            const uint32_t routine = side->routine_of[frame], block = block_of[twins[routine]];
             if (block == NONE)
                 continue;
             const int32_t number =
@@ -160,14 +161,14 @@ static uint32_t cause_routine(const struct scan *scan)
     const struct result *result = scan->result;
     if (!result->summary.query.mine)
         return NONE;
-    return result->categories.items[roles_category(result, scan->side, scan_index(scan))].routine;
+    return result->table->categories.items[sample_category(result, scan->side, scan_index(scan))].routine;
 }
 
 /* Callees that share a name are one. */
 static struct counter *call_of(struct table *calls, const struct result *result, uint32_t line,
                                uint32_t callee)
 {
-    const uint64_t key = hash_number((uintptr_t)result->routines.items[callee].name) + line;
+    const uint64_t key = hash_number((uintptr_t)result->routines[callee].name) + line;
     const uint32_t call = table_add(calls, key, (struct entry){.parent = line, .routine = callee});
     return &calls->entries.items[call].counter;
 }
@@ -186,8 +187,7 @@ static void add_stack(const struct builder *builder, struct part *part, const st
             counter_add(&part->whole, scan, i == 0);
         if (i > 0 && builder->scope->only_causes)
             continue;
-        const uint32_t callee =
-            i > 0 ? scan->side->routine_of.items[scan->frames[i - 1]] : cause_routine(scan);
+        const uint32_t callee = i > 0 ? scan->side->routine_of[scan->frames[i - 1]] : cause_routine(scan);
         if (callee != NONE)
             counter_add(call_of(&part->calls, builder->result, line, callee), scan, i == 0);
     }
@@ -261,7 +261,7 @@ static ranking rank(const struct builder *builder, const struct table *table, co
     for (size_t i = 0; i < table->entries.count; i++) {
         struct entry *entry = &table->entries.items[i];
         const struct ranked ranked = {entry, parents ? parents->entries.items[entry->parent].final_index : 0,
-                                      &builder->result->routines.items[entry->routine],
+                                      &builder->result->routines[entry->routine],
                                       figures_of(builder->result, &entry->counter.tally)};
         entry->final_index = NONE;
         if (ranked.parent != NONE && !figures_empty(&ranked.figures))

@@ -25,8 +25,8 @@ static bool add_metric(struct metric_table *metric_table, const struct result *r
         .metric = metric,
         .unit = other->summary.unit,
         .total = result_divided(other, other->summary.total),
-        .costs = arena_alloc(&metric_table->arena, result->nodes.count * sizeof(struct cost))};
-    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        .costs = arena_alloc(&metric_table->arena, result->node_count * sizeof(struct cost))};
+    for (uint32_t node = 0; node < result->node_count; node++) {
         const struct figures figures = result_figures(other, node);
         column.costs[node] =
             (struct cost){result_divided(other, figures.flat), result_divided(other, figures.cum)};
@@ -44,8 +44,8 @@ static void add_mean_size(struct metric_table *metric_table, const struct result
         .metric = bytes.metric,
         .is_mean = true,
         .unit = bytes.unit,
-        .costs = arena_alloc(&metric_table->arena, result->nodes.count * sizeof(struct cost))};
-    for (size_t node = 0; node < result->nodes.count; node++)
+        .costs = arena_alloc(&metric_table->arena, result->node_count * sizeof(struct cost))};
+    for (size_t node = 0; node < result->node_count; node++)
         mean.costs[node] = (struct cost){objects[node].flat ? bytes.costs[node].flat / objects[node].flat : 0,
                                          objects[node].cum ? bytes.costs[node].cum / objects[node].cum : 0};
     vec_push(&metric_table->columns, mean);
@@ -80,22 +80,19 @@ struct metric_table metric_table_build(const struct result *result, const struct
 struct top metric_table_sort(const struct metric_table *metric_table, const struct result *result,
                              struct top_sort sort)
 {
-    candidate_list candidates = {0};
-    for (uint32_t node = 0; node < result->nodes.count; node++) {
-        bool has_value = false;
-        for (size_t i = 0; i < metric_table->columns.count; i++)
-            has_value |= metric_table->columns.items[i].costs[node].flat ||
-                         metric_table->columns.items[i].costs[node].cum;
-        if (!has_value)
-            continue;
-        const struct cost cost = sort.column < metric_table->columns.count
-                                     ? metric_table->columns.items[sort.column].costs[node]
-                                     : (struct cost){0};
-        vec_push(&candidates, (struct candidate){magnitude(sort.key == TOP_CUM ? cost.cum : cost.flat),
-                                                 result->nodes.items[node].label, node});
+    bool *is_row = memory_zeroed(result->node_count, sizeof *is_row);
+    uint64_t *sizes = memory_zeroed(result->node_count, sizeof *sizes);
+    for (size_t i = 0; i < metric_table->columns.count; i++) {
+        const struct cost *costs = metric_table->columns.items[i].costs;
+        for (uint32_t node = 0; node < result->node_count; node++) {
+            is_row[node] |= costs[node].flat || costs[node].cum;
+            if (i == sort.column)
+                sizes[node] = magnitude(sort.key == TOP_CUM ? costs[node].cum : costs[node].flat);
+        }
     }
-    struct top top = {0};
-    top_fill(&top, result, &candidates, sort.reversed, 0);
+    const struct top top = top_of_sizes(result, is_row, sizes, sort.reversed);
+    free(sizes);
+    free(is_row);
     return top;
 }
 

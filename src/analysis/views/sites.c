@@ -33,16 +33,16 @@ static bool is_selected(const void *context, size_t side_index, uint32_t frame)
 {
     const struct selection *selection = context;
     const struct side *side = &selection->result->sides[side_index];
-    return !side_is_own_frame(side, frame) && selection->routines[side->routine_of.items[frame]];
+    return !side_is_own_frame(side, frame) && selection->routines[side->routine_of[frame]];
 }
 
 struct sites sites_find(const struct result *result, const struct listing_scope *scope,
                         const struct task *task)
 {
     struct sites sites = {.result = result};
-    const struct selection selection = {result, memory_zeroed(result->routines.count, sizeof(bool))};
-    for (size_t i = 0; i < result->routines.count; i++)
-        selection.routines[i] = listing_scope_holds(scope, &result->routines.items[i]);
+    const struct selection selection = {result, memory_zeroed(result->routine_count, sizeof(bool))};
+    for (size_t i = 0; i < result->routine_count; i++)
+        selection.routines[i] = listing_scope_holds(scope, &result->routines[i]);
     for (size_t side = 0; side < result->side_count; side++)
         sites.of_frame[side] = memory_indexes(2 * (size_t)result->sides[side].frame_count);
     struct scan scan;
@@ -79,7 +79,7 @@ static void weigh_callee(struct call_weights *calls, struct site_group *groups, 
         depth--;
     if (!depth || group == NONE)
         return;
-    const uint32_t callee = scan->side->routine_of.items[scan->frames[depth - 1]];
+    const uint32_t callee = scan->side->routine_of[scan->frames[depth - 1]];
     const uint32_t index =
         idmap_add(&calls->indexes, idmap_pair(group, callee), (uint32_t)calls->weights.count);
     if (index >= calls->weights.count)
@@ -87,7 +87,7 @@ static void weigh_callee(struct call_weights *calls, struct site_group *groups, 
     calls->weights.items[index] += magnitude(scan->weight.value);
     if (calls->weights.items[index] > calls->heaviest[group]) {
         calls->heaviest[group] = calls->weights.items[index];
-        groups[group].callee = &scan->result->routines.items[callee];
+        groups[group].callee = &scan->result->routines[callee];
     }
 }
 

@@ -63,7 +63,7 @@ void traces_visit(const struct result *result, void (*visit)(void *context, cons
 static int compare_stacks(const void *first, const void *second, void *context)
 {
     const struct folded_stack *a = first, *b = second;
-    const struct node *nodes = context;
+    const struct node *nodes = *(const struct node **)context;
     for (size_t i = 0; i < a->depth && i < b->depth; i++) {
         const int order =
             a->nodes[i] == b->nodes[i] ? 0 : strcmp(nodes[a->nodes[i]].label, nodes[b->nodes[i]].label);
@@ -83,7 +83,7 @@ struct folded folded_build(const struct result *result)
     while (scan_next(&scan)) {
         nodes.count = 0;
         for (size_t i = scan.depth; i-- > 0;)
-            vec_push(&nodes, result->nodes.items[scan.side->node_of[scan.frames[i]]].alias);
+            vec_push(&nodes, result->nodes[scan.side->node_of[scan.frames[i]]].alias);
         const uint32_t id = intern_add(&folded.storage, nodes.items, nodes.count * sizeof *nodes.items);
         if (id >= counters.count)
             vec_push(&counters, (struct counter){0});
@@ -98,7 +98,8 @@ struct folded folded_build(const struct result *result)
         if (!figures_empty(&stack.figures))
             vec_push(&folded.stacks, stack);
     }
-    vec_sort(&folded.stacks, compare_stacks, result->nodes.items);
+    const struct node *labelled = result->nodes;
+    vec_sort(&folded.stacks, compare_stacks, &labelled);
     vec_free(&nodes);
     vec_free(&counters);
     return folded;

@@ -1,18 +1,8 @@
 #include "ptui/analysis/views/top.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "analysis/engine/engine.h"
-
-static int compare_candidates(const void *first, const void *second, void *context)
-{
-    const struct candidate *a = first, *b = second;
-    int order = ORDER(b->size, a->size);
-    order = order ? order : strcmp(a->label, b->label);
-    order = order ? order : ORDER(a->node, b->node);
-    return *(const bool *)context ? -order : order;
-}
+#include "ranking.h"
 
 struct cost figures_part(const struct figures *figures, enum top_part part)
 {
@@ -45,15 +35,18 @@ struct trim trim_of_query(const struct query *query, struct trim usual)
 int64_t result_cutoff(const struct result *result, uint32_t whole, double fraction)
 {
     int64_t cum = result_figures(result, whole).summed.cum;
-    for (uint32_t node = 0; fraction > 0 && whole == result->all_node && node < result->nodes.count; node++)
+    for (uint32_t node = 0; fraction > 0 && whole == ALL_NODE && node < result->node_count; node++)
         cum += result_has_row(result, node) ? result_figures(result, node).summed.flat : 0;
     return (int64_t)fmin(fabs((double)cum * fraction), 0x1p62);
 }
 
-void top_fill(struct top *top, const struct result *result, candidate_list *candidates, bool reversed,
-              size_t most)
+/* Sorts the candidates into the rows of `top`, at `most` so many unless that is 0, and frees them. */
+static void top_fill(struct top *top, const struct result *result, candidate_list *candidates, bool reversed,
+                     size_t most)
 {
-    vec_sort(candidates, compare_candidates, &reversed);
+    ranking_sort(candidates, result);
+    for (size_t i = 0; reversed && i < candidates->count / 2; i++)
+        SWAP(struct candidate, candidates->items[i], candidates->items[candidates->count - 1 - i]);
     top->too_many = most && most < candidates->count ? candidates->count - most : 0;
     for (size_t i = 0; i < candidates->count - top->too_many; i++) {
         top->shown_flat += result_figures(result, candidates->items[i].node).flat;
@@ -64,9 +57,9 @@ void top_fill(struct top *top, const struct result *result, candidate_list *cand
 
 struct top top_build(const struct result *result, struct top_sort sort, struct trim trim)
 {
-    struct top top = {.cutoff = result_cutoff(result, result->all_node, trim.node_fraction)};
+    struct top top = {.cutoff = result_cutoff(result, ALL_NODE, trim.node_fraction)};
     candidate_list candidates = {0};
-    for (uint32_t node = 0; node < result->nodes.count; node++) {
+    for (uint32_t node = 0; node < result->node_count; node++) {
         if (!result_has_row(result, node) || (node == result->mere_marker && !trim.keeps_truncated))
             continue;
         const struct figures figures = result_figures(result, node);
@@ -75,10 +68,20 @@ struct top top_build(const struct result *result, struct top_sort sort, struct t
         if (magnitude(figures.summed.cum) < (uint64_t)top.cutoff)
             top.too_small++;
         else
-            vec_push(&candidates,
-                     (struct candidate){size_of(&figures, sort), result->nodes.items[node].label, node});
+            vec_push(&candidates, (struct candidate){size_of(&figures, sort), node});
     }
     top_fill(&top, result, &candidates, sort.reversed, trim.node_count);
+    return top;
+}
+
+struct top top_of_sizes(const struct result *result, const bool *is_row, const uint64_t *sizes, bool reversed)
+{
+    candidate_list candidates = {0};
+    for (uint32_t node = 0; node < result->node_count; node++)
+        if (is_row[node])
+            vec_push(&candidates, (struct candidate){sizes[node], node});
+    struct top top = {0};
+    top_fill(&top, result, &candidates, reversed, 0);
     return top;
 }
 

@@ -22,7 +22,7 @@ void source_draw_totals(struct area *area, const struct result *result, const ch
 {
     const uint32_t node = scope->name ? result_find(result, scope) : NONE;
     const bool is_low =
-        node != NONE && result_node(result, node)->cum_low && !result_summary(result)->comparing;
+        node != NONE && result_marks(result, node).cum_low && !result_summary(result)->comparing;
     struct pen pen = area_pen(area_take_top(area, 1), 0);
     pen_format(&pen, STYLE_STRONG, " %s", name);
     pen_format(&pen, STYLE_PLAIN, "  flat %s  cum %s%s (%s)", shown_figure(result, figures->flat).text,

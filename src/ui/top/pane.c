@@ -236,18 +236,19 @@ static void draw_label(struct pen *pen, const struct ui *ui, uint32_t index)
     static const char inlined[] = " (inline)", briefly_inlined[] = " (i)";
     const struct top_state *state = ui->top;
     const struct node *node = result_node(state->result, index);
+    const struct node_marks marks = result_marks(state->result, index);
     const struct figures figures = result_figures(state->result, index);
     const char *presence = presence_mark(state->result, &figures);
-    const int reserve = (int)strlen(presence) + (node->recursive ? 2 : 0) +
-                        (node->inlined ? (int)strlen(briefly_inlined) : 0);
+    const int reserve = (int)strlen(presence) + (marks.recursive ? 2 : 0) +
+                        (marks.inlined ? (int)strlen(briefly_inlined) : 0);
     pen_write(pen, STYLE_PLAIN, "  ");
     draw_node(pen, state->result, index,
               (struct name_look){node->synthetic ? STYLE_DIM : STYLE_PLAIN, ui->search, state->list.shift,
                                  reserve});
     pen_write(pen, STYLE_WARNING, presence);
-    if (node->recursive)
+    if (marks.recursive)
         pen_write(pen, STYLE_KEY, " ↻");
-    if (node->inlined)
+    if (marks.inlined)
         pen_write(pen, STYLE_DIM, pen_room(pen) >= (int)strlen(inlined) ? inlined : briefly_inlined);
 }
 

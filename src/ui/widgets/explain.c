@@ -136,6 +136,7 @@ static void explain_own_node(struct buffer *out, const struct result *result, ui
 void explain_node(struct buffer *out, const struct result *result, uint32_t index)
 {
     const struct node *node = result_node(result, index);
+    const struct node_marks marks = result_marks(result, index);
     if (node->synthetic) {
         explain_own_node(out, result, index);
         return;
@@ -151,7 +152,7 @@ void explain_node(struct buffer *out, const struct result *result, uint32_t inde
     buffer_free(&subject);
     if (gloss && !has_causes)
         buffer_add(out, gloss);
-    else if (node->cum_low)
+    else if (marks.cum_low)
         buffer_add(out, " ≥ Cut stacks may have lost it.");
     else if (result_routine(result, node->routine)->from_label)
         buffer_format(out, " This is no function, but a value of the label %s.",
@@ -159,10 +160,10 @@ void explain_node(struct buffer *out, const struct result *result, uint32_t inde
     else if (result_routine(result, node->routine)->unnamed &&
              granularity_has_names(result_summary(result)->query.granularity))
         buffer_add(out, " The profile has no names for this code.");
-    else if (node->recursive)
+    else if (marks.recursive)
         buffer_add(out, " ↻ Recursive: cum counts a sample once.");
-    else if (node->inlined)
-        buffer_add(out, node->called_plainly ? " Inlined into some callers." : " Inlined into its callers.");
+    else if (marks.inlined)
+        buffer_add(out, marks.called_plainly ? " Inlined into some callers." : " Inlined into its callers.");
 }
 
 void explain_terms(struct buffer *flat, struct buffer *cum, const struct result *result)

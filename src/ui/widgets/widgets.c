@@ -76,7 +76,7 @@ void draw_figure(struct pen *pen, const struct result *result, enum style style,
 void draw_cum(struct pen *pen, const struct result *result, enum style style, uint32_t node,
               const struct figures *figures)
 {
-    if (!result_node(result, node)->cum_low || is_comparison(result) || result_summary(result)->query.mean) {
+    if (!result_marks(result, node).cum_low || is_comparison(result) || result_summary(result)->query.mean) {
         draw_figure(pen, result, style, figures->cum, figures->cum_significant);
         return;
     }

@@ -7,12 +7,6 @@
 #include "ptui/runtimes/names.h"
 #include "ptui/runtimes/waits.h"
 
-struct category {
-    const char *noun;   /* "allocation", "encoding/json", "channel send" */
-    const char *phrase; /* to follow "waited": "to send to a channel"; NULL for what is no wait */
-    uint32_t routine;   /* that stands for it under a line; NONE for the function's own code */
-};
-
 struct cause_row {
     uint32_t node;
     const struct category *category;

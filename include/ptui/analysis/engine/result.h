@@ -3,11 +3,11 @@
 #ifndef PTUI_ANALYSIS_ENGINE_RESULT_H
 #define PTUI_ANALYSIS_ENGINE_RESULT_H
 
-#include "ptui/analysis/engine/catalog.h"
+#include "ptui/analysis/catalog/catalog.h"
+#include "ptui/analysis/catalog/routine.h"
 #include "ptui/analysis/query/metric.h"
 #include "ptui/analysis/query/query.h"
 #include "ptui/base/task.h"
-#include "ptui/runtimes/origins.h"
 
 struct cost {
     int64_t flat, cum;
@@ -22,34 +22,8 @@ struct figures {
     bool flat_significant, cum_significant;
 };
 
-/* A function as the profile records it. */
-struct routine {
-    const char *name;          /* for one without a name, its binary in brackets */
-    const char *short_name;    /* the same at the least detail */
-    const char *symbol;        /* what more detail comes from; or NULL */
-    const char *file;          /* trimmed and tidied, or "" */
-    const char *recorded_file; /* as the profile has it */
-    const char *package;
-    const char *binary; /* only for one without a name */
-    int32_t start_line;
-    bool unnamed, synthetic;
-    bool from_label; /* made by tagroot or tagleaf; its file is the key */
-    bool is_cause;   /* no function, but a kind of work that --mine charged to its caller */
-    enum owner owner;
-};
-
-/* Whether the routine's file is a file's name, and not nothing or a stand-in such as "??". */
-bool routine_names_file(const struct routine *routine);
-
-/* What the query's granularity makes one row of: a function, a file, a line... */
-struct node {
-    const char *label; /* as pprof prints it */
-    uint64_t address;
-    int32_t line, column;
-    uint32_t routine; /* of one of its frames */
-    uint32_t alias;   /* the first node with this label */
-    bool synthetic;   /* made by ptui, such as [no stack] */
-    bool unnamed;
+/* What the samples that a query keeps show of a node. */
+struct node_marks {
     bool cum_low;                 /* cut stacks may have lost it */
     bool recursive;               /* it is in some stack more than once */
     bool inlined, called_plainly; /* somewhere; both can be true */
@@ -102,6 +76,9 @@ const struct routine *result_routine(const struct result *result, uint32_t routi
 
 /* Returns the node's flat and cum under the query. */
 struct figures result_figures(const struct result *result, uint32_t node);
+
+/* Returns what the query's samples show of the node. */
+struct node_marks result_marks(const struct result *result, uint32_t node);
 
 /* Whether the node has any value under this query. */
 bool result_has_row(const struct result *result, uint32_t node);

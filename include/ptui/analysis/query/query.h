@@ -2,6 +2,7 @@
 #ifndef PTUI_ANALYSIS_QUERY_QUERY_H
 #define PTUI_ANALYSIS_QUERY_QUERY_H
 
+#include "ptui/analysis/query/label_choice.h"
 #include "ptui/base/buffer.h"
 #include "ptui/base/demangle.h"
 #include "ptui/base/option.h"
@@ -25,14 +26,6 @@ struct place {
     uint64_t address;
     const char *short_name;  /* where it differs from `name`, */
     enum name_detail detail; /* which is at this detail */
-};
-
-/* Exactly one row of the labels: a text, a range of numbers, or the lack of the key. */
-struct label_choice {
-    enum { CHOICE_TEXT, CHOICE_RANGE, CHOICE_ABSENT } kind;
-    const char *key, *text; /* `text` describes the other kinds */
-    int64_t low, high;      /* inclusive, in the smallest unit of the family */
-    enum unit_family family;
 };
 
 enum pick_kind { PICK_FOCUS, PICK_IGNORE, PICK_HIDE, PICK_LABEL };

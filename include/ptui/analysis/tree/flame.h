@@ -6,7 +6,8 @@
 #ifndef PTUI_ANALYSIS_TREE_FLAME_H
 #define PTUI_ANALYSIS_TREE_FLAME_H
 
-#include "ptui/analysis/tree/tree.h"
+#include "ptui/analysis/engine/result.h"
+#include "ptui/analysis/tree/shape.h"
 
 enum { FLAME_ROOT = 0 };
 

@@ -4,11 +4,7 @@
 #define PTUI_ANALYSIS_TREE_TREE_H
 
 #include "ptui/analysis/engine/result.h"
-
-struct tree_shape {
-    uint32_t root; /* a node, or the result's [all] */
-    bool callers, unfolded;
-};
+#include "ptui/analysis/tree/shape.h"
 
 /* A loop that was dropped from the paths through a branch. Its value is in the branch's already. */
 struct tree_loop {

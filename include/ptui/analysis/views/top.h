@@ -55,6 +55,11 @@ struct cost figures_part(const struct figures *figures, enum top_part part);
 struct top top_build(const struct result *result, struct top_sort sort, struct trim trim);
 void top_free(struct top *top);
 
+/* Returns the nodes that are marked in `is_row`, in the order of the caller's own `sizes`. Both are by node.
+ */
+struct top top_of_sizes(const struct result *result, const bool *is_row, const uint64_t *sizes,
+                        bool reversed);
+
 /* Leaves out of the running flats each row whose node is not `chosen`. */
 void top_sum_chosen(struct top *top, const struct result *result, const bool *chosen);
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "ptui/analysis/engine/catalog.h"
+#include "ptui/analysis/catalog/catalog.h"
 #include "ptui/base/text.h"
 #include "ptui/base/timestamp.h"
 #include "ptui/io/url.h"

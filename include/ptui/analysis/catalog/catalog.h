@@ -1,7 +1,7 @@
 /* The functions of a profile, or of two that are compared. It keeps what one query has worked out and the
  * next can use, so ask all queries of the same catalog. Any thread may use it. */
-#ifndef PTUI_ANALYSIS_ENGINE_CATALOG_H
-#define PTUI_ANALYSIS_ENGINE_CATALOG_H
+#ifndef PTUI_ANALYSIS_CATALOG_CATALOG_H
+#define PTUI_ANALYSIS_CATALOG_CATALOG_H
 
 #include "ptui/profile/profile.h"
 

@@ -1,6 +1,6 @@
 /* Where cut stacks belong, as far as the complete ones agree. */
-#ifndef PTUI_SRC_ANALYSIS_ENGINE_REATTACH_H
-#define PTUI_SRC_ANALYSIS_ENGINE_REATTACH_H
+#ifndef PTUI_SRC_ANALYSIS_CATALOG_REATTACH_H
+#define PTUI_SRC_ANALYSIS_CATALOG_REATTACH_H
 
 #include "ptui/base/task.h"
 #include "ptui/profile/profile.h"

@@ -1,0 +1,53 @@
+/* The entries of a catalog: functions, the rows that they are grouped into, and kinds of work. */
+#ifndef PTUI_ANALYSIS_CATALOG_ROUTINE_H
+#define PTUI_ANALYSIS_CATALOG_ROUTINE_H
+
+#include "ptui/base/text.h"
+#include "ptui/runtimes/origins.h"
+
+/* A function as the profile records it. */
+struct routine {
+    const char *name;          /* for one without a name, its binary in brackets */
+    const char *short_name;    /* the same at the least detail */
+    const char *symbol;        /* what more detail comes from; or NULL */
+    const char *file;          /* trimmed and tidied, or "" */
+    const char *recorded_file; /* as the profile has it */
+    const char *package;
+    const char *binary; /* only for one without a name */
+    int32_t start_line;
+    bool unnamed, synthetic;
+    bool from_label; /* made by tagroot or tagleaf; its file is the key */
+    bool is_cause;   /* no function, but a kind of work that --mine charged to its caller */
+    enum owner owner;
+};
+
+/* Whether the routine's file is a file's name, and not nothing or a stand-in such as "??". */
+static inline bool routine_names_file(const struct routine *routine)
+{
+    return !routine->from_label && *routine->file && *routine->file != '<' &&
+           !text_is_one_of(routine->file, "?? unknown");
+}
+
+/* What the query's granularity makes one row of: a function, a file, a line... */
+struct node {
+    const char *label; /* as pprof prints it; equal labels are one pointer */
+    uint64_t address;
+    int32_t line, column;
+    uint32_t routine; /* of one of its frames */
+    uint32_t alias;   /* the first node with this label */
+    bool synthetic;   /* made by ptui, such as [no stack] */
+    bool unnamed;
+    bool can_recurse; /* it is one function, so that its repeating in a stack is recursion */
+    /* The summary counts that. Interpreters and wrappers repeat in code that never recurses, so only the
+     * user's functions count, if any are known. */
+    bool recursion_counts;
+};
+
+/* What a cost was for. */
+struct category {
+    const char *noun;   /* "allocation", "encoding/json", "channel send" */
+    const char *phrase; /* to follow "waited": "to send to a channel"; NULL for what is no wait */
+    uint32_t routine;   /* that stands for it under a line; NONE for the function's own code */
+};
+
+#endif

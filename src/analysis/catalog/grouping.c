@@ -1,0 +1,176 @@
+#include "grouping.h"
+
+#include <inttypes.h>
+
+#include "ptui/base/idmap.h"
+#include "ptui/runtimes/names.h"
+#include "routines.h"
+
+/* What makes two frames the same node. Text is compared by pointer, being interned. */
+struct identity {
+    const char *name, *file, *binary;
+    uint64_t address;
+    int32_t line, start_line;
+    int32_t column, synthetic;
+};
+
+/* Where in its routine a frame is, as far as the granularity cares. */
+struct spot {
+    int32_t line, column;
+    uint64_t address;
+};
+
+struct builder {
+    struct grouping *grouping;
+    struct intern identities;
+    struct idmap aliases; /* by label */
+    struct buffer label;
+};
+
+static struct identity identify(enum granularity granularity, const struct routine *routine, struct spot spot)
+{
+    struct identity identity = {.synthetic = routine->synthetic};
+    if (granularity == BY_PACKAGE) {
+        identity.name = routine->package;
+    } else if (granularity == BY_FILE) {
+        identity.file = routine->file;
+        identity.name = !*routine->file && (routine->unnamed || routine->synthetic) ? routine->name : NULL;
+    } else {
+        identity.name = routine->name;
+        identity.file = granularity_has_files(granularity) ? routine->file : NULL;
+        identity.binary = routine->binary;
+        identity.start_line = routine->unnamed ? routine->start_line : 0;
+        identity.line = spot.line;
+        identity.column = spot.column;
+        identity.address = spot.address;
+    }
+    return identity;
+}
+
+static const char *make_label(struct builder *builder, const struct identity *identity)
+{
+    const bool has_file = identity->file && *identity->file;
+    if (identity->name && !has_file && !identity->line && !identity->address)
+        return identity->name;
+    struct buffer *label = &builder->label;
+    buffer_cut(label, 0);
+    if (identity->address)
+        buffer_format(label, "%016" PRIx64, identity->address);
+    if (identity->name)
+        buffer_join(label, " ", identity->name);
+    if (has_file || identity->line)
+        buffer_join(label, " ", identity->file);
+    if (identity->line)
+        buffer_format(label, ":%" PRId32, identity->line);
+    if (identity->line && identity->column)
+        buffer_format(label, ":%" PRId32, identity->column);
+    const char *text = label->length ? label->bytes : "<unknown>";
+    const struct intern *strings = &builder->grouping->table->strings;
+    const uint32_t known = intern_find_text(strings, text);
+    return known == NONE ? intern_keep(&builder->grouping->labels, text) : intern_text(strings, known);
+}
+
+static bool recursion_counts(const struct routine_table *table, const struct routine *routine)
+{
+    return (*table->own_code ? routine->owner == OWNER_USER : routine->owner != OWNER_RUNTIME) &&
+           !name_repeats_without_recursion(routine->name);
+}
+
+static uint32_t node_for(struct builder *builder, uint32_t routine_index, struct spot spot)
+{
+    struct grouping *grouping = builder->grouping;
+    const struct routine *routine = &grouping->table->routines.items[routine_index];
+    const struct identity identity = identify(grouping->granularity, routine, spot);
+    const uint32_t index = intern_add(&builder->identities, &identity, sizeof identity);
+    if (index < grouping->nodes.count)
+        return index;
+    const char *label = make_label(builder, &identity);
+    struct node node = {
+        .label = label,
+        .address = identity.address,
+        .line = identity.line,
+        .column = identity.column,
+        .routine = routine_index,
+        .alias = routine->unnamed ? idmap_add(&builder->aliases, (uintptr_t)label, index) : index,
+        .synthetic = routine->synthetic,
+        .unnamed = routine->unnamed || name_is_anonymous(routine->name),
+    };
+    node.can_recurse = granularity_has_names(grouping->granularity) && !node.unnamed && !node.synthetic;
+    node.recursion_counts = node.can_recurse && recursion_counts(grouping->table, routine);
+    grouping->has_aliases |= node.alias != index;
+    vec_push(&grouping->nodes, node);
+    return index;
+}
+
+/* Returns each frame's node. */
+static uint32_t *group_frames(struct builder *builder, const struct frame_table *frames, uint32_t *by_routine)
+{
+    const struct grouping *grouping = builder->grouping;
+    const struct profile *profile = frames->profile;
+    uint32_t *node_of = memory_resize(NULL, frames->routine_of.count, sizeof *node_of);
+    for (uint32_t index = 0; index < frames->routine_of.count; index++) {
+        const uint32_t routine = frames->routine_of.items[index];
+        if (granularity_has_lines(grouping->granularity) && index < profile->frames.count) {
+            const struct frame *frame = &profile->frames.items[index];
+            const struct spot spot = {
+                frame->line, grouping->show_columns ? frame->column : 0,
+                grouping->granularity == BY_ADDRESS ? profile->locations.items[frame->location].address : 0};
+            node_of[index] = node_for(builder, routine, spot);
+            continue;
+        }
+        if (by_routine[routine] == NONE)
+            by_routine[routine] = node_for(builder, routine, (struct spot){0});
+        node_of[index] = by_routine[routine];
+    }
+    return node_of;
+}
+
+struct grouping *grouping_build(struct routine_table *table, const struct query *query)
+{
+    struct grouping *grouping = memory_zeroed(1, sizeof *grouping);
+    grouping->holders = 1;
+    grouping->table = table;
+    grouping->granularity = query->granularity;
+    grouping->show_columns = query->show_columns;
+    struct builder builder = {.grouping = grouping};
+    uint32_t *by_routine = memory_indexes(table->routines.count);
+    intern_reserve(&builder.identities, table->routines.count);
+    vec_reserve(&grouping->nodes, table->routines.count);
+    node_for(&builder, 0, (struct spot){0}); /* ALL_NODE */
+    for (size_t i = 0; i < table->profile_count; i++)
+        grouping->node_of[i] = group_frames(&builder, &table->frames[i], by_routine);
+    free(by_routine);
+    buffer_free(&builder.label);
+    idmap_free(&builder.aliases);
+    intern_free(&builder.identities);
+    return grouping;
+}
+
+bool grouping_serves(const struct grouping *grouping, const struct query *query)
+{
+    return grouping->granularity == query->granularity && grouping->show_columns == query->show_columns &&
+           routine_table_serves(grouping->table, query);
+}
+
+void grouping_index_free(struct grouping_index *index)
+{
+    if (!index)
+        return;
+    for (size_t side = 0; side < SIDES; side++)
+        index_free(index->of_profile[side]);
+    free(index->nodes_by_label);
+    free(index);
+}
+
+void grouping_release(struct grouping *grouping)
+{
+    if (!grouping || --grouping->holders > 0)
+        return;
+    grouping_index_free(grouping->index);
+    for (size_t side = 0; side < SIDES; side++)
+        free(grouping->node_of[side]);
+    vec_free(&grouping->nodes);
+    intern_free(&grouping->labels);
+    routine_table_release(grouping->table);
+    free(grouping);
+}

@@ -1,0 +1,130 @@
+#include "index.h"
+
+#include <string.h>
+
+struct listed_range {
+    uint32_t entry;
+    struct index_range range;
+};
+
+struct index_builder {
+    struct index *index;
+    uint32_t block_size, added;
+    size_t entry_count;
+    uint32_t *last_seen; /* by node: the last sample that had it, plus one */
+    uint32_t *latest;    /* by entry: its last range of this block, or NONE */
+    uint32_t *counts;    /* by entry: its ranges in this block */
+    VEC(struct listed_range) ranges;
+    uint16_t place; /* of the next sample in this block */
+};
+
+struct index_builder *index_begin(uint32_t *order, size_t node_count, uint32_t block_size,
+                                  size_t sample_count)
+{
+    struct index *index = memory_zeroed(1, sizeof *index);
+    index->order = order;
+    index->leaves = memory_resize(NULL, sample_count, sizeof *index->leaves);
+    struct index_builder *builder = memory_zeroed(1, sizeof *builder);
+    *builder = (struct index_builder){.index = index,
+                                      .block_size = block_size,
+                                      .entry_count = node_count << ENTRY_SHIFT,
+                                      .last_seen = memory_zeroed(node_count, sizeof(uint32_t)),
+                                      .latest = memory_indexes(node_count << ENTRY_SHIFT),
+                                      .counts = memory_zeroed(node_count << ENTRY_SHIFT, sizeof(uint32_t))};
+    return builder;
+}
+
+/* Sorts the gathered ranges into their lists. */
+static void end_block(struct index_builder *builder)
+{
+    struct index *index = builder->index;
+    const uint32_t first = builder->added - builder->place;
+    struct index_block block = {index->order + first, index->leaves + first, builder->place,
+                                .ranges = memory_resize(NULL, builder->ranges.count, sizeof *block.ranges)};
+    uint32_t *next = builder->latest, end = 0;
+    for (uint32_t entry = 0; entry < builder->entry_count; entry++) {
+        if (!builder->counts[entry])
+            continue;
+        next[entry] = end;
+        end += builder->counts[entry];
+        vec_push(&block.lists, (struct index_list){entry, end});
+    }
+    for (size_t i = 0; i < builder->ranges.count; i++)
+        block.ranges[next[builder->ranges.items[i].entry]++] = builder->ranges.items[i].range;
+    for (size_t i = 0; i < block.lists.count; i++) {
+        builder->latest[block.lists.items[i].entry] = NONE;
+        builder->counts[block.lists.items[i].entry] = 0;
+    }
+    vec_push(&index->blocks, block);
+    builder->ranges.count = builder->place = 0;
+}
+
+void index_add(struct index_builder *builder, const uint32_t *entries, size_t depth)
+{
+    const uint16_t place = builder->place++, end = builder->place;
+    builder->index->leaves[builder->added++] = entries[0] >> ENTRY_SHIFT;
+    vec_reserve(&builder->ranges, depth);
+    struct listed_range *ranges = builder->ranges.items;
+    for (size_t i = depth; i-- > 0;) {
+        uint32_t *last_seen = &builder->last_seen[entries[i] >> ENTRY_SHIFT];
+        const uint32_t entry = entries[i] | (*last_seen == builder->added ? ENTRY_REPEAT : 0);
+        const uint32_t latest = builder->latest[entry];
+        *last_seen = builder->added;
+        if (latest != NONE && ranges[latest].range.end >= place) {
+            ranges[latest].range.end = end;
+            continue;
+        }
+        builder->counts[entry]++;
+        builder->latest[entry] = (uint32_t)builder->ranges.count;
+        ranges[builder->ranges.count++] = (struct listed_range){entry, {place, end}};
+    }
+    if (builder->place == builder->block_size)
+        end_block(builder);
+}
+
+struct index *index_end(struct index_builder *builder)
+{
+    struct index *index = builder->index;
+    if (builder->place)
+        end_block(builder);
+    vec_free(&builder->ranges);
+    free(builder->counts);
+    free(builder->latest);
+    free(builder->last_seen);
+    free(builder);
+    return index;
+}
+
+void index_find_samples(const struct index *index, const bool *nodes, bool *found)
+{
+    uint32_t *steps = memory_resize(NULL, INDEX_BLOCK_SIZE + 1, sizeof *steps);
+    for (size_t number = 0; number < index->blocks.count; number++) {
+        const struct index_block *block = &index->blocks.items[number];
+        const struct index_list *lists = block->lists.items;
+        memset(steps, 0, (block->count + 1) * sizeof *steps);
+        for (size_t i = 0; i < block->lists.count; i++)
+            if (nodes[lists[i].entry >> ENTRY_SHIFT])
+                for (uint32_t at = i ? lists[i - 1].end : 0; at < lists[i].end; at++)
+                    index_range_count(block->ranges[at], steps);
+        for (uint32_t place = 0, holders = 0; place < block->count; place++) {
+            holders += steps[place];
+            if (holders)
+                found[block->samples[place]] = true;
+        }
+    }
+    free(steps);
+}
+
+void index_free(struct index *index)
+{
+    if (!index)
+        return;
+    for (size_t i = 0; i < index->blocks.count; i++) {
+        vec_free(&index->blocks.items[i].lists);
+        free(index->blocks.items[i].ranges);
+    }
+    vec_free(&index->blocks);
+    free(index->leaves);
+    free(index->order);
+    free(index);
+}

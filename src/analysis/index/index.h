@@ -1,0 +1,66 @@
+/* For each node, the samples that have it.
+ *
+ * The samples are sorted by stack, so those that pass through one branch of the call tree are one range. A
+ * node's cum is then a few differences of a prefix sum over the kept samples' values. The order is cut into
+ * blocks, whose prefix sums stay in the cache and whose ranges need only 16 bits for each end. */
+#ifndef PTUI_SRC_ANALYSIS_INDEX_INDEX_H
+#define PTUI_SRC_ANALYSIS_INDEX_INDEX_H
+
+#include "ptui/base/task.h"
+#include "ptui/base/vec.h"
+
+enum { INDEX_BLOCK_SIZE = UINT16_MAX };
+
+/* An entry is a node, shifted, and how it stands in a stack. A node's outermost frame is no repeat, so its
+ * two lists without that flag hold each of its samples once. */
+enum { ENTRY_INLINED = 1, ENTRY_REPEAT = 2, ENTRY_SHIFT = 2 };
+
+/* Places in a block, up to but not including `end`. */
+struct index_range {
+    uint16_t start, end;
+};
+
+struct index_list {
+    uint32_t entry;
+    uint32_t end; /* in the block's ranges; it starts where the list before it ends */
+};
+
+struct index_block {
+    const uint32_t *samples; /* by place, as is the next */
+    const uint32_t *leaves;  /* nodes */
+    uint32_t count;
+    VEC(struct index_list) lists; /* by entry */
+    struct index_range *ranges;
+};
+
+struct index {
+    uint32_t *order, *leaves; /* the blocks' samples and leaves, end to end */
+    VEC(struct index_block) blocks;
+};
+
+struct index_builder;
+
+/* Starts an index, which takes over `order`. A block holds `block_size` samples, at most INDEX_BLOCK_SIZE. */
+struct index_builder *index_begin(uint32_t *order, size_t node_count, uint32_t block_size,
+                                  size_t sample_count);
+
+/* Adds the next sample of the order, given the entries of its frames, leaf first and without ENTRY_REPEAT. */
+void index_add(struct index_builder *builder, const uint32_t *entries, size_t depth);
+
+/* Frees the builder, and returns the index of the samples that were added. */
+struct index *index_end(struct index_builder *builder);
+
+/* Sets `found`, by sample, for those that have one of the marked `nodes`. */
+void index_find_samples(const struct index *index, const bool *nodes, bool *found);
+
+/* NULL passes. */
+void index_free(struct index *index);
+
+/* Counts a range in `steps`, whose running sum then tells how many ranges hold each place. */
+static inline void index_range_count(struct index_range range, uint32_t *steps)
+{
+    steps[range.start]++;
+    steps[range.end]--;
+}
+
+#endif

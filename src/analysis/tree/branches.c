@@ -1,0 +1,191 @@
+#include "branches.h"
+
+static void store_laps(struct path_part *part, const struct path_tracer *tracer)
+{
+    for (size_t i = 0; i < tracer->laps.count; i++) {
+        struct lap lap = tracer->laps.items[i];
+        const uint32_t *via = tracer->via.items + lap.start;
+        lap.start = (uint32_t)part->via.count;
+        vec_push(&part->laps, (struct stored_lap){(uint32_t)part->paths.count, lap});
+        for (size_t step = 0; step < lap.length; step++)
+            vec_push(&part->via, via[step]);
+    }
+}
+
+static void store_path(struct path_part *part, const struct path_tracer *tracer, const index_vec *before,
+                       const struct scan *scan)
+{
+    const uint32_t *steps = tracer->path.items, length = (uint32_t)tracer->path.count;
+    const uint32_t most = length < before->count ? length : (uint32_t)before->count;
+    uint32_t shared = 0;
+    while (shared < most && steps[shared] == before->items[shared])
+        shared++;
+    if (part->steps.count + length > UINT32_MAX || part->via.count > UINT32_MAX)
+        memory_exhausted();
+    vec_push(&part->paths, (struct stored_path){scan->weight, scan->sample, (uint32_t)part->steps.count,
+                                                shared, length & INT32_MAX, tracer->root_is_leaf});
+    vec_reserve(&part->steps, length - shared);
+    memcpy(part->steps.items + part->steps.count, steps + shared, (length - shared) * sizeof *steps);
+    part->steps.count += length - shared;
+}
+
+struct tracing {
+    struct branches *branches;
+    bool keeps_laps;
+};
+
+static void trace_part(void *context, size_t index, struct scan *scan)
+{
+    const struct tracing *tracing = context;
+    struct path_part part = {0};
+    struct path_tracer tracer;
+    index_vec before = {0};
+    path_tracer_init(&tracer, scan->result, tracing->branches->shape);
+    tracer.keeps_laps = tracing->keeps_laps;
+    vec_reserve(&part.paths, scan->end - scan->next);
+    while (scan_next(scan)) {
+        if (!path_trace(&tracer, scan))
+            continue;
+        store_laps(&part, &tracer);
+        store_path(&part, &tracer, &before, scan);
+        SWAP(index_vec, before, tracer.path);
+    }
+    vec_free(&before);
+    path_tracer_free(&tracer);
+    tracing->branches->parts[index] = part;
+}
+
+static bool is_root_frame(const void *context, size_t side, uint32_t frame)
+{
+    const struct branches *branches = context;
+    return branches->result->sides[side].node_of[frame] == branches->shape.root;
+}
+
+/* Among callers a sample is flat all along its path, if the root was its leaf. */
+static inline void count_path(const struct branches *branches, struct branch *branch,
+                              const struct stored_path *path)
+{
+    const size_t side = sample_side(branches->result, path->sample);
+    const bool ends_here = branch->depth + 1 == path->length;
+    branch->has_children |= !ends_here;
+    branch->size += magnitude(path->weight.value);
+    sum_add(&branch->tally.cum[side], path->weight);
+    if (branches->shape.callers ? path->root_is_leaf && branch->node != ALL_NODE : ends_here)
+        sum_add(&branch->tally.flat[side], path->weight);
+}
+
+bool branches_create(struct branches *branches, struct result *result, struct tree_shape shape,
+                     bool keeps_laps, const struct task *task)
+{
+    *branches =
+        (struct branches){result_retain(result), shape, .child_of_node = memory_indexes(result->node_count)};
+    struct scan whole;
+    scan_begin(&whole, result, task);
+    whole.marks_truncated = true;
+    if (shape.root != ALL_NODE)
+        scan_narrow(&whole, is_root_frame, branches);
+    scan_sort(&whole, shape.callers);
+    branches->part_count = scan_in_parts(&whole, trace_part, &(struct tracing){branches, keeps_laps});
+    scan_end(&whole);
+
+    struct branch root = {shape.root, 0, NONE, NONE, .run_count = (uint32_t)branches->part_count};
+    for (uint32_t index = 0; index < branches->part_count; index++) {
+        const struct path_part *part = &branches->parts[index];
+        vec_push(&branches->runs, (struct path_run){index, 0, (uint32_t)part->paths.count});
+        for (size_t i = 0; i < part->paths.count; i++)
+            count_path(branches, &root, &part->paths.items[i]);
+    }
+    vec_push(&branches->list, root);
+    return !task_cancelled(task);
+}
+
+/* Paths that go on to one node. */
+struct piece {
+    uint32_t node;
+    struct path_run run;
+};
+
+typedef VEC(struct piece) piece_list;
+
+static struct branch *child_for(struct branches *branches, uint32_t parent, uint32_t depth, uint32_t node)
+{
+    if (branches->child_of_node[node] == NONE) {
+        branches->child_of_node[node] = (uint32_t)branches->list.count;
+        vec_push(&branches->list, (struct branch){node, depth, parent, NONE});
+    }
+    return &branches->list.items[branches->child_of_node[node]];
+}
+
+static void split_run(struct branches *branches, uint32_t parent, struct path_run run, piece_list *pieces)
+{
+    const struct path_part *part = &branches->parts[run.part];
+    const struct stored_path *paths = part->paths.items;
+    const uint32_t depth = branches->list.items[parent].depth + 1, end = run.first + run.count;
+    for (uint32_t at = run.first; at < end;) {
+        if (paths[at].length <= depth) {
+            at++;
+            continue;
+        }
+        const uint32_t first = at;
+        struct branch *child = child_for(branches, parent, depth, stored_path_step(part, &paths[at], depth));
+        struct branch counted = *child; /* a copy can stay in registers */
+        do
+            count_path(branches, &counted, &paths[at++]);
+        while (at < end && paths[at].shared > depth);
+        counted.run_count++;
+        *child = counted;
+        vec_push(pieces, (struct piece){child->node, {run.part, first, at - first}});
+    }
+}
+
+static int compare_branches(const void *first, const void *second, void *context)
+{
+    const struct branch *a = first, *b = second;
+    const struct result *result = context;
+    return a->size != b->size ? ORDER(b->size, a->size)
+                              : nodes_order_by_label(result->nodes, a->node, b->node);
+}
+
+void branches_split(struct branches *branches, uint32_t index)
+{
+    const struct branch parent = branches->list.items[index];
+    if (parent.first_child != NONE)
+        return;
+    const uint32_t first = (uint32_t)branches->list.count;
+    piece_list pieces = {0};
+    for (uint32_t i = 0; parent.has_children && i < parent.run_count; i++)
+        split_run(branches, index, branches->runs.items[parent.first_run + i], &pieces);
+    struct branch *children = branches->list.items + first;
+    const uint32_t count = (uint32_t)branches->list.count - first;
+    branches->list.items[index].first_child = first;
+    branches->list.items[index].child_count = count;
+    qsort_r(children, count, sizeof *children, compare_branches, branches->result);
+
+    if (branches->runs.count + pieces.count > UINT32_MAX)
+        memory_exhausted();
+    vec_reserve(&branches->runs, pieces.count);
+    uint32_t *next_run = branches->child_of_node;
+    for (uint32_t i = 0; i < count; i++) {
+        next_run[children[i].node] = children[i].first_run = (uint32_t)branches->runs.count;
+        branches->runs.count += children[i].run_count;
+    }
+    for (size_t i = 0; i < pieces.count; i++)
+        branches->runs.items[next_run[pieces.items[i].node]++] = pieces.items[i].run;
+    for (uint32_t i = 0; i < count; i++)
+        next_run[children[i].node] = NONE;
+    vec_free(&pieces);
+}
+
+void branches_free(struct branches *branches)
+{
+    for (struct path_part *part = branches->parts; part < branches->parts + branches->part_count; part++) {
+        vec_free(&part->paths);
+        vec_free(&part->steps);
+        vec_free(&part->laps);
+        vec_free(&part->via);
+    }
+    free(branches->child_of_node);
+    vec_free(&branches->runs);
+    vec_free(&branches->list);
+    result_release(branches->result);
+}
