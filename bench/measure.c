@@ -3,9 +3,9 @@
  *   measure command RUNS SCRIPT            the median time of a shell command
  *   measure top RUNS SCRIPT                the median time until the first screen, with its count of notes
  *   measure screen RUNS SCRIPT             the median time until all three panes are drawn
- *   measure move COUNT SCRIPT              the 99th percentile from a cursor key to its frame
+ *   measure move COUNT SCRIPT              the 99th percentile from a cursor key to its frame, from the start
  *   measure idle SECONDS SCRIPT            the CPU time of a screen that is left alone
- *   measure keys RUNS SCRIPT KEYS TEXT     the median time from KEYS to a screen with TEXT
+ *   measure keys RUNS SCRIPT KEYS TEXT     the median time from KEYS to a screen with TEXT, once it is idle
  *   measure keys RUNS SCRIPT KEYS TEXT KEYS TEXT   the same for the second pair, after the first */
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,9 +14,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "../tests/support/terminal.h"
 #include "ptui/base/text.h"
 #include "ptui/base/vec.h"
+#include "support/terminal.h"
 
 enum { WIDTH = 160, HEIGHT = 45 };
 
@@ -92,14 +92,32 @@ static double time_keys(struct terminal *terminal, const char *keys, const char 
     return now() - start;
 }
 
+static double cpu_time(pid_t process)
+{
+    clockid_t clock = 0;
+    insist(clock_getcpuclockid(process, &clock) == 0, "reading CPU time");
+    return milliseconds_of(clock);
+}
+
+/* Waits until the program does no more work, and so has its index. */
+static void let_settle(const struct terminal *terminal)
+{
+    enum { QUIET_MICROSECONDS = 100000 };
+    for (double before = -1, used; (used = cpu_time(terminal->child)) != before; before = used)
+        usleep(QUIET_MICROSECONDS);
+}
+
 /* `steps` are pairs of keys and text. Times the last pair or, without any, the opening. */
 static void time_screen(struct results *results, const char *script, char *const *steps)
 {
     const double start = now();
     struct terminal *terminal = open_screen(script);
     double time = now() - start;
-    for (; steps[0] && steps[1]; steps += 2)
+    let_settle(terminal);
+    for (; steps[0] && steps[1]; steps += 2) {
         time = time_keys(terminal, steps[0], steps[1]);
+        let_settle(terminal);
+    }
     vec_push(&results->times, time);
     close_screen(results, terminal);
 }
@@ -124,17 +142,10 @@ static void time_moves(struct results *results, const char *script, int64_t coun
     close_screen(results, terminal);
 }
 
-static double cpu_time(pid_t process)
-{
-    clockid_t clock = 0;
-    insist(clock_getcpuclockid(process, &clock) == 0, "reading CPU time");
-    return milliseconds_of(clock);
-}
-
 static void time_idling(struct results *results, const char *script, int64_t seconds)
 {
     struct terminal *terminal = open_screen(script);
-    sleep(1);
+    let_settle(terminal);
     const double before = cpu_time(terminal->child);
     sleep((unsigned)seconds);
     vec_push(&results->times, cpu_time(terminal->child) - before);
