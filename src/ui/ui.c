@@ -72,7 +72,10 @@ bool ui_update(struct ui *ui, int milliseconds)
     events_handle_waiting(ui);
     if (session_advance(ui->session)) /* for what those keys asked */
         ui_refresh(ui);
-    return session_is_working(ui->session);
+    if (session_is_working(ui->session))
+        return true;
+    session_prepare_index(ui->session);
+    return false;
 }
 
 void ui_tick(struct ui *ui, int64_t now)

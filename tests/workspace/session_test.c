@@ -3,7 +3,7 @@
 #include <sched.h>
 
 #include "ptui/workspace/session/session.h"
-#include "support/shell.h"
+#include "support/driver.h"
 #include "support/sketch.h"
 
 #define PROFILE "types samples/count cpu/nanoseconds\nmain a = 1 30\nmain b = 2 20\nmain c = 4 10"
@@ -241,6 +241,40 @@ TEST(a_live_capture_is_indexed_only_once_it_is_explored)
     session_free(session);
 }
 
+static void write_large_profile(const char *path)
+{
+    struct buffer text = {0};
+    for (int stack = 0; stack < 6000; stack++) {
+        for (int frame = 0; frame < 100; frame++)
+            buffer_format(&text, "f%d;", frame);
+        buffer_format(&text, "leaf%d 1\n", stack);
+    }
+    write_text(path, text.bytes);
+    buffer_free(&text);
+}
+
+TEST(the_screen_has_an_index_built_and_does_not_wait_for_it)
+{
+    write_large_profile("large.folded");
+    struct driver *driver = driver_open("large.folded", 80, 24);
+    struct session *session = driver->session;
+    assert_non_null(session->index_job);
+    assert_false(session_is_working(session));
+    assert_lacks(driver_type(driver, "j"), "working");
+    /* The new capture's index takes the place of the first, however far that had come. */
+    driver_type(driver, "r");
+    driver_finish_reading(driver);
+    assert_non_null(session->index_job);
+    while (session->index_job)
+        worker_collect(session->indexer, -1);
+    assert_false(result_wants_index(session_result(session)));
+    driver_type(driver, "i");
+    assert_null(session->index_job);
+    driver_type(driver, "o");
+    assert_non_null(session->index_job);
+    driver_close(driver);
+}
+
 TEST(an_assembly_outlives_the_capture_that_it_was_made_of)
 {
     struct fixture fixture;
@@ -266,6 +300,7 @@ int main(void)
         cmocka_unit_test(a_reload_keeps_the_query_and_its_undoing_but_no_result),
         cmocka_unit_test(each_live_view_has_results_of_its_own),
         cmocka_unit_test(a_live_capture_is_indexed_only_once_it_is_explored),
+        cmocka_unit_test(the_screen_has_an_index_built_and_does_not_wait_for_it),
         cmocka_unit_test(an_assembly_outlives_the_capture_that_it_was_made_of),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
