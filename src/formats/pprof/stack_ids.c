@@ -25,8 +25,9 @@ static uint64_t find_ends(const uint8_t *bytes, size_t size)
 /* Stores the four bytes at the start of each varint, and returns the end of what was stored. */
 static uint32_t *copy_starts(struct wire ids, uint32_t *out)
 {
-    for (uint64_t follows_end = 1; ids.at < ids.end;) {
-        const size_t size = wire_size(ids) < BLOCK ? wire_size(ids) : BLOCK;
+    uint64_t follows_end = 1;
+    for (size_t left = wire_size(ids); left;) {
+        const size_t size = left < BLOCK ? left : BLOCK;
         const uint64_t ends = find_ends(ids.at, size);
         for (uint64_t starts = (ends << 1 | follows_end) & UINT64_MAX >> (BLOCK - size); starts;
              starts &= starts - 1) {
@@ -36,6 +37,7 @@ static uint32_t *copy_starts(struct wire ids, uint32_t *out)
         }
         follows_end = ends >> (BLOCK - 1);
         ids.at += size;
+        left -= size;
     }
     return out;
 }

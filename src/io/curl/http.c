@@ -237,7 +237,7 @@ static bool begin(struct transfer *transfer, struct error *error)
         transfer->allowed = (seconds > 0 ? 1.5 * seconds : 60) + 5;
     transfer->allowed = transfer->allowed < LONGEST_WAIT ? transfer->allowed : LONGEST_WAIT;
     transfer->deadline = task_clock() + (int64_t)(transfer->allowed * 1000);
-    return transfer_gather_headers(transfer, error);
+    return transfer_collect_headers(transfer, error);
 }
 
 static bool run(struct transfer *transfer, struct error *error)

@@ -40,7 +40,7 @@ static bool add_header_file(struct transfer *transfer, const char *path, struct 
     return ok;
 }
 
-bool transfer_gather_headers(struct transfer *transfer, struct error *error)
+bool transfer_collect_headers(struct transfer *transfer, struct error *error)
 {
     const text_vec *own = &transfer->options->headers;
     bool ok = true;

@@ -35,7 +35,7 @@ static inline uint64_t transfer_max_size(const struct transfer *transfer)
 }
 
 /* Reads and checks the user's headers and the request's. */
-bool transfer_gather_headers(struct transfer *transfer, struct error *error);
+bool transfer_collect_headers(struct transfer *transfer, struct error *error);
 
 /* Replaces whatever `text` repeats of the request's secrets. */
 void transfer_blot_secrets(const struct transfer *transfer, struct buffer *text);

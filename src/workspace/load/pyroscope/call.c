@@ -126,8 +126,8 @@ static bool add_header(text_vec *headers, struct arena *texts, const char *name,
     return true;
 }
 
-static bool gather_headers(const struct pyroscope *server, text_vec *headers, struct arena *texts,
-                           struct error *error)
+static bool collect_headers(const struct pyroscope *server, text_vec *headers, struct arena *texts,
+                            struct error *error)
 {
     const char *login = getenv("PTUI_PYROSCOPE_LOGIN");
     struct buffer basic = {0};
@@ -171,7 +171,7 @@ bool pyroscope_call(const struct pyroscope *server, const char *method, const st
     struct buffer url = {0};
     struct http_reply answer = {0};
     locate(&url, server->options->url, method);
-    bool ok = gather_headers(server, &headers, &texts, error);
+    bool ok = collect_headers(server, &headers, &texts, error);
     vec_push(&headers, NULL);
     const struct http_request post = {url.bytes, "application/proto", buffer_text(request), request->length,
                                       headers.items};

@@ -161,9 +161,9 @@ static bool choose(const struct pyroscope_catalog *catalog, const char *name,
         return error_set(error, "has no profiles from %s to %s: widen the range, or check --tenant",
                          timestamp_text(query->start).text, timestamp_text(query->end).text);
     text_vec found = match(catalog, name);
-    const text_vec *offered = found.count ? &found : &catalog->types;
-    for (size_t i = 0; i < offered->count; i++)
-        buffer_join(id, ", ", offered->items[i]);
+    const text_vec *choices = found.count ? &found : &catalog->types;
+    for (size_t i = 0; i < choices->count; i++)
+        buffer_join(id, ", ", choices->items[i]);
     const size_t count = found.count;
     vec_free(&found);
     return count == 1 ||
