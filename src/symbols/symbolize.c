@@ -1,3 +1,5 @@
+#include "ptui/symbols/symbolize.h"
+
 #include "binaries.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/edit.h"
@@ -155,7 +157,7 @@ void symbolize_profile(struct profile *profile, struct binaries *binaries, struc
         rewrite_frames(profile, sources, needs, !options->symbols_only, task);
     if (!options->symbols_only)
         record_debug_faults(profile, sources);
-    survey_free(&binaries->survey);
+    address_index_free(&binaries->survey);
     binaries_watch(binaries, NULL);
     free(sources);
     free(needs);
