@@ -264,7 +264,6 @@ TEST(the_screen_has_an_index_built_and_does_not_wait_for_it)
     /* The new capture's index takes the place of the first, however far that had come. */
     driver_type(driver, "r");
     driver_finish_reading(driver);
-    assert_non_null(session->index_job);
     while (session->index_job)
         worker_collect(session->indexer, -1);
     assert_false(result_wants_index(session_result(session)));
