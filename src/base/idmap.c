@@ -14,10 +14,10 @@ static struct idmap_slot *find_slot(const struct idmap *map, uint64_t key)
     return &map->slots[at];
 }
 
-static void grow(struct idmap *map)
+static void resize(struct idmap *map, size_t capacity)
 {
     const struct idmap old = *map;
-    map->capacity = old.capacity ? old.capacity * 2 : 16;
+    map->capacity = capacity;
     map->slots = memory_resize(NULL, map->capacity, sizeof *map->slots);
     memset(map->slots, 0xff, map->capacity * sizeof *map->slots);
     if (!old.capacity)
@@ -28,10 +28,19 @@ static void grow(struct idmap *map)
     free(old.slots);
 }
 
+void idmap_reserve(struct idmap *map, size_t extra)
+{
+size_t capacity = map->capacity ? map->capacity : 16;
+while ((map->count + extra) * 3 > capacity * 2)
+capacity *= 2;
+if (capacity != map->capacity)
+resize(map, capacity);
+}
+
 static struct idmap_slot *claim(struct idmap *map, uint64_t key, uint32_t value)
 {
     if (map->count * 3 >= map->capacity * 2)
-        grow(map);
+        idmap_reserve(map, 1);
     struct idmap_slot *slot = find_slot(map, key);
     if (slot->value == NONE) {
         *slot = (struct idmap_slot){key, value};

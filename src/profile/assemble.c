@@ -58,7 +58,7 @@ void profile_add_comment(struct profile *profile, const char *comment)
 
 void profile_add_naming(struct profile *profile, struct naming naming, const char *account)
 {
-    naming.account = memory_copy_text(account);
+    naming.explanation = memory_copy_text(account);
     vec_push(&profile->namings, naming);
 }
 

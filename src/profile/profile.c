@@ -39,7 +39,7 @@ void profile_free(struct profile *profile)
         free(profile->notes.items[i].text);
     vec_free(&profile->notes);
     for (size_t i = 0; i < profile->namings.count; i++)
-        free(profile->namings.items[i].account);
+        free(profile->namings.items[i].explanation);
     vec_free(&profile->namings);
     vec_free(&profile->comments);
     vec_free(&profile->label_starts);

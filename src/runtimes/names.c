@@ -127,7 +127,7 @@ void name_identifier(struct buffer *out, const char *name)
 bool name_repeats_without_recursion(const char *name)
 {
     for (size_t i = 0; runtimes[i]; i++)
-        if (text_equal(name, runtimes[i]->top_level))
+        if (runtimes[i]->top_level && *name == *runtimes[i]->top_level && text_equal(name, runtimes[i]->top_level))
             return true;
     return false;
 }

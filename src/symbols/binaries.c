@@ -83,7 +83,7 @@ const struct mapped_binary *binaries_for_mapping(struct binaries *binaries, cons
 {
     static const char unmapped[] = "The profile does not say which binary this code is in.";
     static const struct mapped_binary nowhere = {
-        .trouble = unmapped, .account = unmapped, .state = NAMING_NO_FILE};
+        .error = unmapped, .explanation = unmapped, .state = NAMING_NO_FILE};
     if (mapping >= profile->mappings.count)
         return &nowhere;
     /* Two profiles can have equal mappings of different builds. */
@@ -107,7 +107,7 @@ void binaries_forget_profiles(struct binaries *binaries)
     intern_free(&binaries->mapping_keys);
     binaries->by_mapping.count = 0;
     binaries->target.profile = NULL;
-    address_index_free(&binaries->survey);
+    address_index_free(&binaries->addresses);
 }
 
 void binaries_free(struct binaries *binaries)
@@ -126,7 +126,7 @@ void binaries_free(struct binaries *binaries)
     intern_free(&binaries->texts);
     intern_free(&binaries->search.beside);
     fetcher_free(binaries->search.fetcher);
-    address_index_free(&binaries->survey);
+    address_index_free(&binaries->addresses);
     arena_free(&binaries->arena);
     free(binaries);
 }

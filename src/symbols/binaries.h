@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-#include "ptui/symbols/symbolize.h"
+#include "ptui/symbols/binaries.h"
 #include "symbols/match/match.h"
 #include "symbols/object/name_list.h"
 #include "symbols/search/search.h"
@@ -19,7 +19,7 @@ struct opened_file {
 struct binaries {
     struct symbolize_options options;
     struct search search;
-    struct address_index survey;
+    struct address_index addresses;
     struct arena arena;
     struct intern texts;
     time_t written; /* when the latest profile to be named was; 0 if unknown */
@@ -44,8 +44,6 @@ struct binaries {
         uint32_t mapping;
     } target;
 };
-
-#define survey_free address_index_free
 
 /* Opens each file once, under however many paths. */
 NEVER_NULL struct opened_file *binaries_open(struct binaries *binaries, const char *path);

@@ -41,7 +41,7 @@ static void consider(struct choice *choice, const char *path, bool is_chosen)
         opened, intern_keep(&binaries->texts, path), opened->fault, {MATCH_OTHER_MACHINE}};
     if (opened->binary) {
         struct buffer reason = {0};
-        candidate.match = match_binary(&binaries->survey, choice->profile, choice->mapping, opened->binary,
+        candidate.match = match_binary(&binaries->addresses, choice->profile, choice->mapping, opened->binary,
                                        is_chosen, &reason);
         candidate.reason = intern_keep(&binaries->texts, buffer_text(&reason));
         if ((candidate.match.kind == MATCH_CONFIRMED || candidate.match.kind == MATCH_UNVERIFIED) &&

@@ -96,8 +96,8 @@ struct mapped_binary choice_explain(const struct choice *choice)
     }
     result.state = result.binary ? explain_use(choice, &explanation) : explain_failure(choice, &explanation);
     buffer_cut(&explanation, explanation.length - 1); /* the space after the last sentence */
-    result.account = intern_keep(&choice->binaries->texts, explanation.bytes);
-    result.trouble = result.binary ? NULL : result.account;
+    result.explanation = intern_keep(&choice->binaries->texts, explanation.bytes);
+    result.error = result.binary ? NULL : result.explanation;
     buffer_free(&explanation);
     return result;
 }

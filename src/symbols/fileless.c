@@ -62,7 +62,7 @@ static struct kernel_names match_by_extent(struct binaries *binaries, const stru
 
 static struct kernel_names find_kallsyms(struct binaries *binaries, const struct profile *profile)
 {
-    const uint32_t mapping = address_index_kernel(&binaries->survey, profile);
+    const uint32_t mapping = address_index_kernel(&binaries->addresses, profile);
     struct kernel_names names = {0};
     if (mapping == NONE)
         return names;
@@ -136,7 +136,7 @@ static bool is_trusted(const char *path)
 
 static bool may_be_from_here(struct binaries *binaries, const struct profile *profile)
 {
-    const uint32_t kernel = address_index_kernel(&binaries->survey, profile);
+    const uint32_t kernel = address_index_kernel(&binaries->addresses, profile);
     const char *id = kernel == NONE ? "" : mapping_build_id(profile, kernel);
     return !*id || is_host_id(id);
 }
@@ -184,10 +184,10 @@ bool fileless_name(struct binaries *binaries, const struct profile *profile, uin
         name_jit_code(binaries, profile, file, result, &explanation);
     else if (!name_kernel_code(binaries, profile, mapping, result, &explanation))
         return false;
-    result->account = intern_keep(&binaries->texts, explanation.bytes);
-    result->trouble = result->list ? "This code is in no file that ptui could read. For the kernel, name its "
+    result->explanation = intern_keep(&binaries->texts, explanation.bytes);
+    result->error = result->list ? "This code is in no file that ptui could read. For the kernel, name its "
                                      "vmlinux before the profile."
-                                   : result->account;
+                                   : result->explanation;
     buffer_free(&explanation);
     return true;
 }
@@ -198,7 +198,7 @@ const char *fileless_host_vdso(struct binaries *binaries, const struct profile *
         return NULL;
     /* With a build id, the usual check decides. */
     if (!*mapping_build_id(profile, mapping)) {
-        const uint32_t kernel = address_index_kernel(&binaries->survey, profile);
+        const uint32_t kernel = address_index_kernel(&binaries->addresses, profile);
         if (kernel == NONE || !(is_host_id(mapping_build_id(profile, kernel)) ||
                                 match_by_extent(binaries, profile, &profile->mappings.items[kernel]).list))
             return NULL;

@@ -118,11 +118,11 @@ static void record_debug_faults(struct profile *profile, const struct mapped_bin
         const struct binary *binary = sources[naming->mapping].binary;
         if (!binary || !binary_facts(binary)->debug_fault)
             continue;
-        struct buffer account = {0};
-        buffer_format(&account, "%s Lines and inlined calls may be missing: %s.", naming->account,
+        struct buffer explanation = {0};
+        buffer_format(&explanation, "%s Lines and inlined calls may be missing: %s.", naming->explanation,
                       binary_facts(binary)->debug_fault);
-        free(naming->account);
-        naming->account = buffer_take(&account);
+        free(naming->explanation);
+        naming->explanation = buffer_take(&explanation);
         naming->state = naming->state == NAMING_SOUND ? NAMING_BAD_DEBUG : naming->state;
     }
 }
@@ -149,7 +149,7 @@ void symbolize_profile(struct profile *profile, struct binaries *binaries, struc
             continue;
         profile_add_naming(profile,
                            (struct naming){mapping, source->state, source->refusal, mapping == program},
-                           source->account);
+                           source->explanation);
         sources[mapping] = *source;
         has_source |= source->binary || source->list;
     }
@@ -157,7 +157,7 @@ void symbolize_profile(struct profile *profile, struct binaries *binaries, struc
         rewrite_frames(profile, sources, needs, !options->symbols_only, task);
     if (!options->symbols_only)
         record_debug_faults(profile, sources);
-    address_index_free(&binaries->survey);
+    address_index_free(&binaries->addresses);
     binaries_watch(binaries, NULL);
     free(sources);
     free(needs);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "ptui/runtimes/origins.h"
+#include "ptui/profile/builder.h"
 #include "support/shell.h"
 #include "support/sketch.h"
 
@@ -82,8 +83,7 @@ TEST(the_loader_and_the_jdk_are_the_runtime)
                                            "/usr/lib/jvm/java-17/lib/libjimage.so"};
     for (size_t i = 0; i < COUNT_OF(binaries); i++) {
         struct profile *profile = sketch_load("relocate = 1\n");
-        profile->locations.items[0].mapping = (uint32_t)profile->mappings.count;
-        vec_push(&profile->mappings,
+        profile->locations.items[0].mapping = profile_add_mapping(profile,
                  (struct mapping){.file = intern_add_text(&profile->strings, binaries[i])});
         struct error error;
         struct origins *origins = origins_find(profile, NULL, &error);

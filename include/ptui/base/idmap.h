@@ -27,6 +27,9 @@ uint32_t idmap_get(const struct idmap *map, uint64_t key);
 /* Returns the value of `key`, which becomes `value` if the key is new. */
 uint32_t idmap_add(struct idmap *map, uint64_t key, uint32_t value);
 
+/* Makes room for `extra` more keys, which is faster than growing step by step. */
+void idmap_reserve(struct idmap *map, size_t extra);
+
 void idmap_set(struct idmap *map, uint64_t key, uint32_t value);
 void idmap_free(struct idmap *map);
 

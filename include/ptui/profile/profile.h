@@ -104,7 +104,7 @@ struct naming {
     enum naming_state state;
     enum naming_state refusal; /* of the binary that the user named; NAMING_SOUND if there was none */
     bool is_program;           /* not a library */
-    char *account;             /* whole sentences */
+    char *explanation;             /* whole sentences */
 };
 
 /* Which stacks lost their root end. All zero if none did. */

@@ -17,8 +17,8 @@ struct symbolize_options {
 struct mapped_binary {
     struct binary *binary; /* NULL unless it was found and fits */
     uint64_t bias;         /* a profile's address, minus this, is the file's */
-    const char *trouble;   /* without a binary: the cause and the remedy, as whole sentences */
-    const char *account;   /* that, or which file is used and how sure it is */
+    const char *error;   /* without a binary: the cause and the remedy, as whole sentences */
+    const char *explanation;   /* that, or which file is used and how sure it is */
     enum naming_state state;
     enum naming_state refusal; /* of the binary named on the command line; NAMING_SOUND if there was none */
     const struct name_list *list; /* without a binary: names alone, as the kernel lists them; or NULL */

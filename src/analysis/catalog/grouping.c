@@ -22,7 +22,9 @@ struct spot {
 
 struct builder {
     struct grouping *grouping;
+struct idmap by_name; /* nodes whose identity is a name alone, as most are */
     struct intern identities;
+index_vec by_identity; /* the other nodes */
     struct idmap aliases; /* by label */
     struct buffer label;
 };
@@ -76,12 +78,23 @@ static bool recursion_counts(const struct routine_table *table, const struct rou
            !name_repeats_without_recursion(routine->name);
 }
 
+/* Returns the node of that identity, which is `next` if it is new. */
+static uint32_t find_node(struct builder *builder, const struct identity *identity, uint32_t next)
+{
+    if (memcmp(identity, &(struct identity){identity->name}, sizeof *identity) == 0)
+        return idmap_add(&builder->by_name, (uintptr_t)identity->name, next);
+    const uint32_t known = intern_add(&builder->identities, identity, sizeof *identity);
+    if (known >= builder->by_identity.count)
+        vec_push(&builder->by_identity, next);
+    return builder->by_identity.items[known];
+}
+
 static uint32_t node_for(struct builder *builder, uint32_t routine_index, struct spot spot)
 {
     struct grouping *grouping = builder->grouping;
     const struct routine *routine = &grouping->table->routines.items[routine_index];
     const struct identity identity = identify(grouping->granularity, routine, spot);
-    const uint32_t index = intern_add(&builder->identities, &identity, sizeof identity);
+    const uint32_t index = find_node(builder, &identity, (uint32_t)grouping->nodes.count);
     if (index < grouping->nodes.count)
         return index;
     const char *label = make_label(builder, &identity);
@@ -134,7 +147,10 @@ struct grouping *grouping_build(struct routine_table *table, const struct query 
     grouping->show_columns = query->show_columns;
     struct builder builder = {.grouping = grouping};
     uint32_t *by_routine = memory_indexes(table->routines.count);
+if (granularity_has_files(grouping->granularity))
     intern_reserve(&builder.identities, table->routines.count);
+else
+idmap_reserve(&builder.by_name, table->routines.count);
     vec_reserve(&grouping->nodes, table->routines.count);
     node_for(&builder, 0, (struct spot){0}); /* ALL_NODE */
     for (size_t i = 0; i < table->profile_count; i++)
@@ -142,6 +158,8 @@ struct grouping *grouping_build(struct routine_table *table, const struct query 
     free(by_routine);
     buffer_free(&builder.label);
     idmap_free(&builder.aliases);
+idmap_free(&builder.by_name);
+vec_free(&builder.by_identity);
     intern_free(&builder.identities);
     return grouping;
 }

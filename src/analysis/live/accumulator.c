@@ -356,7 +356,7 @@ static void inherit_notes(struct profile *sum, const struct profile *latest)
         const char *file = profile_text(latest, latest->mappings.items[naming.mapping].file);
         naming.mapping = idmap_get(&by_file, intern_find_text(&sum->strings, file));
         if (naming.mapping != NONE)
-            profile_add_naming(sum, naming, naming.account);
+            profile_add_naming(sum, naming, naming.explanation);
     }
     idmap_free(&by_file);
 }

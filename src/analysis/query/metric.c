@@ -5,6 +5,7 @@
 
 #include "event_words.h"
 #include "ptui/base/text.h"
+#include "ptui/runtimes/waits.h"
 
 static struct unit unit_of(const struct profile *profile, uint32_t metric)
 {
@@ -71,25 +72,10 @@ uint32_t metric_first_with_values(const struct profile *profile)
 }
 
 /* A mutex profile's stacks end where a lock is released, a block profile's where a wait begins. */
-static enum meaning contention_by_leaf(const char *leaf)
-{
-    static const char releases[] = "Unlock RUnlock unlock unlockSlow rUnlockSlow unlock2 unlockWithRank "
-                                   "_LostContendedRuntimeLock";
-    static const char waits[] =
-        "Lock RLock lockSlow Wait chansend chansend1 chanrecv chanrecv1 chanrecv2 selectgo "
-        "selectnbsend selectnbrecv block";
-    if (!text_starts(leaf, "sync.") && !text_starts(leaf, "runtime.") && !text_starts(leaf, "internal/sync."))
-        return MEANS_CONTENTION;
-    const char *name = strrchr(leaf, '.') + 1;
-    return text_is_one_of(name, releases) ? MEANS_MUTEX
-           : text_is_one_of(name, waits)  ? MEANS_BLOCK
-                                          : MEANS_CONTENTION;
-}
-
 static enum meaning contention_by_stacks(const struct profile *profile)
 {
     bool *judged = memory_zeroed(profile->functions.count, sizeof *judged);
-    bool seen[MEANS_OTHER] = {false};
+    bool seen[CONTENDER_WAITER + 1] = {false};
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         const uint32_t start = profile->stack_starts.items[sample];
         if (start == profile->stack_starts.items[sample + 1])
@@ -98,12 +84,12 @@ static enum meaning contention_by_stacks(const struct profile *profile)
             profile->frames.items[profile->frame_starts.items[profile->stacks.items[start]]].function;
         if (leaf != NONE && !judged[leaf]) {
             judged[leaf] = true;
-            seen[contention_by_leaf(profile_text(profile, profile->functions.items[leaf].name))] = true;
+            seen[contender_of_leaf(profile_text(profile, profile->functions.items[leaf].name))] = true;
         }
     }
     free(judged);
-    return seen[MEANS_MUTEX] == seen[MEANS_BLOCK] ? MEANS_CONTENTION
-           : seen[MEANS_MUTEX]                    ? MEANS_MUTEX
+    return seen[CONTENDER_HOLDER] == seen[CONTENDER_WAITER] ? MEANS_CONTENTION
+           : seen[CONTENDER_HOLDER]                    ? MEANS_MUTEX
                                                   : MEANS_BLOCK;
 }
 

@@ -25,7 +25,7 @@ static uint32_t *group_mappings(struct binary_shares *shares, const struct profi
         const struct naming *naming = &profile->namings.items[i];
         buffer_cut(&key, 0);
         buffer_format(&key, "%s\n%s", profile_text(profile, profile->mappings.items[naming->mapping].file),
-                      naming->account);
+                      naming->explanation);
         binaries[naming->mapping] = intern_add_text(&keys, key.bytes);
         if (binaries[naming->mapping] == shares->binaries.count)
             vec_push(&shares->binaries, (struct binary_share){naming});

@@ -26,11 +26,13 @@ static const struct stand_in_name stand_ins[] = {
 static size_t deferring_length(const char *name)
 {
     static const char *const marks[] = {".deferwrap", "·dwrap·"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        const char *mark = strstr(name, marks[i]), *number = mark ? mark + strlen(marks[i]) : "";
-        if (*number && !number[strspn(number, "0123456789")])
-            return (size_t)(mark - name);
-    }
+const size_t length = strlen(name);
+size_t end = length;
+while (end && name[end - 1] >= '0' && name[end - 1] <= '9')
+end--;
+for (size_t i = 0; end < length && i < COUNT_OF(marks); i++)
+if (strstr(name, marks[i]) && strstr(name, marks[i]) + strlen(marks[i]) == name + end)
+return end - strlen(marks[i]);
     return 0;
 }
 

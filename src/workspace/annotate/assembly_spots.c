@@ -71,7 +71,7 @@ static const char *locate(struct assembler *assembler, struct spot *spot)
         binaries_for_mapping(assembler->assembly->capture->binaries, spot->site->profile, location->mapping);
     if (!mapped->binary)
         return assembler_format(assembler, "Assembly needs the binary. %s",
-                                mapped->trouble ? mapped->trouble : "");
+                                mapped->error ? mapped->error : "");
     const struct opened_binary opened = assembler_open(assembler, mapped->binary);
     if (!opened.disassembler)
         return opened.trouble;

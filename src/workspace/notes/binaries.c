@@ -94,7 +94,7 @@ static void note_binary(const struct scope *scope, const struct binary_share *bi
     } else if (binary->unnamed_cum) {
         buffer_add(text, "; some callers in it have no name");
     }
-    buffer_format(text, ". %s", naming->account);
+    buffer_format(text, ". %s", naming->explanation);
     const enum naming_state state = refuses_given(scope, naming) ? naming->refusal : naming->state;
     const enum note_level level = level_of(scope, binary);
     struct note *note = note_add(scope->writer, kinds[state].id, level,
