@@ -14,9 +14,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "../tests/support/terminal.h"
 #include "ptui/base/text.h"
 #include "ptui/base/vec.h"
-#include "support/terminal.h"
 
 enum { WIDTH = 160, HEIGHT = 45 };
 

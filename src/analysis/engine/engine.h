@@ -145,6 +145,21 @@ static inline bool side_frames_share_call(const struct side *side, uint32_t inne
            frames[inner].location == frames[outer].location;
 }
 
+/* Returns a bound on the frames of a stack, with those that ptui adds and one that is written in advance. */
+static inline size_t side_deepest(const struct side *side)
+{
+    const struct frame_table *table = side->table;
+    return side->profile->deepest + table->root_tags + table->leaf_tags + table->inference.longest +
+           OWN_FRAME_COUNT + 1;
+}
+
+static inline bool side_keeps_all(const struct side *side)
+{
+    const uint32_t count = profile_sample_count(side->profile);
+    return !memchr(side->standing, SAMPLE_FILTERED, count) &&
+           !memchr(side->standing, SAMPLE_ELSEWHERE, count);
+}
+
 static inline bool side_is_cut(const struct side *side, uint32_t sample)
 {
     return side->profile->truncation.samples && side->profile->truncation.samples[sample];

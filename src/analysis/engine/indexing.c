@@ -1,45 +1,93 @@
 /* Building a grouping's index, from the stacks that a query without filters sees. */
 #include "indexing.h"
 #include "analysis/index/stack_order.h"
-#include "scan.h"
+#include "paths.h"
 
 /* Below this a scan takes a millisecond or two. */
 enum { FRAMES_WORTH_INDEXING = 500000 };
 
-static void add_samples(struct index_builder *builder, struct scan *scan)
+struct indexer {
+    struct index *index;
+    struct index_builder *builder;
+    struct result plain; /* the one side, without its filters */
+    bool reattaches;
+    struct scan scan;
+    struct path_tracer tracer;
+};
+
+/* Unlike totals, trees mark every cut stack. */
+static void trace(struct indexer *indexer)
 {
-    const uint32_t *node_of = scan->side->node_of;
-    const uint8_t *flags = scan->side->frame_flags;
-    while (scan_next(scan)) {
-        for (uint32_t *frame = scan->frames; frame < scan->frames + scan->depth; frame++)
-            *frame = node_of[*frame] << ENTRY_SHIFT | (flags[*frame] & FRAME_INLINED ? ENTRY_INLINED : 0);
-        index_add(builder, scan->frames, scan->depth);
+    struct scan *scan = &indexer->scan;
+    const bool is_cut = side_is_cut(scan->side, scan->sample);
+    if (is_cut) {
+        scan->marks_truncated = true;
+        indexer->plain.summary.query.reattach = indexer->reattaches;
+        scan_expand(scan);
     }
+    (void)path_trace(&indexer->tracer, scan);
+    if (is_cut) {
+        scan->marks_truncated = indexer->plain.summary.query.reattach = false;
+        scan_expand(scan);
+    }
+}
+
+static void add_sample(struct indexer *indexer, size_t place)
+{
+    struct index *index = indexer->index;
+    struct scan *scan = &indexer->scan;
+    const struct side *side = scan->side;
+    const size_t metrics = side->profile->metrics.count;
+    memcpy(index->values + place * metrics, side_values(side, scan->sample), metrics * sizeof *index->values);
+    if (index->paths) {
+        trace(indexer);
+        index->paths[place] = (struct index_path){(uint16_t)path_shared(&indexer->tracer),
+                                                  (uint16_t)indexer->tracer.path.count};
+    }
+    for (uint32_t *frame = scan->frames; frame < scan->frames + scan->depth; frame++)
+        *frame = side->node_of[*frame] << ENTRY_SHIFT |
+                 (side->frame_flags[*frame] & FRAME_INLINED ? ENTRY_INLINED : 0);
+    index_add(indexer->builder, scan->frames, scan->depth);
 }
 
 static struct index *index_side(const struct result *result, const struct side *side, uint32_t block_size,
                                 const struct task *task)
 {
     const uint32_t count = profile_sample_count(side->profile);
-    struct result plain = {.side_count = 1, .sample_count = count, .sides = {*side}};
-    plain.sides->first_sample = plain.sides->edits = 0;
-    plain.sides->frame_flags = side->table->flags;
-    plain.sides->standing = memory_zeroed(count, sizeof *side->standing);
-    uint32_t *order = memory_resize(NULL, count, sizeof *order);
+    struct index *index = memory_zeroed(1, sizeof *index);
+    index->order = memory_resize(NULL, count, sizeof *index->order);
     for (uint32_t sample = 0; sample < count; sample++)
-        order[sample] = sample;
-    stack_order_sort(order, count, 0, side->profile, FROM_ROOT, task);
+        index->order[sample] = sample;
+    stack_order_sort(index->order, count, 0, side->profile, FROM_ROOT, task);
+    index->values = memory_resize(NULL, side->profile->values.count, sizeof *index->values);
+    if (side_deepest(side) < UINT16_MAX)
+        index->paths = memory_resize(NULL, count, sizeof *index->paths);
 
-    struct index_builder *builder = index_begin(order, result->node_count, block_size, count);
-    struct scan scan;
-    scan_begin_side(&scan, &plain, AFTER, task);
-    scan.with_zeros = true;
-    scan.samples = order;
-    add_samples(builder, &scan);
-    scan.samples = NULL;
-    scan_end(&scan);
-    free(plain.sides->standing);
-    return index_end(builder);
+    struct indexer indexer = {index, index_begin(index, result->node_count, block_size, count),
+                              .plain = {.sides = {*side},
+                                        .side_count = 1,
+                                        .sample_count = count,
+                                        .grouping = result->grouping,
+                                        .routines = result->routines,
+                                        .nodes = result->nodes,
+                                        .node_count = result->node_count},
+                              .reattaches = result->summary.query.reattach};
+    struct side *plain = indexer.plain.sides;
+    plain->first_sample = plain->edits = 0;
+    plain->frame_flags = side->table->flags;
+    plain->standing = memory_zeroed(count, sizeof *plain->standing);
+    path_tracer_init(&indexer.tracer, &indexer.plain, (struct tree_shape){.root = ALL_NODE});
+    scan_begin_side(&indexer.scan, &indexer.plain, AFTER, task);
+    indexer.scan.with_zeros = true;
+    indexer.scan.samples = index->order;
+    for (size_t place = 0; scan_next(&indexer.scan); place++)
+        add_sample(&indexer, place);
+    indexer.scan.samples = NULL;
+    scan_end(&indexer.scan);
+    path_tracer_free(&indexer.tracer);
+    free(plain->standing);
+    index_end(indexer.builder);
+    return index;
 }
 
 static int compare_nodes(const void *first, const void *second, void *grouping)

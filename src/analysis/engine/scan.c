@@ -3,21 +3,15 @@
 
 #include <string.h>
 
-/* Room for the frames that ptui adds, and for those that are written in advance. */
-enum { SPARE_FRAMES = OWN_FRAME_COUNT + 1 };
-
 /* How early to fetch a sample's values, and its stack where that is not read in order. */
 enum { SAMPLES_AHEAD = 32, STACKS_AHEAD = 8 };
 
 static uint32_t *allocate_frames(const struct result *result)
 {
     size_t deepest = 0;
-    for (const struct side *side = result->sides; side < result->sides + result->side_count; side++) {
-        const size_t depth = side->profile->deepest + side->table->root_tags + side->table->leaf_tags +
-                             side->table->inference.longest;
-        deepest = depth > deepest ? depth : deepest;
-    }
-    return memory_resize(NULL, deepest + SPARE_FRAMES, sizeof(uint32_t));
+    for (const struct side *side = result->sides; side < result->sides + result->side_count; side++)
+        deepest = side_deepest(side) > deepest ? side_deepest(side) : deepest;
+    return memory_resize(NULL, deepest, sizeof(uint32_t));
 }
 
 void scan_begin(struct scan *scan, const struct result *result, const struct task *task)
@@ -83,7 +77,8 @@ size_t scan_in_parts(const struct scan *whole, void (*run)(void *context, size_t
     return count;
 }
 
-static inline void fetch_ahead(const struct scan *scan)
+/* gcc 12 drops a call that only prefetches, unless it is inlined first. */
+__attribute__((always_inline)) static inline void fetch_ahead(const struct scan *scan)
 {
     const struct result *result = scan->result;
     const uint32_t far =

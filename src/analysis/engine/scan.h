@@ -14,16 +14,15 @@ static inline size_t sample_side(const struct result *result, uint32_t sample)
     return result->side_count > 1 && sample >= result->sides[BEFORE].first_sample ? BEFORE : AFTER;
 }
 
-/* Returns where side_weight will read, for prefetching. */
+/* `index` is the sample's in its own profile. */
 static inline const int64_t *side_values(const struct side *side, uint32_t index)
 {
     return side->profile->values.items + index * side->profile->metrics.count;
 }
 
-/* `index` is the sample's in its own profile. */
-static inline struct sum side_weight(const struct side *side, uint32_t index)
+/* Returns the weight of a sample that has these values. */
+static inline struct sum side_weight(const struct side *side, const int64_t *values)
 {
-    const int64_t *values = side_values(side, index);
     struct sum sum = {values[side->metric], 0};
     if (side->scale != 1)
         (void)unit_scale(values[side->metric], side->scale, &sum.value); /* the total was seen to fit */
@@ -87,7 +86,7 @@ static inline void scan_move(struct scan *scan, uint32_t sample)
     scan->sample = sample;
     scan->side_index = sample_side(scan->result, sample);
     scan->side = &scan->result->sides[scan->side_index];
-    scan->weight = side_weight(scan->side, sample - scan->side->first_sample);
+    scan->weight = side_weight(scan->side, side_values(scan->side, sample - scan->side->first_sample));
 }
 
 /* Sets the frames of a scan that is without stacks. */

@@ -157,8 +157,7 @@ static uint32_t *sort_side(const struct scan *scan, const struct side *side, con
                            bool from_leaf, uint32_t *sorted)
 {
     const struct index *index = from_leaf ? NULL : index_of_side(scan->result, side);
-    const bool takes_all =
-        !wanted && !memchr(side->standing, SAMPLE_FILTERED, profile_sample_count(side->profile));
+    const bool takes_all = !wanted && side_keeps_all(side);
     uint32_t *end = sorted;
     for (uint32_t place = 0; place < profile_sample_count(side->profile); place++) {
         const uint32_t sample = index ? index->order[place] : place;

@@ -2,7 +2,7 @@
  * other node's cum, so it serves that too. The few samples whose stacks change otherwise are scanned. */
 #include "subtotal.h"
 
-enum { LOOK_AHEAD = 24 };
+enum { LOOK_AHEAD = 16 };
 
 struct adder {
     const struct result *result;
@@ -10,6 +10,7 @@ struct adder {
     const struct task *task;
     const struct index *index;
     const bool *hidden; /* by node */
+    bool keeps_all;
     atomic_size_t *next_block;
     struct subtotal *out;
 };
@@ -17,7 +18,7 @@ struct adder {
 /* Prefix sums over the kept samples of a block: each holds those before its place. */
 struct prefixes {
     uint64_t *values, *counts;
-    uint32_t *samples;
+    uint16_t *samples;
     uint32_t *recursion; /* not a sum: see index_range_count */
 };
 
@@ -39,19 +40,23 @@ static void add_flats(const struct adder *adder, const struct index_block *block
                       struct subtotal *subtotal, const struct prefixes *prefixes)
 {
     const struct side *side = &adder->result->sides[adder->side];
+    const size_t metrics = side->profile->metrics.count;
+    const uint32_t *order = adder->index->order + block->first, *leaves = adder->index->leaves + block->first;
+    const int64_t *values = adder->index->values + block->first * metrics;
     uint64_t value = 0, count = 0;
-    uint32_t samples = 0;
+    uint16_t samples = 0;
     for (uint32_t place = 0; place < block->count; place++) {
-        const uint32_t sample = block->samples[place];
         if (place + LOOK_AHEAD < block->count) {
-            __builtin_prefetch(side_values(side, block->samples[place + LOOK_AHEAD]));
-            __builtin_prefetch(side->standing + block->samples[place + LOOK_AHEAD]);
+            __builtin_prefetch(subtotal->flats + leaves[place + LOOK_AHEAD]);
+            if (!adder->keeps_all)
+                __builtin_prefetch(side->standing + order[place + LOOK_AHEAD]);
         }
-        const struct sum weight = side_weight(side, sample);
-        const enum standing standing = side->standing[sample];
+        const uint32_t sample = order[place];
+        const struct sum weight = side_weight(side, values + place * metrics);
+        const enum standing standing = adder->keeps_all ? SAMPLE_KEPT : side->standing[sample];
         if ((weight.value || scan->with_zeros) && standing != SAMPLE_ELSEWHERE &&
             subtotal_weigh(subtotal, weight, standing)) {
-            const uint32_t leaf = visible_leaf(adder, scan, sample, block->leaves[place]);
+            const uint32_t leaf = visible_leaf(adder, scan, sample, leaves[place]);
             if (leaf == NONE) {
                 subtotal_add_stack(subtotal, scan);
             } else {
@@ -62,8 +67,9 @@ static void add_flats(const struct adder *adder, const struct index_block *block
             }
         }
         prefixes->values[place + 1] = value;
-        prefixes->counts[place + 1] = count;
         prefixes->samples[place + 1] = samples;
+        if (subtotal->cum_counts)
+            prefixes->counts[place + 1] = count;
     }
 }
 
@@ -76,7 +82,7 @@ static uint64_t sum_over(const uint64_t *prefix, const struct index_range *range
     return sum;
 }
 
-static bool has_samples(const uint32_t *prefix, const struct index_range *range,
+static bool has_samples(const uint16_t *prefix, const struct index_range *range,
                         const struct index_range *end)
 {
     while (range < end && prefix[range->end] == prefix[range->start])
@@ -132,7 +138,7 @@ static void add_blocks(void *argument)
     const size_t size = (adder->index->blocks.count ? adder->index->blocks.items[0].count : 0) + 1;
     const struct prefixes prefixes = {
         memory_zeroed(size, sizeof(uint64_t)), memory_zeroed(size, sizeof(uint64_t)),
-        memory_zeroed(size, sizeof(uint32_t)), memory_zeroed(size, sizeof(uint32_t))};
+        memory_zeroed(size, sizeof(uint16_t)), memory_zeroed(size, sizeof(uint32_t))};
     struct subtotal subtotal = subtotal_create(adder->result);
     struct scan scan;
     scan_begin_side(&scan, adder->result, adder->side, adder->task);
@@ -176,10 +182,11 @@ size_t subtotals_by_index(struct subtotal *subtotals, const struct result *resul
     if (!hidden)
         return 0;
     const size_t count = task_parts_for(own->profile->stacks.count / 4);
+    const bool keeps_all = side_keeps_all(own);
     atomic_size_t next_block = 0;
     struct adder adders[TASK_MAX_PARTS];
     for (size_t i = 0; i < count; i++)
-        adders[i] = (struct adder){result, side, task, index, hidden, &next_block, subtotals + i};
+        adders[i] = (struct adder){result, side, task, index, hidden, keeps_all, &next_block, subtotals + i};
     task_run_parts(add_blocks, adders, count, sizeof *adders);
     free(hidden);
     return count;

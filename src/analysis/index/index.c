@@ -18,11 +18,9 @@ struct index_builder {
     uint16_t place; /* of the next sample in this block */
 };
 
-struct index_builder *index_begin(uint32_t *order, size_t node_count, uint32_t block_size,
+struct index_builder *index_begin(struct index *index, size_t node_count, uint32_t block_size,
                                   size_t sample_count)
 {
-    struct index *index = memory_zeroed(1, sizeof *index);
-    index->order = order;
     index->leaves = memory_resize(NULL, sample_count, sizeof *index->leaves);
     struct index_builder *builder = memory_zeroed(1, sizeof *builder);
     *builder = (struct index_builder){.index = index,
@@ -39,7 +37,7 @@ static void end_block(struct index_builder *builder)
 {
     struct index *index = builder->index;
     const uint32_t first = builder->added - builder->place;
-    struct index_block block = {index->order + first, index->leaves + first, builder->place,
+    struct index_block block = {first, builder->place,
                                 .ranges = memory_resize(NULL, builder->ranges.count, sizeof *block.ranges)};
     uint32_t *next = builder->latest, end = 0;
     for (uint32_t entry = 0; entry < builder->entry_count; entry++) {
@@ -82,9 +80,8 @@ void index_add(struct index_builder *builder, const uint32_t *entries, size_t de
         end_block(builder);
 }
 
-struct index *index_end(struct index_builder *builder)
+void index_end(struct index_builder *builder)
 {
-    struct index *index = builder->index;
     if (builder->place)
         end_block(builder);
     vec_free(&builder->ranges);
@@ -92,7 +89,6 @@ struct index *index_end(struct index_builder *builder)
     free(builder->latest);
     free(builder->last_seen);
     free(builder);
-    return index;
 }
 
 void index_find_samples(const struct index *index, const bool *nodes, bool *found)
@@ -109,7 +105,7 @@ void index_find_samples(const struct index *index, const bool *nodes, bool *foun
         for (uint32_t place = 0, holders = 0; place < block->count; place++) {
             holders += steps[place];
             if (holders)
-                found[block->samples[place]] = true;
+                found[index->order[block->first + place]] = true;
         }
     }
     free(steps);
@@ -124,6 +120,8 @@ void index_free(struct index *index)
         free(index->blocks.items[i].ranges);
     }
     vec_free(&index->blocks);
+    free(index->paths);
+    free(index->values);
     free(index->leaves);
     free(index->order);
     free(index);

@@ -26,29 +26,37 @@ struct index_list {
 };
 
 struct index_block {
-    const uint32_t *samples; /* by place, as is the next */
-    const uint32_t *leaves;  /* nodes */
-    uint32_t count;
+    uint32_t first, count;        /* in the index's places */
     VEC(struct index_list) lists; /* by entry */
     struct index_range *ranges;
 };
 
+/* The outline of a sample's path in the tree of the whole program. */
+struct index_path {
+    uint16_t shared; /* the steps that it has in common with the path before it */
+    uint16_t length;
+};
+
+/* Reading in order is several times as fast as looking samples up, so these are all by place, end to end. */
 struct index {
-    uint32_t *order, *leaves; /* the blocks' samples and leaves, end to end */
+    uint32_t *order, *leaves;
+    int64_t *values;          /* then by metric */
+    struct index_path *paths; /* NULL if one is too long */
     VEC(struct index_block) blocks;
 };
 
 struct index_builder;
 
-/* Starts an index, which takes over `order`. A block holds `block_size` samples, at most INDEX_BLOCK_SIZE. */
-struct index_builder *index_begin(uint32_t *order, size_t node_count, uint32_t block_size,
+/* Starts on the leaves and blocks of an index that has its order. A block holds `block_size` samples, at most
+ * INDEX_BLOCK_SIZE. */
+struct index_builder *index_begin(struct index *index, size_t node_count, uint32_t block_size,
                                   size_t sample_count);
 
 /* Adds the next sample of the order, given the entries of its frames, leaf first and without ENTRY_REPEAT. */
 void index_add(struct index_builder *builder, const uint32_t *entries, size_t depth);
 
-/* Frees the builder, and returns the index of the samples that were added. */
-struct index *index_end(struct index_builder *builder);
+/* Ends the last block, and frees the builder. */
+void index_end(struct index_builder *builder);
 
 /* Sets `found`, by sample, for those that have one of the marked `nodes`. */
 void index_find_samples(const struct index *index, const bool *nodes, bool *found);

@@ -1,66 +1,5 @@
 #include "branches.h"
 
-static void store_laps(struct path_part *part, const struct path_tracer *tracer)
-{
-    for (size_t i = 0; i < tracer->laps.count; i++) {
-        struct lap lap = tracer->laps.items[i];
-        const uint32_t *via = tracer->via.items + lap.start;
-        lap.start = (uint32_t)part->via.count;
-        vec_push(&part->laps, (struct stored_lap){(uint32_t)part->paths.count, lap});
-        for (size_t step = 0; step < lap.length; step++)
-            vec_push(&part->via, via[step]);
-    }
-}
-
-static void store_path(struct path_part *part, const struct path_tracer *tracer, const index_vec *before,
-                       const struct scan *scan)
-{
-    const uint32_t *steps = tracer->path.items, length = (uint32_t)tracer->path.count;
-    const uint32_t most = length < before->count ? length : (uint32_t)before->count;
-    uint32_t shared = 0;
-    while (shared < most && steps[shared] == before->items[shared])
-        shared++;
-    if (part->steps.count + length > UINT32_MAX || part->via.count > UINT32_MAX)
-        memory_exhausted();
-    vec_push(&part->paths, (struct stored_path){scan->weight, scan->sample, (uint32_t)part->steps.count,
-                                                shared, length & INT32_MAX, tracer->root_is_leaf});
-    vec_reserve(&part->steps, length - shared);
-    memcpy(part->steps.items + part->steps.count, steps + shared, (length - shared) * sizeof *steps);
-    part->steps.count += length - shared;
-}
-
-struct tracing {
-    struct branches *branches;
-    bool keeps_laps;
-};
-
-static void trace_part(void *context, size_t index, struct scan *scan)
-{
-    const struct tracing *tracing = context;
-    struct path_part part = {0};
-    struct path_tracer tracer;
-    index_vec before = {0};
-    path_tracer_init(&tracer, scan->result, tracing->branches->shape);
-    tracer.keeps_laps = tracing->keeps_laps;
-    vec_reserve(&part.paths, scan->end - scan->next);
-    while (scan_next(scan)) {
-        if (!path_trace(&tracer, scan))
-            continue;
-        store_laps(&part, &tracer);
-        store_path(&part, &tracer, &before, scan);
-        SWAP(index_vec, before, tracer.path);
-    }
-    vec_free(&before);
-    path_tracer_free(&tracer);
-    tracing->branches->parts[index] = part;
-}
-
-static bool is_root_frame(const void *context, size_t side, uint32_t frame)
-{
-    const struct branches *branches = context;
-    return branches->result->sides[side].node_of[frame] == branches->shape.root;
-}
-
 /* Among callers a sample is flat all along its path, if the root was its leaf. */
 static inline void count_path(const struct branches *branches, struct branch *branch,
                               const struct stored_path *path)
@@ -79,14 +18,9 @@ bool branches_create(struct branches *branches, struct result *result, struct tr
 {
     *branches =
         (struct branches){result_retain(result), shape, .child_of_node = memory_indexes(result->node_count)};
-    struct scan whole;
-    scan_begin(&whole, result, task);
-    whole.marks_truncated = true;
-    if (shape.root != ALL_NODE)
-        scan_narrow(&whole, is_root_frame, branches);
-    scan_sort(&whole, shape.callers);
-    branches->part_count = scan_in_parts(&whole, trace_part, &(struct tracing){branches, keeps_laps});
-    scan_end(&whole);
+    path_scan_begin(&branches->scan, result, NULL, NULL);
+    path_tracer_init(&branches->tracer, result, shape);
+    branches->part_count = path_store_fill(branches->parts, result, shape, keeps_laps, task);
 
     struct branch root = {shape.root, 0, NONE, NONE, .run_count = (uint32_t)branches->part_count};
     for (uint32_t index = 0; index < branches->part_count; index++) {
@@ -97,6 +31,21 @@ bool branches_create(struct branches *branches, struct result *result, struct tr
     }
     vec_push(&branches->list, root);
     return !task_cancelled(task);
+}
+
+const uint32_t *branches_path_of(struct branches *branches, uint32_t sample)
+{
+    if (!branches->tracer.path.count || branches->scan.sample != sample)
+        (void)path_trace_sample(&branches->tracer, &branches->scan, sample);
+    return branches->tracer.path.items;
+}
+
+/* The path must not share that step. */
+static uint32_t step_of(struct branches *branches, const struct path_part *part,
+                        const struct stored_path *path, uint32_t depth)
+{
+    return part->steps.count ? part->steps.items[path->start + (depth - path->shared)]
+                             : branches_path_of(branches, path->sample)[depth];
 }
 
 /* Paths that go on to one node. */
@@ -127,7 +76,7 @@ static void split_run(struct branches *branches, uint32_t parent, struct path_ru
             continue;
         }
         const uint32_t first = at;
-        struct branch *child = child_for(branches, parent, depth, stored_path_step(part, &paths[at], depth));
+        struct branch *child = child_for(branches, parent, depth, step_of(branches, part, &paths[at], depth));
         struct branch counted = *child; /* a copy can stay in registers */
         do
             count_path(branches, &counted, &paths[at++]);
@@ -178,12 +127,10 @@ void branches_split(struct branches *branches, uint32_t index)
 
 void branches_free(struct branches *branches)
 {
-    for (struct path_part *part = branches->parts; part < branches->parts + branches->part_count; part++) {
-        vec_free(&part->paths);
-        vec_free(&part->steps);
-        vec_free(&part->laps);
-        vec_free(&part->via);
-    }
+    for (size_t i = 0; i < branches->part_count; i++)
+        path_part_free(&branches->parts[i]);
+    path_tracer_free(&branches->tracer);
+    scan_end(&branches->scan);
     free(branches->child_of_node);
     vec_free(&branches->runs);
     vec_free(&branches->list);

@@ -12,52 +12,86 @@ uint32_t flame_child_named(struct flame *flame, uint32_t frame, const char *labe
     return NONE;
 }
 
+/* Finding runs on the key path, so only so many of the largest samples are traced. */
+enum { MOST_TRACED = 4096 };
+
+typedef VEC(struct stored_path) path_list;
+
+static int compare_paths(const void *first, const void *second, void *context)
+{
+    (void)context;
+    const struct stored_path *a = first, *b = second;
+    const int order = ORDER(magnitude(b->weight.value), magnitude(a->weight.value));
+    return order ? order : ORDER(a->sample, b->sample);
+}
+
+static void keep_largest(path_list *paths)
+{
+    vec_sort(paths, compare_paths, NULL);
+    paths->count = paths->count < MOST_TRACED ? paths->count : MOST_TRACED;
+}
+
+/* Returns, by sample, those that may have a node of that alias. */
+static bool *samples_with(const struct result *result, uint32_t alias)
+{
+    bool *nodes = memory_zeroed(result->node_count, sizeof *nodes),
+         *samples = memory_zeroed(result->sample_count, sizeof *samples);
+    for (uint32_t node = 0; node < result->node_count; node++)
+        nodes[node] = result->nodes[node].alias == alias;
+    struct scan scan;
+    path_scan_begin(&scan, result, nodes, NULL);
+    for (uint32_t i = 0; i < scan.end; i++)
+        samples[scan.samples[i]] = true;
+    scan_end(&scan);
+    free(nodes);
+    return samples;
+}
+
+/* Returns the largest of the frame's paths that may have the node, largest first. */
+static path_list paths_with(const struct branches *branches, const struct branch *frame, uint32_t alias)
+{
+    bool *samples = samples_with(branches->result, alias);
+    path_list paths = {0};
+    struct stored_path least = {.sample = NONE};
+    for (uint32_t i = 0; i < frame->run_count; i++) {
+        const struct path_run run = branches->runs.items[frame->first_run + i];
+        for (uint32_t at = run.first; at < run.first + run.count; at++) {
+            const struct stored_path *path = &branches->parts[run.part].paths.items[at];
+            if (!samples[path->sample] || compare_paths(path, &least, NULL) > 0)
+                continue;
+            vec_push(&paths, *path);
+            if (paths.count == (size_t)2 * MOST_TRACED) {
+                keep_largest(&paths);
+                least = vec_last(&paths);
+            }
+        }
+    }
+    keep_largest(&paths);
+    free(samples);
+    return paths;
+}
+
 struct find {
     uint32_t node, first_depth;
     uint32_t *seen_in; /* by node: NONE unless it is on the way, else the last sample that had it, plus one */
-    index_vec steps;   /* of the path at hand, from `first_depth` on */
-    const struct stored_path *best;
-    uint32_t best_score;
-    index_vec best_steps; /* below `first_depth`, down to the node */
+    uint32_t best;     /* a sample, or NONE */
+    uint32_t best_depth, best_score;
 };
 
-static void consider(struct find *find, const struct stored_path *path)
+static void consider(struct find *find, const struct stored_path *path, const uint32_t *steps)
 {
-    const int order =
-        find->best ? ORDER(magnitude(path->weight.value), magnitude(find->best->weight.value)) : 1;
-    const bool is_larger = order ? order > 0 : path->sample < find->best->sample;
-    if (!is_larger && !find->seen_in)
-        return;
-    uint32_t score = 0, end = 0;
+    uint32_t score = 0;
     for (uint32_t depth = find->first_depth; depth < path->length; depth++) {
-        const uint32_t node = find->steps.items[depth];
-        if (node == find->node &&
-            (score > find->best_score || (score == find->best_score && is_larger && !end))) {
-            find->best = path;
+        const uint32_t node = steps[depth];
+        if (node == find->node && (find->best == NONE || score > find->best_score)) {
+            find->best = path->sample;
+            find->best_depth = depth;
             find->best_score = score;
-            end = depth + 1;
         }
-        if (find->seen_in && find->seen_in[node] != NONE && find->seen_in[node] != path->sample + 1) {
+        if (find->seen_in[node] != NONE && find->seen_in[node] != path->sample + 1) {
             find->seen_in[node] = path->sample + 1;
             score++;
         }
-    }
-    find->best_steps.count = end ? 0 : find->best_steps.count;
-    for (uint32_t depth = find->first_depth + 1; depth < end; depth++)
-        vec_push(&find->best_steps, find->steps.items[depth]);
-}
-
-static void consider_run(struct find *find, const struct path_part *part, struct path_run run)
-{
-    uint32_t first_match = NONE; /* the least depth at which the path at hand has the node */
-    for (uint32_t at = run.first; at < run.first + run.count; at++) {
-        const struct stored_path *path = &part->paths.items[at];
-        stored_path_apply(part, path, &find->steps);
-        first_match = first_match < path->shared ? first_match : NONE;
-        for (uint32_t depth = path->shared; first_match == NONE && depth < path->length; depth++)
-            first_match = depth >= find->first_depth && find->steps.items[depth] == find->node ? depth : NONE;
-        if (first_match != NONE)
-            consider(find, path);
     }
 }
 
@@ -68,65 +102,67 @@ uint32_t flame_find(struct flame *flame, uint32_t within, uint32_t node, const i
     const struct branch top = *flame_frame(flame, within);
     if (top.node == node)
         return within;
-    struct find find = {nodes[node].alias, top.depth};
-    find.seen_in = way->count ? memory_indexes(branches->result->node_count) : NULL;
+    struct find find = {nodes[node].alias, top.depth, memory_indexes(branches->result->node_count), NONE};
     for (size_t i = 0; i < way->count; i++)
         find.seen_in[nodes[way->items[i]].alias] = 0;
-    for (uint32_t i = 0; i < top.run_count; i++) {
-        const struct path_run run = branches->runs.items[top.first_run + i];
-        consider_run(&find, &branches->parts[run.part], run);
-    }
-    uint32_t frame = find.best ? within : NONE;
-    for (size_t i = 0; i < find.best_steps.count; i++) {
+    path_list paths = paths_with(branches, &top, find.node);
+    for (size_t i = 0; i < paths.count && (find.best == NONE || find.best_score < way->count); i++)
+        consider(&find, &paths.items[i], branches_path_of(branches, paths.items[i].sample));
+    vec_free(&paths);
+    free(find.seen_in);
+    if (find.best == NONE)
+        return NONE;
+    uint32_t frame = within;
+    for (uint32_t depth = top.depth + 1; depth <= find.best_depth; depth++) {
         branches_split(branches, frame);
+        const uint32_t step = branches_path_of(branches, find.best)[depth];
         frame = flame_frame(flame, frame)->first_child;
-        while (flame_node(flame, frame) != find.best_steps.items[i])
+        while (flame_node(flame, frame) != step)
             frame++;
     }
-    vec_free(&find.best_steps);
-    vec_free(&find.steps);
-    free(find.seen_in);
     return frame;
 }
 
-/* Sets the reach of each of the part's paths. */
-static void search_part(const struct path_part *part, const struct flame_matches *matches,
-                        const struct task *task)
+struct search {
+    struct tree_shape shape;
+    const struct flame_matches *matches;
+};
+
+static void search_part(void *context, size_t part, struct scan *scan)
 {
-    index_vec depths = {0}; /* of the matches on the path at hand */
-    for (size_t i = 0; i < part->paths.count && !task_cancelled(task); i++) {
-        const struct stored_path *path = &part->paths.items[i];
-        while (depths.count && vec_last(&depths) >= path->shared)
-            depths.count--;
-        for (uint32_t depth = path->shared; depth < path->length; depth++)
-            if (matches->nodes[stored_path_step(part, path, depth)])
-                vec_push(&depths, depth);
-        matches->reach[path->sample] = depths.count ? vec_last(&depths) + 1 : 0;
+    (void)part;
+    const struct search *search = context;
+    struct path_tracer tracer;
+    path_tracer_init(&tracer, scan->result, search->shape);
+    while (scan_next(scan)) {
+        uint32_t reach = path_trace(&tracer, scan) ? (uint32_t)tracer.path.count : 0;
+        while (reach > 0 && !search->matches->nodes[tracer.path.items[reach - 1]])
+            reach--;
+        search->matches->reach[scan->sample] = reach;
     }
-    vec_free(&depths);
+    path_tracer_free(&tracer);
 }
 
 struct flame_matches flame_search(const struct flame *flame, const char *text,
                                   const struct flame_matches *other, const struct task *task)
 {
-    const struct branches *branches = &flame->branches;
-    const struct result *result = branches->result;
+    const struct result *result = flame->branches.result;
     struct flame_matches matches = {memory_zeroed(result->node_count, sizeof *matches.nodes),
                                     memory_zeroed(result->sample_count, sizeof *matches.reach)};
     for (uint32_t node = 0; node < result->node_count; node++)
         matches.nodes[node] = node != ALL_NODE && text_search(result->nodes[node].label, text);
+    struct scan scan;
+    path_scan_begin(&scan, result, matches.nodes, task);
+    scan_in_parts(&scan, search_part, &(struct search){flame->branches.shape, &matches});
     struct tally tally = {0};
-    for (const struct path_part *part = branches->parts; part < branches->parts + branches->part_count;
-         part++) {
-        search_part(part, &matches, task);
-        for (size_t i = 0; i < part->paths.count; i++) {
-            const struct stored_path *path = &part->paths.items[i];
-            if (matches.reach[path->sample] || (other && other->reach[path->sample])) {
-                sum_add(&tally.cum[sample_side(result, path->sample)], path->weight);
-                matches.any = true;
-            }
-        }
+    for (uint32_t sample = 0; sample < result->sample_count; sample++) {
+        if (!matches.reach[sample] && !(other && other->reach[sample]))
+            continue;
+        scan_move(&scan, sample);
+        sum_add(&tally.cum[scan.side_index], scan.weight);
+        matches.any = true;
     }
+    scan_end(&scan);
     matches.figures = figures_of(result, &tally);
     return matches;
 }

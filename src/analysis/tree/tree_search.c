@@ -7,17 +7,10 @@
 enum { MOST_MATCHES = 200000 };
 
 struct search {
-    const struct result *result;
     bool *matching;       /* by node */
     struct idmap indexes; /* by a hash of the path */
     struct path_tracer tracer;
 };
-
-static bool is_matching_frame(const void *context, size_t side, uint32_t frame)
-{
-    const struct search *search = context;
-    return search->matching[search->result->sides[side].node_of[frame]];
-}
 
 static void add_matches(struct tree *tree, struct search *search, const struct scan *scan)
 {
@@ -50,15 +43,13 @@ static int compare_matches(const void *first, const void *second, void *context)
 size_t tree_search(struct tree *tree, const char *text, const struct task *task)
 {
     const struct result *result = tree->branches.result;
-    struct search search = {result, memory_zeroed(result->node_count, sizeof(bool)), {0}};
+    struct search search = {memory_zeroed(result->node_count, sizeof(bool)), {0}};
     for (uint32_t node = 0; node < result->node_count; node++)
         search.matching[node] = node != ALL_NODE && text_search(result->nodes[node].label, text);
     tree->matches.count = 0;
     path_tracer_init(&search.tracer, result, tree->branches.shape);
     struct scan scan;
-    scan_begin(&scan, result, task);
-    scan.marks_truncated = true;
-    scan_narrow(&scan, is_matching_frame, &search);
+    path_scan_begin(&scan, result, search.matching, task);
     while (scan_next(&scan))
         if (path_trace(&search.tracer, &scan))
             add_matches(tree, &search, &scan);
@@ -74,13 +65,10 @@ void tree_way_to_match(struct tree *tree, size_t rank, tree_keys *keys)
 {
     const struct match *match = &tree->matches.items[rank];
     struct scan scan;
-    scan_begin(&scan, tree->branches.result, NULL);
-    scan.marks_truncated = true;
-    scan_move(&scan, match->sample);
-    scan_expand(&scan);
+    path_scan_begin(&scan, tree->branches.result, NULL, NULL);
     struct path_tracer tracer;
     path_tracer_init(&tracer, scan.result, tree->branches.shape);
-    (void)path_trace(&tracer, &scan);
+    (void)path_trace_sample(&tracer, &scan, match->sample);
     scan_end(&scan);
     keys->count = 0;
     uint64_t key = tree_key_above_root(tree);

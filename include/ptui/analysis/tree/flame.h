@@ -7,7 +7,7 @@
 #define PTUI_ANALYSIS_TREE_FLAME_H
 
 #include "ptui/analysis/engine/result.h"
-#include "ptui/analysis/tree/shape.h"
+#include "ptui/analysis/query/shape.h"
 
 enum { FLAME_ROOT = 0 };
 

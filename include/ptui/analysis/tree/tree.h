@@ -4,7 +4,7 @@
 #define PTUI_ANALYSIS_TREE_TREE_H
 
 #include "ptui/analysis/engine/result.h"
-#include "ptui/analysis/tree/shape.h"
+#include "ptui/analysis/query/shape.h"
 
 /* A loop that was dropped from the paths through a branch. Its value is in the branch's already. */
 struct tree_loop {

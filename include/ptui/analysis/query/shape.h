@@ -1,5 +1,5 @@
-#ifndef PTUI_ANALYSIS_TREE_SHAPE_H
-#define PTUI_ANALYSIS_TREE_SHAPE_H
+#ifndef PTUI_ANALYSIS_QUERY_SHAPE_H
+#define PTUI_ANALYSIS_QUERY_SHAPE_H
 
 #include <stdbool.h>
 #include <stdint.h>

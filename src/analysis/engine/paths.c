@@ -86,8 +86,44 @@ bool path_trace(struct path_tracer *tracer, const struct scan *scan)
     return tracer->path.count > 0;
 }
 
+uint32_t path_shared(struct path_tracer *tracer)
+{
+    const index_vec *path = &tracer->path;
+    index_vec *before = &tracer->before;
+    const size_t most = path->count < before->count ? path->count : before->count;
+    uint32_t shared = 0;
+    while (shared < most && path->items[shared] == before->items[shared])
+        shared++;
+    before->count = shared;
+    vec_reserve(before, path->count - shared);
+    memcpy(before->items + shared, path->items + shared, (path->count - shared) * sizeof *path->items);
+    before->count = path->count;
+    return shared;
+}
+
+struct marked {
+    const struct result *result;
+    const bool *nodes;
+};
+
+static bool is_marked(const void *context, size_t side, uint32_t frame)
+{
+    const struct marked *marked = context;
+    return marked->nodes[marked->result->sides[side].node_of[frame]];
+}
+
+void path_scan_begin(struct scan *scan, const struct result *result, const bool *nodes,
+                     const struct task *task)
+{
+    scan_begin(scan, result, task);
+    scan->marks_truncated = true;
+    if (nodes)
+        scan_narrow(scan, is_marked, &(struct marked){result, nodes});
+}
+
 void path_tracer_free(struct path_tracer *tracer)
 {
+    vec_free(&tracer->before);
     free(tracer->sightings);
     vec_free(&tracer->path);
     vec_free(&tracer->laps);

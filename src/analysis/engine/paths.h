@@ -1,9 +1,9 @@
 /* Turning one stack into its path in a tree: the cycle-collapsing rule. */
-#ifndef PTUI_SRC_ANALYSIS_TREE_PATHS_H
-#define PTUI_SRC_ANALYSIS_TREE_PATHS_H
+#ifndef PTUI_SRC_ANALYSIS_ENGINE_PATHS_H
+#define PTUI_SRC_ANALYSIS_ENGINE_PATHS_H
 
-#include "analysis/engine/scan.h"
-#include "ptui/analysis/tree/shape.h"
+#include "ptui/analysis/query/shape.h"
+#include "scan.h"
 
 /* Turns of a dropped loop, one after the other. */
 struct lap {
@@ -23,6 +23,7 @@ struct path_tracer {
     bool root_is_leaf;    /* of the sample's stack; only among callers */
     VEC(struct lap) laps; /* by position */
     index_vec via;
+    index_vec before; /* for path_shared */
 };
 
 /* Begins a tracer, which path_tracer_free must end. */
@@ -30,6 +31,22 @@ void path_tracer_init(struct path_tracer *tracer, const struct result *result, s
 
 /* Sets the path and laps of the scan's sample. False if it does not pass through the root. */
 bool path_trace(struct path_tracer *tracer, const struct scan *scan);
+
+/* Returns how many steps the path has in common with the one of the last call. */
+uint32_t path_shared(struct path_tracer *tracer);
+
+/* Traces any sample of the result that `scan` is of, and moves the scan there. */
+static inline bool path_trace_sample(struct path_tracer *tracer, struct scan *scan, uint32_t sample)
+{
+    scan_move(scan, sample);
+    scan_expand(scan);
+    return path_trace(tracer, scan);
+}
+
+/* Begins a scan whose stacks are those of trees. If `nodes` is not NULL, it is narrowed to those that are
+ * marked. */
+void path_scan_begin(struct scan *scan, const struct result *result, const bool *nodes,
+                     const struct task *task);
 
 void path_tracer_free(struct path_tracer *tracer);
 
