@@ -39,6 +39,8 @@ static void add_sample(struct indexer *indexer, size_t place)
     const struct side *side = scan->side;
     const size_t metrics = side->profile->metrics.count;
     memcpy(index->values + place * metrics, side_values(side, scan->sample), metrics * sizeof *index->values);
+    for (size_t metric = 0; metric < metrics; metric++)
+        index->has_negatives |= index->values[place * metrics + metric] < 0;
     if (index->paths) {
         trace(indexer);
         index->paths[place] = (struct index_path){(uint16_t)path_shared(&indexer->tracer),

@@ -9,17 +9,20 @@ struct adder {
     size_t side;
     const struct task *task;
     const struct index *index;
-    const bool *hidden; /* by node */
+    const bool *hidden, *recursing; /* by node; the latter where that counts */
     bool keeps_all;
     atomic_size_t *next_block;
     struct subtotal *out;
 };
 
-/* Prefix sums over the kept samples of a block: each holds those before its place. */
-struct prefixes {
-    uint64_t *values, *counts;
-    uint16_t *samples;
-    uint32_t *recursion; /* not a sum: see index_range_count */
+/* What is added up of the kept samples. Their number tells a node whose values cancel from one that has none.
+ */
+enum { VALUES, COUNTS, SAMPLES, QUANTITIES };
+
+struct sums {
+    uint64_t *prefixes[QUANTITIES]; /* by place in the block; NULL for what is not needed */
+    uint64_t *by_entry[QUANTITIES];
+    uint32_t *recursions; /* by place in the block */
 };
 
 /* Returns the sample's innermost node that shows, or NONE if its stack has to be scanned. */
@@ -36,27 +39,23 @@ static uint32_t visible_leaf(const struct adder *adder, struct scan *scan, uint3
     return side_is_own_frame(side, frame) ? NONE : side->node_of[frame];
 }
 
-static void add_flats(const struct adder *adder, const struct index_block *block, struct scan *scan,
-                      struct subtotal *subtotal, const struct prefixes *prefixes)
+/* Adds the block's flats, and makes its prefix sums. Returns whether any sample is in them. */
+static bool add_flats(const struct adder *adder, const struct index_block *block, struct scan *scan,
+                      struct subtotal *subtotal, uint64_t *const *prefixes)
 {
-    const struct side *side = &adder->result->sides[adder->side];
-    const size_t metrics = side->profile->metrics.count;
+    const struct side side = adder->result->sides[adder->side]; /* a copy can stay in registers */
+    const size_t metrics = side.profile->metrics.count;
     const uint32_t *order = adder->index->order + block->first, *leaves = adder->index->leaves + block->first;
     const int64_t *values = adder->index->values + block->first * metrics;
-    uint64_t value = 0, count = 0;
-    uint16_t samples = 0;
+    uint64_t value = 0, count = 0, samples = 0;
     for (uint32_t place = 0; place < block->count; place++) {
-        if (place + LOOK_AHEAD < block->count) {
+        if (place + LOOK_AHEAD < block->count)
             __builtin_prefetch(subtotal->flats + leaves[place + LOOK_AHEAD]);
-            if (!adder->keeps_all)
-                __builtin_prefetch(side->standing + order[place + LOOK_AHEAD]);
-        }
-        const uint32_t sample = order[place];
-        const struct sum weight = side_weight(side, values + place * metrics);
-        const enum standing standing = adder->keeps_all ? SAMPLE_KEPT : side->standing[sample];
+        const struct sum weight = side_weight(&side, values + place * metrics);
+        const enum standing standing = adder->keeps_all ? SAMPLE_KEPT : side.standing[order[place]];
         if ((weight.value || scan->with_zeros) && standing != SAMPLE_ELSEWHERE &&
             subtotal_weigh(subtotal, weight, standing)) {
-            const uint32_t leaf = visible_leaf(adder, scan, sample, leaves[place]);
+            const uint32_t leaf = visible_leaf(adder, scan, order[place], leaves[place]);
             if (leaf == NONE) {
                 subtotal_add_stack(subtotal, scan);
             } else {
@@ -66,96 +65,77 @@ static void add_flats(const struct adder *adder, const struct index_block *block
                 samples++;
             }
         }
-        prefixes->values[place + 1] = value;
-        prefixes->samples[place + 1] = samples;
-        if (subtotal->cum_counts)
-            prefixes->counts[place + 1] = count;
+        prefixes[VALUES][place + 1] = value;
+        if (prefixes[COUNTS])
+            prefixes[COUNTS][place + 1] = count;
+        if (prefixes[SAMPLES])
+            prefixes[SAMPLES][place + 1] = samples;
     }
+    return samples > 0;
 }
 
-static uint64_t sum_over(const uint64_t *prefix, const struct index_range *range,
-                         const struct index_range *end)
+static int64_t recursive_value(const struct adder *adder, const struct index_block *block,
+                               const struct sums *sums)
 {
+    const uint64_t *prefix = sums->prefixes[VALUES];
+    index_block_count(block, block->first_repeat, adder->recursing, sums->recursions);
     uint64_t sum = 0;
-    for (; range < end; range++)
-        sum += prefix[range->end] - prefix[range->start];
-    return sum;
+    for (uint32_t place = 0; place < block->count; place++)
+        sum += magnitude((int64_t)(prefix[place + 1] - prefix[place])) * (sums->recursions[place] != 0);
+    return (int64_t)sum;
 }
 
-static bool has_samples(const uint16_t *prefix, const struct index_range *range,
-                        const struct index_range *end)
+static void add_cums(const struct adder *adder, const struct sums *sums, struct subtotal *subtotal)
 {
-    while (range < end && prefix[range->end] == prefix[range->start])
-        range++;
-    return range < end;
-}
-
-static void add_cums(const struct adder *adder, const struct index_block *block, struct subtotal *subtotal,
-                     const struct prefixes *prefixes)
-{
-    /* Otherwise a sum of zero means that there are no samples. */
-    const bool may_cancel = subtotal->has_negatives || adder->result->summary.query.mean;
-    for (size_t i = 0; i < block->lists.count; i++) {
-        const struct index_list *list = &block->lists.items[i];
-        const struct index_range *start = block->ranges + (i ? list[-1].end : 0),
-                                 *end = block->ranges + list->end;
-        const uint32_t node = list->entry >> ENTRY_SHIFT;
+    static const uint32_t seen[] = {
+        SEEN_PLAIN, [ENTRY_INLINED] = SEEN_INLINED, [ENTRY_REPEAT] = SEEN_PLAIN | SEEN_TWICE,
+        [ENTRY_INLINED | ENTRY_REPEAT] = SEEN_INLINED | SEEN_TWICE};
+    const uint64_t *values = sums->by_entry[VALUES], *counts = sums->by_entry[COUNTS];
+    const uint64_t *presence = sums->by_entry[SAMPLES] ? sums->by_entry[SAMPLES] : values;
+    for (size_t node = 0; node < adder->result->node_count; node++) {
+        const size_t entry = node << ENTRY_SHIFT;
         if (adder->hidden[node])
             continue;
-        const uint64_t value = sum_over(prefixes->values, start, end);
-        if (!value && !(may_cancel && has_samples(prefixes->samples, start, end)))
-            continue;
-        struct passage *passage = &subtotal->passages[node];
-        passage->seen |= list->entry & ENTRY_INLINED ? SEEN_INLINED : SEEN_PLAIN;
-        if (list->entry & ENTRY_REPEAT) {
-            passage->seen |= SEEN_TWICE;
-            for (; passage->seen & RECURSION_COUNTS && start < end; start++)
-                index_range_count(*start, prefixes->recursion);
-            continue;
-        }
-        passage->cum += value;
-        if (subtotal->cum_counts)
-            subtotal->cum_counts[node] += sum_over(prefixes->counts, start, end);
+        for (size_t flags = 0; flags < COUNT_OF(seen); flags++)
+            subtotal->passages[node].seen |= seen[flags] * (presence[entry | flags] != 0);
+        subtotal->passages[node].cum += values[entry] + values[entry | ENTRY_INLINED];
+        if (counts)
+            subtotal->cum_counts[node] += counts[entry] + counts[entry | ENTRY_INLINED];
     }
-}
-
-/* Leaves `recursion` zeroed for the next block. */
-static int64_t recursive_value(const struct index_block *block, const struct prefixes *prefixes)
-{
-    uint64_t sum = 0;
-    for (uint32_t place = 0, ranges = 0; place < block->count; place++) {
-        const uint64_t size = magnitude((int64_t)(prefixes->values[place + 1] - prefixes->values[place]));
-        ranges += prefixes->recursion[place];
-        sum += size * (ranges != 0);
-    }
-    memset(prefixes->recursion, 0, (block->count + 1) * sizeof *prefixes->recursion);
-    return (int64_t)sum;
 }
 
 static void add_blocks(void *argument)
 {
     const struct adder *adder = argument;
-    const size_t size = (adder->index->blocks.count ? adder->index->blocks.items[0].count : 0) + 1;
-    const struct prefixes prefixes = {
-        memory_zeroed(size, sizeof(uint64_t)), memory_zeroed(size, sizeof(uint64_t)),
-        memory_zeroed(size, sizeof(uint16_t)), memory_zeroed(size, sizeof(uint32_t))};
-    struct subtotal subtotal = subtotal_create(adder->result);
+    const struct result *result = adder->result;
+    const struct index *index = adder->index;
+    struct subtotal subtotal = subtotal_create(result);
+    const bool needed[QUANTITIES] = {true, subtotal.cum_counts != NULL,
+                                     index->has_negatives || result->summary.query.mean};
+    struct sums sums = {.recursions = memory_resize(NULL, INDEX_BLOCK_SIZE + 1, sizeof *sums.recursions)};
+    for (size_t i = 0; i < QUANTITIES; i++) {
+        sums.prefixes[i] = needed[i] ? memory_zeroed(INDEX_BLOCK_SIZE + 1, sizeof(uint64_t)) : NULL;
+        sums.by_entry[i] =
+            needed[i] ? memory_zeroed((size_t)result->node_count << ENTRY_SHIFT, sizeof(uint64_t)) : NULL;
+    }
     struct scan scan;
-    scan_begin_side(&scan, adder->result, adder->side, adder->task);
-    for (size_t at;
-         !task_cancelled(adder->task) && (at = (*adder->next_block)++) < adder->index->blocks.count;) {
-        const struct index_block *block = &adder->index->blocks.items[at];
-        add_flats(adder, block, &scan, &subtotal, &prefixes);
-        if (!prefixes.samples[block->count])
+    scan_begin_side(&scan, result, adder->side, adder->task);
+    for (size_t at; !task_cancelled(adder->task) && (at = (*adder->next_block)++) < index->blocks.count;) {
+        const struct index_block *block = &index->blocks.items[at];
+        if (!add_flats(adder, block, &scan, &subtotal, sums.prefixes))
             continue;
-        add_cums(adder, block, &subtotal, &prefixes);
-        subtotal.recursive += recursive_value(block, &prefixes);
+        subtotal.recursive += recursive_value(adder, block, &sums);
+        for (size_t i = 0; i < QUANTITIES; i++)
+            if (needed[i])
+                index_block_sum(block, sums.prefixes[i], sums.by_entry[i]);
     }
     scan_end(&scan);
-    free(prefixes.recursion);
-    free(prefixes.samples);
-    free(prefixes.counts);
-    free(prefixes.values);
+    add_cums(adder, &sums, &subtotal);
+    for (size_t i = 0; i < QUANTITIES; i++) {
+        free(sums.by_entry[i]);
+        free(sums.prefixes[i]);
+    }
+    free(sums.recursions);
     *adder->out = subtotal;
 }
 
@@ -183,11 +163,16 @@ size_t subtotals_by_index(struct subtotal *subtotals, const struct result *resul
         return 0;
     const size_t count = task_parts_for(own->profile->stacks.count / 4);
     const bool keeps_all = side_keeps_all(own);
+    bool *recursing = memory_resize(NULL, result->node_count, sizeof *recursing);
+    for (uint32_t node = 0; node < result->node_count; node++)
+        recursing[node] = result->nodes[node].recursion_counts && !hidden[node];
     atomic_size_t next_block = 0;
     struct adder adders[TASK_MAX_PARTS];
     for (size_t i = 0; i < count; i++)
-        adders[i] = (struct adder){result, side, task, index, hidden, keeps_all, &next_block, subtotals + i};
+        adders[i] = (struct adder){result,    side,      task,        index,        hidden,
+                                   recursing, keeps_all, &next_block, subtotals + i};
     task_run_parts(add_blocks, adders, count, sizeof *adders);
+    free(recursing);
     free(hidden);
     return count;
 }

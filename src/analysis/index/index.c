@@ -32,6 +32,19 @@ struct index_builder *index_begin(struct index *index, size_t node_count, uint32
     return builder;
 }
 
+/* Leaves in `latest` where each list starts. */
+static void add_lists(struct index_builder *builder, struct index_block *block, uint32_t repeat)
+{
+    uint32_t end = block->lists.count ? vec_last(&block->lists).end : 0;
+    for (uint32_t entry = 0; entry < builder->entry_count; entry++) {
+        if ((entry & ENTRY_REPEAT) != repeat || !builder->counts[entry])
+            continue;
+        builder->latest[entry] = end;
+        end += builder->counts[entry];
+        vec_push(&block->lists, (struct index_list){entry, end});
+    }
+}
+
 /* Sorts the gathered ranges into their lists. */
 static void end_block(struct index_builder *builder)
 {
@@ -39,14 +52,10 @@ static void end_block(struct index_builder *builder)
     const uint32_t first = builder->added - builder->place;
     struct index_block block = {first, builder->place,
                                 .ranges = memory_resize(NULL, builder->ranges.count, sizeof *block.ranges)};
-    uint32_t *next = builder->latest, end = 0;
-    for (uint32_t entry = 0; entry < builder->entry_count; entry++) {
-        if (!builder->counts[entry])
-            continue;
-        next[entry] = end;
-        end += builder->counts[entry];
-        vec_push(&block.lists, (struct index_list){entry, end});
-    }
+    uint32_t *next = builder->latest;
+    add_lists(builder, &block, 0);
+    block.first_repeat = block.lists.count;
+    add_lists(builder, &block, ENTRY_REPEAT);
     for (size_t i = 0; i < builder->ranges.count; i++)
         block.ranges[next[builder->ranges.items[i].entry]++] = builder->ranges.items[i].range;
     for (size_t i = 0; i < block.lists.count; i++) {
@@ -91,24 +100,52 @@ void index_end(struct index_builder *builder)
     free(builder);
 }
 
-void index_find_samples(const struct index *index, const bool *nodes, bool *found)
+/* Lists are short, so a loop for each would be mispredicted. One running sum passes over all their ranges. */
+void index_block_sum(const struct index_block *block, const uint64_t *prefix, uint64_t *sums)
 {
-    uint32_t *steps = memory_resize(NULL, INDEX_BLOCK_SIZE + 1, sizeof *steps);
-    for (size_t number = 0; number < index->blocks.count; number++) {
-        const struct index_block *block = &index->blocks.items[number];
-        const struct index_list *lists = block->lists.items;
-        memset(steps, 0, (block->count + 1) * sizeof *steps);
-        for (size_t i = 0; i < block->lists.count; i++)
-            if (nodes[lists[i].entry >> ENTRY_SHIFT])
-                for (uint32_t at = i ? lists[i - 1].end : 0; at < lists[i].end; at++)
-                    index_range_count(block->ranges[at], steps);
-        for (uint32_t place = 0, holders = 0; place < block->count; place++) {
-            holders += steps[place];
-            if (holders)
-                found[index->order[block->first + place]] = true;
+    enum { CHUNK = 1024 };
+    const struct index_list *list = block->lists.items, *last = &vec_last(&block->lists);
+    uint64_t running[CHUNK] = {0}, total = 0, before = 0;
+    for (uint32_t start = 0; start < last->end; start += CHUNK) {
+        const uint32_t count = last->end - start < CHUNK ? last->end - start : CHUNK;
+        const struct index_range *ranges = block->ranges + start;
+        for (uint32_t i = 0; i < count; i++)
+            running[i] = total += prefix[ranges[i].end] - prefix[ranges[i].start];
+        for (; list <= last && list->end <= start + count; list++) {
+            sums[list->entry] += running[list->end - start - 1] - before;
+            before = running[list->end - start - 1];
         }
     }
-    free(steps);
+}
+
+void index_block_count(const struct index_block *block, size_t first_list, const bool *nodes,
+                       uint32_t *counts)
+{
+    const struct index_list *lists = block->lists.items;
+    memset(counts, 0, (block->count + 1) * sizeof *counts);
+    for (size_t i = first_list; i < block->lists.count; i++) {
+        if (!nodes[lists[i].entry >> ENTRY_SHIFT])
+            continue;
+        for (uint32_t at = i ? lists[i - 1].end : 0; at < lists[i].end; at++) {
+            counts[block->ranges[at].start]++;
+            counts[block->ranges[at].end]--;
+        }
+    }
+    for (uint32_t place = 0, count = 0; place < block->count; place++)
+        counts[place] = count += counts[place];
+}
+
+void index_find_samples(const struct index *index, const bool *nodes, bool *found)
+{
+    uint32_t *counts = memory_resize(NULL, INDEX_BLOCK_SIZE + 1, sizeof *counts);
+    for (size_t i = 0; i < index->blocks.count; i++) {
+        const struct index_block *block = &index->blocks.items[i];
+        index_block_count(block, 0, nodes, counts);
+        for (uint32_t place = 0; place < block->count; place++)
+            if (counts[place])
+                found[index->order[block->first + place]] = true;
+    }
+    free(counts);
 }
 
 void index_free(struct index *index)

@@ -27,7 +27,8 @@ struct index_list {
 
 struct index_block {
     uint32_t first, count;        /* in the index's places */
-    VEC(struct index_list) lists; /* by entry */
+    VEC(struct index_list) lists; /* by entry, but those with ENTRY_REPEAT last */
+    size_t first_repeat;
     struct index_range *ranges;
 };
 
@@ -42,6 +43,7 @@ struct index {
     uint32_t *order, *leaves;
     int64_t *values;          /* then by metric */
     struct index_path *paths; /* NULL if one is too long */
+    bool has_negatives;       /* among the values */
     VEC(struct index_block) blocks;
 };
 
@@ -58,17 +60,19 @@ void index_add(struct index_builder *builder, const uint32_t *entries, size_t de
 /* Ends the last block, and frees the builder. */
 void index_end(struct index_builder *builder);
 
+/* Adds each list's sum to `sums`, by entry. `prefix` has, for each place and one past the last, the sum
+ * before it. */
+void index_block_sum(const struct index_block *block, const uint64_t *prefix, uint64_t *sums);
+
+/* Sets `counts`, by place, to the number of the block's ranges that hold it, among the lists from
+ * `first_list` on whose nodes are marked. `counts` has room for one more. */
+void index_block_count(const struct index_block *block, size_t first_list, const bool *nodes,
+                       uint32_t *counts);
+
 /* Sets `found`, by sample, for those that have one of the marked `nodes`. */
 void index_find_samples(const struct index *index, const bool *nodes, bool *found);
 
 /* NULL passes. */
 void index_free(struct index *index);
-
-/* Counts a range in `steps`, whose running sum then tells how many ranges hold each place. */
-static inline void index_range_count(struct index_range range, uint32_t *steps)
-{
-    steps[range.start]++;
-    steps[range.end]--;
-}
 
 #endif
