@@ -9,15 +9,10 @@
 
 enum { LARGE_BLOCK = 4 << 20, FIRST_HEAP = 24 << 20 };
 
-static void ask_for_huge_pages(char *start, size_t size)
-{
-    const size_t before = (uintptr_t)start % (size_t)getpagesize();
-    madvise(start - before, size + before, MADV_HUGEPAGE);
-}
-
 #ifdef __GLIBC__
 /* Page faults are otherwise a third of a short run. All threads share one heap, whose start is set aside at
- * once and may have huge pages. Large blocks are mapped apart, where they grow without being copied. */
+ * once and may have huge pages. Large blocks are mapped apart, where they grow without being copied. Those
+ * get no huge pages, which a virtual machine can be slow to supply. */
 __attribute__((constructor)) static void prepare_heap(void)
 {
     mallopt(M_ARENA_MAX, 1);
@@ -27,7 +22,8 @@ __attribute__((constructor)) static void prepare_heap(void)
     char *start = sbrk(0);
     void *volatile block = malloc(LARGE_BLOCK / 8); /* more than the heap has, so that it grows now */
     free(block);
-    ask_for_huge_pages(start, (size_t)((char *)sbrk(0) - start));
+    start -= (uintptr_t)start % (size_t)getpagesize();
+    madvise(start, (size_t)((char *)sbrk(0) - start), MADV_HUGEPAGE);
     mallopt(M_TOP_PAD, LARGE_BLOCK / 8);
 }
 #endif
@@ -67,8 +63,6 @@ void *memory_resize(void *block, size_t count, size_t size)
     void *resized = reallocarray(block, count ? count : 1, size);
     if (!resized)
         memory_exhausted();
-    if (count * size >= LARGE_BLOCK) /* for all of its mapping: one that is split could not grow in place */
-        ask_for_huge_pages(resized, malloc_usable_size(resized));
     return resized;
 }
 
