@@ -1,6 +1,7 @@
 /* Takes one measurement for bench/run, and prints "MILLISECONDS MEGABYTES".
  *
  *   measure command RUNS SCRIPT            the median time of a shell command
+ *   measure program RUNS WORDS             the same without a shell, for what takes only milliseconds
  *   measure top RUNS SCRIPT                the median time until the first screen, with its count of notes
  *   measure screen RUNS SCRIPT             the median time until all three panes are drawn
  *   measure move COUNT SCRIPT              the 99th percentile from a cursor key to its frame, from the start
@@ -13,6 +14,7 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#include <wordexp.h>
 
 #include "../tests/support/terminal.h"
 #include "ptui/base/text.h"
@@ -50,13 +52,19 @@ static void note_peak(struct results *results, long kib)
     results->peak_kib = kib > results->peak_kib ? kib : results->peak_kib;
 }
 
-static void time_command(struct results *results, const char *script)
+static void time_command(struct results *results, const char *script, bool with_shell)
 {
+    wordexp_t words = {0};
+    insist(with_shell || wordexp(script, &words, WRDE_NOCMD) == 0, script);
     const double start = now();
     const pid_t child = fork();
     if (child == 0) {
-        if (freopen("/dev/null", "w", stdout))
+        if (!freopen("/dev/null", "w", stdout))
+            _exit(127);
+        if (with_shell)
             execl("/bin/sh", "sh", "-c", script, (char *)NULL);
+        else if (dup2(STDOUT_FILENO, STDERR_FILENO) >= 0)
+            execvp(words.we_wordv[0], words.we_wordv);
         _exit(127);
     }
     int status = 0;
@@ -64,6 +72,7 @@ static void time_command(struct results *results, const char *script)
     insist(wait4(child, &status, 0, &usage) == child && status == 0, script);
     vec_push(&results->times, now() - start);
     note_peak(results, usage.ru_maxrss);
+    wordfree(&words);
 }
 
 static struct terminal *open_screen(const char *script)
@@ -160,8 +169,8 @@ static int compare_times(const void *a, const void *b, void *context)
 
 static void time_once(struct results *results, const char *mode, const char *script, char *const *steps)
 {
-    if (text_equal(mode, "command"))
-        time_command(results, script);
+    if (text_is_one_of(mode, "command program"))
+        time_command(results, script, text_equal(mode, "command"));
     else if (text_equal(mode, "top"))
         time_top(results, script);
     else
@@ -172,7 +181,7 @@ int main(int count, char **arguments)
 {
     int64_t runs = 0;
     insist(count >= 4 && count % 2 == 0 &&
-               text_is_one_of(arguments[1], "command top screen move idle keys") &&
+               text_is_one_of(arguments[1], "command program top screen move idle keys") &&
                text_to_integer(arguments[2], &runs) && runs > 0,
            "see the usage in bench/measure.c");
     const char *mode = arguments[1], *script = arguments[3];

@@ -4,7 +4,7 @@
 #include <sched.h>
 #include <time.h>
 
-enum { STEPS_PER_THREAD = 250000 };
+enum { STEPS_PER_THREAD = 100000 };
 
 struct thread {
     void (*run)(void *part);

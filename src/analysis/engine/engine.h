@@ -6,11 +6,6 @@
 #include "ptui/analysis/engine/result.h"
 #include "ptui/base/idmap.h"
 
-/* A value, and the number of samples that make it up. */
-struct sum {
-    int64_t value, count;
-};
-
 struct tally {
     struct sum flat[SIDES], cum[SIDES];
 };

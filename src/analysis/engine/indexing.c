@@ -1,10 +1,13 @@
 /* Building a grouping's index, from the stacks that a query without filters sees. */
 #include "indexing.h"
+#include "adding.h"
 #include "analysis/index/stack_order.h"
 #include "paths.h"
 
 /* Below this a scan takes a millisecond or two. */
 enum { FRAMES_WORTH_INDEXING = 500000 };
+
+enum { METRICS_READY = 4 };
 
 struct indexer {
     struct index *index;
@@ -52,6 +55,21 @@ static void add_sample(struct indexer *indexer, size_t place)
     index_add(indexer->builder, scan->frames, scan->depth);
 }
 
+static void add_up_in_advance(struct indexer *indexer, const struct task *task)
+{
+    struct result *plain = &indexer->plain;
+    const struct profile *profile = plain->sides->profile;
+    plain->summary.query.reattach = indexer->reattaches;
+    plain->summary.comparing = true; /* so that it serves a comparison too */
+    for (uint32_t metric = 0; metric < profile->metrics.count && metric < METRICS_READY &&
+                              !profile->metrics.items[metric].overflows;
+         metric++) {
+        plain->sides->metric = metric;
+        plain->sides->counter = metric_sample_counter(profile, metric);
+        vec_push(&indexer->index->unfiltered, subtotal_of_whole(plain, AFTER, indexer->index, task));
+    }
+}
+
 static struct index *index_side(const struct result *result, const struct side *side, uint32_t block_size,
                                 const struct task *task)
 {
@@ -76,6 +94,8 @@ static struct index *index_side(const struct result *result, const struct side *
                               .reattaches = result->summary.query.reattach};
     struct side *plain = indexer.plain.sides;
     plain->first_sample = plain->edits = 0;
+    plain->scale = 1;
+    plain->negated = false;
     plain->frame_flags = side->table->flags;
     plain->standing = memory_zeroed(count, sizeof *plain->standing);
     path_tracer_init(&indexer.tracer, &indexer.plain, (struct tree_shape){.root = ALL_NODE});
@@ -87,8 +107,9 @@ static struct index *index_side(const struct result *result, const struct side *
     indexer.scan.samples = NULL;
     scan_end(&indexer.scan);
     path_tracer_free(&indexer.tracer);
-    free(plain->standing);
     index_end(indexer.builder);
+    add_up_in_advance(&indexer, task);
+    free(plain->standing);
     return index;
 }
 

@@ -69,6 +69,10 @@ void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t s
 /* Narrows a scan of both sides to the stacks that were cut. */
 void scan_only_truncated(struct scan *scan);
 
+/* Narrows a scan of one side to the samples that are kept. False, with no change, if there are more than
+ * `most`. */
+bool scan_only_kept(struct scan *scan, size_t most);
+
 /* Puts stacks that begin alike side by side, where that is worth its time. For a scan of both sides. */
 void scan_sort(struct scan *scan, bool from_leaf);
 

@@ -130,6 +130,24 @@ void scan_only_truncated(struct scan *scan)
     scan->end = (uint32_t)samples.count;
 }
 
+bool scan_only_kept(struct scan *scan, size_t most)
+{
+    const struct side *side = scan->side;
+    const uint8_t *end = side->standing + profile_sample_count(side->profile);
+    index_vec samples = {0};
+    for (const uint8_t *at = side->standing; (at = memchr(at, SAMPLE_KEPT, (size_t)(end - at))); at++) {
+        if (samples.count == most) {
+            vec_free(&samples);
+            return false;
+        }
+        vec_push(&samples, side->first_sample + (uint32_t)(at - side->standing));
+    }
+    scan->samples = samples.items;
+    scan->next = 0;
+    scan->end = (uint32_t)samples.count;
+    return true;
+}
+
 void scan_narrow(struct scan *scan, bool (*wanted)(const void *context, size_t side, uint32_t frame),
                  const void *context)
 {

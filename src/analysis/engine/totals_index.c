@@ -1,6 +1,6 @@
 /* Adding up through the index, which holds the stacks as they were recorded. Hiding whole nodes changes no
  * other node's cum, so it serves that too. The few samples whose stacks change otherwise are scanned. */
-#include "subtotal.h"
+#include "adding.h"
 
 enum { LOOK_AHEAD = 16 };
 
@@ -9,7 +9,7 @@ struct adder {
     size_t side;
     const struct task *task;
     const struct index *index;
-    const bool *hidden, *recursing; /* by node; the latter where that counts */
+    bool *hidden, *recursing; /* by node; the latter where that counts */
     bool keeps_all;
     atomic_size_t *next_block;
     struct subtotal *out;
@@ -153,26 +153,44 @@ static bool *hidden_nodes(const struct result *result, const struct side *side)
     return nodes;
 }
 
+/* Takes over the adder's `hidden`. */
+static void add_in_parts(struct adder adder, size_t count)
+{
+    const struct result *result = adder.result;
+    atomic_size_t next_block = 0;
+    adder.next_block = &next_block;
+    adder.keeps_all = side_keeps_all(&result->sides[adder.side]);
+    adder.recursing = memory_resize(NULL, result->node_count, sizeof *adder.recursing);
+    for (uint32_t node = 0; node < result->node_count; node++)
+        adder.recursing[node] = result->nodes[node].recursion_counts && !adder.hidden[node];
+    struct adder adders[TASK_MAX_PARTS];
+    for (size_t i = 0; i < count; i++, adder.out++)
+        adders[i] = adder;
+    task_run_parts(add_blocks, adders, count, sizeof *adders);
+    free(adder.recursing);
+    free(adder.hidden);
+}
+
+struct subtotal subtotal_of_whole(const struct result *result, size_t side, const struct index *index,
+                                  const struct task *task)
+{
+    struct subtotal subtotal = {0};
+    add_in_parts((struct adder){result, side, task, index, memory_zeroed(result->node_count, sizeof(bool)),
+                                .out = &subtotal},
+                 1);
+    return subtotal;
+}
+
 size_t subtotals_by_index(struct subtotal *subtotals, const struct result *result, size_t side,
                           const struct task *task)
 {
     const struct side *own = &result->sides[side];
     const struct index *index = index_of_side(result, own);
-    bool *hidden = index && !(own->edits & (FRAME_STARTS | FRAME_ENDS)) ? hidden_nodes(result, own) : NULL;
+    const bool serves = index && !(own->edits & (FRAME_STARTS | FRAME_ENDS));
+    bool *hidden = serves ? hidden_nodes(result, own) : NULL;
     if (!hidden)
         return 0;
     const size_t count = task_parts_for(own->profile->stacks.count / 4);
-    const bool keeps_all = side_keeps_all(own);
-    bool *recursing = memory_resize(NULL, result->node_count, sizeof *recursing);
-    for (uint32_t node = 0; node < result->node_count; node++)
-        recursing[node] = result->nodes[node].recursion_counts && !hidden[node];
-    atomic_size_t next_block = 0;
-    struct adder adders[TASK_MAX_PARTS];
-    for (size_t i = 0; i < count; i++)
-        adders[i] = (struct adder){result,    side,      task,        index,        hidden,
-                                   recursing, keeps_all, &next_block, subtotals + i};
-    task_run_parts(add_blocks, adders, count, sizeof *adders);
-    free(recursing);
-    free(hidden);
+    add_in_parts((struct adder){result, side, task, index, hidden, .out = subtotals}, count);
     return count;
 }

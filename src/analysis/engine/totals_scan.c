@@ -1,5 +1,5 @@
 /* Adding up by a pass over all frames. */
-#include "subtotal.h"
+#include "adding.h"
 
 /* A frame is reduced to a code: its node, shifted, and SEEN_PLAIN or SEEN_INLINED. */
 enum { CODE_SHIFT = 4, MOST_NODES = UINT32_MAX >> CODE_SHIFT };

@@ -156,6 +156,9 @@ void index_free(struct index *index)
         vec_free(&index->blocks.items[i].lists);
         free(index->blocks.items[i].ranges);
     }
+    for (size_t i = 0; i < index->unfiltered.count; i++)
+        subtotal_free(&index->unfiltered.items[i]);
+    vec_free(&index->unfiltered);
     vec_free(&index->blocks);
     free(index->paths);
     free(index->values);

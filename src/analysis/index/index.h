@@ -8,6 +8,7 @@
 
 #include "ptui/base/task.h"
 #include "ptui/base/vec.h"
+#include "subtotal.h"
 
 enum { INDEX_BLOCK_SIZE = UINT16_MAX };
 
@@ -45,6 +46,7 @@ struct index {
     struct index_path *paths; /* NULL if one is too long */
     bool has_negatives;       /* among the values */
     VEC(struct index_block) blocks;
+    VEC(struct subtotal) unfiltered; /* of the first few metrics, ready for when the user turns to one */
 };
 
 struct index_builder;

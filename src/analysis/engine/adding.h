@@ -1,33 +1,20 @@
-/* One thread's share of every node's flat and cum, and the two ways to add them up. */
-#ifndef PTUI_SRC_ANALYSIS_ENGINE_SUBTOTAL_H
-#define PTUI_SRC_ANALYSIS_ENGINE_SUBTOTAL_H
+/* The two ways to add up every node's flat and cum. Each thread makes a subtotal. */
+#ifndef PTUI_SRC_ANALYSIS_ENGINE_ADDING_H
+#define PTUI_SRC_ANALYSIS_ENGINE_ADDING_H
 
 #include "scan.h"
 
-/* The lowest two bits are left to the scan's shortcuts. */
-enum { SEEN_PLAIN = 4, SEEN_INLINED = 8, SEEN_TWICE = 16, RECURSION_COUNTS = 32 };
-
-/* All that a frame touches, kept small so that the nodes stay in the cache. */
-struct passage {
-    uint64_t cum; /* unsigned, since it may wrap round while it holds a sample more than once */
-    uint32_t last_sample, seen;
-};
-
-struct subtotal {
-    struct passage *passages; /* by node, as are the next two */
-    uint64_t *cum_counts;     /* NULL where no figure needs them */
-    struct sum *flats;
-    struct sum whole, kept;
-    int64_t recursive;
-    bool has_negatives;
-};
+static inline bool result_counts_cums(const struct result *result)
+{
+    return result->summary.comparing || result->summary.query.mean;
+}
 
 static inline struct subtotal subtotal_create(const struct result *result)
 {
     const size_t count = result->node_count;
     struct subtotal subtotal = {.passages = memory_zeroed(count, sizeof *subtotal.passages),
                                 .flats = memory_zeroed(count, sizeof *subtotal.flats)};
-    if (result->summary.comparing || result->summary.query.mean)
+    if (result_counts_cums(result))
         subtotal.cum_counts = memory_zeroed(count, sizeof *subtotal.cum_counts);
     for (size_t i = 0; i < count; i++)
         subtotal.passages[i].seen = result->nodes[i].recursion_counts ? RECURSION_COUNTS : 0;
@@ -48,6 +35,11 @@ static inline bool subtotal_weigh(struct subtotal *subtotal, struct sum weight, 
 
 /* Adds the scan's sample to the nodes of its stack. It overwrites the scan's frames. */
 void subtotal_add_stack(struct subtotal *subtotal, struct scan *scan);
+
+/* Adds up a side of which every sample is kept and no frame is hidden, with an index that may not stand yet.
+ */
+struct subtotal subtotal_of_whole(const struct result *result, size_t side, const struct index *index,
+                                  const struct task *task);
 
 /* Both fill in up to TASK_MAX_PARTS subtotals of a side, and return their number. That is 0 if there is no
  * index or it cannot answer the query. */
