@@ -81,7 +81,7 @@ void side_find_samples(const struct result *result, size_t side, const bool *fra
     const struct index *index = index_of_side(result, own);
     bool *nodes = index ? side_whole_nodes(result, own, frames) : NULL;
     if (nodes) {
-        index_find_samples(index, nodes, found);
+        index_find_samples(index, nodes, result->node_count, found);
         free(nodes);
         return;
     }

@@ -135,8 +135,39 @@ void index_block_count(const struct index_block *block, size_t first_list, const
         counts[place] = count += counts[place];
 }
 
-void index_find_samples(const struct index *index, const bool *nodes, bool *found)
+static int compare_entry(const void *entry, const void *list)
 {
+    return ORDER(*(const uint32_t *)entry, ((const struct index_list *)list)->entry);
+}
+
+static void find_entry(const struct index *index, uint32_t entry, bool *found)
+{
+    for (size_t i = 0; i < index->blocks.count; i++) {
+        const struct index_block *block = &index->blocks.items[i];
+        const struct index_list *list =
+            bsearch(&entry, block->lists.items, block->first_repeat, sizeof *list, compare_entry);
+        for (uint32_t at = !list || list == block->lists.items ? 0 : list[-1].end; list && at < list->end;
+             at++)
+            for (uint32_t place = block->ranges[at].start; place < block->ranges[at].end; place++)
+                found[index->order[block->first + place]] = true;
+    }
+}
+
+void index_find_samples(const struct index *index, const bool *nodes, size_t node_count, bool *found)
+{
+    /* A few nodes are looked up. Many would mark the same samples again and again. */
+    enum { FEW = 8 };
+    size_t count = 0;
+    for (size_t node = 0; node < node_count; node++)
+        count += nodes[node];
+    for (uint32_t node = 0; count <= FEW && node < node_count; node++) {
+        if (nodes[node]) {
+            find_entry(index, node << ENTRY_SHIFT, found);
+            find_entry(index, node << ENTRY_SHIFT | ENTRY_INLINED, found);
+        }
+    }
+    if (count <= FEW)
+        return;
     uint32_t *counts = memory_resize(NULL, INDEX_BLOCK_SIZE + 1, sizeof *counts);
     for (size_t i = 0; i < index->blocks.count; i++) {
         const struct index_block *block = &index->blocks.items[i];

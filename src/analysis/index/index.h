@@ -72,7 +72,7 @@ void index_block_count(const struct index_block *block, size_t first_list, const
                        uint32_t *counts);
 
 /* Sets `found`, by sample, for those that have one of the marked `nodes`. */
-void index_find_samples(const struct index *index, const bool *nodes, bool *found);
+void index_find_samples(const struct index *index, const bool *nodes, size_t node_count, bool *found);
 
 /* NULL passes. */
 void index_free(struct index *index);

@@ -22,14 +22,19 @@ struct table {
 struct part {
     struct counter whole, *blocks, *lines;
     struct table calls;
+    struct last_call {
+        uint32_t callee, call;
+    } * last_calls; /* by line, which mostly has one callee; routine 0, [all], is nobody's */
 };
 
 struct builder {
     const struct result *result;
     const struct listing_scope *scope;
     uint32_t *line_of[SIDES]; /* by frame, or NONE */
+    uint32_t *block_of_line;  /* apart from the entries, to stay in the cache */
     struct table blocks, lines, calls;
     struct intern block_keys;
+    size_t first_neighbour; /* among the blocks */
     struct tally whole;
     struct part parts[TASK_MAX_PARTS];
 };
@@ -119,6 +124,7 @@ static uint32_t *assign_blocks(struct builder *builder)
         if (*routine->file)
             idmap_set(&files, (uintptr_t)routine->file, index);
     }
+    builder->first_neighbour = builder->blocks.entries.count;
     for (uint32_t index = 0; builder->scope->neighbours && index < result->routine_count; index++) {
         const struct routine *routine = &result->routines[index];
         if (block_of[index] == NONE && idmap_get(&files, (uintptr_t)routine->file) != NONE)
@@ -145,6 +151,10 @@ static void assign_lines(struct builder *builder)
                                                        (struct entry){.parent = block, .number = number});
         }
     }
+    builder->block_of_line =
+        memory_resize(NULL, builder->lines.entries.count, sizeof *builder->block_of_line);
+    for (size_t line = 0; line < builder->lines.entries.count; line++)
+        builder->block_of_line[line] = builder->lines.entries.items[line].parent;
     free(twins);
     free(block_of);
 }
@@ -165,12 +175,10 @@ static uint32_t cause_routine(const struct scan *scan)
 }
 
 /* Callees that share a name are one. */
-static struct counter *call_of(struct table *calls, const struct result *result, uint32_t line,
-                               uint32_t callee)
+static uint32_t call_of(struct table *calls, const struct result *result, uint32_t line, uint32_t callee)
 {
     const uint64_t key = hash_number((uintptr_t)result->routines[callee].name) + line;
-    const uint32_t call = table_add(calls, key, (struct entry){.parent = line, .routine = callee});
-    return &calls->entries.items[call].counter;
+    return table_add(calls, key, (struct entry){.parent = line, .routine = callee});
 }
 
 static void add_stack(const struct builder *builder, struct part *part, const struct scan *scan)
@@ -180,16 +188,20 @@ static void add_stack(const struct builder *builder, struct part *part, const st
         const uint32_t line = line_of[scan->frames[i]];
         if (line == NONE)
             continue;
-        const uint32_t block = builder->lines.entries.items[line].parent;
+        const uint32_t block = builder->block_of_line[line];
         counter_add(&part->lines[line], scan, i == 0);
         counter_add(&part->blocks[block], scan, i == 0);
-        if (!builder->blocks.entries.items[block].is_neighbour)
+        if (block < builder->first_neighbour)
             counter_add(&part->whole, scan, i == 0);
         if (i > 0 && builder->scope->only_causes)
             continue;
         const uint32_t callee = i > 0 ? scan->side->routine_of[scan->frames[i - 1]] : cause_routine(scan);
-        if (callee != NONE)
-            counter_add(call_of(&part->calls, builder->result, line, callee), scan, i == 0);
+        if (callee == NONE)
+            continue;
+        struct last_call *last = &part->last_calls[line];
+        if (last->callee != callee)
+            *last = (struct last_call){callee, call_of(&part->calls, builder->result, line, callee)};
+        counter_add(&part->calls.entries.items[last->call].counter, scan, i == 0);
     }
 }
 
@@ -197,7 +209,8 @@ static void count_part(void *context, size_t index, struct scan *scan)
 {
     struct builder *builder = context;
     struct part part = {.blocks = memory_zeroed(builder->blocks.entries.count, sizeof *part.blocks),
-                        .lines = memory_zeroed(builder->lines.entries.count, sizeof *part.lines)};
+                        .lines = memory_zeroed(builder->lines.entries.count, sizeof *part.lines),
+                        .last_calls = memory_zeroed(builder->lines.entries.count, sizeof *part.last_calls)};
     while (scan_next(scan))
         add_stack(builder, &part, scan);
     builder->parts[index] = part;
@@ -213,10 +226,11 @@ static void gather(struct builder *builder, struct part *part)
         tally_add(&builder->lines.entries.items[i].counter.tally, &part->lines[i].tally);
     for (size_t i = 0; i < part->calls.entries.count; i++) {
         const struct entry *call = &part->calls.entries.items[i];
-        tally_add(&call_of(&builder->calls, builder->result, call->parent, call->routine)->tally,
-                  &call->counter.tally);
+        const uint32_t index = call_of(&builder->calls, builder->result, call->parent, call->routine);
+        tally_add(&builder->calls.entries.items[index].counter.tally, &call->counter.tally);
     }
     table_free(&part->calls);
+    free(part->last_calls);
     free(part->lines);
     free(part->blocks);
 }
@@ -227,6 +241,10 @@ static void count_samples(struct builder *builder, const struct task *task)
     scan_begin(&whole, builder->result, task);
     whole.marks_truncated = whole.abridges = true;
     scan_narrow(&whole, wants_frame, builder);
+    /* More lines than these outgrow the cache, unless each stack finds its outer ones there from the last. */
+    enum { MANY_LINES = 100000 };
+    if (builder->lines.entries.count > MANY_LINES)
+        scan_sort(&whole, false);
     const size_t count = scan_in_parts(&whole, count_part, builder);
     scan_end(&whole);
     for (size_t i = 0; i < count; i++)
@@ -312,6 +330,7 @@ struct listing listing_build(const struct result *result, const struct listing_s
     assign_lines(&builder);
     count_samples(&builder, task);
     const struct listing listing = assemble(&builder);
+    free(builder.block_of_line);
     table_free(&builder.calls);
     table_free(&builder.lines);
     table_free(&builder.blocks);
