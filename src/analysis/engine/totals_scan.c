@@ -4,7 +4,8 @@
 /* A frame is reduced to a code: its node, shifted, and SEEN_PLAIN or SEEN_INLINED. */
 enum { CODE_SHIFT = 4, MOST_NODES = UINT32_MAX >> CODE_SHIFT };
 
-/* Stacks lie end to end, so the locations of the next samples can be fetched into the cache early. */
+/* Stacks lie end to end, so the locations of the next samples, and then their nodes, can be fetched into the
+ * cache early. */
 enum { LOOK_AHEAD = 64 };
 
 enum { COUNT_MASK = 3, MANY_CODES = 3 };
@@ -50,7 +51,8 @@ static struct shortcut make_shortcut(struct adder *adder, const struct side *sid
 }
 
 /* Puts the sample's codes in the scan's frames, and returns their number. */
-static size_t take_shortcuts(const struct adder *adder, const struct scan *scan)
+static size_t take_shortcuts(const struct adder *adder, const struct scan *scan,
+                             const struct passage *passages)
 {
     const index_vec *stacks = &scan->side->profile->stacks;
     const uint32_t *starts = scan->side->profile->stack_starts.items + scan_index(scan);
@@ -60,6 +62,9 @@ static size_t take_shortcuts(const struct adder *adder, const struct scan *scan)
     uint32_t *out = scan->frames;
     for (size_t at = starts[0]; at < end; at++) {
         __builtin_prefetch(&shortcuts[locations[at + ahead]]);
+        const struct shortcut coming = shortcuts[locations[at + ahead / 2]];
+        __builtin_prefetch(&passages[(coming.first >> CODE_SHIFT) &
+                                     -(uint32_t)((coming.second & COUNT_MASK) != MANY_CODES)]);
         const struct shortcut shortcut = shortcuts[locations[at]];
         const uint32_t count = shortcut.second & COUNT_MASK;
         if (count == MANY_CODES) {
@@ -133,7 +138,8 @@ static void add_up_part(void *context, size_t part, struct scan *scan)
         if (!subtotal_weigh(&subtotal, scan->weight, side->standing[scan_index(scan)]))
             continue;
         const bool is_reattached = side->table->inference.run_of && side_is_cut(side, scan_index(scan));
-        const size_t depth = adder->shortcuts && !is_reattached ? take_shortcuts(adder, scan) : 0;
+        const size_t depth =
+            adder->shortcuts && !is_reattached ? take_shortcuts(adder, scan, subtotal.passages) : 0;
         if (depth)
             add_codes(&subtotal, scan, depth);
         else

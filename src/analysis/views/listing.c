@@ -184,6 +184,16 @@ static uint32_t call_of(struct table *calls, const struct result *result, uint32
 static void add_stack(const struct builder *builder, struct part *part, const struct scan *scan)
 {
     const uint32_t *line_of = builder->line_of[scan->side_index];
+    /* A loop of its own, so that its cache misses overlap. */
+    for (size_t i = 0; i < scan->depth; i++) {
+        const uint32_t line = line_of[scan->frames[i]];
+        if (line == NONE)
+            continue;
+        __builtin_prefetch(&part->lines[line].last_sample);
+        __builtin_prefetch(&part->lines[line].tally.cum);
+        __builtin_prefetch(&part->blocks[builder->block_of_line[line]].last_sample);
+        __builtin_prefetch(&part->calls.entries.items[part->last_calls[line].call].counter.last_sample);
+    }
     for (size_t i = 0; i < scan->depth; i++) {
         const uint32_t line = line_of[scan->frames[i]];
         if (line == NONE)
@@ -211,6 +221,7 @@ static void count_part(void *context, size_t index, struct scan *scan)
     struct part part = {.blocks = memory_zeroed(builder->blocks.entries.count, sizeof *part.blocks),
                         .lines = memory_zeroed(builder->lines.entries.count, sizeof *part.lines),
                         .last_calls = memory_zeroed(builder->lines.entries.count, sizeof *part.last_calls)};
+    vec_reserve(&part.calls.entries, 1);
     while (scan_next(scan))
         add_stack(builder, &part, scan);
     builder->parts[index] = part;
