@@ -59,7 +59,7 @@ generated/profile.pb-c.h: proto/profile.proto
 generated/profile.pb-c.c: generated/profile.pb-c.h
 	@touch $@
 
-EXTRA_DIST = README.md bootstrap debian proto/profile.proto docs examples tests/screens tests/programs tests/run tests/coverage
+EXTRA_DIST = README.md bootstrap debian proto/profile.proto docs examples tests/inputs tests/screens tests/programs tests/run tests/coverage
 
 # Tests
 
