@@ -1,8 +1,11 @@
 #include "ptui/symbols/symbolize.h"
 
 #include "binaries.h"
+#include "ptui/base/path.h"
+#include "ptui/base/text.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/edit.h"
+#include "ptui/profile/jit_name.h"
 #include "ptui/profile/nameless.h"
 
 enum need { NEEDS_NOTHING, NEEDS_CHECK, NEEDS_MISSING_NAMES, NEEDS_ALL_NAMES };
@@ -12,6 +15,7 @@ struct namer {
     bool wants_lines;
     struct builder builder;
     binary_frames found;
+    jit_functions compiled;
     frame_vec frames; /* that take the place of the profile's once all are made */
 };
 
@@ -48,6 +52,20 @@ static uint32_t function_for(struct namer *namer, const struct binary_frame *fra
     return builder_function(&namer->builder, function);
 }
 
+/* Pushes the frames of a symbol that a JIT wrote. False if it is in no form of theirs. */
+static bool push_compiled(struct namer *namer, uint32_t index, const struct binary_frame *frame)
+{
+    if (!jit_name_parse(namer->profile, frame->name, &namer->compiled))
+        return false;
+    for (size_t i = 0; i < namer->compiled.count; i++) {
+        const int32_t line =
+            jit_name_place(namer->profile, &namer->compiled, i, frame->file) ? frame->line : 0;
+        const uint32_t function = builder_function(&namer->builder, namer->compiled.items[i]);
+        vec_push(&namer->frames, (struct frame){function, index, line});
+    }
+    return true;
+}
+
 /* Pushes the frames at a location's address, if it has any. */
 static bool push_found(struct namer *namer, uint32_t index, const struct mapped_binary *source)
 {
@@ -56,6 +74,8 @@ static bool push_found(struct namer *namer, uint32_t index, const struct mapped_
     struct mapping *mapping = &profile->mappings.items[location->mapping];
     const uint64_t address = location->address - source->bias;
     const char *listed = source->list ? name_list_at(source->list, address) : NULL;
+    /* perf inject --jit makes a file of each function. */
+    const bool may_be_jit = listed || text_starts(path_base(profile_text(profile, mapping->file)), "jitted-");
     namer->found.count = 0;
     if (listed)
         vec_push(&namer->found, (struct binary_frame){listed, ""});
@@ -63,8 +83,9 @@ static bool push_found(struct namer *namer, uint32_t index, const struct mapped_
         binary_frames_at(source->binary, address, namer->wants_lines, &namer->found);
     for (size_t i = 0; i < namer->found.count; i++) {
         const struct binary_frame *frame = &namer->found.items[i];
-        vec_push(&namer->frames,
-                 (struct frame){function_for(namer, frame), index, frame->line, frame->column});
+        if (!may_be_jit || !push_compiled(namer, index, frame))
+            vec_push(&namer->frames,
+                     (struct frame){function_for(namer, frame), index, frame->line, frame->column});
         mapping->has_functions = true;
         mapping->has_filenames |= *frame->file != '\0';
         mapping->has_line_numbers |= frame->line > 0;
@@ -107,6 +128,7 @@ static void rewrite_frames(struct profile *profile, const struct mapped_binary *
     }
     profile_replace_frames(profile, namer.frames);
     vec_free(&namer.found);
+    vec_free(&namer.compiled);
     builder_free(&namer.builder);
 }
 

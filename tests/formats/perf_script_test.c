@@ -80,8 +80,20 @@ TEST(names_keep_their_spaces_and_parentheses)
                "\t  50 [unknown] (/lib/libz.so.1 (deleted))\n"
                "\t  60 [unknown] ([unknown])\n",
                "--folded"),
-        "<unknown>;[libz.so.1];int java.util.Map::get(java.lang.Object);LazyCompile:*get (cached) "
-        "a.js:3;main.(*T).Run;ns::sum 1\n");
+        "<unknown>;[libz.so.1];int java.util.Map::get(java.lang.Object);get (cached);main.(*T).Run;ns::sum "
+        "1\n");
+}
+
+TEST(compiled_code_has_a_row_for_each_function)
+{
+    assert_string_equal(query("node 1 1.0: 2 cycles:\n\t 10 JS:~draw /a.js:3:1+0x1 (/tmp/perf-1.map)\n\n"
+                              "node 1 1.1: 3 cycles:\n\t 20 JS:*draw /a.js:3:1+0x1 (/tmp/perf-1.map)\n\n",
+                              "--top", ".rows[] | \"\\(.name) \\(.flat) \""),
+                        "draw 5 ");
+    assert_string_equal(report("java 1 1.0: 2 cycles:\n\t 10 La/A;::f->La/B;::g+0x1 (/tmp/perf-1.map)\n"
+                               "\t 20 Interpreter (/tmp/perf-1.map)\n",
+                               "--folded"),
+                        "Interpreter;a.A.f;a.B.g 2\n");
 }
 
 TEST(inlined_marks_and_source_lines_are_kept)
@@ -290,6 +302,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(headings_of_every_shape_give_their_period_and_labels),
         cmocka_unit_test(names_keep_their_spaces_and_parentheses),
+        cmocka_unit_test(compiled_code_has_a_row_for_each_function),
         cmocka_unit_test(inlined_marks_and_source_lines_are_kept),
         cmocka_unit_test(samples_without_chains_have_their_one_frame),
         cmocka_unit_test(records_losses_and_stray_lines_are_accounted_for),

@@ -74,8 +74,8 @@ TEST(the_latest_entry_of_a_jit_map_names_exactly_its_extent)
 {
     static const char map[] = "/tmp/perf-99999999.map";
     write_text("run/perf-99999999.map", "7000 100 JS:~old a.js:1\r\nnot a line\n0x7080 0x10 JS:*new a.js:1");
-    assert_named("", (struct code){map, 0x7000, 0x7000}, "JS:~old a.js:1");
-    assert_named("", (struct code){map, 0x7000, 0x708f}, "JS:*new a.js:1");
+    assert_named("", (struct code){map, 0x7000, 0x7000}, "old");
+    assert_named("", (struct code){map, 0x7000, 0x708f}, "new");
     assert_named("", (struct code){map, 0x7000, 0x7100}, "");
     output_of("mkfifo run/perf-99999998.map");
     assert_named("", (struct code){"/tmp/perf-99999998.map", 0x7000, 0x7000}, "");

@@ -1,47 +1,14 @@
 #include "call_tree.h"
 
-#include <ctype.h>
-#include <inttypes.h>
-
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
+#include "ptui/profile/jit_name.h"
 
 enum { FREE_FRAMES = 1 << 26, FRAMES_PER_BYTE = 8 };
 
-/* Sets `out` to the path of a file:// URL. Any other stays as it is. */
-static void find_path(struct buffer *out, const char *url)
-{
-    buffer_cut(out, 0);
-    if (!text_starts(url, "file://")) {
-        buffer_add(out, url);
-        return;
-    }
-    url += strlen(text_starts(url, "file://localhost/") ? "file://localhost" : "file://");
-    url += url[0] == '/' && isalpha((unsigned char)url[1]) && url[2] == ':';
-    for (; *url && *url != '?'; url++) {
-        char letter = *url;
-        if (letter == '%' && isxdigit((unsigned char)url[1]) && isxdigit((unsigned char)url[2]) &&
-            !text_starts(url, "%00")) {
-            letter = (char)strtol((const char[]){url[1], url[2], '\0'}, NULL, 16);
-            url += 2;
-        }
-        buffer_add_bytes(out, &letter, 1);
-    }
-}
-
 static uint32_t name_by_place(struct call_tree *tree, const char *file, struct call_site site)
 {
-    enum { LONGEST_FILE = 400 };
-    const size_t length = strcspn(file, "?");
-    buffer_cut(&tree->name, 0);
-    buffer_add(&tree->name, "(anonymous");
-    if (length)
-        buffer_format(&tree->name, ":%.*s", length < LONGEST_FILE ? (int)length : LONGEST_FILE, file);
-    if (site.line)
-        buffer_format(&tree->name, ":%" PRId32, site.line);
-    if (site.line && site.column)
-        buffer_format(&tree->name, ":%" PRId32, site.column);
-    buffer_add(&tree->name, ")");
+    jit_name_anonymous(&tree->name, file, site.line, site.column);
     return profile_intern(tree->builder->profile, buffer_text(&tree->name));
 }
 
@@ -58,7 +25,7 @@ static void part_namesakes(struct call_tree *tree, uint32_t function, struct cal
 uint32_t call_tree_function(struct call_tree *tree, struct call_site site, bool is_start)
 {
     struct profile *profile = tree->builder->profile;
-    find_path(&tree->path, profile_text(profile, site.url));
+    jit_name_script_path(&tree->path, profile_text(profile, site.url));
     const uint32_t file = profile_intern(profile, buffer_text(&tree->path));
     const char *given = profile_text(profile, site.name);
     const bool is_anonymous =

@@ -73,19 +73,45 @@ void script_stack_set_source(struct script_stack *stack, const struct script_sou
     call->is_inlined |= source->is_inlined;
 }
 
+/* Pushes the frames of a call whose symbol is a JIT's. False for any other. */
+static bool push_compiled(struct script_stack *stack, const struct text_call *call)
+{
+    struct builder *builder = stack->builder;
+    if (!jit_name_parse(builder->profile, profile_text(builder->profile, call->name), &stack->compiled))
+        return false;
+    for (size_t i = 0; i < stack->compiled.count; i++) {
+        const bool has_line =
+            jit_name_place(builder->profile, &stack->compiled, i, profile_text(builder->profile, call->file));
+        builder_push_frame(builder,
+                           (struct frame){.function = builder_function(builder, stack->compiled.items[i]),
+                                          .line = has_line ? call->line : 0});
+    }
+    return true;
+}
+
+static uint32_t make_location(struct script_stack *stack, const struct script_call *calls, size_t count)
+{
+    stack->group.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (stack->group.count || !push_compiled(stack, &calls[i].call))
+            vec_push(&stack->group, calls[i].call);
+    if (stack->group.count)
+        return stack_text_location(stack->builder, stack->group.items, stack->group.count);
+    const struct mapping binary = {.file = calls[count - 1].call.binary, .has_functions = true};
+    return builder_end_location(
+        stack->builder,
+        (struct location){.mapping = binary.file ? builder_mapping(stack->builder, binary) : NONE});
+}
+
 static uint32_t location_of(struct script_stack *stack, const struct script_call *calls, size_t count)
 {
     const bool is_plain = count == 1 && !calls->call.file && calls->text != NONE;
-    if (is_plain) {
-        uint32_t *known = &stack->known.items[calls->text].location;
-        if (*known == NONE)
-            *known = stack_text_location(stack->builder, &calls->call, 1);
-        return *known;
-    }
-    stack->group.count = 0;
-    for (size_t i = 0; i < count; i++)
-        vec_push(&stack->group, calls[i].call);
-    return stack_text_location(stack->builder, stack->group.items, count);
+    if (!is_plain)
+        return make_location(stack, calls, count);
+    uint32_t *known = &stack->known.items[calls->text].location;
+    if (*known == NONE)
+        *known = make_location(stack, calls, 1);
+    return *known;
 }
 
 void script_stack_resolve(struct script_stack *stack)
@@ -121,5 +147,6 @@ void script_stack_free(struct script_stack *stack)
     vec_free(&stack->locations);
     vec_free(&stack->known);
     vec_free(&stack->group);
+    vec_free(&stack->compiled);
     intern_free(&stack->texts);
 }

@@ -5,6 +5,7 @@
 
 #include "formats/common/stack_text.h"
 #include "line.h"
+#include "ptui/profile/jit_name.h"
 
 struct script_call {
     uint64_t address;
@@ -23,6 +24,7 @@ struct script_stack {
     struct intern texts;           /* of frames, so that each is taken apart once */
     VEC(struct script_call) known; /* by text */
     VEC(struct text_call) group;   /* the calls at one address */
+    jit_functions compiled;        /* what one symbol names */
 };
 
 /* Adds the frame that a heading ends in, if `text` is one. */
