@@ -4,7 +4,7 @@
 
 #include "ptui/base/text.h"
 
-enum { HEAD_SIZE = 512, QUOTED_LENGTH = 60, TAR_MAGIC_OFFSET = 257 };
+enum { HEAD_SIZE = 512, REPORT_HEAD_SIZE = 4096, QUOTED_LENGTH = 60, TAR_MAGIC_OFFSET = 257 };
 
 #define PYTHON_STATISTICS \
     "is the output of Python's cProfile, which has calls but no stacks: record with py-spy record -f raw"
@@ -31,7 +31,53 @@ static const struct {
     {"\xfb\x29\x03", PYTHON_STATISTICS},
     {"\xfb\xa9\x03", PYTHON_STATISTICS},
     {"v8-version,", "is the log of node --prof: record with node --cpu-prof instead"},
-    {"# To display the perf.data header", "is what perf report printed: open the perf.data itself"},
+};
+
+#define CALLGRIND                                                                                       \
+    "is in callgrind's format, which has calls but no stacks to convert: open it with KCachegrind, or " \
+    "record with perf record -g"
+#define PERF_REPORT "is what perf report printed: open the perf.data itself"
+#define PPROF_REPORT "is a report that pprof or ptui printed: open the profile itself"
+
+/* Texts of other tools. Each has a line that starts with `mark` after any blanks, and one with `second`. */
+static const struct {
+    const char *mark, *second, *cause;
+} reports[] = {
+    {"# callgrind format", "", CALLGRIND},
+    {"creator: callgrind", "", CALLGRIND},
+    {"creator: xdebug", "", CALLGRIND},
+    {"events: ", "positions: ", CALLGRIND},
+    {"events: ", "creator: ", CALLGRIND},
+    {"events: ", "cmd: ",
+     "is cachegrind's output, a form of callgrind's format without stacks: read it with cg_annotate, or "
+     "record with perf record -g"},
+    {"events: ", "fn=", CALLGRIND},
+    {"time_unit: ", "snapshot=", "is the output of Valgrind's massif: read it with ms_print"},
+    {"# To display the perf.data header", "", PERF_REPORT},
+    {"# Samples: ", "# Overhead ", PERF_REPORT},
+    {"# Samples: ", "# Children ", PERF_REPORT},
+    {"Performance counter stats for ", "",
+     "is what perf stat printed, which has no stacks: record with perf record -g"},
+    {"# tracer: ", "", "is the output of ftrace: record with perf record -g instead"},
+    {"Showing nodes accounting for ", "flat  flat%", PPROF_REPORT},
+    {"-----------+-------", "Type: ", PPROF_REPORT},
+    {"PeriodType: ", "Samples:", PPROF_REPORT},
+    {"Flat profile:", "Each sample counts as ",
+     "is gprof's report, which has no stacks: record with perf record -g instead"},
+    {"Full thread dump ", "",
+     "is a Java thread dump: fold it with FlameGraph's stackcollapse-jstack.pl, and open the result"},
+    {"--- Execution profile ---", "", "is async-profiler's summary: record with -o collapsed instead"},
+    {"Analysis of sampling ", "",
+     "is the report of macOS's sample: fold it with FlameGraph's stackcollapse-sample.awk, and open the "
+     "result"},
+    {"#0  ", "#1  ",
+     "is a debugger's backtrace: fold it with FlameGraph's stackcollapse-gdb.pl, and open the result"},
+    {"Process ", "Python v", "is what py-spy dump printed: record with py-spy record -f raw"},
+    {"ncalls  tottime  percall", "", PYTHON_STATISTICS},
+    {"% time     seconds  usecs/call", "",
+     "is strace's summary, which has no stacks: record with perf record -g"},
+    {"v 10", "X ",
+     "is heaptrack's data: convert it with heaptrack_print --print-flamegraph, and open the result"},
 };
 
 size_t foreign_text_length(const uint8_t *head, size_t size)
@@ -46,14 +92,6 @@ static int quotable_length(const char *text, const char *stops)
 {
     const size_t length = strcspn(text, stops);
     return length < QUOTED_LENGTH ? (int)length : QUOTED_LENGTH;
-}
-
-static bool is_callgrind(const char *text)
-{
-    return text_starts(text, "# callgrind format") || text_starts(text, "events: ") ||
-           (strstr(text, "\nevents: ") &&
-            (strstr(text, "cmd: ") || strstr(text, "positions: ") || strstr(text, "creator: "))) ||
-           strstr(text, "creator: callgrind") || strstr(text, "creator: xdebug");
 }
 
 /* In pprof, field 1 holds numbers and field 2 only fields 1 to 3. OpenTelemetry's hold other messages. */
@@ -112,15 +150,32 @@ const char *foreign_text_damage(const uint8_t *head, size_t size)
                : NULL;
 }
 
+static bool has_line(const char *text, const char *start)
+{
+    for (const char *at = text; *at; at = strchrnul(at, '\n')) {
+        at += strspn(at, " \t\r\n");
+        if (text_starts(at, start))
+            return true;
+    }
+    return false;
+}
+
+bool foreign_check_report(const uint8_t *head, size_t size, struct error *error)
+{
+    char text[REPORT_HEAD_SIZE + 1] = {0};
+    memcpy(text, head, foreign_text_length(head, size < REPORT_HEAD_SIZE ? size : REPORT_HEAD_SIZE));
+    for (size_t i = 0; i < COUNT_OF(reports); i++)
+        if (has_line(text, reports[i].mark) && has_line(text, reports[i].second))
+            return error_set(error, "%s", reports[i].cause);
+    return true;
+}
+
 static bool refuse_text(const char *text, struct error *error)
 {
     static const char title_tag[] = "<title>";
     text += strspn(text, " \t\r\n");
     if (!*text)
         return error_set(error, "is empty, apart from white space");
-    if (is_callgrind(text))
-        return error_set(error, "is in callgrind's format, which has calls but no stacks to convert: open it "
-                                "with KCachegrind, or record with perf record -g");
     if (strstr(text, "<svg") && (text_starts(text, "<?xml") || text_starts(text, "<svg")))
         return error_set(error, "is an SVG picture, not a profile: open the file that it was drawn from");
     if (*text != '<' || text_starts(text, "<?xml"))
@@ -139,6 +194,8 @@ bool foreign_check(const uint8_t *head, size_t size, struct error *error)
 {
     if (!size)
         return error_set(error, "is empty");
+    if (!foreign_check_report(head, size, error))
+        return false;
     char text[HEAD_SIZE + 1] = {0};
     size = size < HEAD_SIZE ? size : HEAD_SIZE;
     memcpy(text, head, size);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ptui/base/text.h"
+#include "ptui/base/utf8.h"
 #include "ptui/profile/builder.h"
 
 enum { QUOTED_LENGTH = 60 };
@@ -26,6 +27,14 @@ static size_t measure_line(struct stream *stream)
         if (length < stream->end - stream->start)
             break;
     }
+    return length;
+}
+
+size_t lines_mark_length(const char *line)
+{
+    size_t length = 0;
+    while (line[length] == *UTF8_BYTE_ORDER_MARK && text_starts(line + length, UTF8_BYTE_ORDER_MARK))
+        length += strlen(UTF8_BYTE_ORDER_MARK);
     return length;
 }
 
@@ -58,8 +67,8 @@ bool lines_next(struct lines *lines)
     while (length && text[length - 1] == '\r')
         length--;
     text[length] = '\0';
-    lines->text = text;
-    lines->length = length;
+    lines->text = text + lines_mark_length(text);
+    lines->length = length - (size_t)(lines->text - text);
     lines->number++;
     return true;
 }
@@ -93,4 +102,13 @@ void lines_note_skipped(struct lines *lines, struct profile *profile, const char
                          profile->name, lines->skipped, text_plural(lines->skipped), where,
                          lines->first_skipped, lines->skipped == 1 ? "It was" : "They were");
     lines->skipped = 0;
+}
+
+void lines_note_ending(const struct lines *lines, struct profile *profile)
+{
+    if (lines->unterminated && lines->length)
+        profile_add_note(profile, "format",
+                         "%s may be cut short: its last line has no newline. If you did not edit it, copy or "
+                         "record it again.",
+                         profile->name);
 }

@@ -20,6 +20,10 @@ struct lines {
  * fails: a line of more than LIMITS_STRING_MIB, or with a zero byte, makes it fail. */
 bool lines_next(struct lines *lines);
 
+/* Returns the bytes of the byte-order marks that a line starts with, as it does where files were joined.
+ * lines_next leaves them out. */
+size_t lines_mark_length(const char *line);
+
 /* Makes lines_next give the current line once more. */
 static inline void lines_put_back(struct lines *lines)
 {
@@ -37,5 +41,8 @@ void lines_skip_earlier(struct lines *lines, uint64_t first, uint64_t count);
 
 /* Adds a note about the lines skipped since the last call. `where` is such as "above the data". */
 void lines_note_skipped(struct lines *lines, struct profile *profile, const char *where);
+
+/* Once all is read: says that the text may be cut short if it ends in the middle of a line. */
+void lines_note_ending(const struct lines *lines, struct profile *profile);
 
 #endif

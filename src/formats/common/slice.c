@@ -1,5 +1,7 @@
 #include "slice.h"
 
+#include "ptui/io/lines.h"
+
 bool slice_is_all(struct slice text, const char *letters)
 {
     for (const char *at = text.start; at < text.end; at++)
@@ -45,7 +47,7 @@ bool slice_take_line_number(struct slice *text, int32_t *line)
 
 struct slice slice_next_line(const char **rest)
 {
-    struct slice line = {*rest, strchrnul(*rest, '\n')};
+    struct slice line = {*rest + lines_mark_length(*rest), strchrnul(*rest, '\n')};
     *rest = line.end + (*line.end == '\n');
     while (line.end > line.start && line.end[-1] == '\r')
         line.end--;

@@ -3,260 +3,92 @@
 
 #include <inttypes.h>
 
-#include "goroutine_line.h"
+#include "dump_reader.h"
+#include "log_writers.h"
 #include "ptui/profile/truncation.h"
 
 enum { MAX_DUMPS = 16, QUOTED_LENGTH = 200 };
 
-struct goroutine {
-    uint64_t line;
-    size_t first_call, call_count;
-    uint32_t label_set;
-    bool is_replaced; /* its own thread printed it again */
-};
-
 struct reader {
     struct lines *lines;
     struct builder *builder;
-    VEC(struct goroutine) goroutines;
-    VEC(struct text_call) calls;
-    struct idmap latest;  /* by id: the index of a goroutine */
-    index_vec dumps;      /* the first goroutine of each */
-    uint32_t last_runner; /* or NONE. A dump starts with the goroutine that wrote it. */
-    uint32_t reason;      /* text: why the last dump was written */
-    size_t elided, schedulers;
-    bool tells_truncation; /* it is from Go 1.21 or later, or hides no frames */
-
-    struct buffer prefix; /* of the last heading */
-    bool is_open, is_runner, after_blank;
-    bool after_text, after_reason, after_rule; /* what stood since the last heading */
-    bool by_thread; /* GOTRACEBACK=crash goes on, after a rule, with what each thread runs */
-
-    uint32_t name; /* text: a call that waits for its place */
-    uint64_t name_line;
-    bool is_creator, has_prefix, lacks_arguments;
+    struct log_writers writers;
+    VEC(struct dump_reader) processes; /* by writer */
+    struct dump_reader others;         /* takes the lines of no known writer, for the reason among them */
 };
-
-static void drop_call(struct reader *reader)
-{
-    lines_skip_earlier(reader->lines, reader->name_line, reader->name && !reader->is_creator);
-    reader->name = 0;
-}
-
-static void add_marker(struct reader *reader, const char *name)
-{
-    if (reader->calls.count)
-        vec_last(&reader->calls).is_inlined = false;
-    vec_push(&reader->calls, (struct text_call){.name = profile_intern(reader->builder->profile, name)});
-}
-
-/* Before 1.21, Go stops at 100 frames and says nothing if some of them were the runtime's hidden ones. */
-static bool is_cut_silently(const struct reader *reader)
-{
-    enum { LIMIT = 100, MOST_HIDDEN = 5 };
-    const size_t depth = reader->calls.count - vec_last(&reader->goroutines).first_call;
-    return !reader->tells_truncation && depth + MOST_HIDDEN >= LIMIT && depth < LIMIT &&
-           !text_is_one_of(profile_text(reader->builder->profile, vec_last(&reader->calls).name),
-                           "main.main runtime.main " TRUNCATED_NAME);
-}
-
-static void close_goroutine(struct reader *reader)
-{
-    drop_call(reader);
-    if (!reader->is_open)
-        return;
-    if (is_cut_silently(reader))
-        add_marker(reader, TRUNCATED_NAME);
-    struct goroutine *goroutine = &vec_last(&reader->goroutines);
-    goroutine->call_count = reader->calls.count - goroutine->first_call;
-    goroutine->label_set = builder_end_labels(reader->builder);
-    if (reader->is_runner && goroutine->call_count)
-        reader->last_runner = (uint32_t)reader->goroutines.count - 1;
-    reader->is_open = false;
-}
-
-static void find_dump(struct reader *reader, int64_t id)
-{
-    const uint32_t index = (uint32_t)reader->goroutines.count;
-    const uint32_t earlier = id ? idmap_get(&reader->latest, (uint64_t)id) : NONE;
-    idmap_set(&reader->latest, (uint64_t)id, index);
-    const bool repeats = earlier != NONE && earlier >= vec_last(&reader->dumps);
-    if (!index)
-        return;
-    if (reader->after_rule || (reader->by_thread && !reader->after_reason)) {
-        reader->by_thread = true;
-        if (repeats)
-            reader->goroutines.items[earlier].is_replaced = true;
-    } else if (reader->after_reason ||
-               (reader->after_text && reader->is_runner && reader->last_runner == index - 1)) {
-        reader->by_thread = false;
-        vec_push(&reader->dumps, index);
-    } else if (repeats) {
-        const bool runner_began_it =
-            reader->last_runner != NONE && reader->last_runner > earlier && !reader->is_runner;
-        vec_push(&reader->dumps, runner_began_it ? reader->last_runner : index);
-    }
-}
-
-static void open_goroutine(struct reader *reader, const struct goroutine_heading *heading)
-{
-    close_goroutine(reader);
-    reader->is_runner = slice_starts(heading->status, "running");
-    /* A logged line may have a reason's words; a real one is followed by the stack that it is about. */
-    reader->after_reason &=
-        reader->is_runner || !heading->id || slice_starts(heading->status, "syscall") || heading->id == 1;
-    find_dump(reader, heading->id);
-    reader->schedulers += !heading->id;
-    vec_push(&reader->goroutines, (struct goroutine){reader->lines->number, reader->calls.count});
-    goroutine_push_labels(reader->builder, heading);
-    buffer_cut(&reader->prefix, 0);
-    buffer_add_bytes(&reader->prefix, heading->prefix.start, slice_length(heading->prefix));
-    reader->is_open = true;
-    reader->after_blank = reader->after_text = reader->after_reason = reader->after_rule = false;
-}
-
-static size_t count_words(struct slice text)
-{
-    size_t words = 0;
-    for (const char *at = text.start; at < text.end; at++)
-        words += !field_is_blank(*at) && (at == text.start || field_is_blank(at[-1]));
-    return words;
-}
-
-/* A prefix changes with the time, so only its shape can be compared. */
-static bool is_only_prefix(const struct reader *reader, struct slice line)
-{
-    const struct slice prefix = slice_trim(slice_of(buffer_text(&reader->prefix)));
-    return slice_length(prefix) && reader->has_prefix && count_words(line) == count_words(prefix) &&
-           slice_length(line) <= slice_length(prefix) + 2;
-}
-
-static void hold_call(struct reader *reader, struct slice line, struct slice name)
-{
-    /* A prefix such as "app|" has no blank after it. */
-    if (reader->prefix.length && !field_is_blank(reader->prefix.bytes[reader->prefix.length - 1])) {
-        const struct slice stub = slice_last_word(slice_of(reader->prefix.bytes));
-        if (slice_length(name) > slice_length(stub) && name.start[slice_length(stub) - 1] == stub.end[-1])
-            name.start += slice_length(stub);
-    }
-    drop_call(reader);
-    reader->has_prefix = name.start > line.start;
-    reader->lacks_arguments = slice_ends(line, "(...)");
-    reader->is_creator = false;
-    reader->name_line = reader->lines->number;
-    /* Tracebacks alone call it so. */
-    const bool is_panic = slice_is(name, "panic");
-    reader->name = stack_text_keep(reader->builder, is_panic ? slice_of("runtime.gopanic") : name);
-}
-
-static void place_call(struct reader *reader, const struct goroutine_place *place)
-{
-    /* Go's profiles leave out the function that every goroutine returns to. */
-    const bool is_exit = text_equal(profile_text(reader->builder->profile, reader->name), "runtime.goexit") &&
-                         reader->calls.count > vec_last(&reader->goroutines).first_call;
-    reader->tells_truncation |= is_exit;
-    if (!reader->is_creator && !is_exit)
-        vec_push(&reader->calls,
-                 (struct text_call){.name = reader->name,
-                                    .file = stack_text_keep(reader->builder, place->file),
-                                    .line = place->line,
-                                    .is_inlined = reader->lacks_arguments && !place->has_offset});
-    reader->name = 0;
-    reader->after_blank = false;
-    if (reader->is_creator)
-        close_goroutine(reader);
-}
-
-static bool read_stack_line(struct reader *reader, struct slice line)
-{
-    struct goroutine_place place;
-    struct slice name;
-    const char *creator = slice_find(line, "created by ");
-    if (reader->name && goroutine_parse_place(line, reader->has_prefix, &place)) {
-        place_call(reader, &place);
-    } else if (creator) {
-        drop_call(reader);
-        name.start = creator + strlen("created by ");
-        name.end = name.start + strcspn(name.start, " \t");
-        stack_text_label(reader->builder, "created_by", name);
-        reader->name = stack_text_keep(reader->builder, name);
-        reader->has_prefix = creator > line.start;
-        reader->is_creator = true;
-        reader->tells_truncation |= text_starts(name.end, " in goroutine ");
-    } else if (goroutine_parse_call(line, &name)) {
-        hold_call(reader, line, name);
-    } else if (slice_ends(line, " frames elided...") || slice_ends(line, "...stack truncated...")) {
-        /* Before Go 1.21 the root is missing, which profile_find_truncation sees. Since then it is the
-         * middle. */
-        reader->elided += slice_ends(line, " frames elided...") && !slice_find(line, "...additional");
-        reader->tells_truncation |= reader->elided > 0;
-        add_marker(reader, TRUNCATED_NAME);
-    } else if (slice_find(line, "non-Go function")) {
-        add_marker(reader, "");
-    } else {
-        return slice_ends(line, "stack unavailable");
-    }
-    return true;
-}
-
-static void read_other_line(struct reader *reader, struct slice line)
-{
-    const char *reason = goroutine_find_reason(line);
-    const bool starts_section = slice_ends(line, "runtime stack:") || slice_find(line, "[originating from ");
-    if (reason || starts_section || reader->after_blank)
-        close_goroutine(reader);
-    reader->after_text = true;
-    reader->after_rule |=
-        slice_ends(line, "-----") && slice_length(slice_last_word(line)) == strlen("-----") && reader->reason;
-    if (!reason || reader->after_reason || reader->after_rule) {
-        lines_skip(reader->lines);
-        return;
-    }
-    reader->after_reason = true;
-    reader->reason = stack_text_keep(reader->builder, (struct slice){reason, line.end});
-    profile_add_comment(reader->builder->profile, profile_text(reader->builder->profile, reader->reason));
-}
 
 static void read_line(struct reader *reader)
 {
     const struct slice line = slice_trim(slice_of(reader->lines->text));
-    struct goroutine_heading heading;
-    if (goroutine_parse_heading(line, &heading))
-        open_goroutine(reader, &heading);
-    else if (reader->is_open && read_stack_line(reader, line))
+    const uint32_t writer = log_writers_find(&reader->writers, line);
+    if (writer == NONE) {
+        dump_reader_take(&reader->others, line);
         return;
-    else if (!slice_length(line) || is_only_prefix(reader, line))
-        reader->after_blank = true;
-    else
-        read_other_line(reader, line);
+    }
+    if (writer == reader->processes.count)
+        vec_push(&reader->processes,
+                 (struct dump_reader){reader->lines, reader->builder, .reason = reader->others.reason});
+    reader->others.after_reason = false;
+    dump_reader_take(&reader->processes.items[writer], line);
 }
 
-static void add_samples(struct reader *reader)
+static uint32_t labels_of(const struct reader *reader, uint32_t writer, const struct goroutine *goroutine)
+{
+    struct goroutine_heading heading;
+    if (goroutine_parse_heading(slice_of(goroutine->heading), &heading))
+        goroutine_push_labels(reader->builder, &heading);
+    builder_push_text_label(reader->builder, "created_by", goroutine->creator);
+    if (reader->processes.count > 1)
+        stack_text_label(reader->builder, "process", log_writers_name(&reader->writers, writer));
+    return builder_end_labels(reader->builder);
+}
+
+/* The last dump of every process goes to the last metric, and so on backwards. */
+static void add_process(const struct reader *reader, uint32_t writer)
+{
+    const struct dump_reader *process = &reader->processes.items[writer];
+    const size_t dumps = process->dumps.count, metrics = reader->builder->profile->metrics.count;
+    for (size_t dump = dumps > metrics ? dumps - metrics : 0; dump < dumps; dump++) {
+        int64_t values[MAX_DUMPS] = {0};
+        values[metrics - (dumps - dump)] = 1;
+        const size_t end = dump + 1 < dumps ? process->dumps.items[dump + 1] : process->goroutines.count;
+        for (size_t i = process->dumps.items[dump]; i < end; i++) {
+            const struct goroutine *goroutine = &process->goroutines.items[i];
+            if (goroutine->is_replaced)
+                continue;
+            const struct text_call *calls =
+                goroutine->call_count ? process->calls.items + goroutine->first_call : NULL;
+            builder_add_sample(
+                reader->builder,
+                &(struct builder_sample){stack_text_stack(reader->builder, calls, goroutine->call_count),
+                                         values, metrics, labels_of(reader, writer, goroutine)});
+        }
+    }
+}
+
+static const struct dump_reader *most_dumped(const struct reader *reader)
+{
+    const struct dump_reader *most = reader->processes.items;
+    for (size_t i = 1; i < reader->processes.count; i++)
+        if (reader->processes.items[i].dumps.count > most->dumps.count)
+            most = &reader->processes.items[i];
+    return most;
+}
+
+static void add_samples(const struct reader *reader)
 {
     struct profile *profile = reader->builder->profile;
-    const size_t dumps = reader->dumps.count, first = dumps > MAX_DUMPS ? dumps - MAX_DUMPS : 0;
+    const size_t dumps = most_dumped(reader)->dumps.count;
     struct buffer type = {0};
-    for (size_t dump = first; dump < dumps; dump++) {
+    for (size_t dump = dumps > MAX_DUMPS ? dumps - MAX_DUMPS : 0; dump < dumps; dump++) {
         buffer_cut(&type, 0);
         buffer_format(&type, EARLIER_DUMP_PREFIX "%zu", dump + 1);
         profile_add_known_metric(profile, dump + 1 < dumps ? type.bytes : "goroutine", "count",
                                  MEANS_GOROUTINES);
-        int64_t values[MAX_DUMPS] = {0};
-        values[dump - first] = 1;
-        const size_t end = dump + 1 < dumps ? reader->dumps.items[dump + 1] : reader->goroutines.count;
-        for (size_t i = reader->dumps.items[dump]; i < end; i++) {
-            const struct goroutine *goroutine = &reader->goroutines.items[i];
-            if (goroutine->is_replaced)
-                continue;
-            const struct text_call *calls =
-                goroutine->call_count ? reader->calls.items + goroutine->first_call : NULL;
-            builder_add_sample(
-                reader->builder,
-                &(struct builder_sample){stack_text_stack(reader->builder, calls, goroutine->call_count),
-                                         values, dumps - first, goroutine->label_set});
-        }
     }
     buffer_free(&type);
+    for (uint32_t writer = 0; writer < reader->processes.count; writer++)
+        add_process(reader, writer);
     profile_set_period(profile, "goroutine", "count", 1);
     profile->truncation.remedy =
         "A dump keeps 100 frames; Go's goroutine profile, without debug=2, keeps more since 1.23.";
@@ -264,30 +96,60 @@ static void add_samples(struct reader *reader)
 
 static void add_notes(const struct reader *reader)
 {
+    enum { MOST_REASONS = 8 };
     struct profile *profile = reader->builder->profile;
-    const size_t dumps = reader->dumps.count;
+    const struct dump_reader *most = most_dumped(reader);
+    const size_t dumps = most->dumps.count;
+    if (reader->processes.count > 1)
+        profile_add_note(
+            profile, "format",
+            "%s has the goroutines of %zu processes, going by the start of each line. They are added "
+            "up, and the label process tells them apart.",
+            profile->name, reader->processes.count);
     if (dumps > 1)
         profile_add_note(
             profile, "format",
             "%s has %zu dumps, which are not added up. The metric goroutine is the last, from line %" PRIu64
             ". Press m for earlier ones, or give --sample_index=" EARLIER_DUMP_PREFIX "%zu.%s",
-            profile->name, dumps, reader->goroutines.items[vec_last(&reader->dumps)].line, dumps - 1,
+            profile->name, dumps, most->goroutines.items[vec_last(&most->dumps)].line, dumps - 1,
             dumps > MAX_DUMPS ? " The oldest were skipped: split the file to see them." : "");
-    if (reader->reason)
-        profile_add_note(profile, "crash", "%s says \"%.*s\".%s", profile->name, QUOTED_LENGTH,
-                         profile_text(profile, reader->reason),
-                         reader->goroutines.count - vec_last(&reader->dumps) == 1
-                             ? " It shows one goroutine: to see the others, run with GOTRACEBACK=all."
-                             : "");
-    if (reader->elided)
+    size_t elided = 0, schedulers = 0;
+    for (size_t i = 0; i < reader->processes.count; i++) {
+        const struct dump_reader *process = &reader->processes.items[i];
+        elided += process->elided;
+        schedulers += process->schedulers;
+        if (process->reason && i < MOST_REASONS)
+            profile_add_note(profile, "crash", "%s says \"%.*s\".%s", profile->name, QUOTED_LENGTH,
+                             profile_text(profile, process->reason),
+                             process->goroutines.count - vec_last(&process->dumps) == 1
+                                 ? " It shows one goroutine: to see the others, run with GOTRACEBACK=all."
+                                 : "");
+    }
+    if (elided)
         profile_add_note(profile, "truncated",
                          "%s leaves out the middle of %zu deep stack%s, where " TRUNCATED_NAME
                          " stands. Flats are right, but a function that was only there has too low a cum.",
-                         profile->name, reader->elided, text_plural(reader->elided));
-    if (reader->schedulers)
+                         profile->name, elided, text_plural(elided));
+    if (schedulers)
         profile_add_note(profile, "format",
                          "%s lists a thread's own stack as goroutine 0. It is counted like the others.",
                          profile->name);
+}
+
+static void finish_processes(struct reader *reader)
+{
+    struct profile *profile = reader->builder->profile;
+    uint64_t cut_line = 0;
+    for (size_t i = 0; i < reader->processes.count; i++)
+        if (dump_reader_finish(&reader->processes.items[i]))
+            cut_line = vec_last(&reader->processes.items[i].goroutines).line;
+    if (cut_line)
+        profile_add_note(profile, "format",
+                         "%s ends inside the goroutine at line %" PRIu64
+                         ", so it seems to be cut short and others may be missing.",
+                         profile->name, cut_line);
+    else
+        lines_note_ending(reader->lines, profile);
 }
 
 bool goroutines_probe(struct source_head *head)
@@ -308,31 +170,23 @@ bool goroutines_probe(struct source_head *head)
 
 bool goroutines_read(const struct read_context *context)
 {
-    struct lines *lines = context->lines;
     struct profile *profile = context->builder->profile;
-    struct reader reader = {.lines = lines, .builder = context->builder, .last_runner = NONE};
-    vec_push(&reader.dumps, 0);
+    struct reader reader = {context->lines, context->builder, .others = {context->lines, context->builder}};
     profile->runtime = PROFILE_RUNTIME_GO;
     profile->stack_depth = STACKS_WITH_CALLERS;
-    while (lines_next(lines))
+    while (lines_next(reader.lines))
         read_line(&reader);
-    if (reader.is_open &&
-        (reader.name || (reader.calls.count == vec_last(&reader.goroutines).first_call && !reader.is_runner)))
-        profile_add_note(profile, "format",
-                         "%s ends inside the goroutine at line %" PRIu64
-                         ", so it seems to be cut short and others may be missing.",
-                         profile->name, vec_last(&reader.goroutines).line);
-    close_goroutine(&reader);
+    finish_processes(&reader);
     const bool ok =
-        reader.goroutines.count || error_set(context->error, "is a Go crash report without a goroutine");
+        reader.processes.count || error_set(context->error, "is a Go crash report without a goroutine");
     if (ok) {
         add_samples(&reader);
         add_notes(&reader);
     }
-    idmap_free(&reader.latest);
-    buffer_free(&reader.prefix);
-    vec_free(&reader.goroutines);
-    vec_free(&reader.calls);
-    vec_free(&reader.dumps);
+    for (size_t i = 0; i < reader.processes.count; i++)
+        dump_reader_free(&reader.processes.items[i]);
+    vec_free(&reader.processes);
+    dump_reader_free(&reader.others);
+    log_writers_free(&reader.writers);
     return ok;
 }

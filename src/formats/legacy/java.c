@@ -62,7 +62,7 @@ void legacy_read_java_names(struct legacy *legacy)
             name_location(legacy, &files, location, field_start(at));
     }
     idmap_free(&files);
-    legacy_check_ending(legacy);
+    lines_note_ending(legacy->lines, legacy->profile);
     size_t unnamed = 0;
     for (size_t i = 0; i < profile->locations.count; i++) {
         profile->locations.items[i].address = 0;

@@ -14,6 +14,10 @@ format_reader legacy_heap_read;
 format_probe legacy_jemalloc_probe;
 format_reader legacy_jemalloc_read;
 
+/* What jeprof --raw and gperftools' pprof --raw write: the names of addresses, then one of these formats. */
+format_probe legacy_symbolized_probe;
+format_reader legacy_symbolized_read;
+
 /* Go's goroutine and threadcreate profiles, and those that a program defines. */
 format_probe legacy_count_probe;
 format_reader legacy_count_read;

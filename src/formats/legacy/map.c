@@ -134,7 +134,7 @@ void legacy_read_map(struct legacy *legacy)
     intern_free(&reader.variables);
     vec_free(&reader.values);
     buffer_free(&reader.path);
-    legacy_check_ending(legacy);
+    lines_note_ending(legacy->lines, legacy->profile);
     legacy_assign_mappings(legacy->profile);
 }
 

@@ -118,15 +118,6 @@ bool legacy_read_rows(struct legacy *legacy, legacy_row_reader *read_row, void *
     return true;
 }
 
-void legacy_check_ending(const struct legacy *legacy)
-{
-    if (legacy->lines->unterminated)
-        profile_add_note(legacy->profile, "format",
-                         "%s may be cut short: its last line has no newline. If you did not edit it, copy or "
-                         "record it again.",
-                         legacy->profile->name);
-}
-
 void legacy_check_total(struct profile *profile, double found, int64_t promised, const char *what)
 {
     if (found < (double)promised)

@@ -68,9 +68,6 @@ typedef bool legacy_row_reader(struct legacy *legacy, const char *row, void *sta
 /* Reads the rest of the text: rows, Go's comments on them, then the memory map if there is one. */
 bool legacy_read_rows(struct legacy *legacy, legacy_row_reader *read_row, void *state);
 
-/* Once all is read: says that the file may be cut short if it lacks the newline that its writer ends in. */
-void legacy_check_ending(const struct legacy *legacy);
-
 /* Says that the file may be cut short if its rows have less than its first line promised. */
 void legacy_check_total(struct profile *profile, double found, int64_t promised, const char *what);
 

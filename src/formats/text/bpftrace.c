@@ -2,17 +2,26 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "formats/common/stack_text.h"
 #include "formats/perf/metrics.h"
 #include "ptui/base/hash.h"
 #include "stack_texts.h"
+#include "traced_stack.h"
 
-enum { MAX_MAPS = 64 };
+enum { MAX_MAPS = 64, MAX_KEYS = 16 };
 
 struct map {
     uint32_t name; /* text */
     bool has_stacks;
     uint32_t metric;
+    int64_t kernel_votes[MAX_KEYS]; /* by key: its stacks that are the kernel's, less those that are not */
+    bool has_two_stacks;
+};
+
+/* One key of an entry. */
+struct key_stack {
+    size_t depth;
+    uint8_t key;
+    enum stack_side side;
 };
 
 struct entry {
@@ -20,6 +29,7 @@ struct entry {
     size_t first_call, call_count;
     int64_t value;
     uint64_t line;
+    struct key_stack stacks[2]; /* any further stack is part of the second */
 };
 
 struct reader {
@@ -31,8 +41,10 @@ struct reader {
     struct idmap seen; /* the hashes of the keys */
     uint64_t first_repeat;
 
-    struct entry open;   /* its line is 0 between entries */
-    size_t second_stack; /* where in `calls` it starts, or 0 */
+    struct entry open; /* its line is 0 between entries */
+    uint8_t key;       /* the one being read */
+    bool is_second_stack;
+    uint64_t first_unordered;
     unsigned keys;
     uint64_t hash;
 };
@@ -107,44 +119,43 @@ static struct text_call parse_frame(struct builder *builder, struct slice text)
     return call;
 }
 
-static bool is_kernel_root(const struct profile *profile, const struct text_call *root)
+static void vote_on_sides(struct reader *reader)
 {
-    static const char *const entries[] = {"entry_SYS",         "entry_INT",   "asm_",
-                                          "ret_from_",         "el0",         "el1",
-                                          "do_syscall",        "page_fault",  "secondary_start",
-                                          "common_startup",    "system_call", "__secondary_switched",
-                                          "__primary_switched"};
-    for (size_t i = 0; i < COUNT_OF(entries); i++)
-        if (text_starts(profile_text(profile, root->name), entries[i]))
-            return true;
-    return text_equal(profile_text(profile, root->binary), PERF_KERNEL_FILE);
-}
-
-static void reverse(struct text_call *calls, size_t count)
-{
-    for (size_t i = 0; i < count / 2; i++)
-        SWAP(struct text_call, calls[i], calls[count - 1 - i]);
-}
-
-/* The kernel's stack goes below the user's, whichever key came first. */
-static void join_stacks(struct reader *reader)
-{
-    struct profile *profile = reader->builder->profile;
-    const size_t count = reader->open.call_count;
-    if (!count)
-        return;
-    struct text_call *calls = reader->calls.items + reader->open.first_call;
-    size_t first = reader->second_stack ? reader->second_stack - reader->open.first_call : count;
-    if (first < count && !is_kernel_root(profile, &calls[first - 1]) &&
-        is_kernel_root(profile, &calls[count - 1])) {
-        reverse(calls, first);
-        reverse(calls + first, count - first);
-        reverse(calls, count);
-        first = count - first;
+    struct entry *entry = &reader->open;
+    struct map *map = &reader->maps.items[entry->map];
+    size_t first = entry->first_call;
+    for (size_t i = 0; i < COUNT_OF(entry->stacks) && entry->stacks[i].depth; i++) {
+        struct key_stack *stack = &entry->stacks[i];
+        stack->side = traced_side(reader->builder->profile, reader->calls.items + first, stack->depth);
+        map->kernel_votes[stack->key] += stack->side;
+        map->has_two_stacks |= i > 0;
+        first += stack->depth;
     }
-    if (is_kernel_root(profile, &calls[first - 1]))
-        for (size_t i = 0; i < first; i++)
-            calls[i].binary = profile_intern(profile, PERF_KERNEL_FILE);
+}
+
+/* The kernel's stack goes below the user's, whichever key came first. Where an entry does not show which is
+ * which, the others of its map do. */
+static void join_stacks(struct reader *reader, const struct entry *entry)
+{
+    const struct map *map = &reader->maps.items[entry->map];
+    const struct key_stack *first = &entry->stacks[0], *second = &entry->stacks[1];
+    if (!first->depth)
+        return;
+    struct text_call *calls = reader->calls.items + entry->first_call;
+    int64_t lead = first->side - second->side; /* for the first being the kernel's */
+    if (!lead && map->has_two_stacks)
+        lead = map->kernel_votes[first->key] - (second->depth ? map->kernel_votes[second->key] : 0);
+    if (!lead && second->depth && !reader->first_unordered)
+        reader->first_unordered = entry->line;
+    const bool swaps = lead < 0 && second->depth;
+    if (swaps) {
+        traced_reverse(calls, first->depth);
+        traced_reverse(calls + first->depth, second->depth);
+        traced_reverse(calls, entry->call_count);
+    }
+    const struct key_stack *leaf = swaps ? second : first;
+    if ((lead > 0 || swaps) && leaf->side != SIDE_USER)
+        traced_mark_kernel(reader->builder->profile, calls, leaf->depth);
 }
 
 static void read_keys(struct reader *reader, struct slice text)
@@ -153,6 +164,8 @@ static void read_keys(struct reader *reader, struct slice text)
         const char *comma = memchr(text.start, ',', slice_length(text));
         const struct slice value = slice_trim((struct slice){text.start, comma ? comma : text.end});
         text.start = comma ? comma + 1 : text.end;
+        if (comma && reader->key + 1 < MAX_KEYS)
+            reader->key++;
         if (slice_length(value))
             stack_text_label_by_number(reader->builder, ++reader->keys, value);
     }
@@ -175,8 +188,7 @@ static bool read_keys_and_value(struct reader *reader, struct slice text, struct
     reader->hash = hash_bytes(keys.start, slice_length(keys), reader->hash);
     read_keys(reader, keys);
     if (!close) {
-        if (!reader->second_stack && reader->calls.count > reader->open.first_call)
-            reader->second_stack = reader->calls.count;
+        reader->is_second_stack = reader->open.stacks[0].depth > 0;
         return true;
     }
     const char *at = field_start(close + 2);
@@ -189,7 +201,7 @@ static bool read_keys_and_value(struct reader *reader, struct slice text, struct
     reader->open.call_count = reader->calls.count - reader->open.first_call;
     reader->open.label_set = builder_end_labels(reader->builder);
     reader->maps.items[reader->open.map].has_stacks |= reader->lines->number > reader->open.line;
-    join_stacks(reader);
+    vote_on_sides(reader);
     const uint32_t index = (uint32_t)reader->entries.count;
     if (reader->open.call_count && idmap_add(&reader->seen, reader->hash, index) != index &&
         !reader->first_repeat)
@@ -211,7 +223,8 @@ static bool open_entry(struct reader *reader, struct slice line, const char *bra
         vec_push(&reader->maps, (struct map){name});
     reader->open =
         (struct entry){.map = map, .first_call = reader->calls.count, .line = reader->lines->number};
-    reader->second_stack = reader->keys = 0;
+    reader->keys = reader->key = 0;
+    reader->is_second_stack = false;
     reader->hash = map;
     return read_keys_and_value(reader, (struct slice){bracket + 1, line.end}, error);
 }
@@ -232,6 +245,8 @@ static bool read_line(struct reader *reader, struct error *error)
         return read_keys_and_value(reader, line, error);
     reader->hash = hash_bytes(line.start, slice_length(line), reader->hash);
     vec_push(&reader->calls, parse_frame(reader->builder, line));
+    struct key_stack *stack = &reader->open.stacks[reader->is_second_stack];
+    stack->key = stack->depth++ ? stack->key : reader->key;
     return true;
 }
 
@@ -279,6 +294,7 @@ static bool add_samples(struct reader *reader, struct error *error)
             lines_skip_earlier(reader->lines, entry->line, 1);
             continue;
         }
+        join_stacks(reader, entry);
         const struct text_call *calls = entry->call_count ? reader->calls.items + entry->first_call : NULL;
         values[map->metric] = entry->value;
         builder_add_sample(reader->builder, &(struct builder_sample){
@@ -291,6 +307,12 @@ static bool add_samples(struct reader *reader, struct error *error)
                          "%s has %zu maps of stacks. Each is a metric: press m for the next.", profile->name,
                          profile->metrics.count);
     note_lost_names(reader);
+    lines_note_ending(reader->lines, profile);
+    if (reader->first_unordered)
+        profile_add_note(profile, "format",
+                         "%s has two stacks in the key at line %" PRIu64 ", and nothing shows which is the "
+                         "kernel's. The second was taken to call the first, as in @[kstack, ustack].",
+                         profile->name, reader->first_unordered);
     if (reader->first_repeat)
         profile_add_note(profile, "format",
                          "%s repeats a stack at line %" PRIu64

@@ -6,7 +6,7 @@
 #include "stack_texts.h"
 
 /* Frames are indented by 14 columns, and other keys by 2. */
-enum { FRAME_INDENT = 8, LOOK_AHEAD = 2048 };
+enum { FRAME_COLUMN = 14, FRAME_INDENT = 8, LOOK_AHEAD = 2048 };
 
 struct reader {
     struct lines *lines;
@@ -37,6 +37,15 @@ static bool is_frame(struct slice text)
 static bool is_indented_as_frame(const char *line)
 {
     return *line == '\t' || strspn(line, " ") >= FRAME_INDENT;
+}
+
+/* Whether a trimmed line of the head is in the very column of DTrace's frames. */
+static bool stands_as_frame(const struct source_head *head, struct slice text)
+{
+    const char *start = text.start;
+    while (start > head->line && start[-1] == ' ')
+        start--;
+    return slice_length(text) && text.start - start == FRAME_COLUMN;
 }
 
 /* Keys are padded into columns, so a count after one stands apart. */
@@ -73,14 +82,22 @@ bool dtrace_probe(struct source_head *head)
         next = slice_next_filled_line(&following);
     else if (!is_frame(next) && !is_indented_as_frame(line))
         next = slice_next_line(&following);
-    if (!is_frame(next))
+    if (!is_frame(next) && !stands_as_frame(head, next))
         return false;
-    bool has_module = false;
-    for (size_t i = 0; i < LOOK_AHEAD && slice_length(next) && !ends_in_count(next); i++) {
-        has_module |= names_module(next) && (slice_find(next, "+0x") || field_is_blank(*line));
+    /* The first stacks may have addresses alone. */
+    bool is_certain = false, is_in_stack = true;
+    for (size_t i = 0; i < LOOK_AHEAD && slice_length(next); i++) {
+        if (ends_in_count(next) && is_certain)
+            return true;
+        const bool is_stack_line = is_frame(next) || stands_as_frame(head, next);
+        if (!is_stack_line && !is_certain && !ends_in_count(next) && is_in_stack)
+            return false;
+        is_in_stack = !ends_in_count(next);
+        is_certain |= names_module(next) ? slice_find(next, "+0x") || field_is_blank(*line)
+                                         : is_address(next) && stands_as_frame(head, next);
         next = slice_next_filled_line(&following);
     }
-    return has_module && ends_in_count(next);
+    return false;
 }
 
 static struct text_call parse_frame(struct builder *builder, struct slice text)
@@ -178,6 +195,7 @@ bool dtrace_read(const struct read_context *context)
         ok = error_set(error, "seems to be cut short: the stack at line %" PRIu64 " has no count",
                        reader.first_line);
     drop_key(&reader);
+    lines_note_ending(lines, profile);
     buffer_free(&reader.key);
     vec_free(&reader.calls);
     return ok;

@@ -265,6 +265,7 @@ bool folded_read(const struct read_context *context)
         settle_columns(&reader);
         note_log_line(&reader);
         keep_fractions(&reader);
+        lines_note_ending(lines, context->builder->profile);
     }
     folded_stacks_free(&reader.stacks);
     arena_free(&reader.held_texts);

@@ -1,16 +1,18 @@
-/* From the text of a folded stack to its locations, with the files, lines and marks that profilers add. */
+/* From the text of a folded stack to its locations. */
 #ifndef PTUI_SRC_FORMATS_TEXT_FOLDED_STACK_H
 #define PTUI_SRC_FORMATS_TEXT_FOLDED_STACK_H
 
-#include "formats/common/stack_text.h"
+#include "folded_frame.h"
 
 struct folded_frame {
-    struct text_call call;
+    uint32_t first_call, call_count; /* no calls as long as the text was only the start of a frame */
     uint32_t location;
+    bool is_inlined, may_go_on;
 };
 
 struct folded_step {
     uint32_t frame, end; /* where its text ends in the stack */
+    bool may_go_on;      /* that end depends on what follows */
 };
 
 /* Frames by their text, so that each is parsed once. */
@@ -24,8 +26,8 @@ struct folded_table {
 /* Zeroed but for `builder`, it is ready. */
 struct folded_stacks {
     struct builder *builder;
-    struct folded_table tables[2]; /* by whether the line is Austin's */
-    VEC(struct text_call) calls;
+    struct folded_table tables[2];   /* by whether the line is Austin's */
+    folded_calls frame_calls, calls; /* of all frames, and of one stack */
 };
 
 /* Returns the locations of "root;...;leaf", and pushes the labels of Austin's process and thread. */

@@ -13,6 +13,14 @@ format_probe bpftrace_probe;
 format_reader bpftrace_read;
 bool bpftrace_is_banner(const char *line);
 
+/* bcc's stackcount, profile, offcputime, offwaketime and wakeuptime, without -f. */
+format_probe bcc_probe;
+format_reader bcc_read;
+
+format_probe memleak_probe;
+format_reader memleak_read;
+bool memleak_is_banner(const char *line);
+
 format_probe dtrace_probe;
 format_reader dtrace_read;
 bool dtrace_is_banner(const char *line);
