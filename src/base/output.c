@@ -5,7 +5,9 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "ptui/base/hash.h"
@@ -24,11 +26,11 @@ static int open_draft(struct output *output, const char *target, mode_t mode)
     buffer_add(&output->target, target);
     path_directory(&output->draft, target);
     int descriptor = access("/proc/self/fd", X_OK) == 0
-                         ? open(output->draft.bytes, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode)
+                         ? open(output->draft.bytes, O_TMPFILE | O_RDWR | O_CLOEXEC, mode)
                          : -1;
     buffer_format(&output->draft, "/.ptui-%016" PRIx64, hash_secret_seed(output));
     if (descriptor < 0) {
-        descriptor = open(output->draft.bytes, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        descriptor = open(output->draft.bytes, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         output->draft_has_name = descriptor >= 0;
     }
     return descriptor;
@@ -44,21 +46,52 @@ static bool start(struct output *output, int descriptor, struct error *error)
     return false;
 }
 
+/* Unlike realpath, this follows a link to a file that does not exist yet. */
+static void follow_links(struct buffer *target, const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    char link[PATH_MAX];
+    buffer_add(target, path);
+    ssize_t size = 0;
+    for (int i = 0; i < MOST_LINKS && (size = readlink(target->bytes, link, sizeof link)) > 0; i++) {
+        const char *slash = *link == '/' ? NULL : strrchr(target->bytes, '/');
+        buffer_cut(target, slash ? (size_t)(slash + 1 - target->bytes) : 0);
+        buffer_add_bytes(target, link, (size_t)size);
+    }
+}
+
+/* Gives the draft the file's owner, group and permissions. False if that is not allowed. */
+static bool take_after(int draft, const char *path, const struct stat *status)
+{
+    static const char acl[] = "system.posix_acl_access";
+    if (fchown(draft, status->st_uid, status->st_gid) != 0)
+        return false;
+    (void)fchmod(draft, status->st_mode & ALLPERMS);
+    char entries[4096];
+    const ssize_t size = getxattr(path, acl, entries, sizeof entries);
+    if (size > 0)
+        return fsetxattr(draft, acl, entries, (size_t)size, 0) == 0;
+    (void)fremovexattr(draft, acl); /* the directory's default */
+    return true;
+}
+
 bool output_open(struct output *output, const char *path, struct error *error)
 {
     *output = (struct output){.name = path};
     struct stat status;
     const bool exists = stat(path, &status) == 0;
-    if (exists && access(path, W_OK) != 0)
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
         return refuse(output, error);
     if (exists &&
         (!S_ISREG(status.st_mode) || text_starts(path, "/dev/std") || text_starts(path, "/dev/fd/")))
         return start(output, open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC), error);
-    char real[PATH_MAX];
-    const int descriptor = open_draft(output, realpath(path, real) ? real : path, 0666);
-    if (descriptor >= 0 && exists)
-        (void)fchmod(descriptor, status.st_mode & 0777);
-    return start(output, descriptor, error);
+    struct buffer target = {0};
+    follow_links(&target, path);
+    const int descriptor = open_draft(output, target.bytes, exists ? 0600 : 0666);
+    output->is_in_place = descriptor >= 0 && exists && !take_after(descriptor, path, &status);
+    const bool ok = start(output, descriptor, error);
+    buffer_free(&target);
+    return ok;
 }
 
 bool output_open_new(struct output *output, const char *stem, mode_t mode, struct error *error)
@@ -89,8 +122,31 @@ static bool name_draft(struct output *output, const char *path)
     return errno != EEXIST && link(output->draft.bytes, path) == 0;
 }
 
+/* The room is claimed first, so that a full disk leaves the old contents. */
+static bool copy_into(int target, int draft)
+{
+    const off_t size = lseek(draft, 0, SEEK_END);
+    if (size < 0 || (size && fallocate(target, FALLOC_FL_KEEP_SIZE, 0, size) != 0 && errno != EOPNOTSUPP))
+        return false;
+    for (off_t at = 0; at < size;)
+        if (sendfile(target, draft, &at, (size_t)(size - at)) <= 0)
+            return false;
+    return ftruncate(target, size) == 0 && fsync(target) == 0;
+}
+
+static bool overwrite_target(const struct output *output)
+{
+    const int target = open(output->target.bytes, O_WRONLY | O_CLOEXEC);
+    if (target < 0)
+        return false;
+    const bool ok = copy_into(target, fileno(output->stream));
+    return close(target) == 0 && ok;
+}
+
 static bool replace_target(struct output *output)
 {
+    if (output->is_in_place)
+        return overwrite_target(output);
     if (!output->draft_has_name && !name_draft(output, output->draft.bytes))
         return false;
     output->draft_has_name = rename(output->draft.bytes, output->target.bytes) != 0;

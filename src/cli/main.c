@@ -57,6 +57,8 @@ static bool run(struct command *command, struct settings *settings, struct error
         return error_usage(error, "name a profile, as in: ptui cpu.pb.gz (ptui --help says more)");
     if (!command->session.sources.count)
         vec_push(&command->session.sources, "-");
+    if (!check_output_name(command, error))
+        return false;
     const bool on_screen = command_shows_screen(command);
     if (command->session.live_milliseconds && !on_screen)
         return error_usage(error, "--live needs the screen, but standard output is not a terminal");

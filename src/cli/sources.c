@@ -23,9 +23,19 @@ static bool needs_source_label(const struct command *command)
     return sources_include_url(&command->session);
 }
 
+bool check_output_name(const struct command *command, struct error *error)
+{
+    const bool to_file = command->output && !text_equal(command->output, "-");
+    const char *input = to_file ? sources_find_file(&command->session, command->output) : NULL;
+    return !input || error_usage(error, "--output=%s would replace an input (%s): choose another name",
+                                 command->output, input);
+}
+
 bool prepare_sources(struct command *command, struct error *error)
 {
-    if (!sources_expand(&command->session, command->catalog, &command->texts, error))
+    /* The names of lists are gone once they are expanded. */
+    if (!check_output_name(command, error) ||
+        !sources_expand(&command->session, command->catalog, &command->texts, error))
         return false;
     if (!command->chose_source_label)
         command->session.source_label = needs_source_label(command);

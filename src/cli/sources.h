@@ -13,4 +13,7 @@ bool wants_catalog(const struct command *command);
 /* Writes what the server has, where the command says. */
 bool print_catalog(const struct command *command, struct error *error);
 
+/* Fails if --output names one of the inputs. */
+bool check_output_name(const struct command *command, struct error *error);
+
 #endif

@@ -13,10 +13,12 @@ struct output {
     const char *name;
     struct buffer target, draft; /* both empty for a device or a pipe, which is written directly */
     bool draft_has_name;
-    int cause; /* the errno of a failure, which outlasts the output */
+    bool is_in_place; /* the draft cannot have the target's owner, so its bytes are copied there */
+    int cause;        /* the errno of a failure, which outlasts the output */
 };
 
-/* `path` must outlive the output. Whatever is there stays until output_commit. */
+/* `path` must outlive the output. Whatever is there stays until output_commit, and keeps its owner and
+ * permissions. A symbolic link is followed. */
 bool output_open(struct output *output, const char *path, struct error *error);
 
 /* For a file that replaces none, with the permissions `mode`. `stem` must outlive the output. */

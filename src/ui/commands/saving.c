@@ -4,6 +4,7 @@
 #include "commands.h"
 #include "ptui/base/output.h"
 #include "ptui/base/text.h"
+#include "ptui/workspace/load/sources/sources.h"
 #include "ui/chrome/chrome.h"
 #include "ui/flame/pane.h"
 #include "ui/state/prompt.h"
@@ -130,6 +131,8 @@ static void accept_name(struct ui *ui, const char *text)
     buffer_free(&path);
     if (!*text) {
         ui_say(ui, "Nothing was saved.");
+    } else if (sources_find_file(&ui->session->options, ui->save_path)) {
+        ui_warn(ui, "Nothing was saved: %s is one of the inputs. Press w and choose another name.", text);
     } else if (access(ui->save_path, F_OK) == 0) {
         ui_warn(ui, "%s exists.", ui->save_path);
         prompt_open(ui, &overwrite, "");

@@ -1,6 +1,7 @@
 #include "ptui/workspace/load/sources/sources.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "lists.h"
 #include "ptui/base/hash.h"
@@ -57,6 +58,28 @@ bool sources_are_files(const text_vec *sources)
             !S_ISREG(status.st_mode))
             return false;
     return true;
+}
+
+static bool is_file(const char *source, const struct stat *file)
+{
+    struct stat status;
+    const bool exists = text_equal(source, "-") ? fstat(STDIN_FILENO, &status) == 0
+                                                : stat(source, &status) == 0 ||
+                                                      (*source == '@' && stat(source + 1, &status) == 0);
+    return exists && status.st_dev == file->st_dev && status.st_ino == file->st_ino;
+}
+
+const char *sources_find_file(const struct session_options *options, const char *path)
+{
+    const text_vec *const lists[] = {&options->sources, &options->bases, &options->diff_bases};
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return NULL;
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < lists[list]->count; i++)
+            if (is_file(lists[list]->items[i], &file))
+                return load_source_name(lists[list]->items[i]);
+    return NULL;
 }
 
 const char *sources_unrepeatable(const struct session_options *options)
