@@ -3,26 +3,18 @@
 
 #include "ptui/base/task.h"
 #include "screen.h"
+#include "signals.h"
 
 /* A frame waits this long for the work that a key started, so that quick work causes no flicker. */
 enum { PATIENCE_MILLISECONDS = 6, FIRST_PATIENCE_MILLISECONDS = 60 };
-
-static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-
-static volatile sig_atomic_t ending_signal;
 
 struct loop {
     struct ui *ui;
     struct screen *screen;
     struct canvas canvas;
-    sigset_t usual_signals;
+    struct signals signals;
     bool running, is_behind;
 };
-
-static void note_ending(int signal_number)
-{
-    ending_signal = signal_number;
-}
 
 static void serve_request(struct loop *loop, struct request request)
 {
@@ -34,9 +26,9 @@ static void serve_request(struct loop *loop, struct request request)
     } else if (request.kind == REQUEST_COPY) {
         screen_copy(request.text);
     } else if (request.kind == REQUEST_EDIT) {
-        screen_release();
+        screen_release(loop->screen);
         const bool ok = editor_run(request.text, request.line, screen_input_descriptor(loop->screen),
-                                   &loop->usual_signals, &error);
+                                   &loop->signals.usual, &error);
         ui_edited(loop->ui, ok ? NULL : error.message);
         screen_invalidate();
     }
@@ -66,7 +58,7 @@ static void draw(struct loop *loop, int patience)
     ui_tick(loop->ui, task_clock());
     ui_resize(loop->ui, height, width);
     settle(loop, patience);
-    if (loop->running) {
+    if (loop->running && signals_in_foreground()) {
         loop->canvas.coloured = screen_is_coloured(loop->screen);
         ui_draw(loop->ui, &loop->canvas);
         screen_paint(loop->screen, &loop->canvas);
@@ -93,12 +85,27 @@ static bool wait_for_events(struct loop *loop, bool briefly)
                                {ui_reading_descriptor(loop->ui), POLLIN, 0}};
     const int wait = briefly ? 0 : ui_next_tick(loop->ui);
     const struct timespec timeout = {wait / 1000, wait % 1000 * 1000000L};
-    if (ppoll(sources, COUNT_OF(sources), wait < 0 ? NULL : &timeout, &loop->usual_signals) <= 0)
+    if (ppoll(sources, COUNT_OF(sources), wait < 0 ? NULL : &timeout, &loop->signals.usual) <= 0)
         return true;
     int available = 0;
     const bool at_end =
         sources[0].revents & POLLIN && (ioctl(sources[0].fd, FIONREAD, &available) != 0 || !available);
     return !at_end && !(sources[0].revents & (POLLHUP | POLLERR | POLLNVAL));
+}
+
+/* Gives the terminal up for as long as ptui is stopped or in the background. */
+static void step_aside(struct loop *loop, bool stops)
+{
+    screen_release(loop->screen);
+    signals_give_back(&loop->signals);
+    if (stops)
+        raise(SIGTSTP);
+    loop->running = signals_await_foreground();
+    signals_take(&loop->signals);
+    if (loop->running) {
+        screen_resume();
+        draw(loop, PATIENCE_MILLISECONDS);
+    }
 }
 
 static void run(struct loop *loop)
@@ -107,7 +114,13 @@ static void run(struct loop *loop)
     /* After a frame, ncurses may hold keys or a resize that poll cannot see, so it is asked without a wait.
      */
     bool just_drawn = true;
-    while (loop->running && wait_for_events(loop, just_drawn) && !ending_signal) {
+    while (loop->running && wait_for_events(loop, just_drawn) && !signals_ending()) {
+        const enum pause pause = signals_take_pause();
+        if (pause != PAUSE_NONE) {
+            step_aside(loop, pause == PAUSE_ASKED);
+            just_drawn = true;
+            continue;
+        }
         ui_tick(loop->ui, task_clock());
         const bool had_keys = read_keys(loop), was_woken = !just_drawn;
         just_drawn = had_keys || was_woken;
@@ -119,31 +132,17 @@ static void run(struct loop *loop)
 bool term_run(struct ui *ui, struct term_options options, struct error *error)
 {
     struct loop loop = {.ui = ui, .canvas.ascii = !options.utf8, .running = true};
-    struct sigaction previous[COUNT_OF(endings)];
-    sigset_t held;
-    sigemptyset(&held);
-    sigaddset(&held, SIGWINCH);
-    sigaddset(&held, SIGTSTP);
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        sigaddset(&held, endings[i]);
-        sigaction(endings[i], &(struct sigaction){.sa_handler = note_ending}, &previous[i]);
-    }
-    pthread_sigmask(SIG_BLOCK, &held, &loop.usual_signals);
-
+    if (!signals_await_foreground())
+        return error_set(error,
+                         "the screen cannot be shown from the background: ask for a report such as --top");
+    signals_take(&loop.signals);
     loop.screen = screen_open(options, error);
     if (loop.screen) {
         run(&loop);
         screen_close(loop.screen);
     }
     canvas_free(&loop.canvas);
-
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        sigaction(endings[i], &previous[i], NULL);
-    /* The handlers that ncurses set would use the screen that is gone. */
-    signal(SIGTSTP, SIG_DFL);
-    signal(SIGWINCH, SIG_DFL);
-    if (ending_signal)
-        raise(ending_signal);
-    pthread_sigmask(SIG_SETMASK, &loop.usual_signals, NULL);
+    signal(SIGWINCH, SIG_DFL); /* the handler that ncurses set would use the screen that is gone */
+    signals_give_back(&loop.signals);
     return loop.screen != NULL;
 }

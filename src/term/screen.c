@@ -6,7 +6,10 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <term.h>
+#include <termios.h>
 #include <unistd.h>
+
+#include "signals.h"
 
 /* Long enough for the rest of a key's sequence to arrive over ssh, short enough not to be felt. */
 enum { ESCAPE_MILLISECONDS = 40 };
@@ -14,6 +17,7 @@ enum { ESCAPE_MILLISECONDS = 40 };
 struct screen {
     SCREEN *curses;
     FILE *input;
+    struct termios modes; /* as the screen sets them */
     struct look looks[STYLE_COUNT];
 };
 
@@ -77,6 +81,7 @@ struct screen *screen_open(struct term_options options, struct error *error)
     cbreak();
     noecho();
     nonl();
+    tcgetattr(STDOUT_FILENO, &screen->modes);
     keypad(stdscr, TRUE);
     nodelay(stdscr, TRUE);
     idlok(stdscr, TRUE);
@@ -139,8 +144,26 @@ void screen_invalidate(void)
     clearok(curscr, TRUE);
 }
 
-void screen_release(void)
+static bool has_own_modes(const struct screen *screen)
 {
+    struct termios modes;
+    return tcgetattr(STDOUT_FILENO, &modes) == 0 && modes.c_lflag == screen->modes.c_lflag &&
+           modes.c_iflag == screen->modes.c_iflag && modes.c_oflag == screen->modes.c_oflag;
+}
+
+void screen_resume(void)
+{
+    def_shell_mode();
+    screen_invalidate();
+}
+
+void screen_release(const struct screen *screen)
+{
+    if (isendwin())
+        return;
+    /* A shell that has taken the terminal and set its own modes keeps them. */
+    if (!signals_in_foreground() && !has_own_modes(screen))
+        def_shell_mode();
     endwin();
     /* Some emulators hide the cursor again as they leave the alternate screen. */
     putp(capability("cnorm"));
@@ -166,7 +189,7 @@ void screen_copy(const char *text)
 void screen_close(struct screen *screen)
 {
     if (screen->curses) {
-        screen_release();
+        screen_release(screen);
         rescue_disarm();
         delscreen(screen->curses);
     }

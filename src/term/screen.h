@@ -28,7 +28,10 @@ void screen_paint(const struct screen *screen, const struct canvas *canvas);
 void screen_invalidate(void);
 
 /* Hands the terminal back, until the next screen_paint. */
-void screen_release(void);
+void screen_release(const struct screen *screen);
+
+/* After screen_release and a stop: the modes that the terminal has now are the ones to restore. */
+void screen_resume(void);
 
 /* Asks the terminal to put `text` on the clipboard, which works over ssh too. */
 void screen_copy(const char *text);

@@ -222,6 +222,40 @@ TEST(an_unknown_terminal_is_taken_for_xterm)
     assert_quits(open_explorer("TERM=of-the-future exec ptui " MUTUAL));
 }
 
+TEST(in_the_background_it_ends_on_sigterm)
+{
+    /* timeout runs its command in a process group that is not the terminal's. */
+    assert_ends(terminal_open("timeout 1 ptui " MUTUAL "; exit $?", 80, 24), 124);
+}
+
+/* The shell's wait would return at once for a job that it still takes for stopped. */
+#define END_JOB "kill -TERM $(cat pid); kill -CONT $(cat pid); cat <&4; echo ended; read -r line"
+#define START_JOB \
+    "rm -f gone; mkfifo gone; set -m; sh -c 'echo $$ >pid; exec ptui " MUTUAL " 3<>gone'; exec 4<gone; "
+
+TEST(stopped_it_ends_on_sigterm_and_leaves_the_terminal_sound)
+{
+    static const char *const scripts[] = {START_JOB END_JOB, START_JOB "bg; " END_JOB};
+    for (size_t i = 0; i < 2 * COUNT_OF(scripts); i++) {
+        struct terminal *terminal = open_explorer(scripts[i / 2]);
+        output_of("kill -%s $(cat pid)", i % 2 ? "STOP" : "TSTP");
+        require(terminal_shows(terminal, "ended"));
+        terminal_type(terminal, "\n");
+        assert_ends(terminal, 0);
+    }
+}
+
+TEST(started_in_the_background_it_waits_for_the_foreground)
+{
+    struct terminal *terminal =
+        terminal_open("set -m; ptui " MUTUAL " & echo waiting; read -r line; fg", 80, 24);
+    require(terminal_shows(terminal, "waiting"));
+    assert_true(terminal_is_restored(terminal));
+    press(terminal, "\r", " 1 of ");
+    press(terminal, "j", "2 of 19");
+    assert_quits(terminal);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -241,6 +275,9 @@ int main(void)
         cmocka_unit_test(a_slow_load_shows_progress_and_ctrl_c_ends_it),
         cmocka_unit_test(errors_stay_on_the_screen),
         cmocka_unit_test(an_unknown_terminal_is_taken_for_xterm),
+        cmocka_unit_test(in_the_background_it_ends_on_sigterm),
+        cmocka_unit_test(stopped_it_ends_on_sigterm_and_leaves_the_terminal_sound),
+        cmocka_unit_test(started_in_the_background_it_waits_for_the_foreground),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }
