@@ -537,6 +537,23 @@ TEST(cut_and_corrupt_files_give_an_error_or_an_answer)
     buffer_free(&file);
 }
 
+TEST(a_supplementary_file_of_dwarf_5_is_found_or_missed)
+{
+    need_program("dwz");
+    need_program("llvm-nm");
+    output_of("gcc -g -O2 " SOURCES " -o whole && cp whole one && cp whole two");
+    if (shell("dwz -5 -m common one two").status)
+        skip();
+    assert_like_llvm(open_binary("one"), "whole", ".", true);
+    output_of("mv common moved && gcc -g -O1 " SOURCES
+              " -o three && cp three four && dwz -5 -m common three four");
+    assert_falls_back_on_symbols("one", "in common, which is missing or from another build");
+    struct binary *binary = open_binary("one");
+    assert_false(binary_offer_companion(binary, "two"));
+    assert_true(binary_offer_companion(binary, "moved"));
+    assert_like_llvm(binary, "whole", ".", true);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -560,6 +577,7 @@ int main(void)
         cmocka_unit_test(the_vdso_does_not_share_its_names_with_libc),
         cmocka_unit_test(names_that_run_past_their_section_are_not_read),
         cmocka_unit_test(cut_and_corrupt_files_give_an_error_or_an_answer),
+        cmocka_unit_test(a_supplementary_file_of_dwarf_5_is_found_or_missed),
     };
     return cmocka_run_group_tests(tests, setup, scratch_teardown);
 }

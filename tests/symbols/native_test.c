@@ -431,26 +431,40 @@ TEST(a_lumped_profile_is_explained_and_named_anew)
                  "etext");
 }
 
-TEST(debuginfod_serves_what_is_missing)
+/* `fill` puts `count` files in served/. */
+static void assert_served(const char *fill, int count)
 {
     need_app();
     need_program("debuginfod");
     /* The server cannot be told where to listen, so it gets a network that has only 127.0.0.1. */
     if (shell("unshare -rn ip link set lo up").status)
         skip();
-    write_text(
-        "serve",
-        "ip link set lo up && mkdir served && cp kept/app served && mkfifo log || exit\n"
-        "timeout 120 debuginfod -vvv -F -d index.sqlite -p 8002 served >log 2>&1 & server=$!\n"
-        "exec 3<log; while read -r line <&3; do case $line in *'recorded buildid'*) break; esac; done\n"
-        "cat <&3 >/dev/null &\n"
-        "export DEBUGINFOD_CACHE_PATH=$PWD/cache no_proxy=127.0.0.1\n"
-        "ptui --top id.pb.gz | grep -c hidden_hot\n"
-        "DEBUGINFOD_URLS=http://127.0.0.1:8002 ptui --top id.pb.gz\n"
-        "kill $server; wait\n");
-    const char *rows = output_of("unshare -rn sh serve");
+    output_of("rm -rf served log cache index.sqlite* && mkdir served && mkfifo log && %s", fill);
+    write_text("serve",
+               "ip link set lo up || exit\n"
+               "timeout 120 debuginfod -vvv -F -d index.sqlite -p 8002 served >log 2>&1 & server=$!\n"
+               "exec 3<log; left=$1; while [ $left != 0 ] && read -r line <&3; do\n"
+               "    case $line in *'recorded buildid'*) left=$((left - 1)); esac; done\n"
+               "cat <&3 >/dev/null &\n"
+               "export DEBUGINFOD_CACHE_PATH=$PWD/cache no_proxy=127.0.0.1\n"
+               "ptui --top id.pb.gz | grep -c hidden_hot\n"
+               "DEBUGINFOD_URLS=http://127.0.0.1:8002 ptui --top id.pb.gz\n"
+               "kill $server; wait\n");
+    const char *rows = output_of("unshare -rn sh serve %d", count);
     require(text_starts(rows, "0\n"));
     assert_contains(rows, " mix (inline)");
+}
+
+TEST(debuginfod_serves_what_is_missing)
+{
+    assert_served("cp kept/app served", 1);
+}
+
+TEST(debuginfod_serves_a_dwz_companion)
+{
+    need_program("dwz");
+    assert_served("cp kept/app served && cp kept/app twin && dwz -m served/common -M absent served/app twin",
+                  2);
 }
 
 struct silent_server {
@@ -601,6 +615,7 @@ int main(void)
         cmocka_unit_test(a_base_has_its_own_build),
         cmocka_unit_test(a_lumped_profile_is_explained_and_named_anew),
         cmocka_unit_test(debuginfod_serves_what_is_missing),
+        cmocka_unit_test(debuginfod_serves_a_dwz_companion),
         cmocka_unit_test(aarch64_return_addresses_are_checked_too),
         cmocka_unit_test(processes_share_a_file_at_their_own_addresses),
         cmocka_unit_test(a_namesake_on_another_machine_needs_evidence),

@@ -11,6 +11,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#if CS_API_MAJOR >= 6
+#define ARCH_AARCH64 CS_ARCH_AARCH64
+#else
+#define ARCH_AARCH64 CS_ARCH_ARM64
+#endif
+
 struct capstone {
     __typeof__(cs_open) *open;
     __typeof__(cs_option) *option;
@@ -45,7 +51,7 @@ struct decoder *decoder_open(enum dialect dialect, struct error *error)
     struct capstone capstone = {0};
     csh handle = 0;
     if (!load(&capstone) ||
-        capstone.open(is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? CS_MODE_64 : CS_MODE_LITTLE_ENDIAN,
+        capstone.open(is_x86 ? CS_ARCH_X86 : ARCH_AARCH64, is_x86 ? CS_MODE_64 : CS_MODE_LITTLE_ENDIAN,
                       &handle) != CS_ERR_OK) {
         error_format(error, false,
                      "Assembly needs the library libcapstone.so.%d, built for %s. Install libcapstone%d "

@@ -48,8 +48,8 @@ static void classify(struct machine_instruction *instruction, const char *mnemon
         instruction->is_conditional = instruction->is_jump && !text_starts(operation, "jmp");
     } else {
         instruction->is_call = text_equal(operation, "bl") || text_starts(operation, "blr");
-        instruction->is_conditional =
-            text_starts(operation, "b.") || text_is_one_of(operation, "cbz cbnz tbz tbnz");
+        instruction->is_conditional = text_starts(operation, "b.") || text_starts(operation, "bc.") ||
+                                      text_is_one_of(operation, "cbz cbnz tbz tbnz");
         instruction->is_jump =
             instruction->is_conditional || text_is_one_of(operation, "b br braa brab braaz brabz");
     }

@@ -93,6 +93,20 @@ void binary_attach_debug(struct binary *binary, struct binary *debug)
     update_facts(binary);
 }
 
+struct companion binary_missing_companion(const struct binary *binary)
+{
+    return binary->dwarf.missing;
+}
+
+bool binary_offer_companion(struct binary *binary, const char *path)
+{
+    if (!dwarf_file_offer_shared(&binary->dwarf, path))
+        return false;
+    forget_tables(binary);
+    update_facts(binary);
+    return true;
+}
+
 const struct binary_facts *binary_facts(const struct binary *binary)
 {
     return &binary->facts;

@@ -67,41 +67,82 @@ static void path_beside(struct buffer *out, const struct elf_file *file, const c
     free(real);
 }
 
-static struct elf_file *open_with_id(const char *path, const char *build_id)
+/* What ties a file to the one that dwz made. The name and the id are empty if there is no such tie. */
+struct link {
+    const char *name;
+    struct cursor id;
+    bool is_shared_file, is_damaged;
+};
+
+/* DWARF 5, section 7.3.6. Both files have this section, with the same checksum. */
+static struct link read_supplement(const struct elf_file *file)
+{
+    enum { VERSION = 5 };
+    const struct elf_section *section = elf_file_debug_section(file, "sup");
+    if (section && section->header.sh_flags & SHF_COMPRESSED)
+        elf_compress(section->handle, 0, 0);
+    struct cursor bytes = elf_section_bytes(file, section);
+    if (!bytes.left)
+        return (struct link){""};
+    const uint64_t version = cursor_number(&bytes, 2);
+    struct link link = {.is_shared_file = cursor_byte(&bytes) != 0};
+    link.name = cursor_text(&bytes);
+    const uint64_t size = cursor_varint(&bytes, false);
+    link.is_damaged = version != VERSION || bytes.overran || size > bytes.left;
+    link.id = (struct cursor){bytes.bytes, link.is_damaged ? 0 : (size_t)size};
+    return link;
+}
+
+static struct link read_link(const struct elf_file *file)
+{
+    struct cursor bytes = elf_section_bytes(file, elf_file_section(file, ".gnu_debugaltlink"));
+    if (!bytes.left)
+        return read_supplement(file);
+    const char *name = cursor_text(&bytes);
+    return (struct link){name, bytes, .is_damaged = bytes.overran || bytes.left < 2};
+}
+
+static bool has_id(const struct elf_file *file, const char *id)
+{
+    const struct link own = read_supplement(file);
+    struct buffer checksum = {0};
+    build_id_format(&checksum, own.id.bytes, own.id.left);
+    const bool matches = text_equal(own.is_shared_file ? buffer_text(&checksum) : file->facts.build_id, id);
+    buffer_free(&checksum);
+    return matches && (*id || own.is_shared_file);
+}
+
+bool dwarf_file_offer_shared(struct dwarf_file *debug, const char *path)
 {
     struct error error;
     struct elf_file *file = elf_file_open(path, &error);
-    if (!file || text_equal(file->facts.build_id, build_id))
-        return file;
-    elf_file_free(file);
-    return NULL;
+    if (!file || !has_id(file, debug->missing.id)) {
+        elf_file_free(file);
+        return false;
+    }
+    debug->shared_file = file;
+    debug->missing = (struct companion){0};
+    debug->fault = NULL;
+    inflate_sections(debug, file, false);
+    debug->is_usable = !debug->fault;
+    return true;
 }
 
 /* libdw would look for it too, but takes whatever has the name. */
-static void find_shared_file(struct dwarf_file *debug)
+static void find_shared_file(struct dwarf_file *debug, struct link link)
 {
-    const struct cursor link =
-        elf_section_bytes(debug->file, elf_file_section(debug->file, ".gnu_debugaltlink"));
-    if (link.left == 0)
-        return;
-    const char *name = (const char *)link.bytes;
-    const struct cursor id_bytes = cursor_after(link, strnlen(name, link.left) + 1);
-    if (id_bytes.left < 2) {
-        dwarf_file_damaged(debug);
-        return;
-    }
     struct buffer id = {0};
     struct buffer path = {0};
-    build_id_format(&id, id_bytes.bytes, id_bytes.left);
-    path_beside(&path, debug->file, name);
-    debug->shared_file = open_with_id(buffer_text(&path), buffer_text(&id));
-    if (!debug->shared_file) {
+    build_id_format(&id, link.id.bytes, link.id.left);
+    debug->missing = (struct companion){arena_text(&debug->file->texts, link.name),
+                                        arena_text(&debug->file->texts, buffer_text(&id))};
+    set_part_missing(debug, link.name);
+    path_beside(&path, debug->file, link.name);
+    if (!dwarf_file_offer_shared(debug, buffer_text(&path)) && id.length) {
         buffer_cut(&path, 0);
-        buffer_format(&path, SYSTEM_DEBUG "/.build-id/%.2s/%s.debug", buffer_text(&id), buffer_text(&id) + 2);
-        debug->shared_file = open_with_id(buffer_text(&path), buffer_text(&id));
+        buffer_format(&path, SYSTEM_DEBUG "/.build-id/%.2s/%s.debug", id.bytes, id.bytes + 2);
+        dwarf_file_offer_shared(debug, path.bytes);
     }
-    if (!debug->shared_file)
-        set_part_missing(debug, name);
     buffer_free(&id);
     buffer_free(&path);
 }
@@ -112,7 +153,11 @@ void dwarf_file_init(struct dwarf_file *debug, struct elf_file *file)
     if (!elf_file_debug_section(file, "info"))
         return;
     inflate_sections(debug, file, false);
-    find_shared_file(debug);
+    const struct link link = read_link(file);
+    if (link.is_damaged)
+        dwarf_file_damaged(debug);
+    if (!debug->fault && !link.is_shared_file && (*link.name || link.id.left))
+        find_shared_file(debug, link);
     debug->is_usable = !debug->fault;
 }
 
@@ -162,15 +207,16 @@ Dwarf *dwarf_file_begin(struct dwarf_file *debug)
     return debug->is_usable ? debug->dwarf : NULL;
 }
 
-static bool ends_among_entries(Dwarf *dwarf, const char *text)
+/* Returns the bytes from `start` to the end of the section of entries that holds it; none if none does. */
+static struct cursor entries_from(Dwarf *dwarf, const void *start)
 {
     Elf_Scn *section = NULL;
     for (const Elf_Data *data; (data = next_section(dwarf_getelf(dwarf), &section, "_info"));) {
-        const uintptr_t offset = (uintptr_t)text - (uintptr_t)data->d_buf;
+        const uintptr_t offset = (uintptr_t)start - (uintptr_t)data->d_buf;
         if (offset < data->d_size)
-            return memchr(text, '\0', data->d_size - offset) != NULL;
+            return (struct cursor){start, data->d_size - offset};
     }
-    return false;
+    return (struct cursor){0};
 }
 
 /* Nor does libdw check that a text inside an entry ends, and it lets an index point just past its table. */
@@ -178,17 +224,45 @@ static bool is_whole(const Dwarf_Attribute *attribute, const char *text)
 {
     Dwarf *dwarf = dwarf_cu_getdwarf(attribute->cu);
     if (attribute->form == DW_FORM_string)
-        return ends_among_entries(dwarf, text);
+        return memchr(text, '\0', entries_from(dwarf, text).left) != NULL;
     const bool is_index = attribute->form == DW_FORM_strx || attribute->form == DW_FORM_GNU_str_index ||
                           (attribute->form >= DW_FORM_strx1 && attribute->form <= DW_FORM_strx4);
     return !is_index ||
            dwarf_getstring(dwarf, (uintptr_t)text - (uintptr_t)dwarf_getstring(dwarf, 0, NULL), NULL);
 }
 
+/* libdw 0.188 looks for the target of a DW_FORM_ref_sup in the file that refers to it. */
+static bool follow_reference(Dwarf_Attribute *reference, Dwarf_Die *target)
+{
+    if (reference->form != DW_FORM_ref_sup4 && reference->form != DW_FORM_ref_sup8)
+        return dwarf_formref_die(reference, target) != NULL;
+    Dwarf *dwarf = dwarf_cu_getdwarf(reference->cu), *shared = dwarf_getalt(dwarf);
+    const char *ident = elf_getident(dwarf_getelf(dwarf), NULL);
+    struct cursor bytes = entries_from(dwarf, reference->valp);
+    bytes.is_big_endian = ident && ident[EI_DATA] == ELFDATA2MSB;
+    const uint64_t offset = cursor_number(&bytes, reference->form == DW_FORM_ref_sup4 ? 4 : 8);
+    return shared && !bytes.overran && dwarf_offdie(shared, offset, target);
+}
+
+Dwarf_Attribute *die_attribute(Dwarf_Die *die, unsigned attribute, Dwarf_Attribute *found)
+{
+    enum { LONGEST_CHAIN = 16 };
+    Dwarf_Die origin;
+    for (int i = 0; i < LONGEST_CHAIN; i++, die = &origin) {
+        if (dwarf_attr(die, attribute, found))
+            return found;
+        if ((!dwarf_attr(die, DW_AT_abstract_origin, found) &&
+             !dwarf_attr(die, DW_AT_specification, found)) ||
+            !follow_reference(found, &origin))
+            break;
+    }
+    return NULL;
+}
+
 const char *die_text(Dwarf_Die *die, unsigned attribute)
 {
     Dwarf_Attribute found;
-    const char *text = dwarf_formstring(dwarf_attr_integrate(die, attribute, &found));
+    const char *text = dwarf_formstring(die_attribute(die, attribute, &found));
     return text && is_whole(&found, text) ? text : "";
 }
 

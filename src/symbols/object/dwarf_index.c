@@ -165,7 +165,7 @@ static const struct scope *described_scope(const struct dwarf_index *index, stru
         scope->name = die_text(&scope->die, names[i]);
     scope->name = without_go_abi(&index->debug->file->texts, scope->name);
     Dwarf_Attribute attribute;
-    scope->start_line = number_of(dwarf_attr_integrate(&scope->die, DW_AT_decl_line, &attribute));
+    scope->start_line = number_of(die_attribute(&scope->die, DW_AT_decl_line, &attribute));
     scope->call.file = dwarf_attr(&scope->die, DW_AT_call_file, &attribute) ? number_of(&attribute) : NONE;
     scope->call.line = number_of(dwarf_attr(&scope->die, DW_AT_call_line, &attribute));
     scope->call.column = number_of(dwarf_attr(&scope->die, DW_AT_call_column, &attribute));

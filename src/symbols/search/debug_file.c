@@ -42,9 +42,25 @@ static bool has_checksum(const char *path, uint32_t expected)
     return sum == expected;
 }
 
+/* Returns whether the binary lacked its dwz companion, and now has it. */
+static bool find_companion(struct search *search, struct binary *binary)
+{
+    const struct companion missing = binary_missing_companion(binary);
+    if (!missing.name || !build_id_is_hex(missing.id))
+        return false;
+    struct intern paths = {0};
+    search_list(search, missing.name, missing.id, &paths);
+    bool found = false;
+    for (uint32_t i = 0; i < intern_count(&paths) && !found; i++)
+        found = binary_offer_companion(binary, intern_text(&paths, i));
+    intern_free(&paths);
+    const char *fetched = found ? NULL : search_fetch(search, missing.id, true);
+    return found || (fetched && binary_offer_companion(binary, fetched));
+}
+
 /* Returns the file if it belongs to the binary and tells more. A linked file that does not is noted. */
-static struct binary *open_debug_file(const struct binary_facts *own, const char *path, bool is_linked,
-                                      struct buffer *note)
+static struct binary *open_debug_file(struct search *search, const struct binary_facts *own, const char *path,
+                                      bool is_linked, struct buffer *note)
 {
     if (!path || text_equal(path, own->path) || binary_form_of(path) != BINARY_ELF)
         return NULL;
@@ -59,6 +75,8 @@ static struct binary *open_debug_file(const struct binary_facts *own, const char
     const bool belongs = *own->build_id && *facts->build_id
                              ? text_equal(own->build_id, facts->build_id)
                              : is_linked && has_checksum(path, own->debug_link_crc);
+    if (belongs)
+        find_companion(search, debug);
     if (belongs && (facts->has_lines || facts->debug_fault || (facts->has_all_names && !own->has_all_names)))
         return debug;
     if (!belongs && is_linked && !note->length)
@@ -87,6 +105,8 @@ void search_debug_file(struct search *search, struct binary *binary, const char 
                        struct buffer *explanation)
 {
     const struct binary_facts *facts = binary_facts(binary);
+    if (find_companion(search, binary) && facts->has_lines && facts->has_all_names)
+        return;
     struct intern paths = {0};
     struct buffer note = {0};
     if (*facts->debug_link)
@@ -99,9 +119,11 @@ void search_debug_file(struct search *search, struct binary *binary, const char 
     struct binary *best = NULL;
     bool is_done = false;
     for (uint32_t i = 0; i < intern_count(&paths) && !is_done; i++)
-        is_done = keep_better(&best, open_debug_file(facts, intern_text(&paths, i), i < linked, &note));
+        is_done =
+            keep_better(&best, open_debug_file(search, facts, intern_text(&paths, i), i < linked, &note));
     if (!is_done)
-        keep_better(&best, open_debug_file(facts, search_fetch(search, facts->build_id, true), false, &note));
+        keep_better(
+            &best, open_debug_file(search, facts, search_fetch(search, facts->build_id, true), false, &note));
     if (best) {
         buffer_format(explanation, "Its debug file is %s. ", binary_facts(best)->path);
         binary_attach_debug(binary, best);

@@ -18,6 +18,12 @@ struct binary *binary_open(const char *path, struct error *error);
 /* Takes over `debug`, a separate debug file of `binary`, as a source of names and lines. */
 void binary_attach_debug(struct binary *binary, struct binary *debug);
 
+/* Returns the companion that the binary's own DWARF needs, and that is not where it says. */
+struct companion binary_missing_companion(const struct binary *binary);
+
+/* Takes the file at `path` as the companion that is missing, if it has the right id. */
+bool binary_offer_companion(struct binary *binary, const char *path);
+
 /* The has_ facts include an attached debug file. Some faults show only once lines have been read. */
 const struct binary_facts *binary_facts(const struct binary *binary);
 

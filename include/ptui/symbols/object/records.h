@@ -40,4 +40,10 @@ struct binary_frame {
 
 typedef VEC(struct binary_frame) binary_frames;
 
+/* The file into which dwz has moved what several files' debug information had in common. */
+struct companion {
+    const char *name; /* NULL if there is none */
+    const char *id;   /* in hex: its build id, or the checksum of DWARF 5 */
+};
+
 #endif
