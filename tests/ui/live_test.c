@@ -454,6 +454,53 @@ TEST(a_cpu_capture_lasts_an_interval_and_keys_do_not_wait_for_it)
     buffer_free(&script.profile);
 }
 
+TEST(labels_are_given_up_before_stacks)
+{
+    enum { MOST = 10, CAPTURES = 40 };
+    struct accumulator *accumulator = accumulator_create(false, MOST);
+    struct profile *capture = NULL;
+    struct error error;
+    for (int i = 0; i < CAPTURES; i++) {
+        struct buffer sketch = {0};
+        buffer_format(&sketch, "main a = 3 # route=x span=a%d\nmain b = 1 # route=y span=b%d", i, i);
+        profile_free(capture);
+        capture = sketch_load(sketch.bytes);
+        assert_true(accumulator_add(accumulator, capture, &error));
+        buffer_free(&sketch);
+    }
+    struct profile *sum = accumulator_sum(accumulator, capture, &error);
+    require(sum && profile_sample_count(sum) <= MOST + 4 && sum->notes.count == 1);
+    assert_contains(sum->notes.items[0].text, "lost the label span.");
+    int64_t of_route_x = 0;
+    for (uint32_t sample = 0; sample < profile_sample_count(sum); sample++) {
+        assert_int_equal(sum->stack_starts.items[sample + 1] - sum->stack_starts.items[sample], 2);
+        const uint32_t set = sum->label_sets.items[sample];
+        for (uint32_t at = sum->label_starts.items[set]; at < sum->label_starts.items[set + 1]; at++)
+            if (text_equal(profile_text(sum, sum->labels.items[at].text), "x"))
+                of_route_x += profile_value(sum, sample, 0);
+    }
+    assert_int_equal(of_route_x, 3 * CAPTURES);
+    assert_int_equal(sum->metrics.items[0].total, 4 * CAPTURES);
+    profile_free(sum);
+    profile_free(capture);
+    accumulator_free(accumulator);
+}
+
+static const char *change_unasked(struct driver *driver, const char *sketch, int64_t milliseconds)
+{
+    sketch_write("live.pb", sketch);
+    tick(driver, milliseconds);
+    return tick(driver, milliseconds + 200);
+}
+
+TEST(a_message_goes_with_the_capture_that_caused_it)
+{
+    struct driver *driver = open_with("--live=1s --focus=rare live.pb", "main usual = 5");
+    assert_contains(change_unasked(driver, "main usual = 60", 2000), "matche");
+    assert_lacks(change_unasked(driver, "main rare = 700", 4000), "matche");
+    driver_close(driver);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -475,6 +522,8 @@ int main(void)
         cmocka_unit_test(keys_may_come_at_any_moment_of_a_refresh),
         cmocka_unit_test(a_real_leak_rises_to_the_top_and_a_restart_is_survived),
         cmocka_unit_test(a_cpu_capture_lasts_an_interval_and_keys_do_not_wait_for_it),
+        cmocka_unit_test(labels_are_given_up_before_stacks),
+        cmocka_unit_test(a_message_goes_with_the_capture_that_caused_it),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "label_thinning.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/builder.h"
@@ -27,7 +28,8 @@ struct accumulator {
     struct profile *rows;
     size_t metric_count, most_stacks;
     bool by_source, has_folded;
-    struct intern sources; /* the first is "", for samples without the label */
+    struct intern lost_keys; /* of the labels that old rows have given up */
+    struct intern sources;   /* the first is "", for samples without the label */
     VEC(struct program) programs;
     index_vec program_of; /* by row */
     struct span first, latest, sum;
@@ -67,6 +69,7 @@ static void clear(struct accumulator *accumulator)
 {
     profile_free(accumulator->rows);
     accumulator->rows = NULL;
+    intern_free(&accumulator->lost_keys);
     intern_free(&accumulator->sources);
     vec_free(&accumulator->programs);
     vec_free(&accumulator->program_of);
@@ -113,17 +116,23 @@ static struct profile borrow_stacks(const struct profile *model, size_t count)
     return view;
 }
 
-/* Frees what `view` owns. `other` may be NULL. */
-static struct profile *merge_view(struct profile *view, const struct profile *other, struct error *error)
+/* Sums equal rows. `other` may be NULL. */
+static struct profile *merge(const struct profile *one, const struct profile *other, struct error *error)
 {
     struct merger *merger = merger_create();
-    const bool ok = merger_add(merger, view, error) && (!other || merger_add(merger, other, error));
-    free(view->metrics.items);
-    free(view->values.items);
-    if (ok)
+    if (merger_add(merger, one, error) && (!other || merger_add(merger, other, error)))
         return merger_finish(merger, error);
     merger_abandon(merger);
     return NULL;
+}
+
+/* The same, and frees what `view` owns. */
+static struct profile *merge_view(struct profile *view, const struct profile *other, struct error *error)
+{
+    struct profile *merged = merge(view, other, error);
+    free(view->metrics.items);
+    free(view->values.items);
+    return merged;
 }
 
 static uint32_t program_of_set(struct accumulator *accumulator, uint32_t set)
@@ -140,6 +149,14 @@ static uint32_t program_of_set(struct accumulator *accumulator, uint32_t set)
     return program;
 }
 
+static void assign_programs(struct accumulator *accumulator)
+{
+    accumulator->program_of.count = 0;
+    for (uint32_t row = 0; row < profile_sample_count(accumulator->rows); row++)
+        vec_push(&accumulator->program_of,
+                 program_of_set(accumulator, accumulator->rows->label_sets.items[row]));
+}
+
 static void find_changed_programs(struct accumulator *accumulator, bool is_later)
 {
     for (size_t i = 0; i < accumulator->programs.count; i++) {
@@ -149,11 +166,9 @@ static void find_changed_programs(struct accumulator *accumulator, bool is_later
     program_of_set(accumulator, 0);
     accumulator->programs.items[0].present = true;
     accumulator->programs.items[0].changed = is_later && !accumulator->by_source;
-    accumulator->program_of.count = 0;
-    for (uint32_t row = 0; row < profile_sample_count(accumulator->rows); row++) {
-        const uint32_t index = program_of_set(accumulator, accumulator->rows->label_sets.items[row]);
-        struct program *program = &accumulator->programs.items[index];
-        vec_push(&accumulator->program_of, index);
+    assign_programs(accumulator);
+    for (size_t row = 0; row < accumulator->program_of.count; row++) {
+        struct program *program = &accumulator->programs.items[accumulator->program_of.items[row]];
         program->present |= !is_blank(accumulator, row, INCOMING);
         program->changed |= memcmp(cells(accumulator, row, INCOMING), cells(accumulator, row, LATEST),
                                    accumulator->metric_count * sizeof(int64_t)) != 0;
@@ -220,16 +235,45 @@ static void add_blank_row(struct profile *rows)
     builder_free(&builder);
 }
 
+/* Returns the rows that only the sum needs. */
+static index_vec find_idle_rows(const struct accumulator *accumulator)
+{
+    const uint32_t count = profile_sample_count(accumulator->rows);
+    index_vec idle = {0};
+    for (uint32_t row = 0; count > accumulator->most_stacks && row < count; row++)
+        if (is_blank(accumulator, row, LATEST) && is_blank(accumulator, row, FIRST) &&
+            !is_blank(accumulator, row, SUM))
+            vec_push(&idle, row);
+    return idle;
+}
+
+/* Takes one label after another from the idle rows while they are too many. False if a sum overflows. */
+static bool give_up_labels(struct accumulator *accumulator)
+{
+    for (;;) {
+        index_vec idle = find_idle_rows(accumulator);
+        const uint32_t key =
+            idle.count > accumulator->most_stacks ? labels_thin(accumulator->rows, &idle) : NONE;
+        vec_free(&idle);
+        if (key == NONE)
+            return true;
+        intern_add_text(&accumulator->lost_keys, profile_text(accumulator->rows, key));
+        struct error ignored;
+        struct profile *rows = merge(accumulator->rows, NULL, &ignored);
+        if (!rows)
+            return false;
+        profile_free(accumulator->rows);
+        accumulator->rows = rows;
+        assign_programs(accumulator);
+    }
+}
+
 /* The rows that this empties are dropped by the next merge. */
 static bool fold_rare_stacks(struct accumulator *accumulator)
 {
     struct profile *rows = accumulator->rows;
     const uint32_t rest = profile_sample_count(rows);
-    index_vec idle = {0};
-    for (uint32_t row = 0; rest > accumulator->most_stacks && row < rest; row++)
-        if (is_blank(accumulator, row, LATEST) && is_blank(accumulator, row, FIRST) &&
-            !is_blank(accumulator, row, SUM))
-            vec_push(&idle, row);
+    index_vec idle = find_idle_rows(accumulator);
     bool overflows = false;
     if (idle.count > accumulator->most_stacks) {
         vec_sort(&idle, compare_weights, accumulator);
@@ -290,7 +334,7 @@ static bool post(struct accumulator *accumulator, const struct profile *capture)
         ok = post_row(accumulator, row, accruals);
     free(accruals);
     count_capture(accumulator, (struct span){capture->time_nanos, capture->duration_nanos});
-    return ok && fold_rare_stacks(accumulator);
+    return ok && give_up_labels(accumulator) && fold_rare_stacks(accumulator);
 }
 
 bool accumulator_add(struct accumulator *accumulator, const struct profile *capture, struct error *error)
@@ -361,6 +405,20 @@ static void inherit_notes(struct profile *sum, const struct profile *latest)
     idmap_free(&by_file);
 }
 
+static void note_lost_labels(struct profile *sum, const struct intern *keys)
+{
+    struct buffer list = {0};
+    for (uint32_t i = 0; i < intern_count(keys); i++)
+        buffer_join(&list, ", ", intern_text(keys, i));
+    if (intern_count(keys))
+        profile_add_note(
+            sum, "merge",
+            "To bound memory, samples of earlier captures have lost the label%s %.200s. That changes "
+            "no function's figures, but a filter or a breakdown by such a label misses them.",
+            text_plural(intern_count(keys)), buffer_text(&list));
+    buffer_free(&list);
+}
+
 struct profile *accumulator_sum(const struct accumulator *accumulator, const struct profile *latest,
                                 struct error *error)
 {
@@ -368,9 +426,11 @@ struct profile *accumulator_sum(const struct accumulator *accumulator, const str
                          metric_accrual(latest, profile_default_metric(latest)) == ACCRUAL_INTERVAL;
     struct profile *sum =
         extract(accumulator, latest, SUM, adds_up ? accumulator->sum : accumulator->latest, error);
-    if (sum)
-        inherit_notes(sum, latest);
-    if (sum && accumulator->has_folded)
+    if (!sum)
+        return NULL;
+    inherit_notes(sum, latest);
+    note_lost_labels(sum, &accumulator->lost_keys);
+    if (accumulator->has_folded)
         profile_add_note(
             sum, "merge",
             "To bound memory, the rarest stacks of earlier captures now count as [no stack]. The "

@@ -13,8 +13,38 @@ static bool has_note(const struct result *result, const char *text)
     return false;
 }
 
+/* Returns the note, of either side, that has this id or this text. */
+static const struct raw_note *find_loading_note(const struct result *result, const char *id, const char *text)
+{
+    const struct summary *summary = result_summary(result);
+    const struct profile *const sides[] = {summary->subject, summary->base};
+    for (size_t side = 0; side < COUNT_OF(sides); side++)
+        for (size_t i = 0; sides[side] && i < sides[side]->notes.count; i++) {
+            const struct raw_note *note = &sides[side]->notes.items[i];
+            if (text_equal(note->id, id) || text_equal(note->text, text))
+                return note;
+        }
+    return NULL;
+}
+
+/* A message stays until a key is pressed, but in live mode its cause can go without one. */
+static void renew_message(struct ui *ui, const struct result *next)
+{
+    const char *message = buffer_text(&ui->message);
+    const struct raw_note *shown = find_loading_note(ui->result, NULL, message);
+    if (shown ? find_loading_note(next, NULL, message) != NULL
+              : !has_note(ui->result, message) || has_note(next, message))
+        return;
+    const struct raw_note *successor = shown ? find_loading_note(next, shown->id, NULL) : NULL;
+    buffer_cut(&ui->message, 0);
+    if (successor)
+        buffer_add(&ui->message, successor->text);
+}
+
 static void show_result(struct ui *ui)
 {
+    if (ui->result)
+        renew_message(ui, session_result(ui->session));
     /* A note is about what was just asked, unless it was there before. */
     const struct summary *summary = result_summary(session_result(ui->session));
     for (size_t i = 0; i < summary->notes.count; i++)
@@ -65,10 +95,10 @@ void ui_notify(void *context, enum session_event event, const char *reason)
         break;
     case SESSION_PROGRAM_RESTARTED:
         ui_warn(ui, "Counts that only grow have fallen, so the program has restarted. The change now counts "
-                    "from this capture; the sum carries on.");
+                    "from the restart; the sum carries on.");
         break;
     case SESSION_METRICS_CHANGED:
-        ui_warn(ui, "This capture has other metrics than the last, so the sum and the change start anew.");
+        ui_warn(ui, "A capture had other metrics than the last, so the sum and the change started anew.");
         break;
     case SESSION_RELOAD_FAILED:
         if (!ui->session->live.interval)

@@ -25,8 +25,9 @@ struct accumulator_state {
 
 struct accumulator;
 
-/* `by_source` follows each value of the label "source" as a program of its own. Past `most_stacks`, the
- * lightest stacks that the latest capture lacks become one sample without a stack. */
+/* `by_source` follows each value of the label "source" as a program of its own. Past `most_stacks`, samples
+ * that the latest capture lacks lose their labels, the most varied first. If that is not enough, the lightest
+ * become one sample without a stack. */
 NEVER_NULL struct accumulator *accumulator_create(bool by_source, size_t most_stacks);
 
 /* A capture with other metrics than the last starts the accumulator anew, as does a failure. */
