@@ -46,9 +46,11 @@ static void behave(struct exchange *exchange)
         say(exchange, 200, "<!DOCTYPE html><html>Sign in</html>");
     } else if (text_starts(path, "/4")) {
         say(exchange, (int)strtol(path + 1, NULL, 10), exchange->head.bytes);
-    } else if (text_equal(path, "/pprof/heap")) {
+    } else if (text_starts(path, "/debug/pprof/symbol") && text_equal(exchange->method, "GET")) {
+        say(exchange, 200, "num_symbols: 1\n");
+    } else if (text_ends(path, "/pprof/heap")) {
         say(exchange, 200, "heap profile: 1: 64 [1: 64] @ heapprofile\n1: 64 [1: 64] @ 0x1001 0x2001\n");
-    } else if (text_equal(path, "/pprof/symbol")) {
+    } else if (text_ends(path, "/pprof/symbol")) {
         say(exchange, 200, "num_symbols: 1\n0x1000 remote_leaf\n0x2000 remote_root\n");
     } else if (!text_equal(path, "/drop")) {
         say(exchange, 200, text_equal(path, "/garbage") ? "\x1f\x8b\x08 not gzip" : STACKS);
@@ -299,6 +301,45 @@ TEST(certificates_are_verified_both_ways)
     service_stop(&service);
 }
 
+TEST(a_server_that_names_only_by_post_is_asked_so_at_gos_path_too)
+{
+    struct server *server = server_start(behave, NULL);
+    assert_contains(output_of("ptui -top %s/debug/pprof/heap", server_address(server)), "remote_leaf");
+    server_stop(server);
+}
+
+/* Redirects all but the profile, which has no names, to the Go service at the context. */
+static void front_for_go(struct exchange *exchange)
+{
+    struct buffer text = {0};
+    if (text_starts(exchange->target, "/debug/pprof/symbol")) {
+        buffer_format(&text, "Location: http://%s%s\r\n", (const char *)exchange->context, exchange->target);
+        exchange_reply(exchange, 307, text.bytes, "", 0);
+    } else {
+        read_whole("nameless", &text);
+        say(exchange, 200, buffer_text(&text));
+    }
+    buffer_free(&text);
+}
+
+TEST(go_is_asked_for_names_by_get_in_batches)
+{
+    struct service service = {0};
+    service_start(&service);
+    output_of("ptui --raw %s/debug/pprof/goroutine | awk '$4 == \"runtime.main\" { print $2 }' >address && "
+              "{ echo 'heap profile: 1: 64 [1: 64] @ heapprofile'; for i in $(seq 1000 1999); do "
+              "echo \"1: 1 [1: 1] @ 0x$i\"; done; echo \"1: 64 [1: 64] @ $(head -n 1 address)\"; } >nameless",
+              service.address);
+    struct server *front = server_start(front_for_go, service.address);
+    static const char *const queries[] = {"", "?token=1"};
+    for (size_t i = 0; i < COUNT_OF(queries); i++)
+        assert_contains(output_of("ptui -top '%s/debug/pprof/heap%s'", server_address(front), queries[i]),
+                        "runtime.main");
+    assert_lacks(server_requests(front), "POST");
+    server_stop(front);
+    service_stop(&service);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -312,6 +353,8 @@ int main(void)
         cmocka_unit_test(the_defaults_are_pprofs),
         cmocka_unit_test(a_proxy_and_a_unix_socket_are_used),
         cmocka_unit_test(certificates_are_verified_both_ways),
+        cmocka_unit_test(a_server_that_names_only_by_post_is_asked_so_at_gos_path_too),
+        cmocka_unit_test(go_is_asked_for_names_by_get_in_batches),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }

@@ -23,7 +23,7 @@ static const char *const types[] = {CPU, "process_cpu:samples:count:cpu:nanoseco
 /* 2023-11-14T22:13:20Z. What starts before it is "old". */
 static const int64_t release = 1700000000000;
 
-enum { MOST_FIELDS = 6 };
+enum { MOST_FIELDS = 7, DAY = 24 * 60 * 60 * 1000 };
 
 struct message {
     char texts[MOST_FIELDS][128];
@@ -89,20 +89,34 @@ static int answer_types(const struct buffer *body, struct buffer *reply)
 static int answer_values(const struct buffer *body, struct buffer *reply)
 {
     struct message request;
-    if (!decode(body, "ssii", &request) || !text_equal(request.texts[1], "service_name") ||
-        !request.numbers[3] || request.numbers[3] >= request.numbers[4])
+    if (!decode(body, "ssii", &request) ||
+        !text_is_one_of(request.texts[1], "service_name __profile_type__") || !request.numbers[3] ||
+        request.numbers[3] >= request.numbers[4])
         return invalid(reply, "bad LabelValuesRequest");
+    if (text_equal(request.texts[1], "__profile_type__")) {
+        const bool is_narrow = strstr(request.texts[2], "locks");
+        for (size_t i = 0; i < COUNT_OF(types) - is_narrow && !strstr(request.texts[2], "idle"); i++)
+            put_text(reply, 1, types[i]);
+        return 200;
+    }
     put_text(reply, 1, "shop");
     if (!strstr(request.texts[2], "shop"))
         put_text(reply, 1, "bank");
     return 200;
 }
 
-static int answer_merge(const struct buffer *body, const char *tenant, struct buffer *reply)
+/* The tenants "week" and "day" look back that far. */
+static bool is_too_old(const struct message *request, const char *tenant)
+{
+    return text_is_one_of(tenant, "week day") &&
+           request->numbers[4] <= timestamp_now() - (int64_t)DAY * (*tenant == 'w' ? 7 : 1);
+}
+
+static int answer_merge(const struct buffer *body, const char *shape, const char *tenant,
+                        struct buffer *reply)
 {
     struct message request;
-    if (!decode(body, "ssiii", &request) || request.numbers[3] <= 0 ||
-        request.numbers[3] > request.numbers[4])
+    if (!decode(body, shape, &request) || request.numbers[3] <= 0 || request.numbers[3] > request.numbers[4])
         return invalid(reply, "bad SelectMergeProfileRequest");
     pthread_mutex_lock(&lock);
     last_merge = request;
@@ -115,7 +129,8 @@ static int answer_merge(const struct buffer *body, const char *tenant, struct bu
         return invalid(reply, "max flamegraph nodes limit must be set (max allowed 4096)");
     if (text_equal(tenant, "garbled"))
         buffer_add(reply, "\x12\x7f");
-    else if (strstr(selector, "idle") || (!text_equal(type, CPU) && !text_equal(type, HEAP)))
+    else if (strstr(selector, "idle") || is_too_old(&request, tenant) ||
+             (!text_equal(type, CPU) && !text_equal(type, HEAP)))
         return 200;
     else
         read_whole(text_equal(type, HEAP)                                     ? "heap.pb"
@@ -123,6 +138,25 @@ static int answer_merge(const struct buffer *body, const char *tenant, struct bu
                    : request.numbers[3] < release || strstr(selector, "bank") ? "old.pb"
                                                                               : "whole.pb",
                    reply);
+    return 200;
+}
+
+/* The tenant "new" has only this method, and "old" does not know its format for pprof. */
+static int answer_stacktraces(const struct buffer *body, const char *tenant, struct buffer *reply)
+{
+    struct message request;
+    if (!decode(body, "ssiiii", &request) || request.numbers[6] != 4 || text_equal(tenant, "old")) {
+        put_text(reply, 1, "\x0a\x05total");
+        return 200;
+    }
+    struct buffer profile = {0}, pprof = {0};
+    const int status = answer_merge(body, "ssiiii", tenant, &profile);
+    if (status != 200 || !profile.length) {
+        *reply = profile;
+        return status;
+    }
+    put_message(&pprof, 1, &profile);
+    put_message(reply, 5, &pprof);
     return 200;
 }
 
@@ -145,7 +179,11 @@ static int answer(const struct exchange *exchange, const char *tenant, struct bu
         return answer_types(&exchange->body, reply);
     if (text_equal(method, "LabelValues"))
         return answer_values(&exchange->body, reply);
-    return text_equal(method, "SelectMergeProfile") ? answer_merge(&exchange->body, tenant, reply) : 404;
+    if (text_equal(method, "SelectMergeStacktraces"))
+        return answer_stacktraces(&exchange->body, tenant, reply);
+    return text_equal(method, "SelectMergeProfile") && !text_equal(tenant, "new")
+               ? answer_merge(&exchange->body, "ssiii", tenant, reply)
+               : 404;
 }
 
 static void serve(struct exchange *exchange)
@@ -156,6 +194,12 @@ static void serve(struct exchange *exchange)
     if (header)
         sscanf(header, "%*s %31s", tenant);
     struct buffer reply = {0};
+    if (text_starts(exchange->target, "/30")) {
+        buffer_format(&reply, "Location: http://127.0.0.1:%d%s\r\n", port, exchange->target + strlen("/301"));
+        exchange_reply(exchange, (int)strtol(exchange->target + 1, NULL, 10), reply.bytes, "", 0);
+        buffer_free(&reply);
+        return;
+    }
     const int status = answer(exchange, tenant, &reply);
     if (text_equal(tenant, "page"))
         exchange_reply(exchange, 200, "Content-Type: text/html\r\n", page, strlen(page));
@@ -360,6 +404,55 @@ TEST(failures_say_what_happened)
     assert_contains(shell("ptui --from=-1h whole.pb").err, "add --pyroscope=URL");
 }
 
+TEST(a_short_name_is_one_of_the_selectors_types)
+{
+    assert_contains(shell(PTUI " --profile_type=delay --selector=shop", port).err, "several profile types");
+    shell(PTUI " --profile_type=delay --selector=locks", port);
+    assert_string_equal(last_request().texts[1], "mutex:delay:nanoseconds:contentions:count");
+}
+
+TEST(either_method_of_merging_will_do)
+{
+    static const char *const tenants[] = {"old", "new"};
+    for (size_t i = 0; i < COUNT_OF(tenants); i++) {
+        assert_string_equal(
+            output_of(PTUI " --tenant=%s --profile_type=cpu --json | jq .total", port, tenants[i]),
+            "200000000000\n");
+        assert_contains(shell(PTUI " --tenant=%s --profile_type=cpu --selector=idle", port, tenants[i]).err,
+                        "has no samples");
+    }
+}
+
+TEST(a_redirect_keeps_the_call)
+{
+    struct server *other = server_start(serve, NULL);
+    static const int statuses[] = {301, 302, 307, 308};
+    for (size_t i = 0; i < COUNT_OF(statuses); i++) {
+        assert_contains(output_of(PTUI "/%d --profile_type=cpu", port, statuses[i]), "small");
+        assert_contains(output_of(PTUI "/%d --profile_type=cpu", server_port(other), statuses[i]), "small");
+    }
+    server_stop(other);
+}
+
+TEST(a_limit_on_looking_back_invents_no_change)
+{
+    const char *straddling = "--profile_type=cpu --from=-1d --base_from=-7d12h";
+    struct outcome outcome = shell(PTUI " --tenant=week %s", port, straddling);
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "50.0% of the range");
+    outcome = shell(PTUI " %s", port, straddling);
+    assert_int_equal(outcome.status, 0);
+    assert_lacks(outcome.err, "has nothing");
+    assert_contains(shell(PTUI " --tenant=week --profile_type=cpu --base_from=-8d", port).err, "only 7 days");
+    assert_contains(shell(PTUI " --tenant=day --profile_type=cpu --from=-2h --base_from=-25h", port).err,
+                    "the change is not real");
+    assert_string_equal(
+        output_of(
+            PTUI " --tenant=week --profile_type=cpu --from=-7d12h --until=-6d12h --json | jq .duration_nanos",
+            port),
+        "43200000000000\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -374,6 +467,10 @@ int main(void)
         cmocka_unit_test(summed_snapshots_get_a_warning),
         cmocka_unit_test(credentials_are_sent_and_never_shown),
         cmocka_unit_test(failures_say_what_happened),
+        cmocka_unit_test(a_short_name_is_one_of_the_selectors_types),
+        cmocka_unit_test(either_method_of_merging_will_do),
+        cmocka_unit_test(a_redirect_keeps_the_call),
+        cmocka_unit_test(a_limit_on_looking_back_invents_no_change),
     };
     return cmocka_run_group_tests(tests, setup, teardown);
 }

@@ -27,14 +27,16 @@ struct http_request {
     const char *content_type; /* NULL for GET; else POST, of `body` */
     const void *body;
     size_t body_size;
-    const char *const *headers; /* more of them, up to a NULL, and as secret as the user's; or NULL */
-    int64_t seconds;            /* how long the server will record before it answers; or 0 */
+    const char *const *headers;  /* more of them, up to a NULL, and as secret as the user's; or NULL */
+    int64_t seconds;             /* how long the server will record before it answers; or 0 */
+    const char *protocol_header; /* one that is no secret, and so follows any redirect; or NULL */
 };
 
 struct http_reply {
     long status;        /* 0 if no whole reply came */
     struct buffer body; /* unless the status is 200, with the request's secrets blotted out */
     bool is_html;
+    bool is_from_elsewhere; /* a redirect led to where the secrets were not sent */
 };
 
 /* True if the status is 200. The error has the cause and the remedy, but does not name the URL: use

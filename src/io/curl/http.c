@@ -87,6 +87,8 @@ static struct curl_slist *list_headers(const struct transfer *transfer)
     for (const char *rest = transfer->headers.bytes;
          !transfer->has_left && text_next_item(&rest, '\n', &line);)
         list = curl->slist_append(list, line.bytes);
+    if (transfer->request->protocol_header)
+        list = curl->slist_append(list, transfer->request->protocol_header);
     if (transfer->is_post) {
         buffer_cut(&line, 0);
         buffer_format(&line, "Content-Type: %s", transfer->request->content_type);
@@ -204,7 +206,8 @@ static bool follow(struct transfer *transfer, struct error *error)
     buffer_cut(&transfer->url, 0);
     buffer_format(&transfer->url, "%.*s://%.*s%s%s", to.scheme.length, to.scheme.start, user,
                   first.user.start, user ? "@" : "", to.host.start);
-    transfer->is_post &= transfer->reply->status >= 307;
+    /* Browsers turn a POST into a GET on 301 and 302 too, which for a call loses the question. */
+    transfer->is_post &= transfer->reply->status != 303;
     return true;
 }
 
@@ -266,6 +269,7 @@ bool http_fetch(const struct http_request *request, const struct http_options *o
     struct transfer transfer = {libcurl_load(), request, options,
                                 reply,          task,    .is_post = request->content_type != NULL};
     const bool ok = begin(&transfer, error) && run(&transfer, error);
+    reply->is_from_elsewhere = transfer.has_left;
     buffer_free(&transfer.headers);
     buffer_free(&transfer.first);
     buffer_free(&transfer.url);

@@ -63,10 +63,12 @@ static size_t first_at(const struct profile *profile, const index_vec *wanted, u
     return low;
 }
 
-static void take_names(struct profile *profile, const index_vec *wanted, const char *reply)
+/* Returns whether the reply named anything. */
+static bool take_names(struct profile *profile, const index_vec *wanted, const char *reply)
 {
     struct builder builder = {profile};
     struct buffer line = {0};
+    bool has_named = false;
     while (text_next_item(&reply, '\n', &line)) {
         buffer_cut(&line, strcspn(line.bytes, "\r"));
         char *end = NULL;
@@ -82,10 +84,12 @@ static void take_names(struct profile *profile, const index_vec *wanted, const c
             const uint32_t text = profile_intern(profile, name);
             profile->frames.items[profile->frame_starts.items[wanted->items[at]]].function =
                 builder_function(&builder, (struct function){text, text});
+            has_named = true;
         }
     }
     buffer_free(&line);
     builder_free(&builder);
+    return has_named;
 }
 
 /* So that no binary is sought for a mapping that the service has named in full. */
@@ -99,33 +103,94 @@ static void mark_named_mappings(struct profile *profile, const index_vec *wanted
         }
 }
 
+struct inquiry {
+    struct profile *profile;
+    index_vec wanted;
+    struct buffer url;
+    const struct http_options *http;
+    struct task *task;
+    long status; /* of the last reply */
+    bool has_named;
+};
+
+/* Adds addresses from `*next` on, between plus signs, until the text is `limit` long. */
+static void add_addresses(struct buffer *out, const struct inquiry *inquiry, size_t *next, size_t limit)
+{
+    for (const size_t first = *next; *next < inquiry->wanted.count && out->length < limit; ++*next)
+        buffer_format(out, "%s0x%" PRIx64, *next > first ? "+" : "",
+                      inquiry->profile->locations.items[inquiry->wanted.items[*next]].address);
+}
+
+static bool send_request(struct inquiry *inquiry, const struct http_request *request, struct error *error)
+{
+    struct http_reply reply;
+    const bool ok = http_fetch(request, inquiry->http, &reply, inquiry->task, error);
+    inquiry->status = reply.status;
+    inquiry->has_named |= ok && take_names(inquiry->profile, &inquiry->wanted, buffer_text(&reply.body));
+    buffer_free(&reply.body);
+    return ok;
+}
+
+static bool ask_by_post(struct inquiry *inquiry, struct error *error)
+{
+    struct buffer body = {0};
+    add_addresses(&body, inquiry, &(size_t){0}, SIZE_MAX);
+    const bool ok = send_request(
+        inquiry,
+        &(struct http_request){inquiry->url.bytes, "application/octet-stream", body.bytes, body.length},
+        error);
+    buffer_free(&body);
+    return ok;
+}
+
+/* Go splits the whole query at plus signs, and skips what is no number, such as the user's parameters. */
+static bool ask_by_get(struct inquiry *inquiry, struct error *error)
+{
+    enum { ADDRESS_BYTES = 1800 }; /* some proxies take no URL over 2 KiB */
+    struct buffer url = {0};
+    bool ok = true;
+    for (size_t next = 0; ok && next < inquiry->wanted.count;) {
+        buffer_cut(&url, 0);
+        buffer_format(&url, "%s%s", inquiry->url.bytes,
+                      url_split(inquiry->url.bytes).query.length ? "&+" : "?");
+        add_addresses(&url, inquiry, &next, url.length + ADDRESS_BYTES);
+        ok = send_request(inquiry, &(struct http_request){url.bytes}, error);
+    }
+    buffer_free(&url);
+    return ok;
+}
+
+/* Since 1.22 Go routes only GET. A server in gperftools' manner answers GET with just a count of symbols.
+ * The path says which is likelier, but either may stand at the other's. */
+static bool ask(struct inquiry *inquiry, struct error *error)
+{
+    enum { METHOD_NOT_ALLOWED = 405 };
+    if (!strstr(inquiry->url.bytes, "/debug/pprof/"))
+        return ask_by_post(inquiry, error) ||
+               (inquiry->status == METHOD_NOT_ALLOWED && ask_by_get(inquiry, error));
+    const bool ok = ask_by_get(inquiry, error);
+    if (inquiry->has_named || !inquiry->status)
+        return ok;
+    struct error ignored;
+    return ask_by_post(inquiry, &ignored) || ok;
+}
+
 void download_ask_names(const char *source, const struct symbolize_options *options,
                         const struct http_options *http, struct profile *profile, struct task *task)
 {
-    index_vec wanted = find_wanted(profile, options, task);
-    if (!wanted.count)
+    struct inquiry inquiry = {profile, find_wanted(profile, options, task), .http = http, .task = task};
+    if (!inquiry.wanted.count)
         return;
-    struct buffer url = {0}, addresses = {0};
-    for (size_t i = 0; i < wanted.count; i++)
-        buffer_format(&addresses, "%s0x%" PRIx64, i ? "+" : "",
-                      profile->locations.items[wanted.items[i]].address);
-    add_symbol_url(&url, source);
-    const struct http_request request = {url.bytes, "application/octet-stream", addresses.bytes,
-                                         addresses.length};
-    struct http_reply reply;
+    add_symbol_url(&inquiry.url, source);
     struct error error;
-    if (http_fetch(&request, http, &reply, task, &error)) {
-        take_names(profile, &wanted, reply.body.bytes);
-        mark_named_mappings(profile, &wanted);
-    } else {
+    if (!ask(&inquiry, &error)) {
         struct buffer shown = {0};
-        url_shown(&shown, url.bytes);
+        url_shown(&shown, inquiry.url.bytes);
         profile_add_note(profile, "symbols", "Some addresses have no name, and asking %.1023s failed: %s.",
                          buffer_text(&shown), error.message);
         buffer_free(&shown);
     }
-    buffer_free(&reply.body);
-    buffer_free(&addresses);
-    buffer_free(&url);
-    vec_free(&wanted);
+    mark_named_mappings(profile, &inquiry.wanted);
+    buffer_free(&inquiry.url);
+    vec_free(&inquiry.wanted);
 }

@@ -60,9 +60,12 @@ static void extract_message(struct buffer *reply)
     *reply = message;
 }
 
-static const char *advice_for(long status)
+static const char *advice_for(const struct http_reply *reply)
 {
-    switch (status) {
+    if (reply->is_from_elsewhere && (reply->status == 401 || reply->status == 403))
+        return "It redirects to another host, port or scheme, which gets no tenant and no credentials: give "
+               "the address that it leads to";
+    switch (reply->status) {
     case 401:
     case 403:
         return "Check --tenant, and PTUI_PYROSCOPE_LOGIN or PTUI_PYROSCOPE_TOKEN";
@@ -77,17 +80,18 @@ static const char *advice_for(long status)
     }
 }
 
-static bool refuse_status(long status, struct buffer *reply, struct error *error)
+static bool refuse_status(struct http_reply *answer, struct error *error)
 {
     enum { LONGEST_PLAIN = 200 };
+    struct buffer *reply = &answer->body;
     /* Its check of the tenant, and proxies, answer in plain text. */
     const char *text = buffer_text(reply);
     if (*text == '{')
         extract_message(reply);
     else
         buffer_cut(reply, *text == '<' || reply->length > LONGEST_PLAIN ? 0 : strcspn(text, "\r\n"));
-    return error_set(error, "answered %ld%s%.1000s. %s", status, reply->length ? ": " : "",
-                     buffer_text(reply), advice_for(status));
+    return error_set(error, "answered %ld%s%.1000s. %s", answer->status, reply->length ? ": " : "",
+                     buffer_text(reply), advice_for(answer));
 }
 
 static void add_base64(struct buffer *out, const char *text)
@@ -134,8 +138,7 @@ static bool collect_headers(const struct pyroscope *server, text_vec *headers, s
     add_base64(&basic, login ? login : "");
     const bool has_own =
         has_header(&server->http->headers, "Authorization:") || url_split(server->options->url).user.length;
-    const bool ok = add_header(headers, texts, "Connect-Protocol-Version:", "", "1", error) &&
-                    add_header(headers, texts, "X-Scope-OrgID:", "", server->options->tenant, error) &&
+    const bool ok = add_header(headers, texts, "X-Scope-OrgID:", "", server->options->tenant, error) &&
                     (has_own || (add_header(headers, texts, "Authorization:", "Bearer ",
                                             getenv("PTUI_PYROSCOPE_TOKEN"), error) &&
                                  add_header(headers, texts, "Authorization:", "Basic ", basic.bytes, error)));
@@ -163,27 +166,32 @@ static void locate(struct buffer *out, const char *base, const char *method)
     buffer_free(&path);
 }
 
+bool pyroscope_is_unsupported(const struct http_reply *reply)
+{
+    return reply->status == 400 || reply->status == 404 || reply->status == 501;
+}
+
 bool pyroscope_call(const struct pyroscope *server, const char *method, const struct buffer *request,
-                    struct buffer *reply, struct error *error)
+                    struct http_reply *reply, struct error *error)
 {
     text_vec headers = {0};
     struct arena texts = {0};
     struct buffer url = {0};
-    struct http_reply answer = {0};
+    buffer_free(&reply->body);
+    *reply = (struct http_reply){0};
     locate(&url, server->options->url, method);
     bool ok = collect_headers(server, &headers, &texts, error);
     vec_push(&headers, NULL);
-    const struct http_request post = {url.bytes, "application/proto", buffer_text(request), request->length,
-                                      headers.items};
-    ok = ok && http_fetch(&post, server->http, &answer, server->task, error);
-    buffer_free(reply);
-    *reply = answer.body;
-    if (ok && answer.is_html)
+    const struct http_request post = {
+        url.bytes,       "application/proto", buffer_text(request),
+        request->length, headers.items,       .protocol_header = "Connect-Protocol-Version: 1"};
+    ok = ok && http_fetch(&post, server->http, reply, server->task, error);
+    if (ok && reply->is_html)
         ok = pyroscope_refuse_reply(method, error);
-    if (answer.status >= 400)
-        refuse_status(answer.status, reply, error);
+    if (reply->status >= 400)
+        refuse_status(reply, error);
     else if (!ok)
-        buffer_cut(reply, 0);
+        buffer_cut(&reply->body, 0);
     vec_free(&headers);
     arena_free(&texts);
     buffer_free(&url);

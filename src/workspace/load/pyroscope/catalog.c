@@ -46,47 +46,77 @@ static int compare_texts(const void *a, const void *b, void *context)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* Frees the request. */
-static bool fetch_list(const struct pyroscope *server, const char *method, struct buffer *request,
-                       text_vec *list, struct pyroscope_catalog *catalog, struct error *error)
+static bool is_id(const char *name)
 {
-    struct buffer reply = {0};
-    const bool ok = pyroscope_call(server, method, request, &reply, error) &&
-                    (collect(pyroscope_wire(&reply), list == &catalog->types, list, &catalog->texts) ||
-                     pyroscope_refuse_reply(method, error));
+    size_t colons = 0;
+    for (const char *at = name; *at; at++)
+        colons += *at == ':';
+    return colons >= ID_COLONS;
+}
+
+struct listing {
+    const struct pyroscope *server;
+    const struct pyroscope_query *query;
+    struct arena *texts;
+    bool is_unsupported; /* the last call was */
+};
+
+/* Frees the request. */
+static bool fetch_list(struct listing *listing, const char *method, struct buffer *request, text_vec *list,
+                       struct error *error)
+{
+    struct http_reply reply = {0};
+    const bool ok =
+        pyroscope_call(listing->server, method, request, &reply, error) &&
+        (collect(pyroscope_wire(&reply.body), text_equal(method, "ProfileTypes"), list, listing->texts) ||
+         pyroscope_refuse_reply(method, error));
+    listing->is_unsupported = pyroscope_is_unsupported(&reply);
     vec_sort(list, compare_texts, NULL);
-    buffer_free(&reply);
+    buffer_free(&reply.body);
     buffer_free(request);
     return ok;
 }
 
-static bool fetch_types(const struct pyroscope *server, const struct pyroscope_query *query,
-                        struct pyroscope_catalog *catalog, struct error *error)
+static bool selects_all(const struct pyroscope_query *query)
 {
-    struct buffer request = {0};
-    pyroscope_put_number(&request, TYPES_START, query->start);
-    pyroscope_put_number(&request, TYPES_END, query->end);
-    return fetch_list(server, "ProfileTypes", &request, &catalog->types, catalog, error);
+    return text_equal(query->selector.bytes, "{}");
 }
 
-static bool fetch_services(const struct pyroscope *server, const struct pyroscope_query *query,
-                           struct pyroscope_catalog *catalog, struct error *error)
+static bool fetch_values(struct listing *listing, const char *label, text_vec *values, struct error *error)
 {
     struct buffer request = {0};
-    pyroscope_put_text(&request, VALUES_NAME, "service_name");
-    if (!text_equal(query->selector.bytes, "{}"))
-        pyroscope_put_text(&request, VALUES_MATCHERS, query->selector.bytes);
-    pyroscope_put_number(&request, VALUES_START, query->start);
-    pyroscope_put_number(&request, VALUES_END, query->end);
-    return fetch_list(server, "LabelValues", &request, &catalog->services, catalog, error);
+    pyroscope_put_text(&request, VALUES_NAME, label);
+    if (!selects_all(listing->query))
+        pyroscope_put_text(&request, VALUES_MATCHERS, listing->query->selector.bytes);
+    pyroscope_put_number(&request, VALUES_START, listing->query->start);
+    pyroscope_put_number(&request, VALUES_END, listing->query->end);
+    return fetch_list(listing, "LabelValues", &request, values, error);
+}
+
+/* Services in different languages give one short name to different types, and ProfileTypes takes no
+ * selector. It serves where the selector has no types, so that the failure that follows is the telling one.
+ */
+static bool fetch_types(struct listing *listing, text_vec *types, struct error *error)
+{
+    if (!selects_all(listing->query) && !fetch_values(listing, "__profile_type__", types, error) &&
+        !listing->is_unsupported)
+        return false;
+    if (types->count && is_id(types->items[0]))
+        return true;
+    types->count = 0;
+    struct buffer request = {0};
+    pyroscope_put_number(&request, TYPES_START, listing->query->start);
+    pyroscope_put_number(&request, TYPES_END, listing->query->end);
+    return fetch_list(listing, "ProfileTypes", &request, types, error);
 }
 
 bool pyroscope_list(const struct pyroscope *server, struct pyroscope_catalog *catalog, struct error *error)
 {
     struct pyroscope_query query;
+    struct listing listing = {server, &query, &catalog->texts};
     const bool ok = pyroscope_resolve(server, false, &query, error) &&
-                    fetch_types(server, &query, catalog, error) &&
-                    fetch_services(server, &query, catalog, error);
+                    fetch_types(&listing, &catalog->types, error) &&
+                    fetch_values(&listing, "service_name", &catalog->services, error);
     if (!ok)
         pyroscope_name_in(server, error);
     catalog->start = query.start;
@@ -154,12 +184,13 @@ char *pyroscope_short_name(const struct pyroscope_catalog *catalog, const char *
     return memory_copy_text(type);
 }
 
-static bool choose(const struct pyroscope_catalog *catalog, const char *name,
+static bool choose(const struct pyroscope *server, const struct pyroscope_catalog *catalog, const char *name,
                    const struct pyroscope_query *query, struct buffer *id, struct error *error)
 {
     if (!catalog->types.count)
-        return error_set(error, "has no profiles from %s to %s: widen the range, or check --tenant",
-                         timestamp_text(query->start).text, timestamp_text(query->end).text);
+        return error_set(error, "has no profiles from %s to %s: widen the range, or check --tenant%s",
+                         timestamp_text(query->start).text, timestamp_text(query->end).text,
+                         pyroscope_look_back_hint(server, query));
     text_vec found = match(catalog, name);
     const text_vec *choices = found.count ? &found : &catalog->types;
     for (size_t i = 0; i < choices->count; i++)
@@ -176,15 +207,13 @@ bool pyroscope_find_type(const struct pyroscope *server, const struct pyroscope_
                          struct buffer *id, struct error *error)
 {
     const char *name = server->options->type;
-    size_t colons = 0;
-    for (const char *at = name; *at; at++)
-        colons += *at == ':';
-    if (colons >= ID_COLONS) {
+    if (is_id(name)) {
         buffer_add(id, name);
         return true;
     }
     struct pyroscope_catalog catalog = {0};
-    const bool ok = fetch_types(server, query, &catalog, error) && choose(&catalog, name, query, id, error);
+    const bool ok = fetch_types(&(struct listing){server, query, &catalog.texts}, &catalog.types, error) &&
+                    choose(server, &catalog, name, query, id, error);
     pyroscope_catalog_free(&catalog);
     return ok;
 }

@@ -9,16 +9,7 @@
 #include "ptui/io/download_save.h"
 #include "ptui/profile/builder.h"
 
-/* The fields of SelectMergeProfileRequest, and one of the reply. */
-enum { FIELD_TYPE = 1, FIELD_SELECTOR, FIELD_START, FIELD_END, FIELD_MAX_NODES };
-enum { FIELD_SAMPLE = 2 };
-
-/* max_nodes. Zero asks for the server's default, which may trim the profile. */
-enum { ALL_NODES = -1, DEFAULT_NODES = 0 };
-
 enum { DEFAULT_RANGE = 60 * 60 * 1000, NANOS_IN_MILLISECOND = 1000000 };
-
-static const char merge_method[] = "SelectMergeProfile";
 
 /* Leaves `timestamp` alone if there is no text. */
 static bool read_time(const char *prefix, const char *option, const char *text, int64_t now,
@@ -83,49 +74,13 @@ bool pyroscope_resolve(const struct pyroscope *server, bool base, struct pyrosco
     return check_range("base_", server->now, query, error);
 }
 
-static bool ask(const struct pyroscope *server, const char *type, const struct pyroscope_query *query,
-                int64_t nodes, struct buffer *reply, struct error *error)
+static bool refuse_empty(const struct pyroscope *server, const struct profile *profile,
+                         const struct pyroscope_query *query, struct error *error)
 {
-    struct buffer request = {0};
-    pyroscope_put_text(&request, FIELD_TYPE, type);
-    pyroscope_put_text(&request, FIELD_SELECTOR, query->selector.bytes);
-    pyroscope_put_number(&request, FIELD_START, query->start);
-    pyroscope_put_number(&request, FIELD_END, query->end);
-    if (nodes != DEFAULT_NODES)
-        pyroscope_put_number(&request, FIELD_MAX_NODES, nodes);
-    const bool ok = pyroscope_call(server, merge_method, &request, reply, error);
-    buffer_free(&request);
-    return ok;
-}
-
-/* A server with a ceiling on nodes refuses a request for all, and names the ceiling. */
-static bool ask_for_most(const struct pyroscope *server, const char *type,
-                         const struct pyroscope_query *query, struct buffer *reply, struct error *error)
-{
-    static const char lead[] = "allowed ";
-    if (ask(server, type, query, ALL_NODES, reply, error))
-        return true;
-    if (!strcasestr(buffer_text(reply), "nodes"))
-        return false;
-    const char *at = strstr(buffer_text(reply), lead);
-    const int64_t ceiling = at ? strtoll(at + strlen(lead), NULL, 10) : DEFAULT_NODES;
-    return ask(server, type, query, ceiling > 0 ? ceiling : DEFAULT_NODES, reply, error);
-}
-
-/* An empty result need not be a valid profile: it may have no fields at all. */
-static bool check_has_samples(const struct profile *profile, const struct pyroscope_query *query,
-                              const struct buffer *reply, struct error *error)
-{
-    struct wire wire = pyroscope_wire(reply);
-    for (struct wire_field field; wire_size(wire);) {
-        if (!wire_next(&wire, &field))
-            return pyroscope_refuse_reply(merge_method, error);
-        if (field.number == FIELD_SAMPLE)
-            return true;
-    }
-    return error_set(error,
-                     "has no samples of %s from %s to %s: widen the range, or see what it has with --catalog",
-                     profile->name, timestamp_text(query->start).text, timestamp_text(query->end).text);
+    return error_set(
+        error, "has no samples of %s from %s to %s: widen the range, or see what it has with --catalog%s",
+        profile->name, timestamp_text(query->start).text, timestamp_text(query->end).text,
+        pyroscope_look_back_hint(server, query));
 }
 
 static bool decode(const struct buffer *reply, uint64_t max_size, struct profile *profile,
@@ -208,16 +163,19 @@ static void save(const struct pyroscope *server, struct profile *profile)
 
 struct profile *pyroscope_load(const struct pyroscope *server, bool base, struct error *error)
 {
-    struct pyroscope_query query, subject = {0};
+    struct pyroscope_query query, other = {0};
     struct buffer type = {0}, reply = {0}, name = {0};
-    /* The subject's range picks the type for both sides, so that they cannot get different ones. */
+    const bool compares = pyroscope_compares(server->options);
+    /* The subject picks the type for both sides, so that they cannot get different ones. */
     bool ok = pyroscope_resolve(server, base, &query, error) &&
-              pyroscope_resolve(server, false, &subject, error) &&
-              pyroscope_find_type(server, &subject, &type, error) &&
-              ask_for_most(server, type.bytes, &query, &reply, error);
+              pyroscope_resolve(server, !base, &other, error) &&
+              pyroscope_find_type(server, base ? &other : &query, &type, error);
     buffer_format(&name, "%s%s", server->options->type, query.selector.bytes);
     struct profile *profile = profile_create(name.bytes);
-    ok = ok && check_has_samples(profile, &query, &reply, error) &&
+    struct pyroscope_merges merges = {server, type.bytes};
+    ok = ok && pyroscope_check_coverage(&merges, &query, compares ? &other : NULL, profile, error) &&
+         pyroscope_merge(&merges, &query, &reply, error) &&
+         (reply.length || refuse_empty(server, profile, &query, error)) &&
          decode(&reply, server->http->max_size, profile, error);
     if (ok) {
         describe(profile, type.bytes, &query);
@@ -228,7 +186,7 @@ struct profile *pyroscope_load(const struct pyroscope *server, bool base, struct
         profile_free(profile);
     }
     buffer_free(&query.selector);
-    buffer_free(&subject.selector);
+    buffer_free(&other.selector);
     buffer_free(&type);
     buffer_free(&reply);
     buffer_free(&name);
