@@ -48,3 +48,38 @@ bool event_is_clock(struct event_name name)
 {
     return text_among("cpu-clock task-clock", name.base, name.length);
 }
+
+bool event_is_off_cpu(struct event_name name)
+{
+    return text_among(EVENT_OFF_CPU, name.base, name.length);
+}
+
+/* Intel's cpu_core, cpu_atom and cpu_lowpower; armv8_cortex_a55 and the like; apple_icestorm_pmu. */
+static bool starts_with_core_type(const char *name)
+{
+    return text_starts(name, "cpu_") || text_starts(name, "armv") || text_starts(name, "apple_");
+}
+
+static bool is_raw_code(const char *term, size_t length)
+{
+    return term[length] == '=' || (*term == 'r' && strspn(term + 1, "0123456789abcdefABCDEFx") + 1 == length);
+}
+
+size_t event_split_core_type(const char *name, struct buffer *common)
+{
+    const char *open = strchr(name, '/'), *close = strrchr(name, '/');
+    if (open == close || !starts_with_core_type(name))
+        return 0;
+    const char *event = open + 1, *modifiers = close + 1 + (close[1] == ':');
+    const size_t length = strcspn(event, ",/=");
+    if (!length || is_raw_code(event, length))
+        return 0;
+    buffer_cut(common, 0);
+    buffer_add_bytes(common, event, length);
+    if (event + length < close)
+        buffer_format(common, "/%.*s/", (int)(close - event - (ptrdiff_t)length - 1), event + length + 1);
+    else if (*modifiers && !memchr(event, ':', length))
+        buffer_add(common, ":");
+    buffer_add(common, modifiers);
+    return (size_t)(open - name);
+}

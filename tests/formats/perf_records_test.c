@@ -1,6 +1,7 @@
 /* Recordings written here from linux/perf_event.h, for what a test cannot have perf record. */
 #include <inttypes.h>
 #include <linux/perf_event.h>
+#include <stdio.h>
 #include <zstd.h>
 
 #include "formats/perf/data/processes.h"
@@ -175,51 +176,260 @@ TEST(a_fork_copies_the_maps_and_an_exec_drops_them)
     assert_string_equal(show(), "/a+1 =1,10\n/b+2 =1,10\n+1003 =1,10\n/a+4 =1,10\n");
 }
 
-TEST(maps_that_forks_multiply_count_against_the_memory)
+TEST(children_share_the_maps_of_their_parent)
 {
-    enum { MAPS = 1000, CHILDREN = 100 };
+    enum { MAPS = 1000, CHILDREN = 1000, MOST_COPIED = 100 };
     struct perf_processes processes = {.profile = profile_create("forks")};
+    uint64_t for_parent = 0;
     for (uint64_t i = 0; i < MAPS + CHILDREN; i++) {
         const uint32_t pid = i < MAPS ? 1 : (uint32_t)i;
-        const uint64_t fork[] = {PAIR(pid, 1), PAIR(pid, 1)}, map[] = {PAIR(pid, pid), 16 * i, 16, 0, '/'};
+        const uint64_t fork[] = {PAIR(pid, 1), PAIR(pid, 1)},
+                       map[] = {PAIR(pid, pid), 16 * (i % MAPS), 16, 0, '/'};
         require(perf_processes_follow(&processes, RECORD(PERF_RECORD_FORK, fork)));
         require(perf_processes_follow(&processes, RECORD(PERF_RECORD_MMAP, map)));
+        for_parent = i < MAPS ? processes.pool.held : for_parent;
     }
-    assert_int_equal(processes.map_count, MAPS + CHILDREN * (MAPS + 1));
-    const uint64_t reused[] = {PAIR(MAPS, 1), PAIR(MAPS, 1)};
-    require(perf_processes_follow(&processes, RECORD(PERF_RECORD_FORK, reused)));
-    assert_int_equal(processes.map_count, MAPS + (CHILDREN - 1) * (MAPS + 1));
+    assert_in_range(processes.pool.held, for_parent + 1,
+                    for_parent + for_parent / MAPS * MOST_COPIED * CHILDREN);
+    for (uint32_t pid = MAPS; pid < MAPS + CHILDREN; pid++) {
+        const uint64_t reused[] = {PAIR(pid, 1), PAIR(pid, 1)};
+        require(perf_processes_follow(&processes, RECORD(PERF_RECORD_FORK, reused)));
+    }
+    assert_int_equal(processes.pool.held, for_parent);
     perf_processes_free(&processes);
     profile_free(processes.profile);
 }
 
-TEST(a_space_agrees_with_painting_each_address)
+TEST(spaces_and_their_copies_agree_with_painting_each_address)
 {
-    enum { ADDRESSES = 20000, MAPS = 30000, LONG_EVERY = 3000 };
-    static uint32_t painted[ADDRESSES];
-    struct perf_space space = {0};
+    enum { ADDRESSES = 20000, MAPS = 60000, LONG_EVERY = 3000, COPY_EVERY = 700, SPACES = 4 };
+    static uint32_t painted[SPACES][ADDRESSES];
+    struct perf_space spaces[SPACES] = {{0}};
+    struct perf_map_pool pool = {0};
     uint64_t seed = 1;
-    size_t most_runs = 0;
     for (uint32_t image = 1; image <= MAPS; image++) {
         const uint32_t size = 1 + random_below(&seed, image % LONG_EVERY ? 4 : ADDRESSES / 2);
-        const uint32_t first = random_below(&seed, ADDRESSES - size);
-        perf_space_insert(&space, (struct perf_map){first, first + size, .image = image});
+        const uint32_t first = random_below(&seed, ADDRESSES - size), own = random_below(&seed, SPACES);
+        perf_space_insert(&pool, &spaces[own], (struct perf_map){first, first + size, .image = image});
         for (uint32_t address = first; address < first + size; address++)
-            painted[address] = image;
-        most_runs = space.runs.count > most_runs ? space.runs.count : most_runs;
+            painted[own][address] = image;
+        if (image % COPY_EVERY)
+            continue;
+        const uint32_t other = (own + 1) % SPACES;
+        perf_space_clear(&pool, &spaces[other]);
+        spaces[other] = perf_space_copy(&spaces[own]);
+        memcpy(painted[other], painted[own], sizeof painted[own]);
     }
-    assert_true(most_runs > 10);
-    struct perf_space copy = {0};
-    perf_space_copy(&copy, &space);
-    size_t pieces = 0;
-    for (uint32_t address = 0; address < ADDRESSES; address++) {
-        const struct perf_map *map = perf_space_find(&copy, address);
-        assert_int_equal(map ? map->image : 0, painted[address]);
-        pieces += painted[address] && (!address || painted[address] != painted[address - 1]);
+    for (size_t own = 0; own < SPACES; own++) {
+        for (uint32_t address = 0; address < ADDRESSES; address++) {
+            const struct perf_map *map = perf_space_find(&spaces[own], address);
+            assert_int_equal(map ? map->image : 0, painted[own][address]);
+        }
+        perf_space_clear(&pool, &spaces[own]);
     }
-    assert_int_equal(copy.map_count, pieces);
-    perf_space_clear(&copy);
-    perf_space_clear(&space);
+    assert_int_equal(pool.held, 0);
+}
+
+static void add_event_name(uint64_t id, const char *name)
+{
+    enum { EVENT_UPDATE = 78, OF_NAME = 2 };
+    add_named(EVENT_UPDATE, 0, WORDS(OF_NAME, id), name, 0);
+}
+
+static const char *report(const char *options)
+{
+    write_bytes("written.data", file.bytes, file.length);
+    return output_of("ptui %s written.data", options);
+}
+
+static void start_hybrid(void)
+{
+    struct perf_event_attr attr = {.sample_type =
+                                       PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_PERIOD,
+                                   .config = PAIR(PERF_COUNT_HW_CPU_CYCLES, 10)};
+    start(attr);
+    attr.config = PAIR(PERF_COUNT_HW_CPU_CYCLES, 4);
+    add_event(attr, 2);
+    add_record(PERF_RECORD_SAMPLE, USER, WORDS(1, 0x10, 3));
+    add_record(PERF_RECORD_SAMPLE, USER, WORDS(2, 0x10, 500));
+    add_record(PERF_RECORD_SAMPLE, USER, WORDS(2, 0x20, 400));
+}
+
+TEST(the_cores_of_a_hybrid_are_added_up_however_they_are_named)
+{
+    static const char *const names[][3] = {
+        {NULL, NULL, "cycles"},
+        {"cycles:P", "cycles:P", "cycles:P"},
+        {"cpu_atom/cycles:u/", "cpu_core/cycles:u/", "cycles:u"},
+        {"armv8_cortex_a53/cycles/", "armv8_cortex_a72/cycles/", "cycles"},
+        {"cpu_atom/cycles,period=9/u", "cpu_core/cycles,period=9/u", "cycles/period=9/u"},
+        {"cpu_atom/cycles/P", "cpu_core/cycles/P", "cycles:P"},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        start_hybrid();
+        for (uint64_t event = 0; event < 2 && names[i][event]; event++)
+            add_event_name(event + 1, names[i][event]);
+        assert_string_equal(show(), "+10 =1,3,1,3,0,0\n+10 =1,500,0,0,1,500\n+20 =1,400,0,0,1,400\n");
+        char type[64];
+        snprintf(type, sizeof type, "Type: %s\n", names[i][2]);
+        assert_contains(report("--top"), type);
+    }
+    assert_contains(report("--notes"), ", 903 in all");
+    assert_contains(report("--notes --sample_index=cycles"), ", 903 in all");
+    assert_contains(report("--notes --sample_index=cpu_core/cycles/P"), "(cpu_core/cycles/P), 900 in all");
+    assert_string_equal(report("--folded --tagroot=core_type --hide=unknown"), "cpu_atom 3\ncpu_core 900\n");
+}
+
+TEST(different_events_and_raw_codes_of_a_hybrid_stay_apart)
+{
+    static const char *const names[][2] = {{"cpu_atom/cycles/", "cpu_core/instructions/"},
+                                           {"cpu_atom/cycles/u", "cpu_core/cycles/k"},
+                                           {"cpu_atom/r1a/", "cpu_core/r1a/"},
+                                           {"cpu_atom/event=0x3c/", "cpu_core/event=0x3c/"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        start_hybrid();
+        add_event_name(1, names[i][0]);
+        add_event_name(2, names[i][1]);
+        assert_string_equal(show(), "+10 =1,3,0,0\n+10 =0,0,1,500\n+20 =0,0,1,400\n");
+    }
+}
+
+enum { MS = 1000000 };
+
+/* The layouts are those of off_cpu_write, in perf's util/bpf_off_cpu.c. */
+static void add_sleep(bool is_raw, uint64_t thread, uint64_t nanos, size_t depth)
+{
+    const uint64_t time = UINT64_MAX << 32, leaf = depth ? 0x1020 : 0;
+    const uint32_t raw_size = (uint32_t)(5 + depth) * 8 + 4;
+    add_head(PERF_RECORD_SAMPLE, USER, is_raw ? 5 * 8 + 4 + raw_size : (7 + depth) * 8);
+    if (is_raw) {
+        buffer_add_bytes(&file, WORDS(2, 0, 0, time, 0));
+        buffer_add_bytes(&file, &raw_size, sizeof raw_size);
+        buffer_add_bytes(&file, WORDS(thread, nanos));
+    } else {
+        buffer_add_bytes(&file, WORDS(2, leaf, thread, time, nanos));
+    }
+    buffer_add_bytes(&file, WORDS(depth + 1, PERF_CONTEXT_USER));
+    for (size_t i = 0; i < depth; i++)
+        buffer_add_bytes(&file, WORDS(i ? 0x1031 : leaf));
+    buffer_add_bytes(&file, (const uint64_t[2]){0}, is_raw ? 12 : 0);
+}
+
+/* Two samples of 1ms on the CPU, a second apart. */
+static void start_off_cpu(bool is_raw)
+{
+    const uint64_t fields =
+        PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD;
+    start((struct perf_event_attr){PERF_TYPE_SOFTWARE, .sample_type = fields});
+    add_event(
+        (struct perf_event_attr){PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_BPF_OUTPUT,
+                                 .sample_type = fields | (is_raw ? PERF_SAMPLE_RAW : PERF_SAMPLE_CALLCHAIN)},
+        2);
+    add_map(1, 0x1000, 0x3000, "/a", 0);
+    add_record(PERF_RECORD_SAMPLE, USER, WORDS(1, 0x1010, PAIR(1, 1), MS, MS));
+    add_record(PERF_RECORD_SAMPLE, USER, WORDS(1, 0x1010, PAIR(1, 1), UINT64_C(1001) * MS, MS));
+}
+
+TEST(off_cpu_time_is_time_asleep_in_both_layouts)
+{
+    for (int is_raw = 0; is_raw < 2; is_raw++) {
+        start_off_cpu(is_raw);
+        add_sleep(is_raw, PAIR(1, 7), UINT64_C(3000) * MS, 2);
+        add_sleep(is_raw, PAIR(7, 1), UINT64_C(500) * MS, 2);
+        add_sleep(is_raw, PAIR(1, 1), UINT64_C(500) * MS, 0);
+        assert_contains(show(),
+                        "/a+10 =2,2000000,0,0\n/a+20 /a+30 =0,0,2,3500000000\n=0,0,1,500000000\n"
+                        "off-cpu: written.data has off-CPU time too: its threads were asleep for 4.00s");
+        assert_contains(report("--top"), "Duration: 1s,");
+        const char *notes = report("--notes --sample_index=offcpu-time");
+        assert_contains(notes, "time asleep (off-CPU), 4.00s in all");
+        assert_lacks(notes, "few-samples");
+        assert_lacks(notes, "Precision");
+        add_sleep(is_raw, PAIR(1, 1), 1, 31);
+        assert_lacks(show(), "[truncated]");
+        add_sleep(is_raw, PAIR(1, 1), 1, 32);
+        assert_contains(show(), "[truncated] =0,0,1,1\n");
+    }
+    start_off_cpu(true);
+    add_event_name(2, "offcpu-time");
+    add_record(PERF_RECORD_SAMPLE, USER, WORDS(2, 0, 0, 5, 1, 4));
+    assert_contains(show(), "a record of off-CPU time is too short");
+}
+
+TEST(throttling_is_noted)
+{
+    start_usual();
+    add_leaf(1, 0x1000, 2);
+    for (uint64_t time = 3; time < 5; time++) {
+        add_record(PERF_RECORD_THROTTLE, 0, WORDS(time, 1, 1, 0, time));
+        add_record(PERF_RECORD_UNTHROTTLE, 0, WORDS(time, 1, 1, 0, time));
+    }
+    assert_contains(show(), "/a+0 =1,10\nthrottled: The kernel throttled perf 2 times");
+}
+
+static enum stack_depth stated_depth(void)
+{
+    struct error error;
+    write_bytes("written.data", file.bytes, file.length);
+    struct profile *profile = load_profile("written.data", NULL, &error);
+    require(profile);
+    const enum stack_depth depth = profile->stack_depth;
+    profile_free(profile);
+    return depth;
+}
+
+TEST(the_events_with_samples_say_whether_there_are_callers)
+{
+    start_usual();
+    add_deep(1);
+    assert_int_equal(stated_depth(), STACKS_WITH_CALLERS);
+    start_off_cpu(false);
+    assert_int_equal(stated_depth(), STACKS_LEAF_ONLY);
+    add_sleep(false, PAIR(1, 1), 1, 2);
+    assert_int_equal(stated_depth(), STACKS_UNSTATED);
+}
+
+static uint64_t label_address(const char *label)
+{
+    return strtoull(output_of("nm arm | awk '$3 == \"%s\" { print $1 }'", label), NULL, 16);
+}
+
+TEST(on_aarch64_the_link_register_gives_a_leafs_caller)
+{
+    enum { LINK = 30, BASE = 0x200000 };
+    need_program("clang");
+    need_program("ld.lld");
+    need_program("nm");
+    write_text("arm.s",
+               ".macro function name\n .type \\name,%function\n \\name: .cfi_startproc\n .endm\n"
+               ".macro done name\n ret\n .cfi_endproc\n .size \\name,.-\\name\n .endm\n"
+               ".globl _start\n function _start\n bl middle\n in_start: done _start\n"
+               "function middle\n stp x29, x30, [sp, #-16]!\n mov x29, sp\n framed: nop\n"
+               ".cfi_def_cfa_offset 16\n .cfi_offset x29, -16\n .cfi_offset x30, -8\n"
+               "bl leaf\n in_middle: nop\n later: done middle\n function leaf\n nop\n in_leaf: done leaf\n");
+    output_of("clang --target=aarch64-linux-gnu -nostdlib -static -fuse-ld=lld "
+              "-Wl,--no-rosegment,--image-base=%d -o arm arm.s",
+              BASE);
+    const uint64_t in_start = label_address("in_start"), in_middle = label_address("in_middle");
+    const struct {
+        uint64_t pc, link;
+        const char *stack;
+    } cases[] = {
+        {label_address("in_leaf"), in_middle, "_start;middle;leaf 10\n"},
+        {label_address("in_leaf"), in_middle | UINT64_C(0x5a) << 48, "_start;middle;leaf 10\n"},
+        {label_address("in_leaf"), 0xdead0000, "_start;leaf 10\n"},
+        {label_address("later"), in_middle, "_start;middle 10\n"}, /* left by a call that has returned */
+        {label_address("framed"), in_start, "_start;middle 10\n"}, /* in the chain already */
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        start((struct perf_event_attr){.sample_type = USUAL | PERF_SAMPLE_REGS_USER,
+                                       .sample_regs_user = 1 << LINK});
+        add_map(1, BASE, 0x1000, "/arm", 1);
+        add_record(PERF_RECORD_SAMPLE, USER,
+                   WORDS(cases[i].pc, PAIR(1, 1), 2, 3, PERF_CONTEXT_USER, cases[i].pc, in_start,
+                         PERF_SAMPLE_REGS_ABI_64, cases[i].link));
+        assert_string_equal(report("--folded"), cases[i].stack);
+    }
 }
 
 TEST(a_vdso_brings_the_kernel_that_identifies_it)
@@ -403,8 +613,14 @@ int main(void)
         cmocka_unit_test(records_are_read_in_order_of_time),
         cmocka_unit_test(a_map_replaces_only_what_it_covers),
         cmocka_unit_test(a_fork_copies_the_maps_and_an_exec_drops_them),
-        cmocka_unit_test(maps_that_forks_multiply_count_against_the_memory),
-        cmocka_unit_test(a_space_agrees_with_painting_each_address),
+        cmocka_unit_test(children_share_the_maps_of_their_parent),
+        cmocka_unit_test(spaces_and_their_copies_agree_with_painting_each_address),
+        cmocka_unit_test(the_cores_of_a_hybrid_are_added_up_however_they_are_named),
+        cmocka_unit_test(different_events_and_raw_codes_of_a_hybrid_stay_apart),
+        cmocka_unit_test(off_cpu_time_is_time_asleep_in_both_layouts),
+        cmocka_unit_test(throttling_is_noted),
+        cmocka_unit_test(the_events_with_samples_say_whether_there_are_callers),
+        cmocka_unit_test(on_aarch64_the_link_register_gives_a_leafs_caller),
         cmocka_unit_test(a_vdso_brings_the_kernel_that_identifies_it),
         cmocka_unit_test(each_context_of_a_chain_has_its_own_maps),
         cmocka_unit_test(a_deeper_stack_shows_that_127_was_no_limit),

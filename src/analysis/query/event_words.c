@@ -51,6 +51,38 @@ static bool counts_samples_of(const struct profile *profile, uint32_t counter, c
            !profile->metrics.items[counter].overflows;
 }
 
+static bool is_part_of_another(const struct profile *profile, const char *type, size_t length)
+{
+    if (!memchr(type, '/', length))
+        return false;
+    struct buffer name = {0}, common = {0};
+    buffer_add_bytes(&name, type, length);
+    bool is_part = event_split_core_type(name.bytes, &common);
+    buffer_add(&common, EVENT_SAMPLES_SUFFIX);
+    is_part = is_part && profile_find_metric(profile, common.bytes) != NONE;
+    buffer_free(&name);
+    buffer_free(&common);
+    return is_part;
+}
+
+/* It is measured and not sampled, so no count of samples says how precise it is. */
+static struct event_metric describe_off_cpu(struct event_metric event, bool counts_records)
+{
+    event.name.only_user = event.name.only_kernel = false;
+    event.counter = NONE;
+    event.is_detail = counts_records;
+    event.noun = counts_records ? "off-CPU records" : "time asleep (off-CPU)";
+    event.explanation =
+        counts_records
+            ? "How many records perf wrote of time asleep. One may sum many waits, so this says neither how "
+              "often nor how long threads slept."
+            : "Time from when a thread went to sleep, as for I/O, a lock or a timer, until it ran again. It "
+              "is "
+              "measured, not sampled. All threads are added, idle ones too, so it can exceed the time that "
+              "passed.";
+    return event;
+}
+
 bool event_of_metric(const struct profile *profile, uint32_t metric, struct event_metric *event)
 {
     const char *type = profile_metric_type(profile, metric), *unit = profile_metric_unit(profile, metric);
@@ -58,6 +90,11 @@ bool event_of_metric(const struct profile *profile, uint32_t metric, struct even
     const size_t length = strlen(type) - (is_counter ? strlen(EVENT_SAMPLES_SUFFIX) : 0);
     *event = (struct event_metric){
         .name = event_name_parse(type, length), .type_length = length, .counter = is_counter ? metric : NONE};
+    if (event_is_off_cpu(event->name) && (is_counter || text_equal(unit, "nanoseconds"))) {
+        *event = describe_off_cpu(*event, is_counter);
+        return true;
+    }
+    event->is_detail = is_part_of_another(profile, type, length);
     if (metric && counts_samples_of(profile, metric - 1, type))
         event->counter = metric - 1;
     if (!text_equal(unit, "count") && (!event_is_clock(event->name) || event->counter == NONE))

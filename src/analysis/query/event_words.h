@@ -12,6 +12,7 @@ struct event_metric {
     const char *explanation; /* whole sentences */
     uint32_t counter;        /* the metric that counts its samples, which may be itself; or NONE */
     bool is_cpu;             /* it stands for time on a CPU */
+    bool is_detail; /* another metric says it better: it is one type of core's part, or counts records */
 };
 
 /* False if the metric is not of an event. */

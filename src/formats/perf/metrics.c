@@ -14,8 +14,9 @@
 enum { MAX_VALUES = 1 << 28, FEW_METRICS = 32 };
 
 struct event {
-    uint32_t name; /* text */
-    uint32_t first_metric;
+    uint32_t name;           /* text */
+    uint32_t first_metric;   /* or NONE */
+    uint32_t sum, core_type; /* if it is one type of core's part: the event of all, and a text; else 0 */
     uint64_t samples, periods, first_period;
     bool period_varies, overflows;
 };
@@ -51,7 +52,8 @@ struct perf_profile *perf_profile_create(struct builder *builder)
 
 uint32_t perf_profile_add_event(struct perf_profile *perf, const char *name)
 {
-    vec_push(&perf->events, (struct event){.name = profile_intern(perf->profile, name)});
+    vec_push(&perf->events,
+             (struct event){.name = profile_intern(perf->profile, name), .first_metric = NONE});
     return (uint32_t)perf->events.count - 1;
 }
 
@@ -101,7 +103,9 @@ void perf_profile_add_sample(struct perf_profile *perf, const struct perf_profil
     event->overflows |= sample->period > INT64_MAX || event->periods > INT64_MAX;
 
     perf->sample_count++;
-    if (sample->time && sample->time < perf->earliest)
+    if (!sample->time || sample->time >= PERF_NO_REAL_TIME)
+        return;
+    if (sample->time < perf->earliest)
         perf->earliest = sample->time;
     if (sample->time > perf->latest)
         perf->latest = sample->time;
@@ -130,6 +134,94 @@ static void note_lost(const struct perf_profile *perf)
                          perf->profile->name);
 }
 
+static struct event_name name_of(const struct profile *profile, const struct event *event)
+{
+    const char *name = profile_text(profile, event->name);
+    return event_name_parse(name, strlen(name));
+}
+
+static void note_off_cpu(const struct perf_profile *perf)
+{
+    const struct event *asleep = NULL;
+    for (size_t i = 0; i < perf->events.count && !asleep; i++)
+        if (perf->events.items[i].periods && event_is_off_cpu(name_of(perf->profile, &perf->events.items[i])))
+            asleep = &perf->events.items[i];
+    if (asleep && asleep->samples < perf->sample_count)
+        profile_add_note(
+            perf->profile, "off-cpu",
+            "%s has off-CPU time too: its threads were asleep for %s in all. That is a metric of "
+            "its own, and no other includes it. To see where they waited, press m or give "
+            "--sample_index=%s.",
+            perf->profile->name, unit_for_people((int64_t)asleep->periods, unit_parse("ns")).text,
+            profile_text(perf->profile, asleep->name));
+}
+
+static void add_part(struct event *sum, const struct event *part)
+{
+    if (!sum->samples)
+        sum->first_period = part->first_period;
+    sum->period_varies |= part->period_varies || (part->samples && part->first_period != sum->first_period);
+    sum->samples += part->samples;
+    sum->periods += part->periods;
+    sum->overflows |= part->overflows || sum->periods > INT64_MAX;
+}
+
+/* Adds an event for each that several types of core counted. An event's second use goes with the others'. */
+static void add_sums_of_cores(struct perf_profile *perf)
+{
+    const size_t count = perf->events.count;
+    struct idmap uses = {0}, firsts = {0};
+    struct buffer common = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t own = perf->events.items[i].name;
+        const char *name = profile_text(perf->profile, own);
+        const size_t type_length = event_split_core_type(name, &common);
+        if (!type_length)
+            continue;
+        const uint32_t use = idmap_add(&uses, own, 0) + 1;
+        idmap_set(&uses, own, use);
+        perf->events.items[i].core_type = intern_add(&perf->profile->strings, name, type_length);
+        const uint32_t first =
+            idmap_add(&firsts, idmap_pair(profile_intern(perf->profile, common.bytes), use), i);
+        if (first == i)
+            continue;
+        if (!perf->events.items[first].sum) {
+            const uint32_t sum = perf_profile_add_event(perf, common.bytes);
+            perf->events.items[first].sum = sum;
+            add_part(&perf->events.items[sum], &perf->events.items[first]);
+        }
+        struct event *part = &perf->events.items[i];
+        part->sum = perf->events.items[first].sum;
+        add_part(&perf->events.items[part->sum], part);
+    }
+    idmap_free(&uses);
+    idmap_free(&firsts);
+    buffer_free(&common);
+}
+
+/* Not as samples are added, since the names of events may come after them. */
+static void label_core_types(struct perf_profile *perf)
+{
+    struct profile *profile = perf->profile;
+    struct idmap labelled = {0};
+    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
+        const struct event *event = &perf->events.items[builder_group(perf->builder, sample)];
+        if (!event->sum)
+            continue;
+        const uint32_t set = profile->label_sets.items[sample];
+        const uint64_t key = idmap_pair(set, event->core_type);
+        if (idmap_get(&labelled, key) == NONE) {
+            for (uint32_t at = profile->label_starts.items[set]; at < profile->label_starts.items[set + 1];
+                 at++)
+                builder_push_label(perf->builder, profile->labels.items[at]);
+            builder_push_text_label(perf->builder, "core_type", event->core_type);
+            idmap_set(&labelled, key, builder_end_labels(perf->builder));
+        }
+        profile->label_sets.items[sample] = idmap_get(&labelled, key);
+    }
+    idmap_free(&labelled);
+}
+
 /* Of other events, perf gives only the name. */
 static void add_metric(struct profile *profile, const char *type, const char *unit, bool is_clock)
 {
@@ -143,7 +235,8 @@ static void add_metric(struct profile *profile, const char *type, const char *un
 static void add_metrics(struct profile *profile, struct event *event, struct idmap *uses)
 {
     const char *name = event->name ? profile_text(profile, event->name) : "event";
-    const bool is_clock = event_is_clock(event_name_parse(name, strlen(name)));
+    const bool is_clock = event_is_clock(name_of(profile, event));
+    const bool is_time = is_clock || event_is_off_cpu(name_of(profile, event));
     const uint32_t use = idmap_add(uses, event->name, 0) + 1;
     idmap_set(uses, event->name, use);
     struct buffer type = {0};
@@ -157,12 +250,24 @@ static void add_metrics(struct profile *profile, struct event *event, struct idm
     add_metric(profile, is_plain ? "samples" : type.bytes, "count", is_clock);
     buffer_cut(&type, name_length);
     if (event->periods || !event->samples)
-        add_metric(profile, type.bytes, is_clock ? "nanoseconds" : "count", is_clock);
+        add_metric(profile, type.bytes, is_time ? "nanoseconds" : "count", is_clock);
     if (!event->first_metric)
         profile->default_type = vec_last(&profile->metrics).type;
     buffer_free(&type);
 }
 
+static void state_period(struct profile *profile, const struct event *only)
+{
+    if (!only->periods || only->period_varies || event_is_off_cpu(name_of(profile, only)))
+        return;
+    const struct metric *metric = &profile->metrics.items[only->first_metric + PERIODS];
+    profile->period_type = metric->type;
+    profile->period_unit = metric->unit;
+    profile->period = (int64_t)only->first_period;
+}
+
+/* A sum takes the place of its first part, and the parts come last, so that the metrics have the numbers
+ * that they have on any other processor. */
 static void add_all_metrics(struct perf_profile *perf)
 {
     struct profile *profile = perf->profile;
@@ -170,17 +275,26 @@ static void add_all_metrics(struct perf_profile *perf)
     const struct event *last = NULL;
     if (!perf->events.count)
         perf_profile_add_event(perf, "");
-    for (size_t i = 0; i < perf->events.count; i++)
-        if (perf->events.items[i].samples || (!i && !perf->sample_count)) {
-            add_metrics(profile, &perf->events.items[i], &uses);
-            last = &perf->events.items[i];
+    for (size_t i = 0; i < perf->events.count; i++) {
+        struct event *event = &perf->events.items[perf->events.items[i].sum ? perf->events.items[i].sum : i];
+        if (event->first_metric == NONE && (event->samples || (!i && !perf->sample_count))) {
+            add_metrics(profile, event, &uses);
+            last = event;
         }
-    idmap_free(&uses);
-    if (last && !last->first_metric && last->periods && !last->period_varies) {
-        profile->period_type = vec_last(&profile->metrics).type;
-        profile->period_unit = vec_last(&profile->metrics).unit;
-        profile->period = (int64_t)last->first_period;
     }
+    if (last && !last->first_metric)
+        state_period(profile, last);
+    for (size_t i = 0; i < perf->events.count; i++)
+        if (perf->events.items[i].sum && perf->events.items[i].samples)
+            add_metrics(profile, &perf->events.items[i], &uses);
+    idmap_free(&uses);
+}
+
+static void set_values(int64_t *row, const struct event *event, const int64_t *values)
+{
+    row[event->first_metric + SAMPLES] = values[SAMPLES];
+    if (values[PERIODS])
+        row[event->first_metric + PERIODS] = values[PERIODS];
 }
 
 /* How well a mapping's file can stand for the recording. Java's launcher, for one, is in no stack. */
@@ -190,7 +304,8 @@ static enum standing standing_of(const char *file)
 {
     const char *name = path_base(file);
     if (*file != '/' || file[1] == '/' || text_ends(name, ".ko") || strstr(name, ".ko.") ||
-        text_starts(name, "vmlinu") || text_ends(name, ".map"))
+        text_starts(name, "vmlinu") || text_ends(name, ".map") || text_ends(name, ".dump") ||
+        text_starts(name, "jitted-"))
         return STANDING_NONE;
     return text_ends(name, ".so") || strstr(name, ".so.") ? STANDING_LIBRARY : STANDING_PROGRAM;
 }
@@ -239,6 +354,7 @@ static void put_program_first(struct profile *profile)
 bool perf_profile_finish(struct perf_profile *perf, struct error *error)
 {
     struct profile *profile = perf->profile;
+    add_sums_of_cores(perf);
     for (size_t i = 0; i < perf->events.count; i++)
         if (perf->events.items[i].overflows)
             return error_set(error, "is corrupt: the periods of %s add up to more than 64 bits can hold",
@@ -251,15 +367,16 @@ bool perf_profile_finish(struct perf_profile *perf, struct error *error)
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         const int64_t *sum = sums + (size_t)sample * VALUE_COUNT;
         const struct event *event = &perf->events.items[builder_group(perf->builder, sample)];
-        int64_t *values = profile->values.items + sample * width + event->first_metric;
-        values[SAMPLES] = sum[SAMPLES];
-        if (sum[PERIODS])
-            values[PERIODS] = sum[PERIODS];
+        set_values(profile->values.items + sample * width, event, sum);
+        if (event->sum)
+            set_values(profile->values.items + sample * width, &perf->events.items[event->sum], sum);
     }
     free(sums);
+    label_core_types(perf);
     if (perf->latest > perf->earliest && perf->latest - perf->earliest <= INT64_MAX)
         profile->duration_nanos = (int64_t)(perf->latest - perf->earliest);
     note_lost(perf);
+    note_off_cpu(perf);
     put_program_first(profile);
     return true;
 }

@@ -11,6 +11,10 @@
 /* For a pid, tid or cpu that was not recorded. */
 #define PERF_UNKNOWN (-1)
 
+/* perf gives its sums of off-CPU time the times from here on, only to sort them last. In text they lose
+ * their last digits. */
+#define PERF_NO_REAL_TIME ((UINT64_MAX << 32) / 1000000000 * 1000000000)
+
 struct perf_profile_sample {
     uint32_t event;  /* from perf_profile_add_event */
     uint64_t period; /* 0 if unknown. An event with no period at all has only its count of samples. */
@@ -40,9 +44,10 @@ uint64_t perf_profile_sample_count(const struct perf_profile *perf);
 /* Notes that perf lost `count` samples, or records that were most likely samples. Calls add up. */
 void perf_profile_add_lost(struct perf_profile *perf, uint64_t count);
 
-/* Gives the profile its duration, the note on lost samples, and two metrics for each event with samples:
- * NAME_samples and NAME. Without samples, the first event stays. The program that most samples are in
- * becomes the first mapping, so earlier indexes of mappings no longer hold. Fails if a sum overflows. */
+/* Gives the profile its duration, its notes, and two metrics for each event with samples:
+ * NAME_samples and NAME. What several types of core counted is added up, under the label core_type. Without
+ * samples, the first event stays. The program that most samples are in becomes the first mapping, so earlier
+ * indexes of mappings no longer hold. Fails if a sum overflows. */
 bool perf_profile_finish(struct perf_profile *perf, struct error *error);
 
 /* Frees `perf`, which may be NULL, but not the builder. */

@@ -14,7 +14,7 @@ enum {
     X86_SP = 7,
     X86_PC = 16,
     ARM_FP = 29,
-    ARM_LINK = 30,
+    ARM_LINK = UNWIND_ARM_LINK,
     ARM_SP = 31,
     REGISTER_PC = UNWIND_REGISTER_COUNT,
     REGISTER_CFA,

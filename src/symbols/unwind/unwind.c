@@ -281,6 +281,23 @@ enum unwind_end unwinder_walk(struct unwinder *unwinder, const struct unwind_thr
     return climb(&walk, &frame, &caller, addresses);
 }
 
+uint64_t unwinder_link(struct unwinder *unwinder, const struct unwind_thread *thread, unwind_lookup *lookup,
+                       void *context)
+{
+    const struct walk walk = {unwinder, thread, &aarch64, lookup, context};
+    struct activation frame = {.was_stopped = true}, caller = {0};
+    registers_set(&frame.registers, REGISTER_PC, thread->pc);
+    registers_set(&caller.registers, REGISTER_PC, thread->registers[ARM_LINK]);
+    if (!(thread->known >> ARM_LINK & 1) || !locate(&walk, &frame) || frame.rule->count < 2)
+        return 0;
+    const struct register_rule pc = frame.rule->registers[1];
+    if (pc.base != ARM_LINK || pc.loads || pc.is_expression || pc.offset || !locate(&walk, &caller))
+        return 0;
+    /* Once the function has made a call, the register leads to that call, which is of another function. */
+    const bool is_wary = frame.code.is_unproven || frame.rule->kind != RULE_REGISTERS;
+    return is_wary && match_call(&frame, &caller) < MAY_CALL ? 0 : caller.registers.values[REGISTER_PC];
+}
+
 void unwinder_free(struct unwinder *unwinder)
 {
     if (!unwinder)

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { UNWIND_REGISTER_COUNT = 32 };
+enum { UNWIND_ARM_LINK = 30, UNWIND_REGISTER_COUNT = 32 };
 
 struct unwind_thread {
     uint16_t machine; /* EM_X86_64 or EM_AARCH64 */

@@ -34,6 +34,11 @@ NEVER_NULL struct unwinder *unwinder_create(void);
 enum unwind_end unwinder_walk(struct unwinder *unwinder, const struct unwind_thread *thread,
                               unwind_lookup *lookup, void *context, address_vec *addresses);
 
+/* Returns the return address of an AArch64 thread's innermost function, if its binary says that this is
+ * still in the link register; else 0. It needs no other register, and no stack. */
+uint64_t unwinder_link(struct unwinder *unwinder, const struct unwind_thread *thread, unwind_lookup *lookup,
+                       void *context);
+
 /* NULL passes. */
 void unwinder_free(struct unwinder *unwinder);
 

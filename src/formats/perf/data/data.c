@@ -4,6 +4,9 @@
 
 #include "formats/perf/metrics.h"
 #include "order.h"
+#include "ptui/base/text.h"
+#include "ptui/base/units.h"
+#include "ptui/profile/events.h"
 #include "ptui/symbols/prefetch.h"
 #include "records.h"
 #include "stacks.h"
@@ -23,7 +26,7 @@ struct reader {
     size_t events_added;    /* to `perf` */
     struct intern counters; /* by id and thread */
     VEC(uint64_t) readings; /* the latest of each counter */
-    uint64_t first_time, lost_records, lost_samples, unowned_samples;
+    uint64_t first_time, lost_records, lost_samples, unowned_samples, throttles;
 };
 
 bool perf_data_probe(struct source_head *head)
@@ -64,6 +67,23 @@ static bool refuse_short(const char *what, struct error *error)
         error, "is a damaged perf recording (%s is too short for its fields): copy or record it again", what);
 }
 
+static bool records_callers(const struct perf_sample_record *sample)
+{
+    return sample->attr->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER) ||
+           sample->chain.left || sample->attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
+}
+
+static void settle_off_cpu(struct reader *reader, uint32_t event, struct perf_sample_record *sample)
+{
+    struct perf_events *events = &reader->header.events;
+    if (text_starts(events->list.items[event].name, "bpf-output")) /* as it is until its name comes */
+        perf_events_rename(events, event, EVENT_OFF_CPU);
+    /* Some versions of perf swap the two in the record of a single long wait. */
+    if (!perf_space_of(&reader->processes, sample->mode, sample->pid) &&
+        perf_space_of(&reader->processes, sample->mode, sample->tid))
+        SWAP(uint32_t, sample->pid, sample->tid);
+}
+
 static bool replay_sample(struct reader *reader, struct perf_record record, struct error *error)
 {
     const struct perf_events *events = &reader->header.events;
@@ -72,13 +92,20 @@ static bool replay_sample(struct reader *reader, struct perf_record record, stru
         reader->unowned_samples++;
         return true;
     }
+    struct perf_source *source = &events->list.items[event];
     struct perf_sample_record sample;
-    if (!perf_sample_parse(&events->list.items[event].attr, record, &sample))
+    if (!perf_sample_parse(&source->attr, record, &sample))
         return refuse_short("a sample", error);
+    if (sample.is_off_cpu)
+        settle_off_cpu(reader, event, &sample);
+    else if (source->attr.sample_type & PERF_SAMPLE_RAW && text_starts(source->name, EVENT_OFF_CPU))
+        return refuse_short("a record of off-CPU time", error);
+    source->has_samples = true;
+    source->has_callers |= records_callers(&sample);
     if (!perf_stacks_trace(&reader->stacks, &sample, error))
         return false;
     prefetcher_follow(reader->prefetcher, reader->profile);
-    if (!reader->first_time)
+    if (!reader->first_time && sample.time < PERF_NO_REAL_TIME)
         reader->first_time = sample.time;
     struct perf_profile_sample entry = {
         .event = event,
@@ -111,7 +138,7 @@ static bool replay(struct reader *reader, struct perf_record record, struct erro
         return replay_sample(reader, record, error);
     if (!perf_processes_follow(&reader->processes, record))
         return refuse_short("a record of a process", error);
-    const struct usage usage = {.held = reader->processes.map_count * sizeof(struct perf_map)};
+    const struct usage usage = {.held = reader->processes.pool.held};
     return limits_check(reader->limits, usage, error);
 }
 
@@ -156,6 +183,9 @@ static bool take_record(struct reader *reader, struct perf_record record, struct
     case PERF_RECORD_LOST_SAMPLES:
         count_lost(&reader->lost_samples, record.misc & MISC_LOST_TO_FILTER ? 0 : cursor_u64(&record.body));
         return true;
+    case PERF_RECORD_THROTTLE:
+        reader->throttles++;
+        return true;
     case RECORD_FINISHED_ROUND:
         return end_round(reader, false, error);
     default:
@@ -192,12 +222,30 @@ static void note_damage(const struct reader *reader, bool is_cut)
                          profile->name);
 }
 
+static void note_throttling(const struct reader *reader)
+{
+    if (reader->throttles)
+        profile_add_note(
+            reader->profile, "throttled",
+            "The kernel throttled perf %s time%s while it recorded %s, as samples came faster than "
+            "kernel.perf_event_max_sample_rate allows. Each time it took none until its next tick, at most "
+            "10ms "
+            "later, so totals are too low and bursts count for too little. If that adds up to much, record "
+            "again "
+            "at a lower rate (-F 999) or with a longer period (-c).",
+            unit_grouped((int64_t)reader->throttles).text, text_plural(reader->throttles),
+            reader->profile->name);
+}
+
+/* It stays unstated where only some events have callers. */
 static enum stack_depth stack_depth_of(const struct perf_events *events)
 {
-    for (size_t i = 0; i < events->list.count; i++)
-        if (events->list.items[i].attr.sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER))
-            return STACKS_WITH_CALLERS;
-    return STACKS_LEAF_ONLY;
+    bool any_with = false, any_without = false;
+    for (size_t i = 0; i < events->list.count; i++) {
+        any_with |= events->list.items[i].has_callers;
+        any_without |= events->list.items[i].has_samples && !events->list.items[i].has_callers;
+    }
+    return any_with == any_without ? STACKS_UNSTATED : any_with ? STACKS_WITH_CALLERS : STACKS_LEAF_ONLY;
 }
 
 static bool finish(struct reader *reader, struct error *error)
@@ -207,6 +255,7 @@ static bool finish(struct reader *reader, struct error *error)
     if (!header->events.list.count)
         return error_set(
             error, "is a perf recording that ends before it names an event: see what perf record printed");
+    perf_events_add_core_types(&reader->header.events);
     for (uint32_t i = 0; i < header->events.list.count; i++)
         perf_profile_rename_event(reader->perf, i, header->events.list.items[i].name);
     perf_processes_add_build_ids(&reader->processes);
@@ -216,6 +265,7 @@ static bool finish(struct reader *reader, struct error *error)
     /* Since 6.1, perf reports what overflowed the buffer in both ways. */
     perf_profile_add_lost(reader->perf, reader->lost_records > reader->lost_samples ? reader->lost_records
                                                                                     : reader->lost_samples);
+    note_throttling(reader);
     if (header->command.length)
         profile_add_comment(profile, header->command.bytes);
     const uint64_t start = header->wall_time + (reader->first_time - header->clock_time);

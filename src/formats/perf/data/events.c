@@ -17,18 +17,27 @@ static const char *const software_names[] = {
     "emulation-faults", "dummy",        "bpf-output",   "cgroup-switches",
 };
 
+/* On a hybrid processor, the upper half of a generic event's code is the unit (PMU) of one type of core. */
+static uint32_t core_unit_of(const struct perf_event_attr *attr)
+{
+    return attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE
+               ? (uint32_t)(attr->config >> 32)
+               : 0;
+}
+
 /* For a recording that ends before its names. */
 static char *make_name(const struct perf_event_attr *attr)
 {
     struct buffer name = {0};
-    if (attr->type == PERF_TYPE_HARDWARE && attr->config < COUNT_OF(hardware_names))
-        buffer_add(&name, hardware_names[attr->config]);
+    const uint64_t code = core_unit_of(attr) ? (uint32_t)attr->config : attr->config;
+    if (attr->type == PERF_TYPE_HARDWARE && code < COUNT_OF(hardware_names))
+        buffer_add(&name, hardware_names[code]);
     else if (attr->type == PERF_TYPE_SOFTWARE && attr->config < COUNT_OF(software_names))
         buffer_add(&name, software_names[attr->config]);
     else if (attr->type == PERF_TYPE_TRACEPOINT)
         buffer_format(&name, "tracepoint-%" PRIu64, (uint64_t)attr->config);
     else
-        buffer_format(&name, "event-%" PRIu32 "-0x%" PRIx64, attr->type, (uint64_t)attr->config);
+        buffer_format(&name, "event-%" PRIu32 "-0x%" PRIx64, attr->type, code);
     if (attr->exclude_kernel != attr->exclude_user)
         buffer_add(&name, attr->exclude_kernel ? ":u" : ":k");
     return buffer_take(&name);
@@ -84,6 +93,36 @@ void perf_events_rename(struct perf_events *events, uint32_t event, const char *
     events->list.items[event].name = memory_copy_text(name);
 }
 
+void perf_events_name_unit(struct perf_events *events, uint32_t unit, const char *name)
+{
+    idmap_set(&events->unit_name_of, unit, intern_add_text(&events->unit_names, name));
+}
+
+void perf_events_add_core_types(struct perf_events *events)
+{
+    uint32_t first = 0;
+    bool is_hybrid = false;
+    for (size_t i = 0; i < events->list.count; i++) {
+        const uint32_t unit = core_unit_of(&events->list.items[i].attr);
+        first = first ? first : unit;
+        is_hybrid |= unit && unit != first;
+    }
+    struct buffer name = {0};
+    for (uint32_t i = 0; is_hybrid && i < events->list.count; i++) {
+        const struct perf_source *event = &events->list.items[i];
+        const uint32_t unit = core_unit_of(&event->attr), unit_name = idmap_get(&events->unit_name_of, unit);
+        if (!unit || strchr(event->name, '/'))
+            continue;
+        buffer_cut(&name, 0);
+        if (unit_name == NONE)
+            buffer_format(&name, "cpu_type%" PRIu32 "/%s/", unit, event->name);
+        else
+            buffer_format(&name, "%s/%s/", intern_text(&events->unit_names, unit_name), event->name);
+        perf_events_rename(events, i, name.bytes);
+    }
+    buffer_free(&name);
+}
+
 static uint64_t word_at(const struct perf_record *record, size_t place)
 {
     struct cursor body = record->body;
@@ -125,4 +164,6 @@ void perf_events_free(struct perf_events *events)
         free(events->list.items[i].name);
     vec_free(&events->list);
     idmap_free(&events->by_id);
+    idmap_free(&events->unit_name_of);
+    intern_free(&events->unit_names);
 }

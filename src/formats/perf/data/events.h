@@ -6,18 +6,21 @@
 
 #include "ptui/base/error.h"
 #include "ptui/base/idmap.h"
-#include "ptui/base/vec.h"
+#include "ptui/base/intern.h"
 #include "record.h"
 
 struct perf_source {
     struct perf_event_attr attr; /* zero where the recording's is shorter */
     char *name;
+    bool has_samples, has_callers; /* so far */
 };
 
 /* A zeroed one is empty. */
 struct perf_events {
     VEC(struct perf_source) list;
     struct idmap by_id;
+    struct intern unit_names;
+    struct idmap unit_name_of;
 };
 
 /* Adds an event, under a name made from its attributes. `ids` are those of its counters. */
@@ -25,6 +28,12 @@ bool perf_events_add(struct perf_events *events, struct cursor attr, struct curs
 
 /* Keeps a copy of `name`. Does nothing for an event that is not there, or an empty name. */
 void perf_events_rename(struct perf_events *events, uint32_t event, const char *name);
+
+/* Keeps the name of a unit that counts events (a PMU), such as cpu_atom. */
+void perf_events_name_unit(struct perf_events *events, uint32_t unit, const char *name);
+
+/* Puts the type of core in the names of a hybrid processor's events, where perf has not. */
+void perf_events_add_core_types(struct perf_events *events);
 
 /* Returns the event of a record from the kernel, or NONE. */
 uint32_t perf_event_of(const struct perf_events *events, const struct perf_record *record);

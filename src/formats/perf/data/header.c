@@ -17,6 +17,7 @@ enum feature {
     FEATURE_ARCHITECTURE = 6,
     FEATURE_COMMAND = 11,
     FEATURE_EVENT_NAMES = 12,
+    FEATURE_UNIT_NAMES = 16,
     FEATURE_HARDWARE_TRACE = 18,
     FEATURE_STAT = 19,
     FEATURE_DIRECTORY = 24,
@@ -178,6 +179,12 @@ static void take_feature(struct perf_header *header, uint64_t feature, struct cu
         break;
     case FEATURE_EVENT_NAMES:
         take_event_names(&header->events, fields);
+        break;
+    case FEATURE_UNIT_NAMES:
+        for (uint32_t left = cursor_u32(&fields); left && fields.left; left--) {
+            const uint32_t unit = cursor_u32(&fields);
+            perf_events_name_unit(&header->events, unit, take_string(&fields));
+        }
         break;
     case FEATURE_CLOCK:
         cursor_take_items(&fields, 2, sizeof(uint32_t));

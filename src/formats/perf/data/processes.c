@@ -1,5 +1,5 @@
-/* Exits change nothing here: a thread is still sampled after its exit record, and a fork replaces what is
- * known of an id that is used again. */
+/* Exits change nothing here: a thread is still sampled after its exit record, and its off-CPU time comes at
+ * the very end. A fork replaces what is known of an id that is used again. */
 #include "processes.h"
 
 #include <inttypes.h>
@@ -21,30 +21,34 @@ struct image_key {
     uint32_t file, build_id;
 };
 
-static void space_release(struct perf_processes *processes, struct perf_space *space)
+static struct perf_process *find_process(const struct perf_processes *processes, uint32_t pid)
 {
-    if (!space || --space->users)
-        return;
-    processes->map_count -= space->map_count;
-    perf_space_clear(space);
-    free(space);
+    const uint32_t index = idmap_get(&processes->by_pid, pid);
+    return index == NONE ? NULL : &processes->list.items[index];
 }
 
-static struct perf_space *user_space(const struct perf_processes *processes, uint32_t pid)
+static struct perf_process *add_process(struct perf_processes *processes, uint32_t pid)
 {
-    const uint32_t index = idmap_get(&processes->space_of, pid);
-    return index == NONE ? NULL : processes->spaces.items[index];
+    const uint32_t index = idmap_add(&processes->by_pid, pid, (uint32_t)processes->list.count);
+    if (index == processes->list.count)
+        vec_push(&processes->list, (struct perf_process){0});
+    return &processes->list.items[index];
 }
 
-static void set_space(struct perf_processes *processes, uint32_t pid, struct perf_space *space)
+static void clear_process(struct perf_processes *processes, struct perf_process *process)
 {
-    const uint32_t index = idmap_add(&processes->space_of, pid, (uint32_t)processes->spaces.count);
-    if (index == processes->spaces.count)
-        vec_push(&processes->spaces, NULL);
-    if (space)
-        space->users++;
-    space_release(processes, processes->spaces.items[index]);
-    processes->spaces.items[index] = space;
+    perf_space_clear(&processes->pool, &process->space);
+}
+
+/* `parent` may be NULL. */
+static void restart_process(struct perf_processes *processes, uint32_t pid, const struct perf_process *parent)
+{
+    struct perf_process fresh = {0};
+    if (parent)
+        fresh.space = perf_space_copy(&parent->space);
+    struct perf_process *process = add_process(processes, pid);
+    clear_process(processes, process);
+    *process = fresh;
 }
 
 static struct perf_space *space_to_change(struct perf_processes *processes, unsigned mode, uint32_t pid)
@@ -53,15 +57,7 @@ static struct perf_space *space_to_change(struct perf_processes *processes, unsi
         return &processes->kernel;
     if (mode == PERF_RECORD_MISC_GUEST_KERNEL)
         return &processes->guest_kernel;
-    struct perf_space *shared = user_space(processes, pid);
-    if (shared && shared->users == 1)
-        return shared;
-    struct perf_space *own = memory_zeroed(1, sizeof *own);
-    if (shared)
-        perf_space_copy(own, shared);
-    processes->map_count += own->map_count;
-    set_space(processes, pid, own);
-    return own;
+    return &add_process(processes, pid)->space;
 }
 
 const struct perf_space *perf_space_of(const struct perf_processes *processes, unsigned mode, uint32_t pid)
@@ -71,8 +67,10 @@ const struct perf_space *perf_space_of(const struct perf_processes *processes, u
         return &processes->kernel;
     case PERF_RECORD_MISC_GUEST_KERNEL:
         return &processes->guest_kernel;
-    case PERF_RECORD_MISC_USER:
-        return user_space(processes, pid);
+    case PERF_RECORD_MISC_USER: {
+        const struct perf_process *process = find_process(processes, pid);
+        return process ? &process->space : NULL;
+    }
     default:
         return NULL;
     }
@@ -134,7 +132,7 @@ static bool follow_mmap(struct perf_processes *processes, struct perf_record rec
     const uint64_t size = cursor_u64(&record.body);
     /* A user who may not see the kernel's addresses records zeros. */
     if (__builtin_add_overflow(mapping.start, size, &mapping.limit) ||
-        (is_kernel && !mapping.limit && !perf_space_of(processes, mode, pid)->map_count))
+        (is_kernel && !mapping.limit && !perf_space_of(processes, mode, pid)->root))
         mapping.limit = UINT64_MAX;
     mapping.offset = cursor_u64(&record.body);
     const uint64_t inode =
@@ -153,10 +151,7 @@ static bool follow_mmap(struct perf_processes *processes, struct perf_record rec
     }
     if (mode == PERF_RECORD_MISC_KERNEL && text_starts(file, PERF_KERNEL_FILE))
         processes->kernel_text = map;
-    struct perf_space *space = space_to_change(processes, mode, pid);
-    processes->map_count -= space->map_count;
-    perf_space_insert(space, map);
-    processes->map_count += space->map_count;
+    perf_space_insert(&processes->pool, space_to_change(processes, mode, pid), map);
     return true;
 }
 
@@ -165,7 +160,7 @@ static bool follow_comm(struct perf_processes *processes, struct perf_record rec
     const uint32_t pid = cursor_u32(&record.body), tid = cursor_u32(&record.body);
     idmap_set(&processes->names, tid, profile_intern(processes->profile, cursor_text(&record.body)));
     if (record.misc & PERF_RECORD_MISC_COMM_EXEC)
-        set_space(processes, pid, NULL);
+        restart_process(processes, pid, NULL);
     return !record.body.overran;
 }
 
@@ -175,7 +170,7 @@ static bool follow_fork(struct perf_processes *processes, struct cursor body, ui
     const uint32_t tid = cursor_u32(&body), parent_thread = cursor_u32(&body);
     idmap_set(&processes->names, tid, perf_thread_name(processes, parent_thread));
     if (pid == tid && pid != parent)
-        set_space(processes, pid, misc & MISC_FORK_IS_MADE_UP ? NULL : user_space(processes, parent));
+        restart_process(processes, pid, misc & MISC_FORK_IS_MADE_UP ? NULL : find_process(processes, parent));
     return !body.overran;
 }
 
@@ -237,13 +232,13 @@ void perf_processes_add_build_ids(struct perf_processes *processes)
 
 void perf_processes_free(struct perf_processes *processes)
 {
-    for (size_t i = 0; i < processes->spaces.count; i++)
-        space_release(processes, processes->spaces.items[i]);
-    vec_free(&processes->spaces);
-    perf_space_clear(&processes->kernel);
-    perf_space_clear(&processes->guest_kernel);
+    for (size_t i = 0; i < processes->list.count; i++)
+        clear_process(processes, &processes->list.items[i]);
+    vec_free(&processes->list);
+    perf_space_clear(&processes->pool, &processes->kernel);
+    perf_space_clear(&processes->pool, &processes->guest_kernel);
     vec_free(&processes->images);
     idmap_free(&processes->names);
-    idmap_free(&processes->space_of);
+    idmap_free(&processes->by_pid);
     intern_free(&processes->image_keys);
 }

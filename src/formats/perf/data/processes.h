@@ -12,16 +12,20 @@ struct perf_image {
     uint32_t index;         /* in the profile; NONE until an address needs it */
 };
 
+struct perf_process {
+    struct perf_space space;
+};
+
 /* Zeroed but for `profile` and `header`, it is ready. */
 struct perf_processes {
     struct profile *profile;
     const struct perf_header *header;
-    struct idmap names;    /* from tid to text of the profile */
-    struct idmap space_of; /* from pid to an index in `spaces` */
-    VEC(struct perf_space *) spaces;
+    struct idmap names;  /* from tid to text of the profile */
+    struct idmap by_pid; /* an index in `list` */
+    VEC(struct perf_process) list;
     struct perf_space kernel, guest_kernel;
     struct perf_map kernel_text; /* empty until it is known */
-    uint64_t map_count;          /* in all spaces: forks can make it the square of the records */
+    struct perf_map_pool pool;
     struct intern image_keys;
     VEC(struct perf_image) images;
 };

@@ -1,5 +1,7 @@
 #include "sample.h"
 
+#include "formats/perf/metrics.h"
+
 enum { WORD = sizeof(uint64_t), BRANCH_SIZE = 3 * WORD };
 
 /* Newer than some systems' headers. */
@@ -60,6 +62,35 @@ static void take_user_state(struct cursor *body, struct perf_sample_record *samp
     body->overran |= room.overran;
 }
 
+/* Newer versions of perf keep the thread, the time asleep and the chain in the raw data. That is known by
+ * its shape, since the event's name may come later or never. */
+static bool take_raw_off_cpu(struct cursor raw, struct perf_sample_record *sample)
+{
+    const uint32_t pid = cursor_u32(&raw), tid = cursor_u32(&raw);
+    const uint64_t period = cursor_u64(&raw);
+    const struct cursor chain = cursor_take_items(&raw, cursor_u64(&raw), WORD);
+    struct cursor entries = chain;
+    if (raw.overran || cursor_u64(&entries) != PERF_CONTEXT_USER)
+        return false;
+    *sample = (struct perf_sample_record){sample->attr,         .ip = cursor_u64(&entries),
+                                          .time = sample->time, .period = period,
+                                          .pid = pid,           .tid = tid,
+                                          .chain = chain};
+    return true;
+}
+
+static void recognise_off_cpu(struct cursor raw, struct perf_sample_record *sample)
+{
+    if (sample->attr->type != PERF_TYPE_SOFTWARE || sample->attr->config != PERF_COUNT_SW_BPF_OUTPUT)
+        return;
+    sample->is_off_cpu = sample->attr->sample_type & PERF_SAMPLE_RAW ? take_raw_off_cpu(raw, sample)
+                                                                     : sample->time >= PERF_NO_REAL_TIME;
+    if (sample->is_off_cpu) {
+        sample->mode = PERF_RECORD_MISC_USER;
+        sample->cpu = NONE;
+    }
+}
+
 bool perf_sample_parse(const struct perf_event_attr *attr, struct perf_record record,
                        struct perf_sample_record *sample)
 {
@@ -90,11 +121,11 @@ bool perf_sample_parse(const struct perf_event_attr *attr, struct perf_record re
         sample->counters = take_counters(body, attr->read_format);
     if (type & PERF_SAMPLE_CALLCHAIN)
         sample->chain = cursor_take_items(body, cursor_u64(body), WORD);
-    if (type & PERF_SAMPLE_RAW)
-        cursor_take(body, cursor_u32(body));
+    const struct cursor raw = cursor_take(body, type & PERF_SAMPLE_RAW ? cursor_u32(body) : 0);
     if (type & PERF_SAMPLE_BRANCH_STACK)
         sample->branches = take_branches(body, attr->branch_sample_type);
     take_user_state(body, sample);
+    recognise_off_cpu(raw, sample);
     /* Weights, data sources and all later fields follow. None bears on a profile. */
     return !body->overran;
 }

@@ -1,124 +1,135 @@
+/* A space is a treap: a search tree by address, which random priorities keep balanced. A node that is
+ * shared is copied before it changes. Functions here take over the references that they are given. */
 #include "space.h"
 
-#include <string.h>
+#include "ptui/base/hash.h"
+#include "ptui/base/vec.h"
 
-enum { LONGEST_RUN = 512 };
-
-/* Returns the first run that ends after `address`, or else the last. None is empty. */
-static size_t run_for(const struct perf_space *space, uint64_t address)
-{
-    size_t low = 0;
-    for (size_t high = space->runs.count - 1; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (vec_last(&space->runs.items[middle]).limit > address)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
-static size_t first_ending_after(const perf_map_run *run, uint64_t address)
-{
-    size_t low = 0;
-    for (size_t high = run->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (run->items[middle].limit > address)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
+struct perf_map_node {
+    struct perf_map map;
+    struct perf_map_node *lower, *higher;
+    uint32_t priority; /* no less than its children's */
+    uint32_t users;    /* spaces and parents */
+};
 
 const struct perf_map *perf_space_find(const struct perf_space *space, uint64_t address)
 {
-    if (!space || !space->runs.count)
-        return NULL;
-    const perf_map_run *run = &space->runs.items[run_for(space, address)];
-    const size_t at = first_ending_after(run, address);
-    return at < run->count && run->items[at].start <= address ? &run->items[at] : NULL;
+    const struct perf_map_node *node = space ? space->root : NULL;
+    while (node && address - node->map.start >= node->map.limit - node->map.start)
+        node = address < node->map.start ? node->lower : node->higher;
+    return node ? &node->map : NULL;
 }
 
-static void append(perf_map_run *run, const struct perf_map *maps, size_t count)
+static struct perf_map_node *share(struct perf_map_node *node)
 {
-    vec_reserve(run, count);
-    memcpy(run->items + run->count, maps, count * sizeof *maps);
-    run->count += count;
+    if (node)
+        node->users++;
+    return node;
 }
 
-static void join_with_next(struct perf_space *space, size_t index)
+static struct perf_map_node *make_node(struct perf_map_pool *pool, struct perf_map map)
 {
-    perf_map_run *runs = space->runs.items;
-    append(&runs[index], runs[index + 1].items, runs[index + 1].count);
-    vec_free(&runs[index + 1]);
-    space->runs.count--;
-    memmove(runs + index + 1, runs + index + 2, (space->runs.count - index - 1) * sizeof *runs);
+    if (!pool->made++)
+        pool->seed = hash_secret_seed(pool);
+    struct perf_map_node *node = memory_resize(NULL, 1, sizeof *node);
+    *node =
+        (struct perf_map_node){map, .priority = (uint32_t)hash_number(pool->seed + pool->made), .users = 1};
+    pool->held += sizeof *node;
+    return node;
 }
 
-static void split(struct perf_space *space, size_t index)
+static struct perf_map_node *unshare(struct perf_map_pool *pool, struct perf_map_node *node)
 {
-    vec_reserve(&space->runs, 1);
-    perf_map_run *runs = space->runs.items, second = {0};
-    const size_t half = runs[index].count / 2;
-    append(&second, runs[index].items + half, runs[index].count - half);
-    runs[index].count = half;
-    memmove(runs + index + 2, runs + index + 1, (space->runs.count - index - 1) * sizeof *runs);
-    runs[index + 1] = second;
-    space->runs.count++;
+    if (node->users == 1)
+        return node;
+    node->users--;
+    struct perf_map_node *copy = make_node(pool, node->map);
+    copy->lower = share(node->lower);
+    copy->higher = share(node->higher);
+    copy->priority = node->priority;
+    return copy;
 }
 
-static void insert_in_run(perf_map_run *run, struct perf_map map)
+static void release(struct perf_map_pool *pool, struct perf_map_node *node)
 {
-    vec_reserve(run, 2);
-    struct perf_map *maps = run->items, pieces[3];
-    const size_t first = first_ending_after(run, map.start);
-    size_t end = first, count = 0;
-    while (end < run->count && maps[end].start < map.limit)
-        end++;
-    if (first < end && maps[first].start < map.start) {
-        pieces[count] = maps[first];
-        pieces[count++].limit = map.start;
+    VEC(struct perf_space) waiting = {0};
+    while (node || waiting.count) {
+        if (!node)
+            node = waiting.items[--waiting.count].root;
+        struct perf_map_node *next = NULL;
+        if (!--node->users) {
+            if (node->higher)
+                vec_push(&waiting, (struct perf_space){node->higher});
+            next = node->lower;
+            pool->held -= sizeof *node;
+            free(node);
+        }
+        node = next;
     }
-    pieces[count++] = map;
-    if (first < end && maps[end - 1].limit > map.limit) {
-        pieces[count] = maps[end - 1];
-        pieces[count++].start = map.limit;
+    vec_free(&waiting);
+}
+
+/* Returns the maps that start before `address`, and leaves the others in `tree`. */
+static struct perf_map_node *split(struct perf_map_pool *pool, struct perf_map_node **tree, uint64_t address)
+{
+    struct perf_map_node *before = NULL, **low = &before, **high = tree;
+    for (struct perf_map_node *node = *tree; node;) {
+        node = unshare(pool, node);
+        if (node->map.start < address) {
+            *low = node;
+            low = &node->higher;
+            node = node->higher;
+        } else {
+            *high = node;
+            high = &node->lower;
+            node = node->lower;
+        }
     }
-    memmove(maps + first + count, maps + end, (run->count - end) * sizeof *maps);
-    memcpy(maps + first, pieces, count * sizeof *maps);
-    run->count += count - (end - first);
+    *low = *high = NULL;
+    return before;
 }
 
-void perf_space_insert(struct perf_space *space, struct perf_map map)
+static struct perf_map_node *join(struct perf_map_pool *pool, struct perf_map_node *low,
+                                  struct perf_map_node *high)
 {
-    if (!space->runs.count)
-        vec_push(&space->runs, (perf_map_run){0});
-    const size_t index = run_for(space, map.start);
-    while (index + 1 < space->runs.count && space->runs.items[index + 1].items[0].start < map.limit)
-        join_with_next(space, index);
-    perf_map_run *run = &space->runs.items[index];
-    space->map_count -= run->count;
-    insert_in_run(run, map);
-    space->map_count += run->count;
-    if (run->count > LONGEST_RUN)
-        split(space, index);
-}
-
-void perf_space_copy(struct perf_space *space, const struct perf_space *original)
-{
-    for (size_t i = 0; i < original->runs.count; i++) {
-        perf_map_run run = {0};
-        append(&run, original->runs.items[i].items, original->runs.items[i].count);
-        vec_push(&space->runs, run);
+    struct perf_map_node *root = NULL, **link = &root;
+    while (low && high) {
+        if (low->priority > high->priority) {
+            low = *link = unshare(pool, low);
+            link = &low->higher;
+            low = low->higher;
+        } else {
+            high = *link = unshare(pool, high);
+            link = &high->lower;
+            high = high->lower;
+        }
     }
-    space->map_count = original->map_count;
+    *link = low ? low : high;
+    return root;
 }
 
-void perf_space_clear(struct perf_space *space)
+void perf_space_insert(struct perf_map_pool *pool, struct perf_space *space, struct perf_map map)
 {
-    for (size_t i = 0; i < space->runs.count; i++)
-        vec_free(&space->runs.items[i]);
-    vec_free(&space->runs);
-    space->map_count = 0;
+    const struct perf_map *first = perf_space_find(space, map.start),
+                          *last = perf_space_find(space, map.limit - 1);
+    struct perf_map pieces[] = {first ? *first : map, map, last ? *last : map};
+    pieces[0].limit = map.start;
+    pieces[2].start = map.limit;
+    struct perf_map_node *low = split(pool, &space->root, pieces[0].start);
+    release(pool, split(pool, &space->root, map.limit));
+    for (size_t i = 0; i < COUNT_OF(pieces); i++)
+        if (pieces[i].start < pieces[i].limit)
+            low = join(pool, low, make_node(pool, pieces[i]));
+    space->root = join(pool, low, space->root);
+}
+
+struct perf_space perf_space_copy(const struct perf_space *original)
+{
+    return (struct perf_space){share(original->root)};
+}
+
+void perf_space_clear(struct perf_map_pool *pool, struct perf_space *space)
+{
+    release(pool, space->root);
+    space->root = NULL;
 }

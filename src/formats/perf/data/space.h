@@ -1,8 +1,9 @@
-/* What code lies where in one address space. A zeroed space is empty. */
+/* What code lies where in one address space. Spaces share what they have in common, so a fork costs
+ * nothing, and a change after it only the logarithm of the number of maps. */
 #ifndef PTUI_SRC_FORMATS_PERF_DATA_SPACE_H
 #define PTUI_SRC_FORMATS_PERF_DATA_SPACE_H
 
-#include "ptui/base/vec.h"
+#include <stdint.h>
 
 struct perf_map {
     uint64_t start, limit;
@@ -10,24 +11,27 @@ struct perf_map {
     uint32_t image;
 };
 
-typedef VEC(struct perf_map) perf_map_run;
-
+/* A zeroed one is empty. */
 struct perf_space {
-    VEC(perf_map_run) runs; /* the maps, in order and apart; in short runs, so that adding one moves few */
-    size_t map_count;
-    size_t users; /* a child shares its parent's until either maps something */
+    struct perf_map_node *root;
 };
 
-/* Returns the code mapped at `address`, or NULL. `space` may be NULL. */
+/* What all the spaces of a recording have in common. A zeroed one is ready. */
+struct perf_map_pool {
+    uint64_t held; /* bytes */
+    uint64_t seed, made;
+};
+
+/* Returns the code mapped at `address`, until the space changes; or NULL. `space` may be NULL. */
 const struct perf_map *perf_space_find(const struct perf_space *space, uint64_t address);
 
 /* The new map, which is not empty, replaces whatever it covers. */
-void perf_space_insert(struct perf_space *space, struct perf_map map);
+void perf_space_insert(struct perf_map_pool *pool, struct perf_space *space, struct perf_map map);
 
-/* Gives the empty `space` the maps of `original`. */
-void perf_space_copy(struct perf_space *space, const struct perf_space *original);
+/* Returns a space with the same maps. Changing either leaves the other alone. */
+struct perf_space perf_space_copy(const struct perf_space *original);
 
-/* Frees the maps. */
-void perf_space_clear(struct perf_space *space);
+/* Frees the maps that no other space has. */
+void perf_space_clear(struct perf_map_pool *pool, struct perf_space *space);
 
 #endif

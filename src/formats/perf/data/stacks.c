@@ -3,7 +3,7 @@
 #include "ptui/profile/edit.h"
 #include "ptui/profile/truncation.h"
 
-enum { DEFAULT_MAX_STACK = 127, FEWEST_BRANCHES = 8 };
+enum { DEFAULT_MAX_STACK = 127, FEWEST_BRANCHES = 8, OFF_CPU_MAX_STACK = 32 };
 
 static const uint64_t context_user_deferred = (uint64_t)-640;
 
@@ -18,6 +18,8 @@ static const char *const remedies[PERF_CUT_COUNT] = {
     [PERF_CUT_BRANCH_LIMIT] =
         "The processor's branch record (LBR) holds no more calls: record with perf record "
         "--call-graph dwarf.",
+    [PERF_CUT_OFF_CPU_LIMIT] =
+        "perf keeps 32 frames of a sleeping thread's stack, and has no option for more.",
     [PERF_CUT_SHORT_COPY] = "Most are deeper than the part of the stack that perf copied. To keep more, "
                             "record with --call-graph dwarf,65528.",
     [PERF_CUT_LONGEST_COPY] =
@@ -108,13 +110,23 @@ static unsigned mode_of_context(uint64_t context)
     }
 }
 
+/* On AArch64 a function that calls no other saves no frame record, so the chain skips its caller.
+ * `rest` is the chain after `pc`. */
+static void push_linked_caller(struct perf_stacks *stacks, const struct perf_sample_record *sample,
+                               uint64_t pc, struct cursor rest)
+{
+    const uint64_t link = perf_unwind_link(stacks->unwind, sample, pc);
+    if (link && link != cursor_u64(&rest))
+        push(stacks, perf_space_of(stacks->processes, PERF_RECORD_MISC_USER, sample->pid), link - 1);
+}
+
 /* The leaf is the sample's own address, which a precise event knows better than its chain does. */
 static bool push_chain(struct perf_stacks *stacks, const struct perf_sample_record *sample,
                        struct chain *chain)
 {
     unsigned mode = sample->mode;
     const struct perf_space *space = perf_space_of(stacks->processes, mode, sample->pid);
-    const bool has_ip = sample->attr->sample_type & PERF_SAMPLE_IP;
+    const bool has_ip = sample->attr->sample_type & PERF_SAMPLE_IP && (sample->ip || !sample->is_off_cpu);
     if (has_ip && push(stacks, space, sample->ip) && mode == PERF_RECORD_MISC_USER)
         chain->user_depth = 1;
     bool is_caller = false;
@@ -131,10 +143,12 @@ static bool push_chain(struct perf_stacks *stacks, const struct perf_sample_reco
         const bool repeats_leaf = !chain->depth++ && has_ip && mode == sample->mode;
         /* A return address is past its call, and may be in the next line or function. */
         const uint64_t address = entry - is_caller;
+        const bool is_new = entry && !repeats_leaf, is_code = is_new && push(stacks, space, address);
+        if (!is_caller && mode == PERF_RECORD_MISC_USER && sample->user_registers.left)
+            push_linked_caller(stacks, sample, entry, entries);
         is_caller = true;
-        if (repeats_leaf || !entry)
+        if (!is_new)
             continue;
-        const bool is_code = push(stacks, space, address);
         if (mode == PERF_RECORD_MISC_USER && is_code) {
             chain->user_depth += chain->strays + 1;
             chain->strays = 0;
@@ -160,15 +174,19 @@ static void push_branches(struct perf_stacks *stacks, const struct perf_sample_r
 
 /* Most C libraries have no frame pointers, so even a whole chain ends in whatever the register held above
  * main. Only one with no caller at all has plainly ended early. */
-static void judge_chain(struct perf_stacks *stacks, const struct perf_event_attr *attr, struct chain chain)
+static void judge_chain(struct perf_stacks *stacks, const struct perf_sample_record *sample,
+                        struct chain chain)
 {
+    const struct perf_event_attr *attr = sample->attr;
     stacks->stack.count -= chain.strays;
     const size_t depth = chain.strays ? 0 : chain.depth;
     const bool is_round = depth >= DEFAULT_MAX_STACK &&
                           (is_power_of_two(depth) || is_power_of_two(depth + 1) || depth % 250 == 0);
     if (!attr->sample_max_stack && mark_if_at_limit(stacks, PERF_CUT_KERNEL_LIMIT, depth, is_round))
         return;
-    if (attr->sample_max_stack && depth >= attr->sample_max_stack)
+    if (sample->is_off_cpu && depth == OFF_CPU_MAX_STACK)
+        mark_cut(stacks, PERF_CUT_OFF_CPU_LIMIT, 0);
+    else if (attr->sample_max_stack && depth >= attr->sample_max_stack)
         mark_cut(stacks, PERF_CUT_OWN_LIMIT, 0);
     else if (chain.user_depth == 1 && !attr->exclude_callchain_user)
         mark_cut(stacks, PERF_CUT_NO_FRAME_POINTER, 0);
@@ -201,7 +219,7 @@ bool perf_stacks_trace(struct perf_stacks *stacks, const struct perf_sample_reco
         stacks->stack.count -= chain.strays + (chain.user_depth ? chain.user_depth - 1 : 0);
         push_branches(stacks, sample);
     } else if (chain.depth) {
-        judge_chain(stacks, attr, chain);
+        judge_chain(stacks, sample, chain);
     }
     return true;
 }

@@ -19,6 +19,7 @@ static const enum perf_cut cuts[UNWIND_END_COUNT] = {
 struct mapping_code {
     const struct mapped_binary *found; /* NULL until it has been sought */
     bool is_unproven;
+    bool was_walked; /* its rules gave callers that nothing else bears out */
 };
 
 struct perf_unwind {
@@ -31,6 +32,7 @@ struct perf_unwind {
     const struct perf_space *space;  /* of the current sample */
     const struct perf_map *last_map; /* where its latest frame was, which is where the next most often is */
     struct unwind_code last_code;
+    bool is_walking;
     address_vec addresses;
 };
 
@@ -87,6 +89,7 @@ static bool find_code(void *context, uint64_t address, struct unwind_code *code)
         known->is_unproven = !profile->mappings.items[mapping].build_id ||
                              (known->found->binary && !*binary_facts(known->found->binary)->build_id);
     }
+    known->was_walked |= unwind->is_walking;
     *code = unwind->last_code = (struct unwind_code){binary_to_trust(known->found),
                                                      known->found->bias - map->shift, known->is_unproven};
     return true;
@@ -96,13 +99,14 @@ static bool find_code(void *context, uint64_t address, struct unwind_code *code)
 static uint16_t machine_of(const struct perf_header *header, const struct perf_sample_record *sample)
 {
     const uint64_t x86_set = 0xff0fff, arm_set = 0x1ffffffff, arm_vector_size = UINT64_C(1) << 46;
-    const uint64_t set = sample->attr->sample_regs_user;
+    const uint64_t set = sample->attr->sample_regs_user, arm_link = UINT64_C(1) << UNWIND_ARM_LINK;
     const char *name = buffer_text(&header->architecture);
     if (sample->user_abi != PERF_SAMPLE_REGS_ABI_64)
         return EM_NONE;
     if (*name ? text_equal(name, "x86_64") : set == x86_set)
         return EM_X86_64;
-    if (*name ? text_is_one_of(name, "aarch64 arm64") : (set & ~arm_vector_size) == arm_set)
+    if (*name ? text_is_one_of(name, "aarch64 arm64")
+              : (set & ~arm_vector_size) == arm_set || set == arm_link)
         return EM_AARCH64;
     return EM_NONE;
 }
@@ -132,6 +136,24 @@ static bool read_registers(const struct perf_sample_record *sample, struct unwin
     return has_pc;
 }
 
+static void turn_to(struct perf_unwind *unwind, const struct perf_sample_record *sample, bool is_walking)
+{
+    unwind->last_map = NULL;
+    unwind->space = perf_space_of(unwind->processes, PERF_RECORD_MISC_USER, sample->pid);
+    unwind->is_walking = is_walking;
+}
+
+uint64_t perf_unwind_link(struct perf_unwind *unwind, const struct perf_sample_record *sample, uint64_t pc)
+{
+    if (machine_of(unwind->processes->header, sample) != EM_AARCH64)
+        return 0;
+    struct unwind_thread thread = {EM_AARCH64};
+    (void)read_registers(sample, &thread);
+    thread.pc = pc;
+    turn_to(unwind, sample, false);
+    return unwinder_link(unwind->unwinder, &thread, find_code, unwind);
+}
+
 struct perf_unwound perf_unwind_sample(struct perf_unwind *unwind, const struct perf_sample_record *sample)
 {
     struct unwind_thread thread = {machine_of(unwind->processes->header, sample),
@@ -140,8 +162,7 @@ struct perf_unwound perf_unwind_sample(struct perf_unwind *unwind, const struct 
     unwind->addresses.count = 0;
     if (thread.machine == EM_NONE || !read_registers(sample, &thread))
         return (struct perf_unwound){.cut = PERF_CUT_OTHER_MACHINE};
-    unwind->last_map = NULL;
-    unwind->space = perf_space_of(unwind->processes, PERF_RECORD_MISC_USER, sample->pid);
+    turn_to(unwind, sample, true);
     const enum unwind_end end =
         unwinder_walk(unwind->unwinder, &thread, find_code, unwind, &unwind->addresses);
     const bool is_longest = end == UNWIND_STACK_RAN_OUT && thread.stack_size >= NEARLY_LONGEST_COPY;
@@ -156,7 +177,7 @@ bool *perf_unwind_find_refuted(const struct perf_unwind *unwind)
     bool any = false;
     for (uint32_t mapping = 0; mapping < unwind->by_mapping.count; mapping++) {
         const struct mapping_code *known = &unwind->by_mapping.items[mapping];
-        if (!known->is_unproven || !binary_to_trust(known->found))
+        if (!known->is_unproven || !known->was_walked || !binary_to_trust(known->found))
             continue;
         const struct binary *now =
             binaries_for_mapping(binaries, unwind->processes->profile, mapping)->binary;

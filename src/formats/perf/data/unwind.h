@@ -1,4 +1,4 @@
-/* The callers of samples that were recorded with --call-graph dwarf. */
+/* The callers of samples that were recorded with --call-graph dwarf, and the one that -g skips on AArch64. */
 #ifndef PTUI_SRC_FORMATS_PERF_DATA_UNWIND_H
 #define PTUI_SRC_FORMATS_PERF_DATA_UNWIND_H
 
@@ -12,6 +12,7 @@ enum perf_cut {
     PERF_CUT_KERNEL_LIMIT,
     PERF_CUT_OWN_LIMIT,
     PERF_CUT_BRANCH_LIMIT,
+    PERF_CUT_OFF_CPU_LIMIT,
     PERF_CUT_SHORT_COPY, /* this and the rest are of --call-graph dwarf */
     PERF_CUT_LONGEST_COPY,
     PERF_CUT_OTHER_STACK,
@@ -39,6 +40,10 @@ struct perf_unwound {
 
 /* Walks the stack of a sample to which perf_unwind_applies. */
 struct perf_unwound perf_unwind_sample(struct perf_unwind *unwind, const struct perf_sample_record *sample);
+
+/* Returns where the function at the user's `pc` will return to, if that is still in the sample's link
+ * register; else 0. */
+uint64_t perf_unwind_link(struct perf_unwind *unwind, const struct perf_sample_record *sample, uint64_t pc);
 
 /* Judges the binaries that no build id vouched for again, once the profile has all its samples and ids.
  * Returns, by mapping, which were used but are another build; or NULL if none. The caller frees it. */
