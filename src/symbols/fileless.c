@@ -1,6 +1,5 @@
 /* Names for code that is in no binary: the kernel's, its vDSO's and a JIT compiler's. */
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "binaries.h"
@@ -127,13 +126,6 @@ static bool name_kernel_code(struct binaries *binaries, const struct profile *pr
     return fits;
 }
 
-/* Anyone can write to /tmp. */
-static bool is_trusted(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && (!status.st_uid || !geteuid() || status.st_uid == geteuid());
-}
-
 static bool may_be_from_here(struct binaries *binaries, const struct profile *profile)
 {
     const uint32_t kernel = address_index_kernel(&binaries->addresses, profile);
@@ -150,7 +142,7 @@ static void name_jit_code(struct binaries *binaries, const struct profile *profi
         intern_add_text(&paths, file);
     *result = (struct mapped_binary){.state = NAMING_NO_FILE};
     for (uint32_t i = 0; i < intern_count(&paths) && !result->list; i++) {
-        const struct name_list *list = is_trusted(intern_text(&paths, i))
+        const struct name_list *list = name_list_is_trusted(intern_text(&paths, i))
                                            ? read_once(binaries, intern_text(&paths, i), LIST_JIT_MAP)
                                            : NULL;
         if (!list)
@@ -186,8 +178,8 @@ bool fileless_name(struct binaries *binaries, const struct profile *profile, uin
         return false;
     result->explanation = intern_keep(&binaries->texts, explanation.bytes);
     result->error = result->list ? "This code is in no file that ptui could read. For the kernel, name its "
-                                     "vmlinux before the profile."
-                                   : result->explanation;
+                                   "vmlinux before the profile."
+                                 : result->explanation;
     buffer_free(&explanation);
     return true;
 }

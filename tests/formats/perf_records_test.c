@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <linux/perf_event.h>
 #include <stdio.h>
+#include <time.h>
 #include <zstd.h>
 
 #include "formats/perf/data/processes.h"
@@ -277,7 +278,8 @@ TEST(the_cores_of_a_hybrid_are_added_up_however_they_are_named)
     assert_contains(report("--notes"), ", 903 in all");
     assert_contains(report("--notes --sample_index=cycles"), ", 903 in all");
     assert_contains(report("--notes --sample_index=cpu_core/cycles/P"), "(cpu_core/cycles/P), 900 in all");
-    assert_string_equal(report("--folded --tagroot=core_type --hide=unknown"), "cpu_atom 3\ncpu_core 900\n");
+    assert_string_equal(report("--folded --tagroot=core_type"),
+                        "cpu_atom;<unknown> 3\ncpu_core;<unknown> 900\n");
 }
 
 TEST(different_events_and_raw_codes_of_a_hybrid_stay_apart)
@@ -429,6 +431,115 @@ TEST(on_aarch64_the_link_register_gives_a_leafs_caller)
                    WORDS(cases[i].pc, PAIR(1, 1), 2, 3, PERF_CONTEXT_USER, cases[i].pc, in_start,
                          PERF_SAMPLE_REGS_ABI_64, cases[i].link));
         assert_string_equal(report("--folded"), cases[i].stack);
+    }
+}
+
+static struct buffer dump;
+
+/* The layouts are those of perf's util/jitdump.h. */
+static void add_to_dump(uint32_t type, uint64_t time, const uint64_t *words, size_t size, const char *text)
+{
+    const size_t length = text ? strlen(text) + 1 : 0;
+    buffer_add_bytes(&dump, WORDS(PAIR(type, 16 + size + length), time));
+    buffer_add_bytes(&dump, words, size);
+    buffer_add_bytes(&dump, text ? text : "", length);
+}
+
+/* At 0x8000 stands `first` from time 10 and `second` from 30, which moves to 0x8100 at 50. */
+static void start_jit(bool has_clock)
+{
+    enum { LOAD, MOVE, LINES, UNKNOWN = 99 };
+    buffer_cut(&dump, 0);
+    buffer_add_bytes(&dump, WORDS(PAIR(0x4a695444, 1), PAIR(40, 62), PAIR(0, 1), 5, 0));
+    add_to_dump(LOAD, 10, WORDS(PAIR(1, 1), 0x8000, 0x8000, 0x20, 1), "first");
+    add_to_dump(UNKNOWN, 11, WORDS(1, 2), NULL);
+    add_to_dump(LINES, 30, WORDS(0x8000, 1, 0x8000, PAIR(7, 0)), "/src/b.lua");
+    add_to_dump(LOAD, 30, WORDS(PAIR(1, 1), 0x8000, 0x8000, 0x20, 2), "second");
+    add_to_dump(MOVE, 50, WORDS(PAIR(1, 1), 0x8100, 0x8000, 0x8100, 0x20, 2), NULL);
+    write_bytes("jit-1.dump", dump.bytes, dump.length);
+
+    start(
+        (struct perf_event_attr){.sample_type = USUAL, .use_clockid = has_clock, .clockid = CLOCK_MONOTONIC});
+    add_map(1, 0x1000, 0x1000, "/gone/jit-1.dump", 5);
+    add_map(1, 0x8000, 0x1000, "//anon", 6);
+    add_leaf(1, 0x8001, 20);
+    add_map(1, 0x8000, 0x1000, "//anon", 35);
+    add_leaf(1, 0x8002, 40);
+    add_leaf(1, 0x8101, 60);
+}
+
+/* Only a file has all of its dump by the time that it is read. */
+static void turn_into_file_form(void)
+{
+    enum { HEADER = 104, ATTR_AT = 24, ATTR_SIZE = sizeof(struct perf_event_attr), ENTRY = ATTR_SIZE + 16 };
+    const size_t data_at = ATTR_AT + ATTR_SIZE + 8;
+    struct buffer whole = {0};
+    buffer_add(&whole, "PERFILE2");
+    buffer_add_bytes(
+        &whole, WORDS(HEADER, ENTRY, HEADER, ENTRY, HEADER + ENTRY, file.length - data_at, 0, 0, 0, 0, 0, 0));
+    buffer_add_bytes(&whole, file.bytes + ATTR_AT, ATTR_SIZE);
+    buffer_add_bytes(&whole, WORDS(0, 0));
+    buffer_add_bytes(&whole, file.bytes + data_at, file.length - data_at);
+    buffer_free(&file);
+    file = whole;
+}
+
+TEST(a_jitdump_names_the_code_of_each_samples_time)
+{
+    start_jit(true);
+    add_record(PERF_RECORD_FORK, 0, WORDS(PAIR(2, 1), PAIR(2, 1), 70, 0, 70));
+    add_leaf(2, 0x8101, 71);
+    add_named(PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC, WORDS(PAIR(2, 2)), "new", 72);
+    add_leaf(2, 0x8101, 73);
+    turn_into_file_form();
+    assert_string_equal(show(), "first =1,10\nsecond =1,10\nsecond =1,10\nsecond =1,10\n+8101 =1,10\n");
+    assert_contains(report("--top --lines"), "second /src/b.lua:7\n");
+    assert_lacks(report("--top --symbolize=none"), "second");
+}
+
+TEST(without_a_common_clock_replaced_code_is_in_doubt)
+{
+    for (int is_pipe = 0; is_pipe < 2; is_pipe++) {
+        start_jit(is_pipe);
+        if (!is_pipe)
+            turn_into_file_form();
+        assert_contains(show(),
+                        "second =1,10\nsecond =1,10\nsecond =1,10\njitdump: Some samples are at addresses");
+    }
+}
+
+TEST(a_jitdump_that_cannot_be_used_is_named)
+{
+    start_jit(true);
+    turn_into_file_form();
+    for (size_t length = 0; length < dump.length; length++) {
+        write_bytes("jit-1.dump", dump.bytes, length);
+        assert_contains(show(), "/tmp/perf-1.map+8101 =1,10\n");
+    }
+    assert_contains(show(), "jit-1.dump is damaged or cut short");
+    write_text("jit-1.dump", "something else, which is as long as a header would be");
+    assert_contains(show(), "jit-1.dump, but it does not start as a jitdump file does");
+    write_bytes("jit-1.dump", dump.bytes, dump.length);
+    start((struct perf_event_attr){.sample_type = USUAL, .use_clockid = 1, .clockid = CLOCK_MONOTONIC});
+    add_map(1, 0x1000, 0x1000, "/gone/jit-1.dump", 500);
+    add_map(1, 0x8000, 0x1000, "//anon", 501);
+    add_leaf(1, 0x8001, 502);
+    turn_into_file_form();
+    assert_contains(show(), "jit-1.dump, but it is of an earlier run");
+    output_of("rm jit-1.dump");
+    assert_contains(show(), "/gone/jit-1.dump, but it was not found");
+}
+
+TEST(a_broken_chain_that_runs_to_the_limit_is_not_too_deep)
+{
+    static const uint64_t garbage[] = {0, 0xdead0000};
+    for (size_t i = 0; i < COUNT_OF(garbage); i++) {
+        start_usual();
+        add_deep(127);
+        for (size_t back = 1; back < 127; back++)
+            memcpy(file.bytes + file.length - back * sizeof *garbage, &garbage[i], sizeof *garbage);
+        assert_contains(report("--notes"), "-fno-omit-frame-pointer");
+        assert_lacks(report("--notes"), "perf_event_max_stack");
     }
 }
 
@@ -621,6 +732,10 @@ int main(void)
         cmocka_unit_test(throttling_is_noted),
         cmocka_unit_test(the_events_with_samples_say_whether_there_are_callers),
         cmocka_unit_test(on_aarch64_the_link_register_gives_a_leafs_caller),
+        cmocka_unit_test(a_jitdump_names_the_code_of_each_samples_time),
+        cmocka_unit_test(without_a_common_clock_replaced_code_is_in_doubt),
+        cmocka_unit_test(a_jitdump_that_cannot_be_used_is_named),
+        cmocka_unit_test(a_broken_chain_that_runs_to_the_limit_is_not_too_deep),
         cmocka_unit_test(a_vdso_brings_the_kernel_that_identifies_it),
         cmocka_unit_test(each_context_of_a_chain_has_its_own_maps),
         cmocka_unit_test(a_deeper_stack_shows_that_127_was_no_limit),

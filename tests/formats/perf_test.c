@@ -124,6 +124,26 @@ TEST(code_without_frame_pointers_is_truncated)
     assert_lacks(output_of("ptui --folded flat.data"), "[truncated]");
 }
 
+TEST(nodes_jitdump_gives_the_figures_of_perf_inject)
+{
+    prepare();
+    need_program("node");
+    write_text("hot.js", "function fib(n) {\n  return n < 2 ? n : fib(n - 1) + fib(n - 2);\n}\nfib(35);\n");
+    output_of(PERF_RECORD " -k mono -g -o jit.data node --perf-prof hot.js");
+    if (shell("perf inject --jit -i jit.data -o injected.data").status != 0)
+        skip();
+    static const char *const files[] = {"injected.data", "jit.data"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        output_of("cp %s it.data", files[i]);
+        assert_same_output(
+            REPORT "-i injected.data -F sample,sym | awk '$3 ~ /:.?fib$/ { n += $1 } END { print n }'",
+            "ptui --top --json --sample_index=0 it.data | "
+            "jq '.rows[] | select(.name == \"fib\") | .flat'");
+    }
+    assert_contains(output_of("ptui --top --lines jit.data"), "hot.js:2\n");
+    assert_contains(output_of(PERF_RECORD " -g -o - node --perf-prof hot.js | ptui --folded -"), ";fib;fib ");
+}
+
 /* The shell kills its parent, which is the perf that started it. */
 TEST(a_killed_perf_leaves_what_it_wrote)
 {
@@ -152,6 +172,7 @@ int main(void)
         cmocka_unit_test(each_event_has_perfs_total),
         cmocka_unit_test(stacks_at_the_kernels_limit_are_truncated),
         cmocka_unit_test(code_without_frame_pointers_is_truncated),
+        cmocka_unit_test(nodes_jitdump_gives_the_figures_of_perf_inject),
         cmocka_unit_test(a_killed_perf_leaves_what_it_wrote),
         cmocka_unit_test(other_files_of_perf_are_refused_by_name),
     };

@@ -5,6 +5,8 @@
 #include "ptui/base/text.h"
 #include <ctype.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 /* kallsyms has no sizes. A longer gap lies between two areas of code, not within a function. */
 enum { LONGEST_FUNCTION = 1 << 20, LAST_FUNCTION = 4096, LONGEST_LINE = 1 << 16 };
@@ -153,6 +155,12 @@ static void read_lines(struct name_list *list, FILE *file, enum name_list_form f
                 !(form == LIST_JIT_MAP ? add_jit_line(list, line) : add_kernel_line(list, line));
     }
     free(line);
+}
+
+bool name_list_is_trusted(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && (!status.st_uid || !geteuid() || status.st_uid == geteuid());
 }
 
 struct name_list *name_list_read(const char *path, enum name_list_form form)

@@ -7,6 +7,9 @@
 
 enum name_list_form { LIST_KALLSYMS, LIST_JIT_MAP };
 
+/* Whether the file is there, and is the user's or root's. Anyone can write to /tmp. */
+bool name_list_is_trusted(const char *path);
+
 /* NULL if `path` is no regular file, or lists no code. */
 struct name_list *name_list_read(const char *path, enum name_list_form form);
 

@@ -307,6 +307,7 @@ bool perf_data_read(const struct read_context *context)
     reader.stacks.builder = context->builder;
     reader.stacks.processes = &reader.processes;
     reader.stacks.unwind = perf_unwind_create(&reader.processes, &options->binaries, options->task);
+    reader.stacks.jit = perf_jit_create(context->builder, &reader.processes, &options->binaries);
     reader.prefetcher = prefetcher_start(options->naming, options->task);
     const bool ok = read_recording(&reader, stream, context->error);
     prefetcher_finish(reader.prefetcher);

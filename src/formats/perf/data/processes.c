@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "formats/perf/metrics.h"
+#include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/builder.h"
 
@@ -31,23 +32,18 @@ static struct perf_process *add_process(struct perf_processes *processes, uint32
 {
     const uint32_t index = idmap_add(&processes->by_pid, pid, (uint32_t)processes->list.count);
     if (index == processes->list.count)
-        vec_push(&processes->list, (struct perf_process){0});
+        vec_push(&processes->list, (struct perf_process){.dump_file = NONE});
     return &processes->list.items[index];
-}
-
-static void clear_process(struct perf_processes *processes, struct perf_process *process)
-{
-    perf_space_clear(&processes->pool, &process->space);
 }
 
 /* `parent` may be NULL. */
 static void restart_process(struct perf_processes *processes, uint32_t pid, const struct perf_process *parent)
 {
-    struct perf_process fresh = {0};
+    struct perf_process fresh = {.dump_file = NONE};
     if (parent)
-        fresh.space = perf_space_copy(&parent->space);
+        fresh = (struct perf_process){perf_space_copy(&parent->space), parent->dump_file};
     struct perf_process *process = add_process(processes, pid);
-    clear_process(processes, process);
+    perf_space_clear(&processes->pool, &process->space);
     *process = fresh;
 }
 
@@ -104,6 +100,27 @@ static uint32_t find_jit_image(struct perf_processes *processes, uint32_t pid)
                       0);
 }
 
+uint32_t perf_anonymous_mapping(struct perf_processes *processes, uint32_t pid)
+{
+    const uint32_t image = find_jit_image(processes, pid);
+    return processes->images.items[image].index;
+}
+
+uint32_t perf_dump_file_of(const struct perf_processes *processes, uint32_t pid)
+{
+    const struct perf_process *process = find_process(processes, pid);
+    return process ? process->dump_file : NONE;
+}
+
+static void follow_dump_file(struct perf_processes *processes, uint32_t pid, uint32_t file, uint64_t time)
+{
+    struct perf_process *process = add_process(processes, pid);
+    if (process->dump_file != NONE && processes->dump_files.items[process->dump_file].file == file)
+        return;
+    process->dump_file = (uint32_t)processes->dump_files.count;
+    vec_push(&processes->dump_files, (struct perf_dump_file){file, pid, time});
+}
+
 /* Reads what mmap2 adds to mmap. Returns the inode, unless there is a build id in its place. */
 static uint64_t take_identity(struct profile *profile, struct perf_record *record, struct mapping *mapping)
 {
@@ -149,6 +166,8 @@ static bool follow_mmap(struct perf_processes *processes, struct perf_record rec
         map.image = find_image(processes, mapping, is_kernel ? mapping.start : inode);
         map.shift = processes->images.items[map.image].mapping.start - mapping.start;
     }
+    if (!is_kernel && text_starts(path_base(file), "jit-") && text_ends(file, ".dump"))
+        follow_dump_file(processes, pid, mapping.file, perf_time_of(&processes->header->events, &record));
     if (mode == PERF_RECORD_MISC_KERNEL && text_starts(file, PERF_KERNEL_FILE))
         processes->kernel_text = map;
     perf_space_insert(&processes->pool, space_to_change(processes, mode, pid), map);
@@ -233,11 +252,12 @@ void perf_processes_add_build_ids(struct perf_processes *processes)
 void perf_processes_free(struct perf_processes *processes)
 {
     for (size_t i = 0; i < processes->list.count; i++)
-        clear_process(processes, &processes->list.items[i]);
+        perf_space_clear(&processes->pool, &processes->list.items[i].space);
     vec_free(&processes->list);
     perf_space_clear(&processes->pool, &processes->kernel);
     perf_space_clear(&processes->pool, &processes->guest_kernel);
     vec_free(&processes->images);
+    vec_free(&processes->dump_files);
     idmap_free(&processes->names);
     idmap_free(&processes->by_pid);
     intern_free(&processes->image_keys);

@@ -12,8 +12,16 @@ struct perf_image {
     uint32_t index;         /* in the profile; NONE until an address needs it */
 };
 
+/* A jit-PID.dump, which a runtime maps only to get its name into the recording. */
+struct perf_dump_file {
+    uint32_t file; /* text */
+    uint32_t pid;
+    uint64_t time; /* when it was first mapped; or 0 */
+};
+
 struct perf_process {
     struct perf_space space;
+    uint32_t dump_file; /* an index of `dump_files`, or NONE. A child has its parent's code. */
 };
 
 /* Zeroed but for `profile` and `header`, it is ready. */
@@ -28,6 +36,7 @@ struct perf_processes {
     struct perf_map_pool pool;
     struct intern image_keys;
     VEC(struct perf_image) images;
+    VEC(struct perf_dump_file) dump_files;
 };
 
 /* Follows an mmap, mmap2, comm or fork record, and ignores others. False if it is too short. */
@@ -38,6 +47,12 @@ uint32_t perf_thread_name(const struct perf_processes *processes, uint32_t tid);
 
 /* Returns what `pid` sees in a mode such as PERF_RECORD_MISC_USER; NULL if nothing is known. */
 const struct perf_space *perf_space_of(const struct perf_processes *processes, unsigned mode, uint32_t pid);
+
+/* Returns the index in `dump_files` of the one that describes the process's code, or NONE. */
+uint32_t perf_dump_file_of(const struct perf_processes *processes, uint32_t pid);
+
+/* Returns the profile's mapping for the process's anonymous memory; NONE if no address has needed it. */
+uint32_t perf_anonymous_mapping(struct perf_processes *processes, uint32_t pid);
 
 /* The slow part of perf_mapping_of. */
 uint32_t perf_add_mapping(struct perf_processes *processes, struct perf_image *image);

@@ -108,7 +108,7 @@ static struct perf_map_node *join(struct perf_map_pool *pool, struct perf_map_no
     return root;
 }
 
-void perf_space_insert(struct perf_map_pool *pool, struct perf_space *space, struct perf_map map)
+bool perf_space_insert(struct perf_map_pool *pool, struct perf_space *space, struct perf_map map)
 {
     const struct perf_map *first = perf_space_find(space, map.start),
                           *last = perf_space_find(space, map.limit - 1);
@@ -116,11 +116,14 @@ void perf_space_insert(struct perf_map_pool *pool, struct perf_space *space, str
     pieces[0].limit = map.start;
     pieces[2].start = map.limit;
     struct perf_map_node *low = split(pool, &space->root, pieces[0].start);
-    release(pool, split(pool, &space->root, map.limit));
+    struct perf_map_node *covered = split(pool, &space->root, map.limit);
+    const bool replaces = covered != NULL;
+    release(pool, covered);
     for (size_t i = 0; i < COUNT_OF(pieces); i++)
         if (pieces[i].start < pieces[i].limit)
             low = join(pool, low, make_node(pool, pieces[i]));
     space->root = join(pool, low, space->root);
+    return replaces;
 }
 
 struct perf_space perf_space_copy(const struct perf_space *original)

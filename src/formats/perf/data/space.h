@@ -3,6 +3,7 @@
 #ifndef PTUI_SRC_FORMATS_PERF_DATA_SPACE_H
 #define PTUI_SRC_FORMATS_PERF_DATA_SPACE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct perf_map {
@@ -25,8 +26,8 @@ struct perf_map_pool {
 /* Returns the code mapped at `address`, until the space changes; or NULL. `space` may be NULL. */
 const struct perf_map *perf_space_find(const struct perf_space *space, uint64_t address);
 
-/* The new map, which is not empty, replaces whatever it covers. */
-void perf_space_insert(struct perf_map_pool *pool, struct perf_space *space, struct perf_map map);
+/* The new map, which is not empty, replaces whatever it covers. Returns whether there was anything. */
+bool perf_space_insert(struct perf_map_pool *pool, struct perf_space *space, struct perf_map map);
 
 /* Returns a space with the same maps. Changing either leaves the other alone. */
 struct perf_space perf_space_copy(const struct perf_space *original);

@@ -41,11 +41,17 @@ struct chain {
     size_t depth;
     size_t user_depth; /* up to the last address that is in code */
     size_t strays;     /* the user addresses after that */
+    bool ends_in_null; /* a register that holds no frame pointer can lead to itself, and so to the limit */
 };
 
 /* Returns whether code is mapped there. */
 static bool push(struct perf_stacks *stacks, const struct perf_space *space, uint64_t address)
 {
+    const uint32_t compiled = perf_jit_location(stacks->jit, address);
+    if (compiled != NONE) {
+        vec_push(&stacks->stack, compiled);
+        return true;
+    }
     const struct perf_map *map = perf_space_find(space, address);
     const uint32_t mapping = map ? perf_mapping_of(stacks->processes, map) : NONE;
     const uint32_t location =
@@ -147,6 +153,7 @@ static bool push_chain(struct perf_stacks *stacks, const struct perf_sample_reco
         if (!is_caller && mode == PERF_RECORD_MISC_USER && sample->user_registers.left)
             push_linked_caller(stacks, sample, entry, entries);
         is_caller = true;
+        chain->ends_in_null = !entry;
         if (!is_new)
             continue;
         if (mode == PERF_RECORD_MISC_USER && is_code) {
@@ -179,7 +186,7 @@ static void judge_chain(struct perf_stacks *stacks, const struct perf_sample_rec
 {
     const struct perf_event_attr *attr = sample->attr;
     stacks->stack.count -= chain.strays;
-    const size_t depth = chain.strays ? 0 : chain.depth;
+    const size_t depth = chain.strays || chain.ends_in_null ? 0 : chain.depth;
     const bool is_round = depth >= DEFAULT_MAX_STACK &&
                           (is_power_of_two(depth) || is_power_of_two(depth + 1) || depth % 250 == 0);
     if (!attr->sample_max_stack && mark_if_at_limit(stacks, PERF_CUT_KERNEL_LIMIT, depth, is_round))
@@ -210,6 +217,8 @@ bool perf_stacks_trace(struct perf_stacks *stacks, const struct perf_sample_reco
     const struct perf_event_attr *attr = sample->attr;
     struct chain chain = {0};
     stacks->stack.count = 0;
+    const bool is_host = sample->mode == PERF_RECORD_MISC_USER || sample->mode == PERF_RECORD_MISC_KERNEL;
+    perf_jit_turn_to(stacks->jit, is_host ? sample->pid : NONE, sample->time);
     if (!push_chain(stacks, sample, &chain))
         return error_set(error, "is a perf recording with deferred call chains, which ptui cannot read: "
                                 "record with --call-graph fp, without defer");
@@ -263,6 +272,7 @@ void perf_stacks_finish(struct perf_stacks *stacks)
     if (is_refuted)
         cut_at_refuted(stacks, is_refuted);
     free(is_refuted);
+    perf_jit_finish(stacks->jit);
     uint64_t most = 0;
     for (size_t i = 0; i < stacks->marks.count; i++) {
         const struct perf_mark *mark = &stacks->marks.items[i];
@@ -280,4 +290,5 @@ void perf_stacks_free(struct perf_stacks *stacks)
     vec_free(&stacks->stack);
     vec_free(&stacks->marks);
     perf_unwind_free(stacks->unwind);
+    perf_jit_free(stacks->jit);
 }

@@ -2,7 +2,7 @@
 #ifndef PTUI_SRC_FORMATS_PERF_DATA_STACKS_H
 #define PTUI_SRC_FORMATS_PERF_DATA_STACKS_H
 
-#include "ptui/profile/builder.h"
+#include "jit.h"
 #include "unwind.h"
 
 /* A root frame that says so. */
@@ -13,11 +13,12 @@ struct perf_mark {
     uint64_t samples;
 };
 
-/* Zeroed but for `builder`, `processes` and `unwind`, which it takes over, it is ready. */
+/* Zeroed but for `builder`, `processes`, and `unwind` and `jit`, which it takes over, it is ready. */
 struct perf_stacks {
     struct builder *builder;
     struct perf_processes *processes;
     struct perf_unwind *unwind;
+    struct perf_jit *jit;
     index_vec stack; /* of the latest sample, leaf first */
     VEC(struct perf_mark) marks;
     size_t deepest[PERF_CUT_COUNT];
@@ -27,7 +28,8 @@ struct perf_stacks {
 bool perf_stacks_trace(struct perf_stacks *stacks, const struct perf_sample_record *sample,
                        struct error *error);
 
-/* Takes back the marks that proved wrong, and gives the profile the remedy for the commonest cut. */
+/* Takes back the marks that proved wrong, names the rest of the generated code, and gives the profile the
+ * remedy for the commonest cut. */
 void perf_stacks_finish(struct perf_stacks *stacks);
 
 void perf_stacks_free(struct perf_stacks *stacks);
