@@ -1,4 +1,6 @@
 /* perf script's text, perf's events as metrics, and the caller graph. */
+#include "formats/perf/script/script.h"
+#include "ptui/base/text.h"
 #include "support/driver.h"
 #include "support/perf.h"
 
@@ -151,6 +153,61 @@ TEST(other_text_and_impossible_sums_are_refused)
     }
     write_text("big.txt", "a 1 1.0: 9223372036854775807 cycles:\n" CHAIN "a 1 1.0: 1 cycles:\n" CHAIN);
     assert_contains(shell("ptui --top big.txt").err, "more than 64 bits");
+}
+
+TEST(texts_that_merely_have_addresses_are_not_perfs)
+{
+    static const char *const others[] = {
+        "  ffffffff8120b8b0 vfs_write+0x9\n  ffffffff8120cfc0 ksys_write+0xa\n    130\n\n",
+        "desc: D1 cache:         32768 B, 64 B\ndesc: LL cache:         134217728 B, 64 B\ncmd: "
+        "./a\nfn=main\n3 4\n",
+        "worker 12 1.5: error: no route\n", "Thread 12\n  1 waiting (parked)\n",
+        "MemTotal:               16384000 kB\nready\n"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        struct source_head head = {.following = others[i]};
+        while (*head.following) {
+            const size_t length = strcspn(head.following, "\n");
+            char *line = strndup(head.following, length);
+            head.line = line;
+            head.following += length + 1;
+            assert_false(perf_script_probe(&head));
+            free(line);
+        }
+    }
+}
+
+TEST(a_paste_may_have_lost_its_indentation)
+{
+    assert_string_equal(
+        report("app 1 1.0: 2 cycles:\n1136 leaf+0x16\n1200 main+0x20\n"
+               "app 1 1.1: 3 cycles:\n1136 leaf\n401180 a::f(int, int)\n1200 main\n2 warnings\n",
+               "--folded"),
+        "main;a::f;leaf 3\nmain;leaf 2\n");
+    assert_contains(notes(), "1 line of other text");
+    assert_string_equal(report("app 12 cycles:\n1136 leaf (/a)\n1200 main (/a)\n", "--folded"),
+                        "main;leaf 1\n");
+}
+
+TEST(a_cut_within_any_line_is_noted_and_invents_nothing)
+{
+    static const char *const samples[] = {
+        "app 7 1.000000: 100 cycles:u:\n" CHAIN,
+        "  app 7 1.000000: 100 cycles:u:            401136 leaf+0x16 (/opt/app)\n"};
+    struct buffer text = {0};
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        for (size_t length = 1; samples[i][length]; length++) {
+            if (samples[i][length - 1] == '\n')
+                continue;
+            buffer_cut(&text, 0);
+            buffer_format(&text, "%s%.*s", samples[i], (int)length, samples[i]);
+            const char *folded = report(text.bytes, "--folded");
+            if (!text_equal(folded, "[truncated];leaf 100\nmain;leaf 100\n") &&
+                !text_equal(folded, "leaf 100\nmain;leaf 100\n") && !text_ends(folded, "leaf 200\n"))
+                assert_string_equal(folded, i ? "leaf 100\n" : "main;leaf 100\n");
+            assert_contains(notes(), "cut short");
+        }
+    }
+    buffer_free(&text);
 }
 
 static void add_chain(struct buffer *text, int depth)
@@ -307,6 +364,9 @@ int main(void)
         cmocka_unit_test(samples_without_chains_have_their_one_frame),
         cmocka_unit_test(records_losses_and_stray_lines_are_accounted_for),
         cmocka_unit_test(other_text_and_impossible_sums_are_refused),
+        cmocka_unit_test(texts_that_merely_have_addresses_are_not_perfs),
+        cmocka_unit_test(a_paste_may_have_lost_its_indentation),
+        cmocka_unit_test(a_cut_within_any_line_is_noted_and_invents_nothing),
         cmocka_unit_test(a_chain_at_the_limit_is_cut_unless_another_is_longer),
         cmocka_unit_test(the_busiest_program_gives_the_title),
         cmocka_unit_test(local_binaries_lend_no_names),

@@ -16,13 +16,14 @@ static bool cut_suffix(struct slice *text, const char *suffix)
     return true;
 }
 
-static void cut_offset(struct slice *text)
+static bool cut_offset(struct slice *text)
 {
     struct slice rest = *text;
     while (rest.end > rest.start && isxdigit((unsigned char)rest.end[-1]))
         rest.end--;
-    if (rest.end < text->end && cut_suffix(&rest, "+0x"))
-        *text = rest;
+    const bool has_offset = rest.end < text->end && cut_suffix(&rest, "+0x");
+    *text = has_offset ? rest : *text;
+    return has_offset;
 }
 
 static bool starts_word(struct slice text, const char *at)
@@ -84,12 +85,12 @@ bool script_parse_frame(const char *text, bool in_heading, struct script_frame *
         cut_extras(&rest);
     frame->is_inlined = cut_suffix(&rest, "(inlined)");
     const char *open = find_binary(rest);
-    frame->is_closed = frame->is_inlined || open;
     frame->binary = open ? slice_trim_end(open + 1, rest.end - 1) : slice_of("");
-    cut_offset(&frame->binary);
+    (void)cut_offset(&frame->binary);
     (void)cut_suffix(&frame->binary, " (deleted)");
     frame->symbol = open ? slice_trim_end(rest.start, open) : rest;
-    cut_offset(&frame->symbol);
+    const bool has_offset = cut_offset(&frame->symbol);
+    frame->ending = frame->is_inlined || open ? ENDS_IN_BINARY : has_offset ? ENDS_IN_OFFSET : ENDS_IN_SYMBOL;
     if (slice_is(frame->symbol, "[unknown]"))
         frame->symbol = slice_of("");
     if (slice_is(frame->binary, "[unknown]") || slice_is(frame->binary, "unknown"))
@@ -119,4 +120,10 @@ bool script_parse_source(const char *line, struct script_source *source)
     if (*text.start != '?' && slice_take_line_number(&text, &source->line))
         source->file = slice_trim(text);
     return true;
+}
+
+bool script_is_other_field(const char *line)
+{
+    return (*line == '|' && line[1] >= '0' && line[1] <= '9') || text_starts(line, " ABI:") ||
+           text_starts(line, " ilen: ") || text_starts(line, " insn: ");
 }

@@ -106,11 +106,16 @@ static bool is_address(struct word word)
     return word.width > SCRIPT_ADDRESS_WIDTH && is_hex(word) && word.start[1] != 'x';
 }
 
+static bool has_all_decimals(struct word time)
+{
+    return time.end - strchr(time.start, '.') > MICROSECOND_DIGITS + 1;
+}
+
 /* Whether the word is a time with all the decimals that perf prints. */
 static bool is_exact_time(struct word word)
 {
     uint64_t time = 0;
-    return is_time(word, &time) && word.end - strchr(word.start, '.') > MICROSECOND_DIGITS + 1;
+    return is_time(word, &time) && has_all_decimals(word);
 }
 
 /* A thread can have a name such as "pool 1 io:", or none, so that its id is padded as an address is. The time
@@ -183,7 +188,9 @@ static const char *find_frame(const char *line, const char *rest, struct slice e
         return found;
     struct script_frame frame;
     const bool has_no_payload = found == first.start && is_address(first);
-    return has_no_payload || (script_parse_frame(found, true, &frame) && frame.is_closed) ? found : NULL;
+    return has_no_payload || (script_parse_frame(found, true, &frame) && frame.ending == ENDS_IN_BINARY)
+               ? found
+               : NULL;
 }
 
 /* Returns the word that follows the time and the period. */
@@ -211,6 +218,7 @@ static struct word find_anchor(struct words *words, struct script_heading *headi
                 break;
             heading->time = time;
             heading->has_time = has_time;
+            heading->has_exact_time = has_time && has_all_decimals(word);
             heading->is_certain = true;
             return word;
         }
@@ -253,4 +261,22 @@ struct script_heading script_parse_heading(const char *line)
     heading.frame = find_frame(line, rest, heading.event);
     heading.pads_frame = heading.frame && is_address(word_at(line, field_trim_end(line, heading.frame)));
     return heading;
+}
+
+unsigned script_heading_fields(const struct script_heading *heading)
+{
+    const bool present[] = {slice_length(heading->command) > 0, slice_length(heading->event) > 0,
+                            heading->cpu >= 0, heading->period > 0};
+    unsigned fields = 0;
+    for (size_t i = 0; i < COUNT_OF(present); i++)
+        fields |= (unsigned)present[i] << i;
+    return fields;
+}
+
+bool script_is_comment(const char *line)
+{
+    if (*line != '#' || !strchr(" \r\n", line[1]))
+        return false;
+    const struct script_heading heading = script_parse_heading(line);
+    return !heading.has_time || heading.tid < 0 || slice_length(heading.command) > SCRIPT_COMMAND_WIDTH;
 }

@@ -8,7 +8,7 @@
 #include "ptui/profile/edit.h"
 #include "stack.h"
 
-enum { CHAIN_LIMIT = 127, MAX_COMMAND = 64, MAX_COMMENTS = 16, LOWEST_CODE = 0x400000 };
+enum { CHAIN_LIMIT = 127, MAX_COMMENTS = 16 };
 
 /* What starts a sample. The first one decides, so that stray text is not taken for a command's name. */
 enum layout {
@@ -30,82 +30,15 @@ struct reader {
     enum layout layout;
     unsigned first_fields;
     struct perf_profile_sample sample;
-    bool is_open, has_chain, is_cut_short;
-    uint32_t truncation; /* a location, or NONE */
+    bool is_open, has_chain;
+    bool is_cut_short; /* the open sample has lost its callers */
+    bool saw_chain,
+        saw_leaf; /* among the samples so far: one with a chain, and one with only its own frame */
+    enum script_ending ending; /* of the latest frame */
+    uint32_t truncation;       /* a location, or NONE */
     size_t longest_chain;
     uint32_t declared_event, declared_events; /* by the header: a text, and their number */
 };
-
-static const char *line_after(const char *line)
-{
-    const char *end = strchrnul(line, '\n');
-    return end + (*end == '\n');
-}
-
-/* A thread's name may start as a comment does. */
-static bool is_comment(const char *line)
-{
-    if (*line != '#' || !strchr(" \r\n", line[1]))
-        return false;
-    const struct script_heading heading = script_parse_heading(line);
-    return !heading.has_time || heading.tid < 0 || slice_length(heading.command) > SCRIPT_COMMAND_WIDTH;
-}
-
-static bool is_surely_frame(const char *line)
-{
-    struct script_frame frame;
-    return script_parse_frame(line, false, &frame) &&
-           ((frame.is_aligned && *line == '\t') ||
-            (frame.is_closed && field_is_blank(*line) && !script_parse_heading(line).is_certain));
-}
-
-/* A bit for each field that the heading has. */
-static unsigned fields_of(const struct script_heading *heading)
-{
-    const bool present[] = {slice_length(heading->command) > 0, slice_length(heading->event) > 0,
-                            heading->cpu >= 0, heading->period > 0};
-    unsigned fields = 0;
-    for (size_t i = 0; i < COUNT_OF(present); i++)
-        fields |= (unsigned)present[i] << i;
-    return fields;
-}
-
-static bool starts_samples(const char *line, const char *following)
-{
-    if (is_surely_frame(line) && *line == '\t') {
-        /* Before a heading, these are the rest of a sample whose start is missing. */
-        while (*following && (field_is_blank(*following) || strchr("\r\n", *following)))
-            following = line_after(following);
-        return !*following;
-    }
-    const struct script_heading heading = script_parse_heading(line);
-    struct script_frame frame;
-    if (heading.record)
-        return heading.has_time || heading.record == line;
-    if (is_comment(line) || field_none_left(line) || slice_length(heading.command) > MAX_COMMAND)
-        return false;
-    const bool has_event = slice_length(heading.event) > 0;
-    if (heading.has_time && has_event && (heading.tid >= 0 || heading.period))
-        return true;
-    if (heading.frame && script_parse_frame(heading.frame, true, &frame) &&
-        (heading.is_certain ? frame.is_closed || heading.pads_frame
-                            : heading.pads_frame && frame.address >= LOWEST_CODE))
-        return true;
-    return is_surely_frame(following) &&
-           (heading.is_certain || (*following == '\t' && (has_event || !text_starts(line, "  "))) ||
-            heading.tid >= 0 || heading.period);
-}
-
-bool perf_script_probe(struct source_head *head)
-{
-    const char *line = head->line, *following = head->following;
-    if (!text_equal(line, "# ========"))
-        return starts_samples(line, following);
-    /* perf report has the same header. */
-    while (*following && (is_comment(following) || strchr("\r\n", *following)))
-        following = line_after(following);
-    return !*following || starts_samples(following, line_after(following));
-}
 
 static bool starts_thread(const struct profile *profile, uint32_t location)
 {
@@ -120,6 +53,8 @@ static void end_sample(struct reader *reader)
     if (!reader->is_open)
         return;
     index_vec *locations = &reader->stack.locations;
+    reader->saw_chain |= reader->has_chain;
+    reader->saw_leaf |= !reader->has_chain && reader->stack.calls.count;
     script_stack_resolve(&reader->stack);
     if (locations->count > reader->longest_chain)
         reader->longest_chain = locations->count;
@@ -178,6 +113,18 @@ static uint32_t event_of(struct reader *reader, struct slice name)
     return event < count ? event : perf_profile_add_event(reader->perf, intern_text(&reader->events, event));
 }
 
+/* Takes back the call just pushed if its line stops before the field that frames have ended in. */
+static bool drop_partial_call(struct reader *reader)
+{
+    const enum script_ending ending = vec_last(&reader->stack.calls).ending;
+    if (reader->lines->unterminated && ending < reader->ending) {
+        reader->stack.calls.count--;
+        return true;
+    }
+    reader->ending = ending;
+    return false;
+}
+
 static void begin_sample(struct reader *reader, const struct script_heading *heading)
 {
     end_sample(reader);
@@ -193,6 +140,8 @@ static void begin_sample(struct reader *reader, const struct script_heading *hea
     reader->sample.process = process_of(reader, &reader->sample);
     if (heading->frame)
         script_stack_push_from_heading(&reader->stack, heading->frame);
+    if (reader->stack.calls.count)
+        reader->is_open = !drop_partial_call(reader);
 }
 
 static void read_comment(struct reader *reader, const char *comment)
@@ -245,11 +194,7 @@ static bool read_frame(struct reader *reader)
         stack->calls.count = 1;
     }
     reader->has_chain = true;
-    if (lines->unterminated && stack->calls.count > 1 && stack->calls.items[0].is_closed &&
-        !vec_last(&stack->calls).is_closed) {
-        stack->calls.count--;
-        reader->is_cut_short = true;
-    }
+    reader->is_cut_short = drop_partial_call(reader);
     return true;
 }
 
@@ -261,20 +206,36 @@ static bool read_heading(struct reader *reader, const struct script_heading *hea
     }
     if (reader->layout == LAYOUT_UNDECIDED) {
         reader->layout = heading->is_certain ? LAYOUT_CERTAIN : LAYOUT_LOOSE;
-        reader->first_fields = fields_of(heading);
+        reader->first_fields = script_heading_fields(heading);
     }
     if (!heading->is_certain &&
-        (reader->layout != LAYOUT_LOOSE || fields_of(heading) != reader->first_fields))
+        (reader->layout != LAYOUT_LOOSE || script_heading_fields(heading) != reader->first_fields))
         return false;
-    begin_sample(reader, heading);
+    /* Its period or its event may be incomplete, and its stack is missing. */
+    const bool follows_code = reader->stack.calls.count || reader->profile->locations.count;
+    if (reader->lines->unterminated && follows_code &&
+        (!heading->frame || reader->saw_chain || reader->has_chain))
+        end_sample(reader);
+    else
+        begin_sample(reader, heading);
     return true;
 }
 
-/* The source code, registers and instruction bytes that -F can put on lines of their own. */
-static bool is_other_field(const char *line)
+/* A paste may have trimmed a frame's indentation, or made blanks of its tab. */
+static bool may_be_frame(const struct reader *reader, const char *line)
 {
-    return (*line == '|' && line[1] >= '0' && line[1] <= '9') || text_starts(line, " ABI:") ||
-           text_starts(line, " ilen: ") || text_starts(line, " insn: ");
+    enum { LONG_ADDRESS = 6 };
+    struct script_frame frame;
+    if (field_is_blank(*line))
+        return true;
+    if (!script_parse_frame(line, false, &frame))
+        return false;
+    /* Prose can start with a number too: "12 samples lost". */
+    const size_t digits = strspn(line, HEX_DIGITS);
+    const bool is_one_word = !memchr(frame.symbol.start, ' ', slice_length(frame.symbol));
+    return frame.ending != ENDS_IN_SYMBOL ||
+           (reader->is_open && strcspn(line, DIGITS) < digits &&
+            (digits >= LONG_ADDRESS || (is_one_word && (digits > 2 || !slice_length(frame.symbol)))));
 }
 
 static bool read_line(struct reader *reader)
@@ -283,14 +244,16 @@ static bool read_line(struct reader *reader)
     if (*line == '\t' && read_frame(reader))
         return true;
     if (field_none_left(line)) {
-        end_sample(reader);
+        reader->is_cut_short = reader->lines->unterminated && reader->has_chain && *line;
+        if (!reader->is_cut_short)
+            end_sample(reader);
         return true;
     }
-    if (is_comment(line)) {
+    if (script_is_comment(line)) {
         read_comment(reader, field_start(line + 1));
         return true;
     }
-    if (is_other_field(line))
+    if (script_is_other_field(line))
         return true;
     const struct script_heading heading = script_parse_heading(line);
     struct script_source source;
@@ -300,14 +263,13 @@ static bool read_line(struct reader *reader)
     }
     if (*line != '\t' && read_heading(reader, &heading))
         return true;
-    /* The tab before a frame may have become blanks, or been trimmed. */
-    return (field_is_blank(*line) || text_ends(line, ")")) && read_frame(reader);
+    return may_be_frame(reader, line) && read_frame(reader);
 }
 
 static void note_gaps(const struct reader *reader)
 {
     struct profile *profile = reader->profile;
-    if (reader->is_cut_short)
+    if (reader->lines->unterminated)
         profile_add_note(
             profile, "format",
             "%s ends in the middle of a line, so it seems to be cut short. Later samples may be missing.",
@@ -331,7 +293,12 @@ bool perf_script_read(const struct read_context *context)
     while (lines_next(lines))
         if (!read_line(&reader))
             lines_skip(lines);
+    /* A sample that was cut before its leaf says nothing of where it was. */
+    if (lines->unterminated && !reader.stack.calls.count && profile->locations.count)
+        reader.is_open = false;
     end_sample(&reader);
+    if (reader.saw_chain != reader.saw_leaf)
+        profile->stack_depth = reader.saw_chain ? STACKS_WITH_CALLERS : STACKS_LEAF_ONLY;
     if (reader.truncation != NONE && reader.longest_chain > CHAIN_LIMIT)
         profile_edit_stacks(profile, withdraw_truncation, &reader.truncation);
     else if (reader.longest_chain == CHAIN_LIMIT)

@@ -41,7 +41,7 @@ static struct script_call call_of(struct script_stack *stack, const struct scrip
     const char *binary = path_base(profile_text(profile, call.binary));
     call.is_symbol = !text_ends(binary, ".map") && !text_starts(binary, "jitted-");
     return (struct script_call){frame->address, call, .location = NONE, .text = text,
-                                .is_closed = frame->is_closed};
+                                .ending = frame->ending};
 }
 
 void script_stack_push_from_heading(struct script_stack *stack, const char *text)

@@ -12,7 +12,7 @@ struct script_call {
     struct text_call call;
     uint32_t location; /* of the call by itself, with no source line; NONE until it is needed */
     uint32_t text;     /* in `texts`; NONE if it is a heading's, or the line is no frame */
-    bool is_closed;
+    enum script_ending ending;
 };
 
 /* Zeroed but for `builder`, it is ready. */
