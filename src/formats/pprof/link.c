@@ -180,6 +180,47 @@ static bool index_table(const struct pprof_reader *reader, struct table *table)
     return true;
 }
 
+/* Whether each location has one line, and it refers to a function by the location's own id. */
+static bool functions_follow_locations(const struct pprof_reader *reader)
+{
+    const struct profile *profile = reader->profile;
+    bool follows = profile->functions.count == profile->locations.count &&
+                   profile->frames.count == profile->locations.count;
+    for (size_t i = 0; follows && i < profile->frames.count; i++)
+        follows = profile->frames.items[i].function == reader->location_codes.items[i];
+    return follows;
+}
+
+/* Early versions of Pyroscope's .NET profiler left out the id of every function. */
+static void supply_function_ids(struct pprof_reader *reader)
+{
+    const struct profile *profile = reader->profile;
+    index_vec *codes = &reader->function_codes;
+    for (size_t i = 0; i < codes->count; i++)
+        if (id_of(reader, codes->items[i]))
+            return;
+    uint64_t lowest = UINT64_MAX, highest = 0;
+    for (size_t i = 0; i < profile->frames.count; i++) {
+        if (profile->frames.items[i].function == NONE)
+            continue;
+        const uint64_t id = id_of(reader, profile->frames.items[i].function);
+        lowest = id < lowest ? id : lowest;
+        highest = id > highest ? id : highest;
+    }
+    /* With a 0 among them, only the last function's number can tell where the numbering starts. */
+    const bool follows = functions_follow_locations(reader),
+               from_zero = !lowest && highest + 1 == codes->count;
+    const bool from_one = highest == codes->count || (lowest && highest < codes->count);
+    if (!highest || !(follows || from_zero || from_one))
+        return;
+    for (uint32_t i = 0; i < codes->count; i++)
+        codes->items[i] = follows    ? reader->location_codes.items[i]
+                          : from_one ? i
+                          : i        ? i - 1
+                                     : codes->items[0];
+    note_flaw(reader, "its functions have no ids", "They were found by their position");
+}
+
 static uint32_t look_up(const struct table *table, uint32_t code)
 {
     if (table->in_order)
@@ -241,6 +282,7 @@ bool pprof_link(struct pprof_reader *reader)
     struct table mappings = {.noun = "mapping", .codes = &reader->mapping_codes, .same = same_mapping};
     struct table functions = {.noun = "function", .codes = &reader->function_codes, .same = same_function};
     struct table locations = {.noun = "location", .codes = &reader->location_codes, .same = same_location};
+    supply_function_ids(reader);
     const bool ok = check_values(reader) && link_strings(reader) && index_table(reader, &mappings) &&
                     index_table(reader, &functions) && link_locations(reader, &mappings, &functions) &&
                     index_table(reader, &locations) && link_stacks(reader, &locations);
