@@ -63,9 +63,12 @@ TEST(a_sample_has_the_time_since_the_one_before)
 {
     need_program("jq");
     write_json(cpu_profile);
-    assert_string_equal(flats("p"), "(anonymous:a.js:20:7)=30000,(idle)=50000,main=10000,wörk hard=400000");
-    assert_total("", "p", ".timeDeltas | add * 1000");
-    assert_total("--sample_index=samples", "p", ".samples | length");
+    assert_string_equal(flats("p"), "(anonymous:a.js:20:7)=30000,main=10000,wörk hard=400000");
+    assert_string_equal(flats("--sample_index=wall p"),
+                        "(anonymous:a.js:20:7)=30000,(idle)=50000,main=10000,wörk hard=400000");
+    assert_total("--sample_index=wall", "p", ".timeDeltas | add * 1000");
+    assert_total("--sample_index=samples", "p", ".samples - [5] | length");
+    assert_string_equal(output_of("ptui --top --json --sample_index=wall p | jq -j .kind"), "wall");
     assert_string_equal(output_of("ptui --top --json p | jq -j '.kind, .duration_nanos'"), "cpu800000");
     assert_lacks(output_of("ptui --top p"), "(root)");
     assert_contains(output_of("ptui --notes p"), "10.2%");
@@ -82,8 +85,11 @@ TEST(samples_are_put_in_order_or_counted_by_hits)
     write_json("{'timeDeltas':[-5,105,-40,140],'samples':[5,2,3,3]," NODES "}");
     assert_string_equal(flats("p"), "main=40000,wörk hard=160000");
     write_json("{'id':1,'result':{'profile':{" NODES ",'startTime':1000,'endTime':1800}}}");
-    assert_string_equal(flats("p"),
+    assert_string_equal(flats("--sample_index=wall p"),
                         "(anonymous:a.js:20:7)=100000,(idle)=200000,main=100000,wörk hard=400000");
+    write_json("{" NODES "}");
+    assert_string_equal(flats("p"), "(anonymous:a.js:20:7)=1,main=1,wörk hard=4");
+    assert_contains(flats("--sample_index=wall-samples p"), "(idle)=2");
 }
 
 TEST(the_tree_form_nests_beyond_any_stack)
@@ -122,6 +128,82 @@ TEST(anonymous_functions_stay_apart)
         flats("p"),
         "(anonymous:/a/index.js:1:1)=1,(anonymous:/b/index.js:1:1)=2,(anonymous:index.js:1:10)=4");
     assert_string_equal(output_of("ptui --top --json p | jq -j .kind"), "heap");
+}
+
+#define DRAWS(first, second, more)                                \
+    "{'nodes':[{'id':1," ROOT ",'children':[2,4]},{'id':2," first \
+    ",'hitCount':1,'children':[3]},{'id':3," second ",'hitCount':2},{'id':4," more "}]}"
+#define DRAW(line, column) FRAME("draw", "/a.js", line, column)
+
+TEST(namesakes_keep_their_first_lines_unless_the_lines_were_sampled)
+{
+    need_program("jq");
+    write_json(DRAWS(DRAW(9, 2), DRAW(47, 2), FRAME("other", "/a.js", 70, 0)));
+    const char *raw = output_of("ptui --raw p");
+    assert_contains(raw, "s=10");
+    assert_contains(raw, "s=48");
+    write_json(DRAWS(DRAW(0, 2), DRAW(0, 90), FRAME("(program)", "", -1, -1)));
+    assert_string_equal(flats("p"), "draw:1:3=1,draw:1:91=2");
+    /* Older Bun counts from 1. */
+    write_json(DRAWS(DRAW(9, 2), DRAW(47, 2), FRAME("(module)", "/a.js", 70, 0)));
+    assert_string_equal(flats("p"), "draw=3");
+    assert_contains(output_of("ptui --top --lines p"), "draw /a.js:47");
+    assert_contains(output_of("ptui --notes p"), "older Bun");
+    write_json(DRAWS(DRAW(2, 5), DRAW(3, 19), FRAME("other", "/a.js", 70, 0)));
+    assert_string_equal(flats("p"), "draw=3");
+}
+
+TEST(dotnet_markers_are_labels)
+{
+    need_program("jq");
+    write_json(
+        "{'shared':{'frames':[{'name':'App!Main()'},{'name':'CPU_TIME'},{'name':'UNMANAGED_CODE_TIME'}]},"
+        "'profiles':[{'type':'sampled','unit':'nanoseconds','samples':[[0,1],[0,2]],'weights':[3,4]}]}");
+    assert_string_equal(flats("p"), "App!Main()=7");
+    assert_string_equal(flats("--tagfocus=activity=CPU_TIME p"), "App!Main()=3");
+    write_json("{'shared':{'frames':[{'name':'main'},{'name':'CPU_TIME'}]},"
+               "'profiles':[{'type':'sampled','unit':'nanoseconds','samples':[[0,1]],'weights':[3]}]}");
+    assert_string_equal(flats("p"), "CPU_TIME=3");
+}
+
+TEST(py_spys_time_is_of_no_known_clock)
+{
+    need_program("jq");
+    write_json("{'exporter':'py-spy@0.4.0'," FRAMES
+               ",'profiles':[{'type':'sampled','unit':'seconds','samples':[[0]],'weights':[1]}]}");
+    assert_string_equal(output_of("ptui --top --json p | jq -j '.kind, .sample_type'"), "othertime");
+    assert_contains(output_of("ptui --notes --json p"), "--idle");
+}
+
+/* Each level lasts one unit before its callee opens. A fourth function comes once, far down. */
+TEST(deep_recursion_in_events_keeps_its_figures_in_little_room)
+{
+    enum { DEPTH = 10000, RARE_AT = 7000, FUNCTIONS = 4 };
+    need_program("jq");
+    int frames[DEPTH], flat[FUNCTIONS] = {0}, cum[FUNCTIONS] = {0};
+    uint64_t seed = 1;
+    struct buffer text = {0};
+    buffer_add(&text,
+               "{'shared':{'frames':[{'name':'a'},{'name':'b'},{'name':'c'},{'name':'d'}]},'profiles':[{"
+               "'type':'evented','unit':'nanoseconds','events':[");
+    for (int level = 0; level < DEPTH; level++) {
+        const int frame = frames[level] = level == RARE_AT ? 3 : (int)random_below(&seed, 3);
+        flat[frame]++;
+        cum[frame] = cum[frame] ? cum[frame] : DEPTH - level;
+        buffer_format(&text, "{'type':'O','frame':%d,'at':%d},", frame, level);
+    }
+    for (int level = DEPTH; level--;)
+        buffer_format(&text, "{'type':'C','frame':%d,'at':%d}%s", frames[level], DEPTH, level ? "," : "]}]}");
+    write_json(text.bytes);
+    buffer_cut(&text, 0);
+    for (int i = 0; i < FUNCTIONS; i++)
+        buffer_format(&text, "%c %d %d;", 'a' + i, flat[i], cum[i]);
+    assert_string_equal(output_of("ptui --top --json --max_size=16MB p | jq -j '.rows | sort_by(.name)[] | "
+                                  "\"\\(.name) \\(.flat) \\(.cum);\"'"),
+                        text.bytes);
+    assert_contains(output_of("ptui --notes --json p"), "deeper than is shown");
+    assert_lacks(output_of("ptui --notes --json p"), "truncated");
+    buffer_free(&text);
 }
 
 TEST(a_collected_script_is_still_the_users)
@@ -237,7 +319,9 @@ TEST(node_records_cpu_and_memory)
     assert_flat("--sample_index=samples", "cpu", "spin",
                 "[.nodes[] | select(.callFrame.functionName == \"spin\").id] as $ids | "
                 "[.samples[] | select(IN($ids[]))] | length");
-    assert_total("", "cpu", "[foreach .timeDeltas[] as $delta (0; . + $delta)] | max * 1000");
+    const bool was_idle = !shell("ptui --top --sample_index=wall cpu").status;
+    assert_total(was_idle ? "--sample_index=wall" : "", "cpu",
+                 "[foreach .timeDeltas[] as $delta (0; . + $delta)] | max * 1000");
     assert_contains(sampled_lines("cpu"), "// hot");
     assert_flat("", "heap", "hoard",
                 "[.. | objects | select(.callFrame.functionName == \"hoard\").selfSize] | add");
@@ -295,6 +379,10 @@ int main(void)
         cmocka_unit_test(samples_are_put_in_order_or_counted_by_hits),
         cmocka_unit_test(the_tree_form_nests_beyond_any_stack),
         cmocka_unit_test(anonymous_functions_stay_apart),
+        cmocka_unit_test(namesakes_keep_their_first_lines_unless_the_lines_were_sampled),
+        cmocka_unit_test(dotnet_markers_are_labels),
+        cmocka_unit_test(py_spys_time_is_of_no_known_clock),
+        cmocka_unit_test(deep_recursion_in_events_keeps_its_figures_in_little_room),
         cmocka_unit_test(a_collected_script_is_still_the_users),
         cmocka_unit_test(broken_graphs_are_refused),
         cmocka_unit_test(speedscope_has_units_and_threads),

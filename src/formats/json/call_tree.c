@@ -22,22 +22,27 @@ static void part_namesakes(struct call_tree *tree, uint32_t function, struct cal
             name_by_place(tree, profile_text(tree->builder->profile, functions[both[i]].file), site);
 }
 
-uint32_t call_tree_function(struct call_tree *tree, struct call_site site, bool is_start)
+bool call_is_anonymous(const char *name)
+{
+    return !*name || text_equal(name, "(anonymous)") || text_equal(name, "(anonymous function)");
+}
+
+uint32_t call_tree_function(struct call_tree *tree, struct call_site site, enum site_line line)
 {
     struct profile *profile = tree->builder->profile;
     jit_name_script_path(&tree->path, profile_text(profile, site.url));
     const uint32_t file = profile_intern(profile, buffer_text(&tree->path));
-    const char *given = profile_text(profile, site.name);
-    const bool is_anonymous =
-        !*given || text_equal(given, "(anonymous)") || text_equal(given, "(anonymous function)");
+    const bool is_anonymous = call_is_anonymous(profile_text(profile, site.name));
     const uint32_t name =
         is_anonymous ? name_by_place(tree, path_base(buffer_text(&tree->path)), site) : site.name;
     const size_t known = profile->functions.count;
-    const uint32_t index = builder_function(tree->builder, (struct function){.name = name, .file = file});
+    const struct function function = {
+        .name = name, .file = file, .start_line = line == SITE_START && file ? site.line : 0};
+    const uint32_t index = builder_function(tree->builder, function);
     if (index == known && is_anonymous)
         part_namesakes(tree, index, site);
     int32_t *start = &profile->functions.items[index].start_line;
-    if (is_start && site.line && (!*start || site.line < *start))
+    if (line != SITE_RUNNING && site.line && (!*start || site.line < *start))
         *start = site.line;
     return index;
 }
@@ -62,7 +67,10 @@ bool call_tree_add_sample(struct call_tree *tree, uint32_t call, struct builder_
         if (tree->calls.items[call].location != NONE)
             vec_push(&tree->builder->stack, tree->calls.items[call].location);
     sample.stack = builder_take_stack(tree->builder);
-    builder_add_sample(tree->builder, &sample);
+    if (tree->sums_samples)
+        (void)builder_sum_sample(tree->builder, &sample);
+    else
+        builder_add_sample(tree->builder, &sample);
     if (tree->builder->profile->stacks.count <= most_frames)
         return true;
     return error_set(error, "has calls nested so deeply that its stacks would fill the memory: record it "

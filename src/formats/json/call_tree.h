@@ -13,6 +13,13 @@ struct call_site {
     int32_t line, column;
 };
 
+/* What a site's line is. */
+enum site_line {
+    SITE_RUNNING,
+    SITE_NEAR_START, /* the least such line of a name is where its function starts */
+    SITE_START,      /* so a name with another is another function */
+};
+
 struct call {
     uint32_t parent;   /* or NONE */
     uint32_t location; /* as a caller; NONE leaves it out of the stacks */
@@ -24,6 +31,7 @@ struct call_tree {
     VEC(struct call) calls;
     struct idmap anonymous; /* by name: the first function to get it */
     struct buffer name, path;
+    bool sums_samples; /* equal ones become one. Their sum must fit. */
 };
 
 /* Returns a line or column that is `number`, or 0 if it cannot be one. */
@@ -32,9 +40,11 @@ static inline int32_t call_position(long double number)
     return number >= 1 && number <= INT32_MAX ? (int32_t)number : 0;
 }
 
-/* Returns the site's function. One without a name is called after where it is. `is_start` says that the
- * site's line is where the function starts. */
-uint32_t call_tree_function(struct call_tree *tree, struct call_site site, bool is_start);
+/* Whether a function that a file calls `name` has no name of its own. */
+bool call_is_anonymous(const char *name);
+
+/* Returns the site's function. One without a name is called after where it is. */
+uint32_t call_tree_function(struct call_tree *tree, struct call_site site, enum site_line line);
 
 /* Returns the location of a line in a function, adding it if it is new. */
 uint32_t call_tree_location(struct call_tree *tree, uint32_t function, int32_t line);

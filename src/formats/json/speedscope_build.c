@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "ptui/base/text.h"
+#include "recursion.h"
 #include "speedscope.h"
 
 /* The metric that the threads of one quantity share. */
@@ -18,6 +19,7 @@ struct building {
     struct call_tree tree;
     struct column columns[QUANTITY_COUNT];
     bool counts_samples; /* in metric 0 */
+    bool *is_marker;     /* by frame */
     uint64_t most_frames;
     struct error *error;
 };
@@ -59,6 +61,16 @@ static void add_plain_metric(struct building *building, struct column *column)
                      profile->name, unit);
 }
 
+static void note_unknown_clock(const struct speedscope *file)
+{
+    profile_add_note(
+        file->profile, "clock", "%s does not say whether its time includes waiting. %s", file->profile->name,
+        exported_by(file, "py-spy")
+            ? "py-spy leaves out sleeping threads, which gives nearly CPU time, unless it is run with "
+              "--idle, which gives wall-clock time."
+            : "rbspy gives wall-clock time, unless it is told to sample only threads that are running.");
+}
+
 /* The format does not say which clock a time is of, nor whether an entry is one sample or many. */
 static void add_metrics(struct building *building)
 {
@@ -77,7 +89,9 @@ static void add_metrics(struct building *building)
         profile->runtime = exported_by(file, "py-spy") ? PROFILE_RUNTIME_PYTHON : PROFILE_RUNTIME_RUBY;
     building->counts_samples = is_spy && !columns[QUANTITY_PLAIN].is_used;
     if (building->counts_samples)
-        profile_add_metric(profile, "samples", "count");
+        profile_add_known_metric(profile, "samples", "count", MEANS_OTHER);
+    if (is_spy && columns[QUANTITY_TIME].is_used)
+        note_unknown_clock(file);
     for (enum quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
         struct column *column = &columns[quantity];
         if (!column->is_used)
@@ -88,7 +102,9 @@ static void add_metrics(struct building *building)
             add_plain_metric(building, column);
         else if (quantity == QUANTITY_BYTES)
             profile_add_metric(profile, "size", "bytes");
-        else if (is_spy || !column->has_samples)
+        else if (is_spy)
+            profile_add_known_metric(profile, "time", "nanoseconds", MEANS_OTHER);
+        else if (!column->has_samples)
             profile_add_known_metric(profile, "wall", "nanoseconds", MEANS_WALL);
         else
             profile_add_metric(profile, "time", "nanoseconds");
@@ -98,17 +114,40 @@ static void add_metrics(struct building *building)
             profile->metrics.items[columns[file->threads.items[file->active].quantity].metric].type;
 }
 
-/* speedscope's own exports give the line at which a function starts; profilers, the line that was running. */
+/* dotnet-trace and PerfView end each stack in a frame that says what the thread was doing. */
+static bool *find_markers(const struct speedscope *file)
+{
+    static const char markers[] =
+        "CPU_TIME UNMANAGED_CODE_TIME BLOCKED_TIME AWAIT_TIME DISK_TIME NETWORK_TIME "
+        "READIED_TIME HARD_FAULT";
+    const struct call_site *frames = file->frames.items;
+    bool is_dotnet = exported_by(file, "Microsoft.");
+    for (size_t i = 0; i < file->frames.count && !is_dotnet; i++) /* as in "Module!Class.Method()" */
+        is_dotnet = !frames[i].url && strchr(profile_text(file->profile, frames[i].name), '!');
+    bool *is_marker = memory_zeroed(file->frames.count, sizeof *is_marker);
+    for (size_t i = 0; is_dotnet && i < file->frames.count; i++)
+        is_marker[i] = !frames[i].url && text_is_one_of(profile_text(file->profile, frames[i].name), markers);
+    return is_marker;
+}
+
+/* Profilers give the line that was running. speedscope's own exports give what it imported: with a column,
+ * that is the start of a JavaScript function. */
+static uint32_t location_of(struct building *building, struct call_site site)
+{
+    const enum site_line line = !exported_by(building->file, "speedscope") ? SITE_RUNNING
+                                : site.column                              ? SITE_START
+                                                                           : SITE_NEAR_START;
+    const uint32_t function = call_tree_function(&building->tree, site, line);
+    return call_tree_location(&building->tree, function, line == SITE_RUNNING ? site.line : 0);
+}
+
 static void add_calls(struct building *building)
 {
     const struct speedscope *file = building->file;
-    const bool are_starts = exported_by(file, "speedscope");
     uint32_t *locations = memory_indexes(file->frames.count);
-    for (size_t i = 0; i < file->frames.count; i++) {
-        const struct call_site site = file->frames.items[i];
-        const uint32_t function = call_tree_function(&building->tree, site, are_starts);
-        locations[i] = call_tree_location(&building->tree, function, are_starts ? 0 : site.line);
-    }
+    for (size_t i = 0; i < file->frames.count; i++)
+        if (!building->is_marker[i])
+            locations[i] = location_of(building, file->frames.items[i]);
     for (size_t i = 0; i < file->nodes.count; i++) {
         const struct speedscope_node *node = &file->nodes.items[i];
         vec_push(&building->tree.calls,
@@ -117,19 +156,52 @@ static void add_calls(struct building *building)
     free(locations);
 }
 
-static uint32_t label_thread(const struct speedscope *file, struct builder *builder, size_t index)
+/* A sampled profile spells its stacks out, so only events can stand for far more than their size. */
+static bool has_outsize_stacks(const struct speedscope *file)
 {
-    struct profile *profile = file->profile;
-    uint32_t name = file->threads.items[index].name;
-    if (!name && file->threads.count == 1)
-        return 0;
-    if (!name) {
-        struct buffer text = {0};
-        buffer_format(&text, "profile %zu", index + 1);
-        name = profile_intern(profile, buffer_text(&text));
-        buffer_free(&text);
+    enum { AFFORDABLE_FRAMES = 1 << 21 };
+    uint32_t *depths = memory_zeroed(file->nodes.count, sizeof *depths);
+    uint64_t excess = 0;
+    for (size_t i = 0; i < file->threads.count; i++) {
+        const struct speedscope_thread *thread = &file->threads.items[i];
+        for (uint32_t at = thread->first_node + 1; thread->is_evented && at < thread->end_node; at++) {
+            depths[at] = depths[file->nodes.items[at].parent] + 1;
+            if (file->nodes.items[at].weight > 0 && depths[at] > RECURSION_KEPT_DEPTH)
+                excess += depths[at] - RECURSION_KEPT_DEPTH;
+        }
     }
-    builder_push_text_label(builder, "thread", name);
+    free(depths);
+    return excess > AFFORDABLE_FRAMES;
+}
+
+static void shorten_stacks(struct building *building)
+{
+    struct profile *profile = building->file->profile;
+    building->tree.sums_samples =
+        has_outsize_stacks(building->file) && recursion_shorten(&building->tree, building->most_frames);
+    if (building->tree.sums_samples)
+        profile_add_note(profile, "format",
+                         "%s recurses so deeply that repeated calls below the first %d frames were left out. "
+                         "Every flat and cum is exact, but the recursion was deeper than is shown.",
+                         profile->name, RECURSION_KEPT_DEPTH);
+}
+
+static uint32_t name_thread(const struct speedscope *file, size_t index)
+{
+    if (file->threads.items[index].name || file->threads.count == 1)
+        return file->threads.items[index].name;
+    struct buffer text = {0};
+    buffer_format(&text, "profile %zu", index + 1);
+    const uint32_t name = profile_intern(file->profile, buffer_text(&text));
+    buffer_free(&text);
+    return name;
+}
+
+/* `thread` and `activity` are texts, and either may be 0. */
+static uint32_t label(struct builder *builder, uint32_t thread, uint32_t activity)
+{
+    builder_push_text_label(builder, "activity", activity);
+    builder_push_text_label(builder, "thread", thread);
     return builder_end_labels(builder);
 }
 
@@ -139,7 +211,8 @@ static bool add_thread(struct building *building, size_t index)
     const struct speedscope_thread *thread = &file->threads.items[index];
     struct profile *profile = file->profile;
     struct column *column = &building->columns[thread->quantity];
-    const uint32_t labels = label_thread(file, building->tree.builder, index);
+    struct builder *builder = building->tree.builder;
+    const uint32_t name = name_thread(file, index), plain_labels = label(builder, name, 0);
     for (uint32_t at = thread->first_node; at < thread->end_node; at++) {
         const struct speedscope_node *node = &file->nodes.items[at];
         column->exact += node->weight * thread->unit_size * column->scale;
@@ -152,6 +225,9 @@ static bool add_thread(struct building *building, size_t index)
         column->given += value;
         int64_t values[1 + QUANTITY_COUNT] = {samples};
         values[column->metric] = value;
+        const bool is_marked = node->frame != NONE && building->is_marker[node->frame];
+        const uint32_t labels =
+            is_marked ? label(builder, name, file->frames.items[node->frame].name) : plain_labels;
         const struct builder_sample sample = {
             .values = values, .value_count = profile->metrics.count, .labels = labels};
         if (!call_tree_add_sample(&building->tree, at, sample, building->most_frames, building->error))
@@ -177,10 +253,13 @@ bool speedscope_build(const struct speedscope *file, struct builder *builder, ui
                          file->neediest_line, file->frames_needed - 1);
     struct building building = {.file = file, .tree = {builder}, .most_frames = most_frames, .error = error};
     add_metrics(&building);
+    building.is_marker = find_markers(file);
     add_calls(&building);
+    shorten_stacks(&building);
     bool ok = true;
     for (size_t i = 0; ok && i < file->threads.count; i++)
         ok = add_thread(&building, i);
     call_tree_free(&building.tree);
+    free(building.is_marker);
     return ok;
 }

@@ -34,6 +34,7 @@ struct v8_link {
 struct v8 {
     struct profile *profile;
     bool is_evident, is_tree, is_heap, has_start;
+    bool has_running_lines; /* a node's line is not where its function starts */
     VEC(struct v8_node) nodes;
     VEC(struct v8_tick) ticks;
     VEC(struct v8_link) links;
@@ -45,6 +46,12 @@ struct v8 {
 
 /* Takes the current member of the outermost object, if it is one of V8's. */
 bool v8_take_member(struct v8 *v8, struct json_input *input);
+
+/* Whether the node is the engine's own entry of that name, such as "(idle)". */
+bool v8_node_is(const struct v8 *v8, const struct v8_node *node, const char *name);
+
+/* Finds out what the nodes' lines are, and mends their sites so that those of one function agree. */
+void v8_identify_functions(struct v8 *v8);
 
 /* Fills in the profile, whose stacks may hold `most_frames` in all. */
 bool v8_build(struct v8 *v8, struct builder *builder, uint64_t most_frames, struct error *error);

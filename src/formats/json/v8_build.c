@@ -14,6 +14,7 @@ struct building {
     uint64_t most_frames;
     struct error *error;
     int64_t samples, nanos; /* in all */
+    int64_t idle;           /* its nanoseconds, or its samples if there are no times */
 };
 
 static bool index_nodes(struct building *building)
@@ -220,29 +221,35 @@ static void add_metrics(struct building *building)
     profile_add_known_metric(profile, "samples", "count", MEANS_CPU);
     if (building->nanos || !building->samples)
         profile_add_known_metric(profile, "cpu", "nanoseconds", MEANS_CPU);
+    if (building->idle) {
+        profile->default_type = vec_last(&profile->metrics).type;
+        profile_add_known_metric(profile, building->nanos ? "wall" : "wall-samples",
+                                 building->nanos ? "nanoseconds" : "count", MEANS_WALL);
+    }
     profile_set_period(profile, "cpu", "nanoseconds",
                        building->samples ? building->nanos / building->samples : 0);
-}
-
-static bool is_named(const struct v8 *v8, const struct v8_node *node, const char *name)
-{
-    return !node->site.url && text_equal(profile_text(v8->profile, node->site.name), name);
 }
 
 /* `amount` is of bytes or of samples. */
 static bool add_sample(struct building *building, uint32_t index, int32_t line, int64_t amount, int64_t nanos)
 {
     struct profile *profile = building->v8->profile;
+    const struct v8_node *node = &building->v8->nodes.items[index];
     const struct call call = building->tree.calls.items[index];
     if (!amount && !nanos)
         return true;
     if (call.location != NONE) {
         const uint32_t function = profile->frames.items[profile->frame_starts.items[call.location]].function;
-        const uint32_t leaf = call_tree_location(&building->tree, function, line);
+        const uint32_t leaf = call_tree_location(&building->tree, function,
+                                                 building->v8->has_running_lines ? node->site.line : line);
         vec_push(&building->tree.builder->stack, leaf);
     }
-    const struct builder_sample sample = {.values = (int64_t[]){amount, nanos},
-                                          .value_count = profile->metrics.count};
+    int64_t values[] = {amount, building->nanos ? nanos : amount, nanos};
+    if (!building->v8->is_heap && v8_node_is(building->v8, node, "(idle)")) {
+        values[0] = 0;
+        values[1] = building->nanos ? 0 : amount;
+    }
+    const struct builder_sample sample = {.values = values, .value_count = profile->metrics.count};
     return call_tree_add_sample(&building->tree, call.parent, sample, building->most_frames, building->error);
 }
 
@@ -283,16 +290,38 @@ static struct call_site site_of(const struct v8 *v8, const struct v8_node *node)
     return site;
 }
 
+static uint32_t location_of(struct building *building, const struct v8_node *node)
+{
+    struct call_tree *tree = &building->tree;
+    struct call_site site = site_of(building->v8, node);
+    if (!building->v8->has_running_lines)
+        return call_tree_location(tree, call_tree_function(tree, site, SITE_START), 0);
+    site.line = site.column = 0;
+    return call_tree_location(tree, call_tree_function(tree, site, SITE_RUNNING), node->site.line);
+}
+
+static int64_t idle_amount(const struct building *building)
+{
+    const struct v8 *v8 = building->v8;
+    int64_t idle = 0;
+    for (size_t i = 0; i < v8->nodes.count; i++)
+        if (v8_node_is(v8, &v8->nodes.items[i], "(idle)"))
+            idle += building->nanos ? v8->nodes.items[i].nanos : v8->nodes.items[i].samples;
+    return idle;
+}
+
 static bool add_nodes(struct building *building)
 {
     const struct v8 *v8 = building->v8;
     struct call_tree *tree = &building->tree;
+    v8_identify_functions(building->v8);
+    building->idle = idle_amount(building);
     add_metrics(building);
     for (size_t i = 0; i < v8->nodes.count; i++) {
         const struct v8_node *node = &v8->nodes.items[i];
         struct call call = {node->parent, NONE};
-        if (node->parent != NONE || !is_named(v8, node, "(root)"))
-            call.location = call_tree_location(tree, call_tree_function(tree, site_of(v8, node), true), 0);
+        if (node->parent != NONE || !v8_node_is(v8, node, "(root)"))
+            call.location = location_of(building, node);
         vec_push(&tree->calls, call);
     }
     for (uint32_t i = 0; i < v8->nodes.count; i++)
@@ -304,18 +333,17 @@ static bool add_nodes(struct building *building)
 static void note_idle_time(const struct building *building)
 {
     static const double worth_a_note = 0.02;
-    const struct v8 *v8 = building->v8;
-    double idle = 0;
-    for (size_t i = 0; i < v8->nodes.count; i++)
-        if (is_named(v8, &v8->nodes.items[i], "(idle)"))
-            idle += (double)(building->nanos ? v8->nodes.items[i].nanos : v8->nodes.items[i].samples);
-    const double share =
-        idle > 0 ? idle / (double)(building->nanos ? building->nanos : building->samples) : 0;
+    struct profile *profile = building->v8->profile;
+    const double whole = (double)(building->nanos ? building->nanos : building->samples);
+    const double share = building->idle ? (double)building->idle / whole : 0;
     if (share >= worth_a_note)
-        profile_add_note(v8->profile, "idle",
-                         "%s of %s is (idle): the program was waiting and used no CPU, but V8 samples by the "
-                         "clock, so it counts in the total. Leave it out with --ignore='^\\(idle\\)$'.",
-                         percent_for_people(share).text, v8->profile->name);
+        profile_add_note(
+            profile, "idle",
+            "For %s of %s the program was waiting, which V8 calls (idle). That is no CPU time, so "
+            "only the metric %s counts it: press m, or give --sample_index=%s.",
+            percent_for_people(share).text, profile->name,
+            profile_text(profile, vec_last(&profile->metrics).type),
+            profile_text(profile, vec_last(&profile->metrics).type));
 }
 
 bool v8_build(struct v8 *v8, struct builder *builder, uint64_t most_frames, struct error *error)
