@@ -96,6 +96,7 @@ static void merge_header(struct copier *copier)
         sum->time_nanos = from->time_nanos;
     sum->doc_url = sum->doc_url ? sum->doc_url : copier_text(copier, from->doc_url);
     sum->is_from_elsewhere |= from->is_from_elsewhere;
+    sum->has_pprof_names |= from->has_pprof_names;
     if (sum->runtime && !(from->runtime && text_equal(sum->runtime, from->runtime)))
         sum->runtime = NULL;
     if (sum->stack_depth != from->stack_depth)

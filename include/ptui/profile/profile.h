@@ -151,6 +151,7 @@ struct profile {
     /* As the reader stated them. A sum keeps those on which all its parts agree. */
     const char *runtime; /* a constant, or NULL */
     enum stack_depth stack_depth;
+    bool has_pprof_names; /* a pprof file named its functions, so its rows are pprof's: one for each name */
 
     size_t deepest;         /* no stack has more frames, inlined ones included */
     bool is_from_elsewhere; /* known to be of another machine, whose paths held other files */

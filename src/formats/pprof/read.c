@@ -74,6 +74,7 @@ bool pprof_read(const struct read_context *context)
     struct stream *stream = context->stream;
     struct pprof_reader reader = {.profile = context->builder->profile, .error = context->error};
     const bool ok = read_records(&reader, stream) && !stream->failed && pprof_link(&reader);
+    reader.profile->has_pprof_names = reader.profile->functions.count > 0;
     buffer_free(&reader.labels);
     intern_free(&reader.label_sets);
     vec_free(&reader.strings);
