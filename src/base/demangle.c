@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <setjmp.h>
+#include <stdlib.h>
 
 #include "config.h"
 #include "ptui/base/path.h"
@@ -180,6 +181,71 @@ static bool demangle_bare(const char *mangled, enum name_detail detail, struct b
     return known;
 }
 
+/* Returns the length of a legacy Rust name before its hash, or 0 if it has none: "a::b::h0123456789abcdef",
+ * which LLVM may follow with ".llvm.123". */
+static size_t length_before_hash(const char *name)
+{
+    enum { HASH_DIGITS = 16 };
+    for (const char *at = name; (at = strstr(at, "::h")); at++) {
+        const char *digits = at + strlen("::h");
+        if (strspn(digits, "0123456789abcdef") == HASH_DIGITS &&
+            (!digits[HASH_DIGITS] || digits[HASH_DIGITS] == '.'))
+            return (size_t)(at - name);
+    }
+    return 0;
+}
+
+/* Returns the length of the legacy Rust escape at `at`, such as "$LT$" or "$u20$", or 0. */
+static size_t read_escape(const char *at, char *letter)
+{
+    static const char *const escapes[] = {"$SP$@", "$BP$*", "$RF$&", "$LT$<",
+                                          "$GT$>", "$LP$(", "$RP$)", "$C$,"};
+    if (*at != '$')
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(escapes); i++) {
+        const size_t length = strlen(escapes[i]) - 1;
+        *letter = escapes[i][length];
+        if (strncmp(at, escapes[i], length) == 0)
+            return length;
+    }
+    if (at[1] != 'u' || strspn(at + 2, "0123456789abcdef") != 2 || at[4] != '$')
+        return 0;
+    const long code = strtol(at + 2, NULL, 16);
+    *letter = (char)code;
+    return code >= ' ' && code <= '~' ? strlen("$u20$") : 0;
+}
+
+/* Tools that know only C++ undo the outer mangling of a legacy Rust name, and leave its escapes and hash.
+ * Others drop the hash alone. */
+static bool is_half_demangled(const char *name)
+{
+    const char *sign = strpbrk(name, ":$");
+    return sign && (length_before_hash(name) || (strstr(sign, "$LT$") && strstr(sign, "$GT$")) ||
+                    strstr(sign, "$u7b$$u7b$"));
+}
+
+static void finish_demangling(const char *name, struct buffer *out)
+{
+    const size_t hashless = length_before_hash(name);
+    const char *end = name + (hashless ? hashless : strlen(name));
+    buffer_cut(out, 0);
+    for (const char *at = name; at < end;) {
+        char letter = 0;
+        const size_t escape = read_escape(at, &letter);
+        if (escape) {
+            buffer_add_bytes(out, &letter, 1);
+            at += escape;
+        } else if (text_starts(at, "_$") && (at == name || at[-1] == ':')) {
+            at++; /* a symbol's part may not start with an escape */
+        } else if (text_starts(at, "..")) {
+            buffer_add(out, "::");
+            at += 2;
+        } else {
+            buffer_add_bytes(out, at++, 1);
+        }
+    }
+}
+
 static void set_text(struct buffer *out, const char *text)
 {
     buffer_cut(out, 0);
@@ -191,15 +257,27 @@ static const char *skip_macos_prefix(const char *name)
     return name + text_starts(name, "__");
 }
 
-bool demangle_applies(const char *name)
+static bool is_mangled(const char *name)
 {
     return text_starts(skip_macos_prefix(name), "_Z") || text_starts(skip_macos_prefix(name), "_R");
 }
 
+bool demangle_applies(const char *name)
+{
+    return is_mangled(name) || is_half_demangled(name);
+}
+
 bool demangle(const char *name, enum name_detail detail, struct buffer *out)
 {
+    if (!is_mangled(name) && is_half_demangled(name)) {
+        if (detail == DETAIL_LINKER)
+            set_text(out, name);
+        else
+            finish_demangling(name, out);
+        return true;
+    }
     const char *start = skip_macos_prefix(name);
-    const size_t length = demangle_applies(name) ? strcspn(start, "@") : 0;
+    const size_t length = is_mangled(name) ? strcspn(start, "@") : 0;
     bool known = length && length <= LONGEST_MANGLED;
     if (known) {
         struct buffer bare = {0};

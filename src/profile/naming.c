@@ -23,11 +23,13 @@ void profile_shorten_names(struct profile *profile)
         function->name = function->name ? function->name : function->system_name;
         const char *recorded = profile_text(profile, function->name);
         const bool is_linkers = function->name == function->system_name;
-        if (!demangle_applies(recorded) && (!is_linkers || is_in_go(profile, function)))
+        if ((is_in_go(profile, function) && *recorded != '_') || (!is_linkers && !demangle_applies(recorded)))
             continue;
         if (is_linkers ? demangle_function(recorded, file, DETAIL_SHORT, &name)
                        : demangle(recorded, DETAIL_SHORT, &name)) {
-            function->system_name = function->name;
+            /* The linker's name says more than one that is half demangled. */
+            if (!demangle_applies(profile_text(profile, function->system_name)))
+                function->system_name = function->name;
             function->name = profile_intern(profile, name.bytes);
         } else {
             has_mangled |= demangle_applies(recorded);

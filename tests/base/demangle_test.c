@@ -113,6 +113,21 @@ TEST(d_splits_rows_and_keeps_the_selection_and_the_filters)
     driver_close(driver);
 }
 
+TEST(half_demangled_rust_names_read_as_mangled_ones_do)
+{
+    assert_reads("_$LT$kiln..Oven$u20$as$u20$kiln..Heat$GT$::warm_up::h91c4e07ab35d28f6", "", DETAIL_SHORT,
+                 "<kiln::Oven as kiln::Heat>::warm_up");
+    assert_reads("kiln::glaze::_$u7b$$u7b$closure$u7d$$u7d$", "", DETAIL_FULL, "kiln::glaze::{{closure}}");
+    assert_reads("kiln::main::h0a1b2c3d4e5f6071.llvm.123", "", DETAIL_SHORT, "kiln::main");
+    assert_reads("core::ptr::drop_in_place$LT$$LP$u8$C$$RF$str$RP$$GT$::h0a1b2c3d4e5f6071", "", DETAIL_SHORT,
+                 "core::ptr::drop_in_place<(u8,&str)>");
+    assert_reads("kiln::h0a1b", "", DETAIL_SHORT, "kiln::h0a1b");
+    assert_reads("Outer$Inner$1.run", "", DETAIL_SHORT, "Outer$Inner$1.run");
+    write_text("in.folded",
+               "kiln::main::h0a1b2c3d4e5f6071 1\nkiln::main::hffffffffffffffff 2\nkiln::main 4\n");
+    assert_string_equal(output_of("ptui -folded in.folded"), "kiln::main 7\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -122,6 +137,7 @@ int main(void)
         cmocka_unit_test(a_name_that_expands_without_end_stays_mangled),
         cmocka_unit_test(reports_follow_the_detail_and_a_saved_profile_keeps_it),
         cmocka_unit_test(d_splits_rows_and_keeps_the_selection_and_the_filters),
+        cmocka_unit_test(half_demangled_rust_names_read_as_mangled_ones_do),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }

@@ -14,7 +14,7 @@ enum name_detail {
     DETAIL_COUNT
 };
 
-/* Whether `name` starts as a mangled one does. */
+/* Whether `name` starts as a mangled one does, or is a Rust name that still has its escapes or its hash. */
 bool demangle_applies(const char *name);
 
 /* Sets `out` to `name` at that detail, and says whether it was a mangled name. If not, `out` is a copy. */
