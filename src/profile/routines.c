@@ -25,6 +25,12 @@ static bool names_a_gap(const char *name)
     return length && text_among(markers, letters, length);
 }
 
+/* Some who write pprof files give the sampled line as the first. */
+static uint64_t definition_of(const struct profile *profile, const struct function *function)
+{
+    return idmap_pair(function->file, profile->has_pprof_names ? 0 : (uint32_t)function->start_line);
+}
+
 struct routines routines_number(const struct profile *profile)
 {
     struct routines routines = {
@@ -33,7 +39,7 @@ struct routines routines_number(const struct profile *profile)
     };
     uint32_t *of_function = memory_indexes(profile->functions.count);
     uint32_t *first_named = memory_indexes(intern_count(&profile->strings)); /* spares most names the table */
-    struct idmap names = {0}, addresses = {0};
+    struct idmap names = {0}, definitions = {0}, addresses = {0};
     for (size_t i = 0; i < profile->functions.count; i++) {
         const struct function *function = &profile->functions.items[i];
         if (!function->name)
@@ -41,12 +47,15 @@ struct routines routines_number(const struct profile *profile)
         if (first_named[function->name] == NONE)
             first_named[function->name] = (uint32_t)i;
         const uint32_t first = first_named[function->name];
+        const uint64_t definition = definition_of(profile, function);
         if (first == i)
             of_function[i] = routines.count;
-        else if (profile->functions.items[first].file == function->file)
+        else if (definition_of(profile, &profile->functions.items[first]) == definition)
             of_function[i] = of_function[first];
         else
-            of_function[i] = idmap_add(&names, idmap_pair(function->name, function->file), routines.count);
+            of_function[i] = idmap_add(
+                &names, idmap_pair(function->name, idmap_add(&definitions, definition, (uint32_t)i)),
+                routines.count);
         if (of_function[i] == routines.count)
             routines.is_marker[routines.count++] = names_a_gap(profile_text(profile, function->name));
     }
@@ -61,6 +70,7 @@ struct routines routines_number(const struct profile *profile)
         routines.of_frame[i] = routine;
     }
     idmap_free(&addresses);
+    idmap_free(&definitions);
     idmap_free(&names);
     free(first_named);
     free(of_function);

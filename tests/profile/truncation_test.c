@@ -217,6 +217,16 @@ TEST(callers_are_followed_through_cut_stacks_and_cycles)
     assert_callers("main:1 a:2 f = 1\ng f*31 g f*31 = 1\n", "> main:1 a:2 f");
 }
 
+TEST(callers_come_only_from_stacks_with_the_same_labels)
+{
+    assert_callers("main:1 a:2 f = 1 # job=a\nmain:3 b:4 f = 1 # job=b\n[truncated] f g = 1 # job=b",
+                   "> main:3 b:4");
+    assert_callers("main:1 a:2 f = 1 # job=a\n[truncated] f g = 1 # job=b", ">");
+    assert_callers("main:1 a:2 f = 1 # job=a\n[truncated] f g = 1", ">");
+    assert_callers("main:1 a:2 f = 1 # pid:7\n[truncated] f g = 1 # pid:8", ">");
+    assert_callers("main:1 a:2 f = 1 # job=a bytes:16\n[truncated] f g = 1 # bytes:64 job=a", "> main:1 a:2");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +241,7 @@ int main(void)
         cmocka_unit_test(no_caller_is_guessed),
         cmocka_unit_test(callers_seen_only_in_cut_stacks_disagree_too),
         cmocka_unit_test(callers_are_followed_through_cut_stacks_and_cycles),
+        cmocka_unit_test(callers_come_only_from_stacks_with_the_same_labels),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }

@@ -4,7 +4,7 @@
 
 #include "ptui/profile/profile.h"
 
-/* Functions that have the same name and file are one routine. */
+/* Functions that have the same name, file and first line are one routine. */
 struct routines {
     uint32_t *of_frame;
     bool *is_marker; /* by routine: not code, but a profiler's word that frames are missing */

@@ -1,8 +1,12 @@
 /* The complete stacks form a tree of paths. Each routine at which a stack was cut has a place in it: the
- * deepest node that every known way to the routine passes. Ways through cut stacks only move a place up. */
+ * deepest node that every known way to the routine passes. Ways through cut stacks only move a place up.
+ * Samples with other labels are other work, perhaps of another process, so each context is planned alone. */
 #include "reattach.h"
 
+#include "analysis/query/label_test.h"
+#include "ptui/base/hash.h"
 #include "ptui/base/idmap.h"
+#include "ptui/base/text.h"
 #include "ptui/profile/routines.h"
 
 enum { TOP = 0 }; /* the node above all roots */
@@ -44,6 +48,9 @@ struct planner {
     struct idmap linked; /* by caller and callee */
     VEC(struct sighting) sightings;
     index_vec path, firsts, queue;
+    index_vec wanted;      /* routines */
+    uint32_t first_sample; /* of the context */
+    uint32_t *next_sample; /* by sample: the next of its context, or NONE */
 };
 
 static uint32_t routine_at(const struct planner *planner, size_t depth)
@@ -196,8 +203,8 @@ static void follow_links(struct planner *planner)
 static void visit_stacks(struct planner *planner, bool cut, void (*visit)(struct planner *planner))
 {
     const struct profile *profile = planner->profile;
-    for (uint32_t sample = 0; sample < profile_sample_count(profile) && !task_cancelled(planner->task);
-         sample++) {
+    for (uint32_t sample = planner->first_sample; sample != NONE && !task_cancelled(planner->task);
+         sample = planner->next_sample[sample]) {
         if (profile->truncation.samples[sample] != cut)
             continue;
         read_stack(planner, sample);
@@ -218,8 +225,12 @@ static size_t cycle_end(const struct planner *planner)
 /* The whole of a cycle is wanted, since complete stacks may show only another part of it. */
 static void want_root(struct planner *planner)
 {
-    for (size_t depth = cycle_end(planner) + 1; depth-- > 0;)
-        planner->targets[routine_at(planner, depth)].wanted = true;
+    for (size_t depth = cycle_end(planner) + 1; depth-- > 0;) {
+        struct target *target = &planner->targets[routine_at(planner, depth)];
+        if (!target->wanted)
+            vec_push(&planner->wanted, routine_at(planner, depth));
+        target->wanted = true;
+    }
 }
 
 /* A root that nothing else leads to is reached through the rest of its cycle. */
@@ -270,22 +281,92 @@ static uint32_t add_run(const struct planner *planner, uint32_t routine, struct 
     return (uint32_t)plan->run_starts.count - 2;
 }
 
-static struct reattachment write_plan(struct planner *planner)
+static void write_runs(struct planner *planner, struct reattachment *plan)
 {
     const struct profile *profile = planner->profile;
-    struct reattachment plan = {.run_of = memory_indexes(profile_sample_count(profile))};
     uint32_t empty_run = NONE;
-    vec_push(&plan.run_starts, 0);
-    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
+    for (uint32_t sample = planner->first_sample; sample != NONE; sample = planner->next_sample[sample]) {
         if (!profile->truncation.samples[sample])
             continue;
         routines_trace(&planner->routines, profile, sample, &planner->path);
         const uint32_t root = planner->path.count ? routine_at(planner, 0) : NONE;
         uint32_t *run = root == NONE ? &empty_run : &planner->targets[root].run;
         if (*run == NONE)
-            *run = add_run(planner, root, &plan);
-        plan.run_of[sample] = *run;
+            *run = add_run(planner, root, plan);
+        plan->run_of[sample] = *run;
     }
+}
+
+static const struct target untouched = {.place = NONE, .seen_in = NONE, .links = NONE, .run = NONE};
+
+static void forget_context(struct planner *planner)
+{
+    for (size_t i = 0; i < planner->wanted.count; i++)
+        planner->targets[planner->wanted.items[i]] = untouched;
+    planner->wanted.count = planner->nodes.count = planner->links.count = 0;
+    idmap_free(&planner->children);
+    idmap_free(&planner->linked);
+    planner->children = planner->linked = (struct idmap){0};
+}
+
+/* A size or a time describes one sample, and not the work that it belongs to. */
+static bool is_measure(const struct profile *profile, const struct label *label)
+{
+    if (label->text)
+        return false;
+    const enum unit_family family = label_quantity(profile, label).unit.family;
+    return family == UNIT_MEMORY || family == UNIT_TIME ||
+           strstr(profile_text(profile, label->key), "timestamp");
+}
+
+/* Returns the context of each set of labels, which is the first set that is of it. */
+static uint32_t *number_contexts(const struct profile *profile)
+{
+    uint32_t *context_of = memory_indexes(profile_label_set_count(profile));
+    struct idmap contexts = {0};
+    for (uint32_t set = 0; set < profile_label_set_count(profile); set++) {
+        uint64_t key = 0; /* a sum, since labels come in any order */
+        for (const struct label *label = labels_begin(profile, set); label < labels_end(profile, set);
+             label++)
+            if (!is_measure(profile, label))
+                key +=
+                    hash_number(hash_number(idmap_pair(label->key, label->text)) + (uint64_t)label->number);
+        context_of[set] = idmap_add(&contexts, key, set);
+    }
+    idmap_free(&contexts);
+    return context_of;
+}
+
+static struct reattachment plan_contexts(struct planner *planner)
+{
+    const struct profile *profile = planner->profile;
+    const uint32_t sets = profile_label_set_count(profile);
+    uint32_t *context_of = number_contexts(profile), *firsts = memory_indexes(sets);
+    bool *has_cuts = memory_zeroed(sets, sizeof *has_cuts);
+    for (uint32_t sample = profile_sample_count(profile); sample-- > 0;) {
+        const uint32_t context = context_of[profile->label_sets.items[sample]];
+        planner->next_sample[sample] = firsts[context];
+        firsts[context] = sample;
+        has_cuts[context] |= profile->truncation.samples[sample];
+    }
+    struct reattachment plan = {.run_of = memory_indexes(profile_sample_count(profile))};
+    vec_push(&plan.run_starts, 0);
+    for (uint32_t context = 0; context < sets; context++) {
+        if (!has_cuts[context])
+            continue;
+        planner->first_sample = firsts[context];
+        find_places(planner);
+        if (task_cancelled(planner->task)) {
+            reattachment_free(&plan);
+            plan = (struct reattachment){0};
+            break;
+        }
+        write_runs(planner, &plan);
+        forget_context(planner);
+    }
+    free(has_cuts);
+    free(firsts);
+    free(context_of);
     return plan;
 }
 
@@ -293,12 +374,16 @@ struct reattachment reattach_plan(const struct profile *profile, const struct ta
 {
     if (!profile->truncation.samples)
         return (struct reattachment){0};
-    struct planner planner = {.profile = profile, .task = task, .routines = routines_number(profile)};
+    struct planner planner = {.profile = profile,
+                              .task = task,
+                              .routines = routines_number(profile),
+                              .next_sample = memory_indexes(profile_sample_count(profile))};
     planner.targets = memory_resize(NULL, planner.routines.count, sizeof *planner.targets);
     for (uint32_t i = 0; i < planner.routines.count; i++)
-        planner.targets[i] = (struct target){.place = NONE, .seen_in = NONE, .links = NONE, .run = NONE};
-    find_places(&planner);
-    const struct reattachment plan = task_cancelled(task) ? (struct reattachment){0} : write_plan(&planner);
+        planner.targets[i] = untouched;
+    const struct reattachment plan = plan_contexts(&planner);
+    free(planner.next_sample);
+    vec_free(&planner.wanted);
     vec_free(&planner.queue);
     vec_free(&planner.firsts);
     vec_free(&planner.path);

@@ -16,7 +16,8 @@ struct reattachment {
     VEC(struct inferred_frame) frames; /* of each run, innermost first; none where the paths share nothing */
 };
 
-/* Finds, for each cut stack, the callers that all complete paths to its kept frames begin with. */
+/* Finds, for each cut stack, the callers that all complete paths to its kept frames begin with. Only stacks
+ * with its labels count, sizes and times aside. */
 struct reattachment reattach_plan(const struct profile *profile, const struct task *task);
 
 void reattachment_free(struct reattachment *reattachment);
