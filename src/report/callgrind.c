@@ -25,7 +25,12 @@ static void write_function(struct writer *writer, uint32_t node, bool as_callee)
     const struct routine *routine =
         result_routine(writer->result, result_node(writer->result, node)->routine);
     write_name(writer, as_callee ? "cfl" : "fl", &writer->files, routine->file);
-    write_name(writer, as_callee ? "cfn" : "fn", &writer->names, routine->name);
+    struct buffer name = {0};
+    buffer_add(&name, routine->name);
+    if (routine->shares_file)
+        routine_add_distinction(&name, routine);
+    write_name(writer, as_callee ? "cfn" : "fn", &writer->names, name.bytes);
+    buffer_free(&name);
 }
 
 static void write_position(const struct writer *writer, uint32_t index)

@@ -57,7 +57,7 @@ static void write_text(const struct report *report, const struct assembly *assem
     size_t row = 0;
     for (size_t i = 0; i < assembly->functions.count; i++) {
         const struct assembled_function *function = &assembly->functions.items[i];
-        text_routine(report, function->routine->name, "", &function->figures);
+        text_routine(report, function->routine, "", &function->figures);
         if (function->warning)
             text_line(out, " Warning: ", function->warning);
         if (function->overlaps)

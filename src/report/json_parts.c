@@ -26,7 +26,7 @@ void json_labels_of(struct json *json, const struct report *report, const char *
 {
     json_begin_array(json, key);
     for (size_t i = 0; i < count; i++)
-        json_text(json, NULL, result_node(report->result, nodes[i])->label);
+        json_text(json, NULL, result_node(report->result, nodes[i])->pprof_label);
     json_end_array(json);
 }
 
@@ -57,7 +57,13 @@ void json_figures(struct json *json, const struct report *report, const struct f
 void json_node_name(struct json *json, const struct report *report, uint32_t index)
 {
     const struct node *node = result_node(report->result, index);
-    json_text(json, "name", node->label);
+    json_text(json, "name", node->pprof_label);
+    if (node->label != node->pprof_label) {
+        const struct routine *routine = result_routine(report->result, node->routine);
+        json_text(json, "file", *routine->file ? routine->file : NULL);
+        json_optional_integer(json, "line", routine->start_line, routine->start_line > 0);
+        json_text(json, "label", node->label);
+    }
     if (node->synthetic)
         json_bool(json, "synthetic", true);
 }

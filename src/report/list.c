@@ -97,7 +97,7 @@ static void write_text_block(const struct report *report, const struct listing *
                              const struct listed_block *block, const struct block_source *source)
 {
     FILE *out = report->out;
-    text_routine(report, block->routine->name, block->routine->file, &block->figures);
+    text_routine(report, block->routine, block->routine->file, &block->figures);
     write_text_warnings(report, block, source);
     for (struct cursor line = first_line(listing, block, source->lookup.file); next_line(&line);) {
         if (!line.number && block->line_count == 1)
@@ -116,6 +116,8 @@ static void write_json_block(struct json *json, const struct report *report, con
     json_begin_object(json, NULL);
     json_text(json, "name", block->routine->name);
     json_text(json, "file", *block->routine->file ? block->routine->file : NULL);
+    if (block->routine->distinction)
+        json_optional_integer(json, "line", block->routine->start_line, block->routine->start_line > 0);
     json_text(json, "source", file ? file->path : NULL);
     json_text(json, "source_warning", source->warning.length ? source->warning.bytes : NULL);
     json_figures(json, report, &block->figures);
@@ -136,8 +138,10 @@ static int compare_by_name(const void *first, const void *second, void *context)
     (void)context;
     const struct routine *a = (*(const struct listed_block *const *)first)->routine;
     const struct routine *b = (*(const struct listed_block *const *)second)->routine;
-    const int order = strcmp(a->name, b->name);
-    return order ? order : strcmp(a->file, b->file);
+    int order = strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->file, b->file);
+    order = order ? order : ORDER(a->start_line, b->start_line);
+    return order ? order : ORDER(a, b);
 }
 
 static void write_blocks(const struct report *report, const struct listing *listing)

@@ -19,7 +19,7 @@ static bool choose_rows(const struct report *report, struct peek *peek, struct e
     bool any = false;
     for (size_t i = 0; i < peek->top.rows.count; i++) {
         const uint32_t node = peek->top.rows.items[i].node;
-        peek->wanted[node] = regex_matches(regex, result_node(report->result, node)->label);
+        peek->wanted[node] = node_matches(result_node(report->result, node), regex);
         any |= peek->wanted[node];
     }
     const bool ok = regex_check(regex, error) && (any || !pattern || report_no_match(report, error));
@@ -53,7 +53,8 @@ static void write_text_edges(const struct report *report, struct edge_run run, u
     for (size_t i = 0; i < run.count; i++) {
         const struct edge *edge = &run.edges[i];
         fprintf(report->out, "%50s %6s |   ", text_amount(report, edge->figures.cum).text,
-                percent_for_scripts(share_of(edge->figures.cum, cum)).text);
+                result_has_shares(report->result) ? percent_for_scripts(share_of(edge->figures.cum, cum)).text
+                                                  : "-");
         utf8_print(report->out,
                    result_node(report->result, edge->caller == node ? edge->callee : edge->caller)->label);
         fputs(edge->inlined ? " (inline)\n" : "\n", report->out);

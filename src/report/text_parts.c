@@ -11,6 +11,8 @@ struct numeral text_amount(const struct report *report, int64_t value)
 
 struct numeral text_share(const struct report *report, int64_t value)
 {
+    if (!result_has_shares(report->result))
+        return (struct numeral){"-"};
     return numeral_signed(percent_for_scripts(result_share(report->result, value)),
                           result_summary(report->result)->comparing ? value : 0);
 }
@@ -103,7 +105,7 @@ void text_header(const struct report *report)
     if (profile->duration_nanos) {
         fprintf(out, "Duration: %s, Total samples = %s", text_duration(profile).text,
                 text_amount(report, summary->after).text);
-        if (summary->unit.family == UNIT_TIME)
+        if (summary->unit.family == UNIT_TIME && !summary->query.mean)
             fprintf(out, " (%s)", percent_for_scripts(result_busy_cores(report->result)).text);
         fputc('\n', out);
     }
@@ -120,9 +122,13 @@ void text_accounting(const struct report *report, const struct top *top)
 {
     if (result_summary(report->result)->judges_noise)
         write_significant(report, top);
-    fprintf(report->out, "Showing nodes accounting for %s, %s of %s total\n",
-            text_amount(report, top->shown_flat).text, text_share(report, top->shown_flat).text,
-            text_amount(report, result_summary(report->result)->total).text);
+    if (!result_has_shares(report->result))
+        fprintf(report->out, "Showing means, which are no parts of a total. That of all samples is %s\n",
+                text_amount(report, result_summary(report->result)->total).text);
+    else
+        fprintf(report->out, "Showing nodes accounting for %s, %s of %s total\n",
+                text_amount(report, top->shown_flat).text, text_share(report, top->shown_flat).text,
+                text_amount(report, result_summary(report->result)->total).text);
     if (top->too_small)
         fprintf(report->out, "Dropped %zu node%s (cum <= %s)\n", top->too_small, text_plural(top->too_small),
                 text_amount(report, top->cutoff).text);
@@ -136,14 +142,22 @@ void text_listing_total(const struct report *report)
     fprintf(report->out, "Total: %s\n", text_amount(report, result_summary(report->result)->total).text);
 }
 
-void text_routine(const struct report *report, const char *name, const char *file,
+void text_routine(const struct report *report, const struct routine *routine, const char *file,
                   const struct figures *figures)
 {
     fputs("ROUTINE ======================== ", report->out);
-    utf8_print(report->out, name);
+    struct buffer name = {0};
+    buffer_add(&name, routine->name);
+    if (routine->shares_file || !*file)
+        routine_add_distinction(&name, routine);
+    utf8_print(report->out, name.bytes);
+    buffer_free(&name);
     text_line(report->out, *file ? " in " : "", file);
-    fprintf(report->out, "%10s %10s (flat, cum) %s of Total\n", text_amount(report, figures->flat).text,
-            text_amount(report, figures->cum).text, text_share(report, figures->cum).text);
+    fprintf(report->out, "%10s %10s (flat, cum)", text_amount(report, figures->flat).text,
+            text_amount(report, figures->cum).text);
+    if (result_has_shares(report->result))
+        fprintf(report->out, " %s of Total", text_share(report, figures->cum).text);
+    fputc('\n', report->out);
 }
 
 void text_line_cost(const struct report *report, const struct figures *figures)
@@ -156,7 +170,6 @@ void text_line_cost(const struct report *report, const struct figures *figures)
 void text_columns(const struct report *report, const struct figures *figures, int64_t running_flat)
 {
     fprintf(report->out, "%10s %6s %6s %10s %6s", text_amount(report, figures->flat).text,
-            text_share(report, figures->flat).text,
-            result_summary(report->result)->query.mean ? "-" : text_share(report, running_flat).text,
+            text_share(report, figures->flat).text, text_share(report, running_flat).text,
             text_amount(report, figures->cum).text, text_share(report, figures->cum).text);
 }

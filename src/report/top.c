@@ -60,7 +60,10 @@ static void write_json_row(struct json *json, const struct report *report, uint3
     const struct node *node = result_node(report->result, index);
     const struct node_marks marks = result_marks(report->result, index);
     const struct routine *routine = result_routine(report->result, node->routine);
-    const bool has_file = granularity_has_files(granularity) && *routine->file;
+    const bool is_namesake = node->label != node->pprof_label;
+    const bool has_file = (granularity_has_files(granularity) || is_namesake) && *routine->file;
+    const int32_t line =
+        is_namesake && !granularity_has_lines(granularity) ? routine->start_line : node->line;
     const struct figures figures = result_figures(report->result, index);
     char address[24];
     snprintf(address, sizeof address, "0x%" PRIx64, node->address);
@@ -68,7 +71,9 @@ static void write_json_row(struct json *json, const struct report *report, uint3
     json_begin_object(json, NULL);
     json_text(json, "name", json_name(report, node, has_file));
     json_text(json, "file", has_file ? routine->file : NULL);
-    json_optional_integer(json, "line", node->line, node->line != 0);
+    json_optional_integer(json, "line", line, line != 0);
+    if (is_namesake)
+        json_text(json, "label", node->label);
     json_text(json, "address", node->address ? address : NULL);
     json_figures(json, report, &figures);
     if (node->synthetic)

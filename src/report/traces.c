@@ -94,7 +94,7 @@ static void write_json(void *context, const struct trace *trace)
     json_value(json, writer->report, "value", trace->value);
     json_begin_array(json, "stack");
     for (size_t i = 0; i < trace->frames.count; i++)
-        json_text(json, NULL, result_node(writer->report->result, trace->frames.items[i].node)->label);
+        json_text(json, NULL, result_node(writer->report->result, trace->frames.items[i].node)->pprof_label);
     json_end_array(json);
     json_begin_object(json, "labels");
     if (trace->labels.count)

@@ -58,7 +58,7 @@ void text_columns(const struct report *report, const struct figures *figures, in
 void text_listing_total(const struct report *report);
 
 /* Writes the two lines that start a function in such a listing. `file` may be empty. */
-void text_routine(const struct report *report, const char *name, const char *file,
+void text_routine(const struct report *report, const struct routine *routine, const char *file,
                   const struct figures *figures);
 
 /* Writes the columns flat and cum of one of its lines, with a dot for none. `figures` may be NULL. */

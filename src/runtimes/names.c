@@ -62,6 +62,40 @@ static size_t go_package_length(const char *name)
     return length ? (size_t)(last - name) + length - 1 : 0;
 }
 
+/* Returns the type in the name of a function that Go made to compare or hash it, or else the name. */
+static const char *skip_go_helper(const char *name)
+{
+    static const char *const prefixes[] = {"type:.eq.", "type:.hash.", "type..eq.", "type..hash."};
+    for (size_t i = 0; *name == 't' && i < COUNT_OF(prefixes); i++) {
+        if (text_starts(name, prefixes[i])) {
+            name += strlen(prefixes[i]);
+            return name + strspn(name, "[]*0123456789");
+        }
+    }
+    return name;
+}
+
+/* Turns the directory of a Go file into the path by which its package is imported, where it shows that. */
+static void directory_to_import_path(struct buffer *directory)
+{
+    static const char modules[] = "/pkg/mod/", sources[] = "/src/";
+    static const char standard[] = "runtime internal crypto math hash reflect syscall sync vendor cmd";
+    const char *start = strstr(directory->bytes, modules);
+    start = start ? start + strlen(modules) : directory->bytes;
+    /* Go itself may be a module. */
+    const char *in_root = NULL;
+    for (const char *at = start; (at = strstr(at, sources)); at++)
+        if (text_among(standard, at + strlen(sources), strcspn(at + strlen(sources), "/")))
+            in_root = at + strlen(sources);
+    start = in_root ? in_root : start;
+    const char *version = strstr(start, "@v");
+    struct buffer path = {0};
+    buffer_add_bytes(&path, start, version ? (size_t)(version - start) : strlen(start));
+    buffer_add(&path, version ? version + strcspn(version, "/") : "");
+    SWAP(struct buffer, *directory, path);
+    buffer_free(&path);
+}
+
 void name_package(struct buffer *out, const char *name, const char *file)
 {
     static const char dotnet_namespace[] = "|ns:";
@@ -70,6 +104,7 @@ void name_package(struct buffer *out, const char *name, const char *file)
     const bool maybe_go = !extension || is_go;
     const bool maybe_java =
         !extension || (!is_go && text_is_one_of(extension, ".java .kt .scala .groovy .clj"));
+    name = skip_go_helper(name);
     const char *sign = strpbrk(name, "|\\:"); /* which most names lack */
     const char *marked = sign ? strstr(sign, dotnet_namespace) : NULL,
                *backslash = sign ? strrchr(sign, '\\') : NULL;
@@ -89,8 +124,11 @@ void name_package(struct buffer *out, const char *name, const char *file)
     }
     buffer_cut(out, 0);
     buffer_add_bytes(out, name, length);
-    if (!length && path_base(file) != file)
-        path_directory(out, file);
+    if (length || path_base(file) == file)
+        return;
+    path_directory(out, file);
+    if (is_go || text_ends(out->bytes, "/src/runtime/cgo"))
+        directory_to_import_path(out);
 }
 
 static bool is_generated(const char *identifier)
@@ -127,7 +165,8 @@ void name_identifier(struct buffer *out, const char *name)
 bool name_repeats_without_recursion(const char *name)
 {
     for (size_t i = 0; runtimes[i]; i++)
-        if (runtimes[i]->top_level && *name == *runtimes[i]->top_level && text_equal(name, runtimes[i]->top_level))
+        if (runtimes[i]->top_level && *name == *runtimes[i]->top_level &&
+            text_equal(name, runtimes[i]->top_level))
             return true;
     return false;
 }

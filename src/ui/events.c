@@ -36,7 +36,7 @@ static void copy_name(struct ui *ui)
     /* Without controls, as it may be pasted into a shell. */
     struct buffer name = {0}, text = {0};
     if (!source_pane_instruction(ui, &text))
-        buffer_add(&text, result_node(ui->result, ui->selected_node)->label);
+        buffer_add(&text, result_node(ui->result, ui->selected_node)->pprof_label);
     for (const char *at = buffer_text(&text); *at;)
         utf8_add(&name, utf8_visible(utf8_next(&at)));
     ui->request = (struct request){.kind = REQUEST_COPY, .text = ui_keep(ui, buffer_text(&name))};

@@ -215,14 +215,15 @@ TEST(inlined_code_is_flat_of_its_own_function_and_cum_of_the_host)
     assert_contains(output_of("ptui --disasm=churn p.pb.gz"), "inlined mix assembly.cc:7");
 }
 
-TEST(overloads_share_a_function_and_targets_are_demangled)
+TEST(overloads_are_two_functions_and_targets_are_demangled)
 {
     build_app();
     record("p.pb.gz", "app", {5, {find("_ZN6shapes4areaEi", "imul"), find("main", "call.*areaEi") + 4}},
            {8, {find("_ZN6shapes4areaEd", "mulsd")}});
     assert_string_equal(output_of("ptui --disasm=area --json p.pb.gz | jq -c '.functions[] | [.name, .flat, "
                                   "(.instructions[] | select(.flat > 0) | .symbol, .flat)]'"),
-                        "[\"shapes::area\",13,\"shapes::area(double)\",8,\"shapes::area(int)\",5]\n");
+                        "[\"shapes::area\",8,\"shapes::area(double)\",8]\n"
+                        "[\"shapes::area\",5,\"shapes::area(int)\",5]\n");
     const char *text = output_of("ptui --disasm=main p.pb.gz");
     assert_contains(text, "<shapes::area>");
     assert_contains(text, "<printf@plt>");
@@ -391,7 +392,7 @@ int main(void)
         cmocka_unit_test(aarch64_has_targets_and_keeps_the_cost_of_atomics),
         cmocka_unit_test(a_call_gets_each_sample_once_however_its_address_is_recorded),
         cmocka_unit_test(inlined_code_is_flat_of_its_own_function_and_cum_of_the_host),
-        cmocka_unit_test(overloads_share_a_function_and_targets_are_demangled),
+        cmocka_unit_test(overloads_are_two_functions_and_targets_are_demangled),
         cmocka_unit_test(a_cold_part_belongs_to_its_function),
         cmocka_unit_test(stripped_code_is_listed_from_its_samples),
         cmocka_unit_test(only_one_build_is_compared),

@@ -3,7 +3,9 @@
 #include <inttypes.h>
 
 #include "ptui/base/idmap.h"
+#include "ptui/runtimes/identity.h"
 #include "ptui/runtimes/names.h"
+#include "recursion.h"
 #include "routines.h"
 
 /* What makes two frames the same node. Text is compared by pointer, being interned. */
@@ -22,11 +24,12 @@ struct spot {
 
 struct builder {
     struct grouping *grouping;
-struct idmap by_name; /* nodes whose identity is a name alone, as most are */
+    struct idmap by_name; /* nodes whose identity is a name alone, as most are */
     struct intern identities;
-index_vec by_identity; /* the other nodes */
-    struct idmap aliases; /* by label */
+    index_vec by_identity; /* the other nodes */
+    struct idmap aliases;  /* by label */
     struct buffer label;
+    index_vec mixed; /* nodes that stand for several functions, each at least once */
 };
 
 static struct identity identify(enum granularity granularity, const struct routine *routine, struct spot spot)
@@ -49,6 +52,13 @@ static struct identity identify(enum granularity granularity, const struct routi
     return identity;
 }
 
+static const char *keep_label(struct builder *builder, const char *text)
+{
+    const struct intern *strings = &builder->grouping->table->strings;
+    const uint32_t known = intern_find_text(strings, text);
+    return known == NONE ? intern_keep(&builder->grouping->labels, text) : intern_text(strings, known);
+}
+
 static const char *make_label(struct builder *builder, const struct identity *identity)
 {
     const bool has_file = identity->file && *identity->file;
@@ -66,10 +76,17 @@ static const char *make_label(struct builder *builder, const struct identity *id
         buffer_format(label, ":%" PRId32, identity->line);
     if (identity->line && identity->column)
         buffer_format(label, ":%" PRId32, identity->column);
-    const char *text = label->length ? label->bytes : "<unknown>";
-    const struct intern *strings = &builder->grouping->table->strings;
-    const uint32_t known = intern_find_text(strings, text);
-    return known == NONE ? intern_keep(&builder->grouping->labels, text) : intern_text(strings, known);
+    return keep_label(builder, label->length ? label->bytes : "<unknown>");
+}
+
+static const char *distinguish(struct builder *builder, const char *label, const struct routine *routine)
+{
+    if (!routine_is_distinguished(routine, builder->grouping->granularity))
+        return label;
+    buffer_cut(&builder->label, 0);
+    buffer_add(&builder->label, label);
+    routine_add_distinction(&builder->label, routine);
+    return keep_label(builder, builder->label.bytes);
 }
 
 static bool recursion_counts(const struct routine_table *table, const struct routine *routine)
@@ -95,11 +112,17 @@ static uint32_t node_for(struct builder *builder, uint32_t routine_index, struct
     const struct routine *routine = &grouping->table->routines.items[routine_index];
     const struct identity identity = identify(grouping->granularity, routine, spot);
     const uint32_t index = find_node(builder, &identity, (uint32_t)grouping->nodes.count);
-    if (index < grouping->nodes.count)
+    if (index < grouping->nodes.count) {
+        const struct node *known = &grouping->nodes.items[index];
+        if (known->can_recurse && known->routine != routine_index &&
+            routines_may_differ(&grouping->table->routines.items[known->routine], routine))
+            vec_push(&builder->mixed, index);
         return index;
+    }
     const char *label = make_label(builder, &identity);
     struct node node = {
-        .label = label,
+        .label = distinguish(builder, label, routine),
+        .pprof_label = label,
         .address = identity.address,
         .line = identity.line,
         .column = identity.column,
@@ -107,8 +130,10 @@ static uint32_t node_for(struct builder *builder, uint32_t routine_index, struct
         .alias = routine->unnamed ? idmap_add(&builder->aliases, (uintptr_t)label, index) : index,
         .synthetic = routine->synthetic,
         .unnamed = routine->unnamed || name_is_anonymous(routine->name),
+        .only_seems_to_recurse = identity_is_blurred(routine->name, routine->symbol, routine->start_line > 0),
     };
-    node.can_recurse = granularity_has_names(grouping->granularity) && !node.unnamed && !node.synthetic;
+    node.can_recurse = granularity_has_names(grouping->granularity) && !node.unnamed && !node.synthetic &&
+                       !node.only_seems_to_recurse;
     node.recursion_counts = node.can_recurse && recursion_counts(grouping->table, routine);
     grouping->has_aliases |= node.alias != index;
     vec_push(&grouping->nodes, node);
@@ -138,6 +163,25 @@ static uint32_t *group_frames(struct builder *builder, const struct frame_table 
     return node_of;
 }
 
+/* A mixed node repeats in a stack when one of its functions calls another, which is no recursion. */
+static void doubt_recursion(const struct builder *builder)
+{
+    struct grouping *grouping = builder->grouping;
+    bool *doubted = memory_zeroed(grouping->nodes.count, sizeof *doubted);
+    for (size_t i = 0; i < builder->mixed.count; i++)
+        doubted[builder->mixed.items[i]] = true;
+    for (size_t side = 0; side < grouping->table->profile_count; side++)
+        recursion_confirm(grouping->table, side, grouping->node_of[side], doubted);
+    for (size_t i = 0; i < grouping->nodes.count; i++) {
+        struct node *node = &grouping->nodes.items[i];
+        if (doubted[i]) {
+            node->only_seems_to_recurse = true;
+            node->can_recurse = node->recursion_counts = false;
+        }
+    }
+    free(doubted);
+}
+
 struct grouping *grouping_build(struct routine_table *table, const struct query *query)
 {
     struct grouping *grouping = memory_zeroed(1, sizeof *grouping);
@@ -147,19 +191,22 @@ struct grouping *grouping_build(struct routine_table *table, const struct query 
     grouping->show_columns = query->show_columns;
     struct builder builder = {.grouping = grouping};
     uint32_t *by_routine = memory_indexes(table->routines.count);
-if (granularity_has_files(grouping->granularity))
-    intern_reserve(&builder.identities, table->routines.count);
-else
-idmap_reserve(&builder.by_name, table->routines.count);
+    if (granularity_has_files(grouping->granularity))
+        intern_reserve(&builder.identities, table->routines.count);
+    else
+        idmap_reserve(&builder.by_name, table->routines.count);
     vec_reserve(&grouping->nodes, table->routines.count);
     node_for(&builder, 0, (struct spot){0}); /* ALL_NODE */
     for (size_t i = 0; i < table->profile_count; i++)
         grouping->node_of[i] = group_frames(&builder, &table->frames[i], by_routine);
+    if (builder.mixed.count)
+        doubt_recursion(&builder);
+    vec_free(&builder.mixed);
     free(by_routine);
     buffer_free(&builder.label);
     idmap_free(&builder.aliases);
-idmap_free(&builder.by_name);
-vec_free(&builder.by_identity);
+    idmap_free(&builder.by_name);
+    vec_free(&builder.by_identity);
     intern_free(&builder.identities);
     return grouping;
 }

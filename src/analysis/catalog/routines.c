@@ -1,6 +1,7 @@
 #include "routines.h"
 
 #include "analysis/query/label_test.h"
+#include "namesakes.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/path.h"
 #include "ptui/profile/truncation.h"
@@ -47,7 +48,8 @@ static void add_detail(struct builder *builder, const struct function *function,
     const enum name_detail detail = builder->table->options.detail;
     const char *symbol = profile_text(builder->profile, function->system_name);
     if (!function->name ||
-        !(text_starts(symbol, "_") || (function->name != function->system_name && strpbrk(symbol, "(<"))))
+        !(text_starts(symbol, "_") ||
+          (function->name != function->system_name && (strpbrk(symbol, "(<") || demangle_applies(symbol)))))
         return;
     if (!builder->table->has_name_detail)
         builder->table->has_name_detail =
@@ -283,6 +285,7 @@ struct routine_table *routine_table_build(const struct profile *subject, const s
         routine_table_release(table);
         return NULL;
     }
+    namesakes_part(table);
     for (size_t i = 0; i < table->routines.count; i++)
         table->has_own_code |=
             table->routines.items[i].owner == OWNER_USER && !table->routines.items[i].from_label;

@@ -103,6 +103,11 @@ bool result_has_row(const struct result *result, uint32_t node)
            tally->flat[BEFORE].value;
 }
 
+bool result_has_shares(const struct result *result)
+{
+    return !result->summary.query.mean;
+}
+
 double result_share(const struct result *result, int64_t value)
 {
     return share_of(value, result->summary.total);
@@ -111,7 +116,7 @@ double result_share(const struct result *result, int64_t value)
 double result_busy_cores(const struct result *result)
 {
     const struct summary *summary = &result->summary;
-    if (summary->unit.family != UNIT_TIME || summary->subject->duration_nanos <= 0)
+    if (summary->unit.family != UNIT_TIME || summary->query.mean || summary->subject->duration_nanos <= 0)
         return 0;
     return share_of(summary->after, summary->subject->duration_nanos) * summary->unit.size;
 }

@@ -1,4 +1,5 @@
 /* From nodes to the places and names that outlast a query, and back. */
+#include "analysis/catalog/namesakes.h"
 #include "engine.h"
 #include "ptui/base/regex.h"
 #include "ptui/base/text.h"
@@ -13,7 +14,8 @@ struct place result_place(const struct result *result, uint32_t index)
     return (struct place){.name = granularity_has_names(granularity) ? routine->name : NULL,
                           .file = granularity != BY_PACKAGE ? routine->file : NULL,
                           .package = routine->package,
-                          .binary = routine->binary,
+                          .binary =
+                              routine->unnamed || granularity_has_names(granularity) ? routine->binary : NULL,
                           .line = node->line,
                           .address = node->address,
                           .short_name = routine->short_name == routine->name ? NULL : routine->short_name,
@@ -39,11 +41,11 @@ static bool has_name_of(const struct routine *routine, const struct place *place
 bool place_holds(const struct place *place, const struct routine *routine, bool in_its_file)
 {
     if (place->name)
-        return has_name_of(routine, place) && text_equal(routine->binary, place->binary) &&
+        return has_name_of(routine, place) && namesakes_key_fits(routine, place->binary) &&
                (!in_its_file || text_equal(routine->file, place->file));
     if (place->file)
         return text_equal(routine->file, place->file) &&
-               (*place->file || text_equal(routine->binary, place->binary));
+               (*place->file || text_equal(routine->unnamed ? routine->binary : NULL, place->binary));
     return text_equal(routine->package, place->package);
 }
 
@@ -68,9 +70,10 @@ static unsigned likeness(const struct result *result, const struct node *node, c
                                                                         : package;
     if (!fits)
         return 0;
-    return 1U + package + 2U * (routine->binary == place->binary) + 4U * file +
-           8U * (place->line && node->line == place->line) +
-           16U * (place->address && node->address == place->address);
+    const bool same_binary = routine->binary == place->binary;
+    return 1U + package + 2U * same_binary + 4U * file + 8U * (place->line && node->line == place->line) +
+           16U * (same_binary && routine->binary && !routine->unnamed) +
+           32U * (place->address && node->address == place->address);
 }
 
 static bool is_heavier(const struct result *result, uint32_t a, uint32_t b)
@@ -101,40 +104,54 @@ uint32_t result_find(const struct result *result, const struct place *place)
     return best;
 }
 
-static bool find_matching(const struct result *result, const char *pattern, uint32_t *found,
-                          struct error *error)
+bool node_matches(const struct node *node, struct regex *regex)
 {
-    struct regex *regex = regex_compile(pattern, error);
-    if (!regex)
-        return false;
+    return regex_matches(regex, node->pprof_label) ||
+           (node->label != node->pprof_label && regex_matches(regex, node->label));
+}
+
+/* Without a regex, the pattern is a name that namesakes have. */
+static bool find_matching(const struct result *result, const char *pattern, struct regex *regex,
+                          uint32_t *found, struct error *error)
+{
     struct buffer names = {0};
     size_t count = 0;
     for (uint32_t node = 0; node < result->node_count; node++) {
         if (result_has_row(result, node) && node != result->mere_marker &&
-            regex_matches(regex, result->nodes[node].label)) {
+            (regex ? node_matches(&result->nodes[node], regex)
+                   : text_equal(result->nodes[node].pprof_label, pattern))) {
             *found = node;
             if (++count <= MATCHES_LISTED + 1)
                 buffer_join(&names, ", ", count <= MATCHES_LISTED ? result->nodes[node].label : "...");
         }
     }
     const char *source = result->summary.subject->name;
-    bool ok = regex_check(regex, error);
+    bool ok = !regex || regex_check(regex, error);
     if (ok && count == 0)
         ok = error_set(error, "%s: nothing matches %s", source, pattern);
     else if (ok && count > 1)
         ok = error_set(error, "%s: %s has %zu matches; name one of them: %s", source, pattern, count,
                        names.bytes);
     buffer_free(&names);
-    regex_free(regex);
     return ok;
 }
 
 bool result_find_named(const struct result *result, const char *name, uint32_t *found, struct error *error)
 {
     *found = text_equal(name, result->nodes[ALL_NODE].label) ? ALL_NODE : NONE;
-    for (uint32_t node = 0; node < result->node_count; node++)
-        if (text_equal(result->nodes[node].label, name) && result_has_row(result, node) &&
+    bool is_shared = false;
+    for (uint32_t node = 0; node < result->node_count; node++) {
+        if (!result_has_row(result, node))
+            continue;
+        is_shared |= text_equal(result->nodes[node].pprof_label, name);
+        if (text_equal(result->nodes[node].label, name) &&
             (*found == NONE || is_heavier(result, node, *found)))
             *found = node;
-    return *found != NONE || find_matching(result, name, found, error);
+    }
+    if (*found != NONE || is_shared)
+        return *found != NONE || find_matching(result, name, NULL, found, error);
+    struct regex *regex = regex_compile(name, error);
+    const bool ok = regex && find_matching(result, name, regex, found, error);
+    regex_free(regex);
+    return ok;
 }

@@ -19,7 +19,8 @@ static void add_lap(struct path_tracer *tracer, uint32_t position)
         tracer->laps.count--;
     bool named = false;
     for (size_t i = 0; i < length; i++)
-        named |= !tracer->result->nodes[via[i]].unnamed;
+        named |=
+            !tracer->result->nodes[via[i]].unnamed && !tracer->result->nodes[via[i]].only_seems_to_recurse;
     if (!named)
         return;
     struct lap *last = tracer->laps.count ? &vec_last(&tracer->laps) : NULL;

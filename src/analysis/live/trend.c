@@ -5,6 +5,7 @@
 #include "ptui/analysis/live/accumulator.h"
 #include "ptui/base/hash.h"
 #include "ptui/base/idmap.h"
+#include "ptui/runtimes/identity.h"
 
 struct point {
     bool is_filled;
@@ -37,10 +38,27 @@ void trend_cache_free(struct trend_cache *cache)
     free(cache);
 }
 
-static uint64_t row_key(const struct result *result, uint32_t node)
+/* One capture may have only one of the functions of a name, and then nothing sets its row apart. So a row is
+ * kept under its name, and also under its name and definition. */
+static uint64_t key_of(const struct result *result, uint32_t index, bool with_definition)
 {
-    const char *label = result_node(result, node)->label;
-    return hash_bytes(label, strlen(label), 0);
+    const struct node *node = result_node(result, index);
+    const uint64_t name = hash_bytes(node->pprof_label, strlen(node->pprof_label), 0);
+    if (!with_definition)
+        return name;
+    const struct routine *routine = result_routine(result, node->routine);
+    struct buffer text = {0};
+    identity_variant(&text, routine->symbol, routine->recorded_file, routine->start_line <= 0);
+    buffer_format(&text, " %s:%d", routine->file, (int)routine->start_line);
+    const uint64_t key = hash_bytes(text.bytes, text.length, name);
+    buffer_free(&text);
+    return key;
+}
+
+static uint64_t row_key(const struct result *result, uint32_t index)
+{
+    const struct node *node = result_node(result, index);
+    return key_of(result, index, node->label != node->pprof_label);
 }
 
 static void fill(struct point *point, const struct result *result)
@@ -49,9 +67,11 @@ static void fill(struct point *point, const struct result *result)
     for (uint32_t node = 0; node < result_node_count(result); node++) {
         if (!result_has_row(result, node))
             continue;
-        const uint32_t row = idmap_add(&point->rows, row_key(result, node), (uint32_t)point->costs.count);
-        if (row == point->costs.count)
-            vec_push(&point->costs, result_figures(result, node).after);
+        const uint32_t row = (uint32_t)point->costs.count;
+        vec_push(&point->costs, result_figures(result, node).after);
+        idmap_add(&point->rows, key_of(result, node, false), row);
+        if (!result_summary(result)->subject->has_pprof_names)
+            idmap_add(&point->rows, key_of(result, node, true), row);
     }
 }
 

@@ -65,6 +65,13 @@ bool listing_scope_holds(const struct listing_scope *scope, const struct routine
     return place_holds(&scope->place, routine, scope->one_file);
 }
 
+/* Returns a number that the routines of one function share. */
+static uint64_t function_key(const struct routine *routine)
+{
+    const uint64_t name = (uintptr_t)routine->name;
+    return routine->binary && !routine->unnamed ? hash_number(name) + (uintptr_t)routine->binary : name;
+}
+
 /* Returns, for each routine, the one whose source it is shown in. A function of the base is shown in the
  * subject's function of that name, since it may have been built in another directory. */
 static uint32_t *find_twins(const struct result *result)
@@ -75,7 +82,7 @@ static uint32_t *find_twins(const struct result *result)
     struct idmap by_name = {0}, by_name_and_file = {0};
     for (uint32_t index = 0; index < result->routine_count; index++) {
         const struct routine *routine = &result->routines[index];
-        const uint64_t name = (uintptr_t)routine->name, both = hash_number(name) + (uintptr_t)routine->file;
+        const uint64_t name = function_key(routine), both = hash_number(name) + (uintptr_t)routine->file;
         twins[index] = index;
         if (!result->summary.base || routine->unnamed)
             continue;
@@ -101,10 +108,11 @@ static int32_t aligned_line(int32_t line, const struct routine *routine, const s
                : line;
 }
 
-/* `name` is NULL for a block of the routine's whole file. */
-static uint32_t add_block(struct builder *builder, const char *name, uint32_t routine, bool is_neighbour)
+/* Unless `by_name`, the block is of the routine's whole file. */
+static uint32_t add_block(struct builder *builder, bool by_name, uint32_t routine, bool is_neighbour)
 {
-    const char *const key[] = {name, builder->result->routines[routine].file};
+    const struct routine *own = &builder->result->routines[routine];
+    const uint64_t key[] = {by_name ? function_key(own) : 0, (uintptr_t)own->file};
     return table_add(&builder->blocks, intern_add(&builder->block_keys, key, sizeof key),
                      (struct entry){.routine = routine, .is_neighbour = is_neighbour});
 }
@@ -120,7 +128,7 @@ static uint32_t *assign_blocks(struct builder *builder)
         const struct routine *routine = &result->routines[index];
         if (!listing_scope_holds(builder->scope, routine))
             continue;
-        block_of[index] = add_block(builder, by_name ? routine->name : NULL, index, false);
+        block_of[index] = add_block(builder, by_name, index, false);
         if (*routine->file)
             idmap_set(&files, (uintptr_t)routine->file, index);
     }
@@ -128,7 +136,7 @@ static uint32_t *assign_blocks(struct builder *builder)
     for (uint32_t index = 0; builder->scope->neighbours && index < result->routine_count; index++) {
         const struct routine *routine = &result->routines[index];
         if (block_of[index] == NONE && idmap_get(&files, (uintptr_t)routine->file) != NONE)
-            block_of[index] = add_block(builder, routine->name, index, true);
+            block_of[index] = add_block(builder, true, index, true);
     }
     idmap_free(&files);
     return block_of;
@@ -174,10 +182,10 @@ static uint32_t cause_routine(const struct scan *scan)
     return result->table->categories.items[sample_category(result, scan->side, scan_index(scan))].routine;
 }
 
-/* Callees that share a name are one. */
+/* The routines of one function are one callee. */
 static uint32_t call_of(struct table *calls, const struct result *result, uint32_t line, uint32_t callee)
 {
-    const uint64_t key = hash_number((uintptr_t)result->routines[callee].name) + line;
+    const uint64_t key = hash_number(function_key(&result->routines[callee])) + line;
     return table_add(calls, key, (struct entry){.parent = line, .routine = callee});
 }
 
@@ -280,7 +288,8 @@ static int compare_ranked(const void *first, const void *second, void *context)
     order = order ? order : ORDER(a->entry->number, b->entry->number);
     order = order ? order : figures_order_by_cum(&a->figures, &b->figures);
     order = order ? order : strcmp(a->routine->name, b->routine->name);
-    return order ? order : strcmp(a->routine->file, b->routine->file);
+    order = order ? order : strcmp(a->routine->file, b->routine->file);
+    return order ? order : ORDER(a->routine, b->routine);
 }
 
 /* Returns the table's entries that have a value, in their final order, and numbers them so. */

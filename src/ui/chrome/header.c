@@ -48,8 +48,9 @@ static void describe_profile(struct buffer *out, const struct ui *ui, int detail
         buffer_format(out, "%s · ",
                       detail >= 5 && !ui->session->only_files ? profile->name : path_base(profile->name));
     metric_describe(out, profile, summary->metric, summary->meaning);
-    buffer_format(out, " · %s", shown_amount(ui->result, summary->after).text);
-    if (detail >= 2 && profile->duration_nanos > 0)
+    buffer_format(out, " · %s%s", summary->query.mean ? "mean " : "",
+                  shown_amount(ui->result, summary->after).text);
+    if (detail >= 2 && profile->duration_nanos > 0 && !summary->query.mean)
         buffer_format(out, " in %s", unit_for_people(profile->duration_nanos, unit_parse("ns")).text);
     if (detail >= 4 && summary->meaning == MEANS_CPU && cores >= 0.005)
         buffer_format(out, " (%.*f cores)", cores < 0.1 ? 2 : 1, cores);
@@ -121,7 +122,7 @@ void chrome_draw_filters(const struct ui *ui, struct area line)
     const struct summary *summary = result_summary(ui->result);
     struct pen pen = area_pen(line, 0);
     pen_write(&pen, STYLE_PLAIN, " ");
-    if (summary->share_left < 1 || !(summary->query.mine || summary->query.reattach)) {
+    if (summary->share_left < 1 || !(summary->query.mine || summary->query.reattach || summary->query.mean)) {
         pen_format(&pen, STYLE_WARNING, "%s left", percent_for_people(summary->share_left).text);
         pen_write(&pen, STYLE_DIM, " by ");
     }

@@ -44,8 +44,12 @@ static void add_name(struct buffer *out, const struct result *result, uint32_t i
         buffer_add(out, forms[i]);
         if (node->line)
             buffer_format(out, ":%d", (int)node->line);
+        const size_t plain = out->length;
+        if (node->label != node->pprof_label)
+            routine_add_distinction(out, routine);
         if (utf8_width(buffer_text(out) + start) <= room)
             break;
+        buffer_cut(out, plain);
     }
 }
 

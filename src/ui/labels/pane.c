@@ -140,7 +140,7 @@ static void draw_line(struct pen *pen, const struct ui *ui, const struct label_l
     draw_before_and_after(pen, result, figures->before.flat, figures->after.flat);
     draw_figure(pen, result, style, figures->flat, figures->flat_significant);
     pen_right(pen, style, share_width(result), shown_share(result, figures->flat).text);
-    if (pen_room(pen) >= BAR_WIDTH + LEAST_VALUE_WIDTH) {
+    if (result_has_shares(result) && pen_room(pen) >= BAR_WIDTH + LEAST_VALUE_WIDTH) {
         pen_write(pen, STYLE_PLAIN, "  ");
         draw_bar(pen, style, result_share(result, figures->flat), BAR_WIDTH);
     }
@@ -189,6 +189,8 @@ static void explain(const struct ui *ui, struct buffer *out)
     if (result_summary(result)->comparing)
         buffer_format(out, " went from %s to %s.", shown_amount(result, figures->before.flat).text,
                       shown_amount(result, figures->after.flat).text);
+    else if (!result_has_shares(result))
+        buffer_format(out, " have a mean of %s.", shown_amount(result, figures->flat).text);
     else
         buffer_format(out, " come to %s, %s of the total.", shown_amount(result, figures->flat).text,
                       shown_share(result, figures->flat).text);

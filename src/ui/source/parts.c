@@ -25,9 +25,10 @@ void source_draw_totals(struct area *area, const struct result *result, const ch
         node != NONE && result_marks(result, node).cum_low && !result_summary(result)->comparing;
     struct pen pen = area_pen(area_take_top(area, 1), 0);
     pen_format(&pen, STYLE_STRONG, " %s", name);
-    pen_format(&pen, STYLE_PLAIN, "  flat %s  cum %s%s (%s)", shown_figure(result, figures->flat).text,
-               is_low ? "≥" : "", shown_figure(result, figures->cum).text,
-               shown_share(result, figures->cum).text);
+    pen_format(&pen, STYLE_PLAIN, "  flat %s  cum %s%s", shown_figure(result, figures->flat).text,
+               is_low ? "≥" : "", shown_figure(result, figures->cum).text);
+    if (result_has_shares(result))
+        pen_format(&pen, STYLE_PLAIN, " (%s)", shown_share(result, figures->cum).text);
     pen_write(&pen, STYLE_WARNING, presence_mark(result, figures));
 }
 

@@ -31,13 +31,14 @@ static void choose_plain(struct top_columns *columns, struct top_source source, 
 {
     const struct result *result = source.result;
     const int spare = width - 2 * figure_width(result), share = share_width(result);
-    const bool both_shares = spare - 2 * share >= ROOM_FOR_NAMES, one_share = spare - share >= ROOM_FOR_NAMES;
+    const bool one_share = result_has_shares(result) && spare - share >= ROOM_FOR_NAMES;
+    const bool both_shares = one_share && spare - 2 * share >= ROOM_FOR_NAMES;
     /* The metric's own word needs the share beside it to tell flat from cum. */
     const char *word = both_shares ? value_heading(result) : NULL;
     add(columns, result, word ? word : "flat", TOP_FLAT, PART_SHOWN, FORM_VALUE);
     if (both_shares || (one_share && source.sort.key != TOP_CUM))
         add(columns, result, "flat%", TOP_FLAT, PART_SHOWN, FORM_SHARE);
-    if (spare - 3 * share >= AMPLE_ROOM_FOR_NAMES && !result_summary(result)->query.mean)
+    if (spare - 3 * share >= AMPLE_ROOM_FOR_NAMES && both_shares)
         add(columns, result, "sum%", TOP_FLAT, PART_SHOWN, FORM_RUNNING_SHARE);
     add(columns, result, word ? word : "cum", TOP_CUM, PART_SHOWN, FORM_VALUE);
     if (both_shares || (one_share && source.sort.key == TOP_CUM))
@@ -58,7 +59,7 @@ static void choose_compared(struct top_columns *columns, struct top_source sourc
             add(columns, result, "after", key, PART_AFTER, FORM_VALUE);
         }
         add(columns, result, key == TOP_FLAT ? "Δflat" : "Δcum", key, PART_SHOWN, FORM_VALUE);
-        if (is_whole || (leads && spare - share >= ROOM_FOR_NAMES))
+        if (result_has_shares(result) && (is_whole || (leads && spare - share >= ROOM_FOR_NAMES)))
             add(columns, result, "Δ%", key, PART_SHOWN, FORM_SHARE);
     }
 }

@@ -145,7 +145,8 @@ void tree_draw(struct ui *ui, struct area area)
     draw_figure_heading(&heading, state->result,
                         value_heading(state->result) ? value_heading(state->result) : "cum");
     if (!comparing)
-        pen_right(&heading, STYLE_DIM, share_width(state->result), "cum%");
+        pen_right(&heading, STYLE_DIM, share_width(state->result),
+                  result_has_shares(state->result) ? "cum%" : "");
     draw_figure_heading(&heading, state->result, "flat");
     list_frame(&state->list, area.height);
     const struct indentation plan = plan_indentation(state, pen_room(&heading) - bar_width - 3);

@@ -75,6 +75,8 @@ static void add_label(struct buffer *out, const struct result *result, uint32_t 
         buffer_format(out, " %s", brevity == WHOLE ? routine->file : path_base(routine->file));
     if (node->line)
         buffer_format(out, ":%" PRId32, node->line);
+    if (node->label != node->pprof_label)
+        routine_add_distinction(out, routine);
 }
 
 /* The end of a signature is its parameters, which say little without the function's own name. */
@@ -150,5 +152,11 @@ void add_short_label(struct buffer *out, const struct result *result, uint32_t i
         buffer_format(out, "Address %#" PRIx64 " in ", node->address);
     else if (node->line)
         buffer_format(out, "Line %" PRId32 " of ", node->line);
-    add_short_name(out, result_routine(result, node->routine)->short_name);
+    const struct routine *routine = result_routine(result, node->routine);
+    add_short_name(out, routine->short_name);
+    if (node->label != node->pprof_label) {
+        buffer_add(out, " (");
+        add_tail(out, routine->distinction, SENTENCE_WIDTH);
+        buffer_add(out, ")");
+    }
 }

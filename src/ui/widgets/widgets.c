@@ -22,6 +22,8 @@ struct numeral shown_figure(const struct result *result, int64_t value)
 
 struct numeral shown_share(const struct result *result, int64_t value)
 {
+    if (!result_has_shares(result))
+        return (struct numeral){""};
     return numeral_signed(percent_for_people(result_share(result, value)), is_comparison(result) ? value : 0);
 }
 

@@ -124,11 +124,18 @@ static void refuse_other_builds(const struct assembler *assembler, struct spots 
     }
 }
 
+static const char *namesake_key(const struct spot *spot)
+{
+    const struct routine *routine = spot->site->routine;
+    return routine->distinction ? routine->distinction : "";
+}
+
 static int compare_spots(const void *first, const void *second)
 {
     const struct spot *a = first, *b = second;
     const char *name = a->site->routine->name, *other_name = b->site->routine->name;
     int order = name == other_name ? 0 : strcmp(name, other_name);
+    order = order ? order : strcmp(namesake_key(a), namesake_key(b));
     order = order ? order : ORDER((uintptr_t)a->binary, (uintptr_t)b->binary);
     order = order ? order : ORDER(a->symbol.start, b->symbol.start);
     order = order ? order : ORDER(a->address, b->address);
@@ -160,7 +167,8 @@ struct spots spots_take_function(struct spots *spots)
 {
     size_t count = 1;
     while (count < spots->count &&
-           spots->items[count].site->routine->name == spots->items->site->routine->name)
+           spots->items[count].site->routine->name == spots->items->site->routine->name &&
+           text_equal(namesake_key(&spots->items[count]), namesake_key(spots->items)))
         count++;
     return take(spots, count);
 }

@@ -2,6 +2,7 @@
 #ifndef PTUI_ANALYSIS_CATALOG_ROUTINE_H
 #define PTUI_ANALYSIS_CATALOG_ROUTINE_H
 
+#include "ptui/analysis/query/query.h"
 #include "ptui/base/text.h"
 #include "ptui/runtimes/origins.h"
 
@@ -13,11 +14,15 @@ struct routine {
     const char *file;          /* trimmed and tidied, or "" */
     const char *recorded_file; /* as the profile has it */
     const char *package;
-    const char *binary; /* only for one without a name */
+    /* Which of its name it is, where several have that name: the binary of one without a name, and else a
+     * key that says where it is defined. NULL if the name is enough. */
+    const char *binary;
+    const char *distinction; /* as much of that as a reader needs, such as "reader.py"; or NULL */
     int32_t start_line;
     bool unnamed, synthetic;
-    bool from_label; /* made by tagroot or tagleaf; its file is the key */
-    bool is_cause;   /* no function, but a kind of work that --mine charged to its caller */
+    bool shares_file; /* with another function of its name */
+    bool from_label;  /* made by tagroot or tagleaf; its file is the key */
+    bool is_cause;    /* no function, but a kind of work that --mine charged to its caller */
     enum owner owner;
 };
 
@@ -28,16 +33,33 @@ static inline bool routine_names_file(const struct routine *routine)
            !text_is_one_of(routine->file, "?? unknown");
 }
 
+/* Whether the routine's row needs its distinction. One that shows a file may not. */
+static inline bool routine_is_distinguished(const struct routine *routine, enum granularity granularity)
+{
+    return routine->distinction &&
+           (granularity == BY_FUNCTION || (granularity == BY_FILE_FUNCTION && routine->shares_file) ||
+            (granularity == BY_LINE && routine->shares_file && routine->symbol));
+}
+
+/* Adds to a name what tells its routine from others of that name, if there are any. */
+static inline void routine_add_distinction(struct buffer *name, const struct routine *routine)
+{
+    if (routine->distinction)
+        buffer_format(name, " (%s)", routine->distinction);
+}
+
 /* What the query's granularity makes one row of: a function, a file, a line... */
 struct node {
-    const char *label; /* as pprof prints it; equal labels are one pointer */
+    const char *label;       /* with its routine's distinction; equal labels are one pointer */
+    const char *pprof_label; /* without */
     uint64_t address;
     int32_t line, column;
     uint32_t routine; /* of one of its frames */
     uint32_t alias;   /* the first node with this label */
     bool synthetic;   /* made by ptui, such as [no stack] */
     bool unnamed;
-    bool can_recurse; /* it is one function, so that its repeating in a stack is recursion */
+    bool only_seems_to_recurse; /* it stands for several functions, of which none is seen to recurse */
+    bool can_recurse;           /* it is one function, so that its repeating in a stack is recursion */
     /* The summary counts that. Interpreters and wrappers repeat in code that never recurses, so only the
      * user's functions count, if any are known. */
     bool recursion_counts;

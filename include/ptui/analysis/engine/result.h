@@ -7,6 +7,7 @@
 #include "ptui/analysis/catalog/routine.h"
 #include "ptui/analysis/query/metric.h"
 #include "ptui/analysis/query/query.h"
+#include "ptui/base/regex.h"
 #include "ptui/base/task.h"
 
 struct cost {
@@ -89,6 +90,9 @@ uint32_t result_all_node(const struct result *result);
 /* Returns the node [truncated], which stands where a stack was cut. */
 uint32_t result_truncated_node(const struct result *result);
 
+/* Whether values are parts of the total. Means are not: one can be any multiple of the mean of all. */
+bool result_has_shares(const struct result *result);
+
 /* Returns `value` as a fraction of the total. */
 double result_share(const struct result *result, int64_t value);
 
@@ -110,6 +114,9 @@ struct place result_place(const struct result *result, uint32_t index);
 
 /* Returns the row that best stands for `place`, the heaviest if several do; or NONE. */
 uint32_t result_find(const struct result *result, const struct place *place);
+
+/* Whether the pattern matches the node's label, with or without its distinction. */
+bool node_matches(const struct node *node, struct regex *regex);
 
 /* Finds the one row called `name`, or else the one that it matches as a pattern. */
 bool result_find_named(const struct result *result, const char *name, uint32_t *node, struct error *error);

@@ -21,7 +21,8 @@ enum granularity {
 /* Names a node so that it can be found again under another query or granularity.
  * What is not known is NULL or 0. */
 struct place {
-    const char *name, *file, *package, *binary;
+    const char *name, *file, *package;
+    const char *binary; /* the routine's, which tells namesakes apart */
     int32_t line;
     uint64_t address;
     const char *short_name;  /* where it differs from `name`, */
