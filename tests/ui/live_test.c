@@ -493,12 +493,37 @@ static const char *change_unasked(struct driver *driver, const char *sketch, int
     return tick(driver, milliseconds + 200);
 }
 
+static void serve_files(struct exchange *exchange)
+{
+    struct buffer file = {0};
+    const bool exists = read_whole(exchange->target + 1, &file);
+    exchange_reply(exchange, exists ? 200 : 404, "", buffer_text(&file), file.length);
+    buffer_free(&file);
+}
+
 TEST(a_message_goes_with_the_capture_that_caused_it)
 {
     struct driver *driver = open_with("--live=1s --focus=rare live.pb", "main usual = 5");
     assert_contains(change_unasked(driver, "main usual = 60", 2000), "matche");
     assert_lacks(change_unasked(driver, "main rare = 700", 4000), "matche");
     driver_close(driver);
+
+    driver = open_with("--live=1s live.pb", HEAP "main = 5 0");
+    assert_contains(tick(driver, 1), "is empty");
+    assert_lacks(change_unasked(driver, HEAP "main = 600 70", 2000), "is empty");
+    driver_close(driver);
+
+    struct server *server = server_start(serve_files, NULL);
+    struct buffer arguments = {0};
+    buffer_format(&arguments, "--live=1s %s/up %s/down", server_address(server), server_address(server));
+    write_text("up", "main 1\n");
+    driver = driver_open(arguments.bytes, 80, 24);
+    assert_contains(tick(driver, 0), "1 of 2 sources failed, so");
+    write_text("down", "main 2\n");
+    assert_lacks(tick(driver, 2000), "failed");
+    driver_close(driver);
+    buffer_free(&arguments);
+    server_stop(server);
 }
 
 int main(void)

@@ -27,9 +27,17 @@ static const struct raw_note *find_loading_note(const struct result *result, con
     return NULL;
 }
 
+static bool has_empty_default(const struct result *result)
+{
+    const struct profile *profile = result_summary(result)->subject;
+    return !profile->metrics.items[profile_default_metric(profile)].total;
+}
+
 /* A message stays until a key is pressed, but in live mode its cause can go without one. */
 static void renew_message(struct ui *ui, const struct result *next)
 {
+    if (!ui->message_is_warning && has_empty_default(ui->result) && !has_empty_default(next))
+        buffer_cut(&ui->message, 0); /* it said why another metric was chosen */
     const char *message = buffer_text(&ui->message);
     const struct raw_note *shown = find_loading_note(ui->result, NULL, message);
     if (shown ? find_loading_note(next, NULL, message) != NULL

@@ -17,7 +17,7 @@ static const char new_method[] = "SelectMergeStacktraces", old_method[] = "Selec
 static bool find_field(struct wire message, unsigned number, struct wire *body)
 {
     *body = (struct wire){0};
-    for (struct wire_field field; !body->at && wire_size(message);) {
+    for (struct wire_field field; message.at && !body->at && wire_size(message);) {
         if (!wire_next(&message, &field) || (field.number == number && field.type != WIRE_BYTES))
             return false;
         if (field.number == number)
