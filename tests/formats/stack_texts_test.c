@@ -62,6 +62,23 @@ TEST(javas_suffixes_are_lines_and_classes)
                         "a/B.c;SyS_read_[k];f.isra.0_[k] 2\na/B.c;a.B$C 1\n");
 }
 
+TEST(a_jit_compilers_symbols_are_taken_apart)
+{
+    static const char java[] =
+        "java;Lshop/Cart;::add->Lshop/Tax;::rate_[j];f 3\njava;Lshop/Cart;::add_[j] 2\n";
+    assert_string_equal(report(java, "--folded"),
+                        "java;shop.Cart.add 2\njava;shop.Cart.add;shop.Tax.rate;f 3\n");
+    assert_string_equal(report(java, "--folded --noinlines"),
+                        "java;shop.Cart.add 2\njava;shop.Cart.add;f 3\n");
+    assert_string_equal(report("main;py::Cart.add:/app/cart.py;P::operator-> 1\n", "--folded"),
+                        "main;Cart.add;P::operator-> 1\n");
+    assert_contains(report("main;py::Cart.add:/app/cart.py 1\n", "--top --files"), "/app/cart.py");
+    assert_string_equal(report("node;JS:~draw /a.js:12:3 1\nnode;JS:*draw /a.js:12:3_[j] 2\n", "--folded"),
+                        "node;draw 3\n");
+    assert_string_equal(report("@[\n    La/A;::f->La/B;::g+12\n    main+1\n]: 1\n", "--folded"),
+                        "main;a.A.f;a.B.g 1\n");
+}
+
 TEST(joined_files_may_each_have_a_byte_order_mark)
 {
     assert_string_equal(report("\xef\xbb\xbfmain;f 1\n\xef\xbb\xbfmain;f 2\n", "--folded"), "main;f 3\n");
@@ -220,6 +237,7 @@ TEST(lines_belong_to_the_process_of_their_prefix)
     assert_string_equal(report_on("two-pods.log", "--folded --tagfocus=process=w8m5q"),
                         "main.cook;main.awaitOrder 2\nmain.main;main.lightStove 1\n");
     assert_contains(notes(), "2 processes");
+    assert_lacks(notes(), "other text");
     assert_string_equal(report("r=a goroutine 1 [select]:\nr=b main.f()\nr=c \t/a.go:1 +0x1\nr=d \n"
                                "r=e goroutine 2 [select]:\nr=f main.f()\nr=g \t/a.go:1 +0x1\n",
                                "--folded"),
@@ -248,6 +266,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_semicolon_inside_a_name_parts_nothing),
         cmocka_unit_test(javas_suffixes_are_lines_and_classes),
+        cmocka_unit_test(a_jit_compilers_symbols_are_taken_apart),
         cmocka_unit_test(joined_files_may_each_have_a_byte_order_mark),
         cmocka_unit_test(stackcount_has_a_count_below_each_stack),
         cmocka_unit_test(bccs_heading_says_what_is_counted),

@@ -2,9 +2,27 @@
 
 #include <stdio.h>
 
+#include "ptui/profile/jit_name.h"
+
 uint32_t stack_text_keep(struct builder *builder, struct slice text)
 {
     return intern_add(&builder->profile->strings, text.start, slice_length(text));
+}
+
+void stack_text_push(struct builder *builder, struct text_call call, text_calls *calls)
+{
+    jit_functions functions = {0};
+    if (call.file || !jit_name_parse(builder->profile, profile_text(builder->profile, call.name), &functions))
+        vec_push(calls, call);
+    for (size_t i = 0; i < functions.count; i++) {
+        const struct function *function = &functions.items[i];
+        vec_push(calls, (struct text_call){.name = function->name,
+                                           .file = function->file,
+                                           .binary = call.binary,
+                                           .is_inlined = i + 1 < functions.count || (!i && call.is_inlined),
+                                           .start_line = function->start_line});
+    }
+    vec_free(&functions);
 }
 
 /* A name in a file is one function. Its first call says whether it is a symbol. */
@@ -13,8 +31,8 @@ static uint32_t function_of(struct builder *builder, const struct text_call *cal
     if (!call->name)
         return NONE;
     const size_t known = builder->profile->functions.count;
-    const uint32_t function =
-        builder_function(builder, (struct function){.name = call->name, .file = call->file});
+    const uint32_t function = builder_function(
+        builder, (struct function){.name = call->name, .file = call->file, .start_line = call->start_line});
     if (function == known && call->is_symbol)
         builder->profile->functions.items[function].system_name = call->name;
     return function;

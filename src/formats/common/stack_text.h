@@ -13,7 +13,13 @@ struct text_call {
     int32_t line;
     bool is_inlined; /* into its caller */
     bool is_symbol;  /* the name is a binary's, so it is shortened if it is a C++ signature */
+    int32_t start_line;
 };
+
+typedef VEC(struct text_call) text_calls;
+
+/* Appends the call or, if its name is a JIT compiler's symbol, the functions in that, innermost first. */
+void stack_text_push(struct builder *builder, struct text_call call, text_calls *calls);
 
 /* Returns the id of `text` in the profile's strings. */
 uint32_t stack_text_keep(struct builder *builder, struct slice text);

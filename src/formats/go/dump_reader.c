@@ -66,6 +66,12 @@ static void find_dump(struct dump_reader *reader, int64_t id)
     }
 }
 
+static void keep_prefix(struct dump_reader *reader, struct slice prefix)
+{
+    buffer_cut(&reader->prefix, 0);
+    buffer_add_bytes(&reader->prefix, prefix.start, slice_length(prefix));
+}
+
 static void open_goroutine(struct dump_reader *reader, struct slice line,
                            const struct goroutine_heading *heading)
 {
@@ -79,8 +85,7 @@ static void open_goroutine(struct dump_reader *reader, struct slice line,
     vec_push(&reader->goroutines,
              (struct goroutine){reader->lines->number, reader->calls.count,
                                 .heading = arena_copy(&reader->headings, line.start, slice_length(line))});
-    buffer_cut(&reader->prefix, 0);
-    buffer_add_bytes(&reader->prefix, heading->prefix.start, slice_length(heading->prefix));
+    keep_prefix(reader, heading->prefix);
     reader->is_open = true;
     reader->after_blank = reader->after_text = reader->after_reason = reader->after_rule = false;
 }
@@ -182,8 +187,15 @@ static void read_other_line(struct dump_reader *reader, struct slice line)
         return;
     }
     reader->after_reason = true;
+    const uint32_t earlier = reader->reason;
     reader->reason = stack_text_keep(reader->builder, (struct slice){reason, line.end});
-    profile_add_comment(reader->builder->profile, profile_text(reader->builder->profile, reader->reason));
+    if (!reader->goroutines.count) {
+        /* The blank line that follows has this prefix too. */
+        keep_prefix(reader, (struct slice){line.start, reason});
+        reader->has_prefix = reason > line.start;
+    }
+    if (reader->goroutines.count || reader->reason != earlier)
+        profile_add_comment(reader->builder->profile, profile_text(reader->builder->profile, reader->reason));
 }
 
 void dump_reader_take(struct dump_reader *reader, struct slice line)

@@ -22,7 +22,7 @@ struct reader {
     struct builder *builder;
     struct heading heading;
     VEC(struct block) blocks;
-    VEC(struct text_call) calls;
+    text_calls calls;
     bool lost_stacks, dropped_wakers, names_wakers_last;
 
     /* Of the block being read. */
@@ -165,7 +165,7 @@ static void read_block_line(struct reader *reader, struct slice line)
         vec_push(&reader->calls, (struct text_call){.name = stack_text_keep(builder, line)});
         reader->lost_stacks = true;
     } else {
-        vec_push(&reader->calls, traced_bcc_frame(builder, line));
+        stack_text_push(builder, traced_bcc_frame(builder, line), &reader->calls);
     }
 }
 

@@ -37,7 +37,7 @@ struct reader {
     struct builder *builder;
     VEC(struct map) maps;
     VEC(struct entry) entries;
-    VEC(struct text_call) calls;
+    text_calls calls;
     struct idmap seen; /* the hashes of the keys */
     uint64_t first_repeat;
 
@@ -244,9 +244,11 @@ static bool read_line(struct reader *reader, struct error *error)
     if (*line.start == ',' || *line.start == ']')
         return read_keys_and_value(reader, line, error);
     reader->hash = hash_bytes(line.start, slice_length(line), reader->hash);
-    vec_push(&reader->calls, parse_frame(reader->builder, line));
+    const size_t known = reader->calls.count;
+    stack_text_push(reader->builder, parse_frame(reader->builder, line), &reader->calls);
     struct key_stack *stack = &reader->open.stacks[reader->is_second_stack];
-    stack->key = stack->depth++ ? stack->key : reader->key;
+    stack->key = stack->depth ? stack->key : reader->key;
+    stack->depth += reader->calls.count - known;
     return true;
 }
 

@@ -246,7 +246,7 @@ static char take_mark(struct slice *frame)
     return mark;
 }
 
-void folded_parse_frame(struct builder *builder, struct slice frame, bool is_austin, folded_calls *calls)
+void folded_parse_frame(struct builder *builder, struct slice frame, bool is_austin, text_calls *calls)
 {
     frame = slice_trim(frame);
     const char mark = take_mark(&frame);
@@ -261,5 +261,9 @@ void folded_parse_frame(struct builder *builder, struct slice frame, bool is_aus
         take_java_line(&frame, mark != 0, &call.line);
     }
     call.name = keep_name(builder, frame);
-    vec_push(calls, call);
+    /* A name with escapes is as ptui wrote it. */
+    if (call.line || slice_find(frame, "\\x3b"))
+        vec_push(calls, call);
+    else
+        stack_text_push(builder, call, calls);
 }

@@ -4,8 +4,6 @@
 
 #include "formats/common/stack_text.h"
 
-typedef VEC(struct text_call) folded_calls;
-
 /* Whether a semicolon after this start of a frame could be part of its name. */
 bool folded_may_go_on(struct slice start);
 
@@ -14,6 +12,6 @@ bool folded_may_go_on(struct slice start);
 const char *folded_frame_end(struct slice stack);
 
 /* Appends the calls that a frame stands for, innermost first. */
-void folded_parse_frame(struct builder *builder, struct slice frame, bool is_austin, folded_calls *calls);
+void folded_parse_frame(struct builder *builder, struct slice frame, bool is_austin, text_calls *calls);
 
 #endif

@@ -26,8 +26,8 @@ struct folded_table {
 /* Zeroed but for `builder`, it is ready. */
 struct folded_stacks {
     struct builder *builder;
-    struct folded_table tables[2];   /* by whether the line is Austin's */
-    folded_calls frame_calls, calls; /* of all frames, and of one stack */
+    struct folded_table tables[2]; /* by whether the line is Austin's */
+    text_calls frame_calls, calls; /* of all frames, and of one stack */
 };
 
 /* Returns the locations of "root;...;leaf", and pushes the labels of Austin's process and thread. */

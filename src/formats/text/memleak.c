@@ -1,4 +1,5 @@
 /* The reports of bcc's memleak: "64 bytes in 4 allocations from stack", and the frames below that. */
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "stack_texts.h"
@@ -13,7 +14,7 @@ struct reader {
     struct lines *lines;
     struct builder *builder;
     VEC(struct leak) leaks;
-    VEC(struct text_call) calls;
+    text_calls calls;
     uint64_t reports, report_line;
     bool is_open;
 };
@@ -45,7 +46,7 @@ bool memleak_is_banner(const char *line)
     return text_starts(line, "Attaching to ") || text_starts(line, "Tracing outstanding memory allocs");
 }
 
-static void read_line(struct reader *reader)
+static bool read_line(struct reader *reader, struct error *error)
 {
     const char *text = reader->lines->text;
     const struct slice line = slice_trim(slice_of(text));
@@ -61,12 +62,17 @@ static void read_line(struct reader *reader)
         reader->is_open = true;
     } else if (slice_starts(line, "addr = ") || slice_is(line, "^C") ||
                slice_is(line, "stack information lost")) {
-        return;
+        return true;
+    } else if (isdigit((unsigned char)*line.start) && slice_find(line, "bytes") &&
+               slice_find(line, "allocations")) {
+        return lines_refuse(reader->lines, "is not of the form \"64 bytes in 4 allocations from stack\"",
+                            error);
     } else if (reader->is_open && slice_length(line) && (field_is_blank(*text) || slice_find(line, "+0x"))) {
-        vec_push(&reader->calls, traced_bcc_frame(reader->builder, line));
+        stack_text_push(reader->builder, traced_bcc_frame(reader->builder, line), &reader->calls);
     } else {
         lines_skip(reader->lines);
     }
+    return true;
 }
 
 bool memleak_read(const struct read_context *context)
@@ -77,8 +83,9 @@ bool memleak_read(const struct read_context *context)
     profile->stack_depth = STACKS_WITH_CALLERS;
     profile_add_known_metric(profile, "inuse_objects", "count", MEANS_IN_USE);
     profile_add_known_metric(profile, "inuse_space", "bytes", MEANS_IN_USE);
-    while (lines_next(reader.lines))
-        read_line(&reader);
+    bool ok = true;
+    while (ok && lines_next(reader.lines))
+        ok = read_line(&reader, context->error);
     for (size_t i = 0; i < reader.leaks.count; i++) {
         const struct leak *leak = &reader.leaks.items[i];
         const size_t depth =
@@ -100,5 +107,5 @@ bool memleak_read(const struct read_context *context)
     lines_note_ending(reader.lines, profile);
     vec_free(&reader.leaks);
     vec_free(&reader.calls);
-    return true;
+    return ok;
 }
