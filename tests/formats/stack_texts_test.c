@@ -244,6 +244,19 @@ TEST(lines_belong_to_the_process_of_their_prefix)
                         "main.f 2\n");
 }
 
+#define CRASH(pid, name)                                                                              \
+    "h app[" pid "]: panic: in " name "\nh app[" pid "]: \nh app[" pid "]: goroutine 1 [running]:\n" \
+    "h app[" pid "]: main." name "()\nh app[" pid "]: \t/a.go:1 +0x1\n"
+
+TEST(the_dumps_of_a_restarted_program_are_not_added_up)
+{
+    static const char log[] = CRASH("42", "f") CRASH("57", "g");
+    assert_string_equal(report(log, "--folded"), "main.g 1\n");
+    assert_contains(notes(), "2 dumps, which are not added up");
+    assert_contains(notes(), "panic: in g");
+    assert_string_equal(report(log, "--folded --sample_index=goroutine_dump1"), "main.f 1\n");
+}
+
 TEST(a_text_that_ends_inside_a_line_is_never_read_without_a_word)
 {
     write_text("dump.txt",
@@ -278,6 +291,7 @@ int main(void)
         cmocka_unit_test(other_tools_texts_are_refused_by_name),
         cmocka_unit_test(a_dump_is_found_however_deep_in_a_log),
         cmocka_unit_test(lines_belong_to_the_process_of_their_prefix),
+        cmocka_unit_test(the_dumps_of_a_restarted_program_are_not_added_up),
         cmocka_unit_test(a_text_that_ends_inside_a_line_is_never_read_without_a_word),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);

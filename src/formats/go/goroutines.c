@@ -15,6 +15,9 @@ struct reader {
     struct log_writers writers;
     VEC(struct dump_reader) processes; /* by writer */
     struct dump_reader others;         /* takes the lines of no known writer, for the reason among them */
+    size_t *later_dumps;               /* by writer: those of the processes that took its place */
+    size_t dumps, current;             /* the longest series of dumps; the processes that none has replaced */
+    uint64_t last_dump_line;           /* of that series */
 };
 
 static void read_line(struct reader *reader)
@@ -30,6 +33,39 @@ static void read_line(struct reader *reader)
                  (struct dump_reader){reader->lines, reader->builder, .reason = reader->others.reason});
     reader->others.after_reason = false;
     dump_reader_take(&reader->processes.items[writer], line);
+}
+
+/* syslog's "app[57]" that starts after "app[42]" has ended is the same program, restarted. */
+static void find_series(struct reader *reader)
+{
+    struct intern programs = {0};
+    index_vec successors = {0}; /* by program */
+    uint64_t *last_lines = memory_zeroed(reader->processes.count, sizeof *last_lines);
+    reader->later_dumps = memory_zeroed(reader->processes.count, sizeof *reader->later_dumps);
+    for (uint32_t writer = (uint32_t)reader->processes.count; writer-- > 0;) {
+        const struct dump_reader *process = &reader->processes.items[writer];
+        const struct slice name = log_writers_program(&reader->writers, writer);
+        const uint32_t program = intern_add(&programs, name.start, slice_length(name));
+        if (program >= successors.count)
+            vec_push(&successors, writer);
+        const uint32_t next = successors.items[program];
+        successors.items[program] = writer;
+        const struct dump_reader *successor = &reader->processes.items[next];
+        if (successor->goroutines.items[0].line > vec_last(&process->goroutines).line) {
+            reader->later_dumps[writer] = reader->later_dumps[next] + successor->dumps.count;
+            last_lines[writer] = last_lines[next];
+        } else {
+            last_lines[writer] = process->goroutines.items[vec_last(&process->dumps)].line;
+            reader->current++;
+        }
+        if (reader->later_dumps[writer] + process->dumps.count > reader->dumps) {
+            reader->dumps = reader->later_dumps[writer] + process->dumps.count;
+            reader->last_dump_line = last_lines[writer];
+        }
+    }
+    free(last_lines);
+    intern_free(&programs);
+    vec_free(&successors);
 }
 
 static uint32_t labels_of(const struct reader *reader, uint32_t writer, const struct goroutine *goroutine)
@@ -48,9 +84,10 @@ static void add_process(const struct reader *reader, uint32_t writer)
 {
     const struct dump_reader *process = &reader->processes.items[writer];
     const size_t dumps = process->dumps.count, metrics = reader->builder->profile->metrics.count;
-    for (size_t dump = dumps > metrics ? dumps - metrics : 0; dump < dumps; dump++) {
+    const size_t series = dumps + reader->later_dumps[writer];
+    for (size_t dump = series > metrics ? series - metrics : 0; dump < dumps; dump++) {
         int64_t values[MAX_DUMPS] = {0};
-        values[metrics - (dumps - dump)] = 1;
+        values[metrics - (series - dump)] = 1;
         const size_t end = dump + 1 < dumps ? process->dumps.items[dump + 1] : process->goroutines.count;
         for (size_t i = process->dumps.items[dump]; i < end; i++) {
             const struct goroutine *goroutine = &process->goroutines.items[i];
@@ -66,19 +103,10 @@ static void add_process(const struct reader *reader, uint32_t writer)
     }
 }
 
-static const struct dump_reader *most_dumped(const struct reader *reader)
-{
-    const struct dump_reader *most = reader->processes.items;
-    for (size_t i = 1; i < reader->processes.count; i++)
-        if (reader->processes.items[i].dumps.count > most->dumps.count)
-            most = &reader->processes.items[i];
-    return most;
-}
-
 static void add_samples(const struct reader *reader)
 {
     struct profile *profile = reader->builder->profile;
-    const size_t dumps = most_dumped(reader)->dumps.count;
+    const size_t dumps = reader->dumps;
     struct buffer type = {0};
     for (size_t dump = dumps > MAX_DUMPS ? dumps - MAX_DUMPS : 0; dump < dumps; dump++) {
         buffer_cut(&type, 0);
@@ -98,27 +126,26 @@ static void add_notes(const struct reader *reader)
 {
     enum { MOST_REASONS = 8 };
     struct profile *profile = reader->builder->profile;
-    const struct dump_reader *most = most_dumped(reader);
-    const size_t dumps = most->dumps.count;
-    if (reader->processes.count > 1)
+    const size_t dumps = reader->dumps;
+    if (reader->current > 1)
         profile_add_note(
             profile, "format",
             "%s has the goroutines of %zu processes, going by the start of each line. They are added "
             "up, and the label process tells them apart.",
-            profile->name, reader->processes.count);
+            profile->name, reader->current);
     if (dumps > 1)
         profile_add_note(
             profile, "format",
             "%s has %zu dumps, which are not added up. The metric goroutine is the last, from line %" PRIu64
             ". Press m for earlier ones, or give --sample_index=" EARLIER_DUMP_PREFIX "%zu.%s",
-            profile->name, dumps, most->goroutines.items[vec_last(&most->dumps)].line, dumps - 1,
+            profile->name, dumps, reader->last_dump_line, dumps - 1,
             dumps > MAX_DUMPS ? " The oldest were skipped: split the file to see them." : "");
-    size_t elided = 0, schedulers = 0;
+    size_t elided = 0, schedulers = 0, reasons = 0;
     for (size_t i = 0; i < reader->processes.count; i++) {
         const struct dump_reader *process = &reader->processes.items[i];
         elided += process->elided;
         schedulers += process->schedulers;
-        if (process->reason && i < MOST_REASONS)
+        if (process->reason && !reader->later_dumps[i] && reasons++ < MOST_REASONS)
             profile_add_note(profile, "crash", "%s says \"%.*s\".%s", profile->name, QUOTED_LENGTH,
                              profile_text(profile, process->reason),
                              process->goroutines.count - vec_last(&process->dumps) == 1
@@ -180,11 +207,13 @@ bool goroutines_read(const struct read_context *context)
     const bool ok =
         reader.processes.count || error_set(context->error, "is a Go crash report without a goroutine");
     if (ok) {
+        find_series(&reader);
         add_samples(&reader);
         add_notes(&reader);
     }
     for (size_t i = 0; i < reader.processes.count; i++)
         dump_reader_free(&reader.processes.items[i]);
+    free(reader.later_dumps);
     vec_free(&reader.processes);
     dump_reader_free(&reader.others);
     log_writers_free(&reader.writers);

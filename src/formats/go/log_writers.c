@@ -130,6 +130,15 @@ struct slice log_writers_name(const struct log_writers *writers, uint32_t writer
     return name;
 }
 
+struct slice log_writers_program(const struct log_writers *writers, uint32_t writer)
+{
+    const struct slice name = log_writers_name(writers, writer);
+    const char *open = memrchr(name.start, '[', slice_length(name));
+    const bool has_pid = open && open > name.start && open[-1] != ' ' && slice_ends(name, "]") &&
+                         slice_is_all((struct slice){open + 1, name.end - 1}, DIGITS);
+    return (struct slice){name.start, has_pid ? open : name.end};
+}
+
 void log_writers_free(struct log_writers *writers)
 {
     intern_free(&writers->prefixes);

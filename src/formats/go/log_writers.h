@@ -22,6 +22,9 @@ uint32_t log_writers_find(struct log_writers *writers, struct slice line);
 /* Returns the writer's prefix, without the punctuation round it. */
 struct slice log_writers_name(const struct log_writers *writers, uint32_t writer);
 
+/* The same without the process id that syslog puts after a program's name. */
+struct slice log_writers_program(const struct log_writers *writers, uint32_t writer);
+
 void log_writers_free(struct log_writers *writers);
 
 #endif

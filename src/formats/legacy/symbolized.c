@@ -82,7 +82,7 @@ static void name_locations(struct builder *builder, const struct symbols *symbol
         /* The writer moves callers back by 1, as the readers do. Some of those move the leaf too. */
         uint32_t id = idmap_get(&symbols->by_address, location->address);
         id = id != NONE ? id : idmap_get(&symbols->by_address, location->address + 1);
-        if (id == NONE) {
+        if (id >= intern_count(&symbols->names)) {
             vec_push(&frames, profile->frames.items[i]);
             continue;
         }
