@@ -226,6 +226,9 @@ static bool may_be_frame(const struct reader *reader, const char *line)
 {
     enum { LONG_ADDRESS = 6 };
     struct script_frame frame;
+    /* Where samples have no chains, a last line such as "  dd" is the start of a heading. */
+    if (reader->lines->unterminated && reader->stack.calls.count && !reader->has_chain && !reader->saw_chain)
+        return false;
     if (field_is_blank(*line))
         return true;
     if (!script_parse_frame(line, false, &frame))
@@ -244,8 +247,9 @@ static bool read_line(struct reader *reader)
     if (*line == '\t' && read_frame(reader))
         return true;
     if (field_none_left(line)) {
-        reader->is_cut_short = reader->lines->unterminated && reader->has_chain && *line;
-        if (!reader->is_cut_short)
+        if (reader->lines->unterminated && *line) /* the start of a frame, or of a heading */
+            reader->is_cut_short = reader->has_chain;
+        else
             end_sample(reader);
         return true;
     }
