@@ -17,11 +17,6 @@ enum {
 
 static const uint32_t known_limits[] = {32, 63, 64, 127, 128, 253, 254, 255, 256, 512, 1024, 2048};
 
-static const char thread_entries[] =
-    "runtime.main runtime.goexit runtime.mstart runtime.mcall runtime.rt0_go "
-    "main _start start_thread clone clone3 __clone __clone3 thread_start "
-    "java.lang.Thread.run java/lang/Thread.run (root)";
-
 /* What is known of a routine as the outermost of stacks. */
 struct root {
     uint32_t shortest, longest; /* samples, by their locations; NONE if it starts none */
@@ -108,7 +103,7 @@ static bool starts_at_entry(const struct profile *profile, uint32_t sample)
     if (profile->locations.items[root->location].address == UINT64_MAX)
         return true;
     return function != NONE &&
-           text_is_one_of(profile_text(profile, profile->functions.items[function].name), thread_entries);
+           text_is_one_of(profile_text(profile, profile->functions.items[function].name), THREAD_ENTRIES);
 }
 
 /* Reads only the root of each stack. */

@@ -4,6 +4,12 @@
 
 #include "ptui/profile/routines.h"
 
+/* The functions at which a thread's stack starts. */
+#define THREAD_ENTRIES                                                         \
+    "runtime.main runtime.goexit runtime.mstart runtime.mcall runtime.rt0_go " \
+    "main _start start_thread clone clone3 __clone __clone3 thread_start "     \
+    "java.lang.Thread.run java/lang/Thread.run (root)"
+
 /* Returns the limit and the samples that it cut, which the caller frees; all zero if none is evident. */
 struct truncation depth_limit_infer(const struct profile *profile, const struct routines *routines);
 

@@ -5,11 +5,21 @@
 /* Symbols that mark an edge of a program's code or data. */
 static const struct {
     const char *name;
-    bool needs_address; /* a script may well have a function of this name, but then it has no address */
+    bool is_common; /* a script may well have a function of this name */
 } markers[] = {
-    {"etext"},        {"_etext"},         {"__etext"},     {"runtime.etext"}, {"_edata"},     {"__bss_start"},
-    {"__data_start"}, {"_IO_stdin_used"}, {"_init", true}, {"_fini", true},   {"_end", true}, {"edata", true},
+    {"etext"},         {"_etext"},      {"__etext"},     {"runtime.etext"}, {"_edata"},
+    {"runtime.edata"}, {"runtime.end"}, {"__bss_start"}, {"__data_start"},  {"_IO_stdin_used"},
+    {"_init", true},   {"_fini"},       {"_end", true},  {"edata", true},
 };
+
+static bool has_markers(const struct profile *profile, bool even_common)
+{
+    for (size_t i = 0; i < COUNT_OF(markers); i++)
+        if ((even_common || !markers[i].is_common) &&
+            intern_find_text(&profile->strings, markers[i].name) != NONE)
+            return true;
+    return false;
+}
 
 bool location_is_nameless(const struct profile *profile, uint32_t location)
 {
@@ -23,23 +33,33 @@ bool location_is_nameless(const struct profile *profile, uint32_t location)
     return true;
 }
 
+/* A tool that misnames an address may still give it a line: the last that its table has. */
+static bool is_marker_here(const struct profile *profile, const struct frame *frame, bool is_common)
+{
+    const char *file = profile_text(profile, profile->functions.items[frame->function].file);
+    const bool has_source = *file && *file != '?';
+    const char *extension = strrchr(file, '.');
+    if (!is_common)
+        return !extension || !text_is_one_of(extension, ".py .js .mjs .ts .rb .php .lua .pl");
+    /* Without an address, it takes another marker to show that the code is native. */
+    return frame->line <= 0 && (profile->locations.items[frame->location].address ||
+                                (!has_source && !profile->runtime && has_markers(profile, false)));
+}
+
 bool location_is_lumped(const struct profile *profile, uint32_t location)
 {
     const struct frame *frame = &profile->frames.items[profile->frame_starts.items[location]];
-    if (frame->function == NONE || frame->line > 0)
+    if (frame->function == NONE)
         return false;
     const struct function *function = &profile->functions.items[frame->function];
     const char *name = profile_text(profile, function->name ? function->name : function->system_name);
     for (size_t i = 0; i < COUNT_OF(markers); i++)
         if (*name == *markers[i].name && text_equal(name, markers[i].name))
-            return !markers[i].needs_address || profile->locations.items[location].address;
+            return is_marker_here(profile, frame, markers[i].is_common);
     return false;
 }
 
 bool profile_may_have_lumps(const struct profile *profile)
 {
-    for (size_t i = 0; i < COUNT_OF(markers); i++)
-        if (intern_find_text(&profile->strings, markers[i].name) != NONE)
-            return true;
-    return false;
+    return has_markers(profile, true);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "depth_limit.h"
+#include "ptui/profile/breaks.h"
 
 /* What the cut stacks show of a routine. */
 struct exposure {
@@ -105,5 +106,6 @@ void profile_find_truncation(struct profile *profile)
     free(profile->truncation.lost_callers);
     truncation.remedy = profile->truncation.remedy;
     profile->truncation = truncation;
+    profile->truncation.health = stack_health_find(profile);
     routines_free(&routines);
 }

@@ -46,6 +46,15 @@ enum contender contender_of_leaf(const char *name)
     return answer;
 }
 
+unsigned traced_delays_of_leaf(const char *name)
+{
+    unsigned answer = TRACED_ANY;
+    for (size_t i = 0; runtimes[i]; i++)
+        if (runtimes[i]->traced_delays_of_leaf)
+            answer &= runtimes[i]->traced_delays_of_leaf(name);
+    return answer;
+}
+
 const char *glossary_explain(const char *name)
 {
     const char *answer = NULL;
@@ -62,6 +71,12 @@ const char *advice_on(const struct profile *profile, enum advice_topic topic)
         if (runtimes[i]->advise)
             answer = runtimes[i]->advise(profile, topic);
     return answer ? answer : "";
+}
+
+const char *advice_runtime_name(const struct profile *profile)
+{
+    const char *name = advice_on(profile, ADVICE_RUNTIME_NAME);
+    return *name ? name : "the runtime and the system";
 }
 
 enum stand_in stand_in_of(const char *name)

@@ -49,6 +49,7 @@ struct runtime {
     struct verdict (*judge_name)(struct origins *origins, const char *name, struct source source);
     enum wait (*wait_of_function)(const char *name), (*wait_of_state)(const char *state);
     enum contender (*contender_of_leaf)(const char *name);
+    unsigned (*traced_delays_of_leaf)(const char *name);
     size_t (*deferring_length)(const char *name);
     const struct stand_in_name *stand_ins;
     const char *top_level; /* the name that it gives to the code of every file that is in no function */

@@ -104,8 +104,11 @@ struct naming {
     enum naming_state state;
     enum naming_state refusal; /* of the binary that the user named; NAMING_SOUND if there was none */
     bool is_program;           /* not a library */
-    char *explanation;             /* whole sentences */
+    char *explanation;         /* whole sentences */
 };
+
+/* What the stacks show of callers, apart from limits on depth. */
+enum stack_health { HEALTH_SOUND, HEALTH_BROKEN /* some are */, HEALTH_NO_CALLERS };
 
 /* Which stacks lost their root end. All zero if none did. */
 struct truncation {
@@ -113,6 +116,7 @@ struct truncation {
     bool *lost_callers; /* by function: it is seen above where stacks were cut, so its cum may be too low */
     uint32_t limit;     /* the frames that the profiler kept; 0 if it marked the cuts itself */
     const char *remedy; /* a constant, from a reader that knows how to keep more; or NULL */
+    enum stack_health health;
 };
 
 /* The runtimes that a reader can name. */

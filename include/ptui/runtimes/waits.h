@@ -30,4 +30,13 @@ enum contender { CONTENDER_UNKNOWN, CONTENDER_HOLDER, CONTENDER_WAITER };
 /* Returns whether the function releases a lock, begins a wait, or is not known to do either. */
 enum contender contender_of_leaf(const char *name);
 
+/* What a profile that was made from an execution trace can measure. */
+enum traced_delay { TRACED_SCHEDULER, TRACED_BLOCKING, TRACED_NETWORK, TRACED_SYSTEM_CALLS, TRACED_UNKNOWN };
+
+/* A set of those has a bit for each. */
+#define TRACED_ANY ((1U << TRACED_UNKNOWN) - 1)
+
+/* Returns the set of those in which the function can be a leaf. */
+unsigned traced_delays_of_leaf(const char *name);
+
 #endif

@@ -5,7 +5,7 @@
 
 #include "event_words.h"
 #include "ptui/base/text.h"
-#include "ptui/runtimes/waits.h"
+#include "ptui/runtimes/advice.h"
 
 static struct unit unit_of(const struct profile *profile, uint32_t metric)
 {
@@ -71,11 +71,11 @@ uint32_t metric_first_with_values(const struct profile *profile)
     return found;
 }
 
-/* A mutex profile's stacks end where a lock is released, a block profile's where a wait begins. */
-static enum meaning contention_by_stacks(const struct profile *profile)
+/* Calls `visit` once with the name of each function that is a leaf. */
+static void visit_leaves(const struct profile *profile, void (*visit)(unsigned *, const char *),
+                         unsigned *set)
 {
     bool *judged = memory_zeroed(profile->functions.count, sizeof *judged);
-    bool seen[CONTENDER_WAITER + 1] = {false};
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         const uint32_t start = profile->stack_starts.items[sample];
         if (start == profile->stack_starts.items[sample + 1])
@@ -84,13 +84,81 @@ static enum meaning contention_by_stacks(const struct profile *profile)
             profile->frames.items[profile->frame_starts.items[profile->stacks.items[start]]].function;
         if (leaf != NONE && !judged[leaf]) {
             judged[leaf] = true;
-            seen[contender_of_leaf(profile_text(profile, profile->functions.items[leaf].name))] = true;
+            visit(set, profile_text(profile, profile->functions.items[leaf].name));
         }
     }
     free(judged);
-    return seen[CONTENDER_HOLDER] == seen[CONTENDER_WAITER] ? MEANS_CONTENTION
-           : seen[CONTENDER_HOLDER]                    ? MEANS_MUTEX
-                                                  : MEANS_BLOCK;
+}
+
+static void add_contender(unsigned *seen, const char *leaf)
+{
+    *seen |= 1U << contender_of_leaf(leaf);
+}
+
+/* A mutex profile's stacks end where a lock is released, a block profile's where a wait begins. */
+static enum meaning contention_by_stacks(const struct profile *profile)
+{
+    unsigned seen = 0;
+    visit_leaves(profile, add_contender, &seen);
+    const bool holders = seen & 1U << CONTENDER_HOLDER, waiters = seen & 1U << CONTENDER_WAITER;
+    return holders == waiters ? MEANS_CONTENTION : holders ? MEANS_MUTEX : MEANS_BLOCK;
+}
+
+/* The set has the kinds that fit every leaf, and above them those that some leaf leaves no doubt about. */
+static void add_traced_leaf(unsigned *set, const char *leaf)
+{
+    const unsigned fitting = traced_delays_of_leaf(leaf);
+    *set &= fitting | ~TRACED_ANY;
+    if (!(fitting & (fitting - 1)))
+        *set |= fitting << TRACED_UNKNOWN;
+}
+
+enum traced_delay metric_traced_delay(const struct profile *profile)
+{
+    unsigned set = TRACED_ANY;
+    visit_leaves(profile, add_traced_leaf, &set);
+    /* A goroutine can be preempted in any function, even one that otherwise shows another kind. */
+    if (set >> TRACED_UNKNOWN & 1U << TRACED_SCHEDULER)
+        return TRACED_SCHEDULER;
+    set &= TRACED_ANY;
+    /* Every trace has goroutines that start, so the scheduler's never has system calls alone. */
+    if (set == (1U << TRACED_SYSTEM_CALLS | 1U << TRACED_SCHEDULER))
+        return TRACED_SYSTEM_CALLS;
+    return set == 1U << TRACED_BLOCKING  ? TRACED_BLOCKING
+           : set == 1U << TRACED_NETWORK ? TRACED_NETWORK
+                                         : TRACED_UNKNOWN;
+}
+
+bool metric_is_traced(const struct profile *profile, uint32_t metric)
+{
+    return text_equal(profile_text(profile, profile->period_type), "trace") &&
+           text_is_one_of(profile_metric_type(profile, metric), "contentions delay");
+}
+
+/* Go gives a heap profile a duration only if it is a delta. Agents that report the allocations of an interval
+ * beside a snapshot do so too, but there some stack holds more than it allocated. */
+bool metric_is_delta(const struct profile *profile, uint32_t metric)
+{
+    if (profile->duration_nanos <= 0 ||
+        !text_is_one_of(profile_metric_type(profile, metric), "inuse_space inuse_objects"))
+        return false;
+    const uint32_t held = profile_find_metric(profile, "inuse_space");
+    const uint32_t allocated = profile_find_metric(profile, "alloc_space");
+    if (held == NONE || allocated == NONE ||
+        !text_equal(profile_text(profile, profile->period_type), "space"))
+        return false;
+    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
+        const int64_t value = profile_value(profile, sample, held);
+        if (value < 0 || value > profile_value(profile, sample, allocated))
+            return value < 0;
+    }
+    return true;
+}
+
+bool metric_is_unstated_time(const struct profile *profile, uint32_t metric)
+{
+    return unit_of(profile, metric).family == UNIT_TIME &&
+           text_is_one_of(profile_metric_type(profile, metric), "time wall value weight duration");
 }
 
 /* As in "live_bytes" and "bytesLive", but not "deliveries". */
@@ -157,6 +225,8 @@ enum meaning metric_meaning(const struct profile *profile, uint32_t metric)
         return MEANS_MUTEX;
     if (text_is_one_of(type, BLOCK_METRIC_PREFIX "contentions " BLOCK_METRIC_PREFIX "delay"))
         return MEANS_BLOCK;
+    if (metric_is_traced(profile, metric))
+        return metric_traced_delay(profile) == TRACED_BLOCKING ? MEANS_BLOCK : MEANS_OTHER;
     const struct metric *stated = &profile->metrics.items[metric];
     const enum meaning meaning = stated->has_meaning ? stated->meaning : guess_meaning(profile, metric);
     return meaning == MEANS_CONTENTION ? contention_by_stacks(profile) : meaning;
@@ -170,7 +240,8 @@ struct sample_counter metric_sample_counter(const struct profile *profile, uint3
     const enum meaning meaning = metric_meaning(profile, metric);
     const struct unit unit = unit_of(profile, metric);
     const char *type = profile_metric_type(profile, metric);
-    if (meaning != MEANS_CPU && meaning != MEANS_WALL)
+    if (meaning != MEANS_CPU && meaning != MEANS_WALL &&
+        !(meaning == MEANS_OTHER && metric_is_unstated_time(profile, metric)))
         return (struct sample_counter){
             meaning == MEANS_OTHER && text_is_one_of(type, "sample samples") ? metric : NONE, 1};
     if (unit.family == UNIT_COUNT && !strcasestr(type, "cycles"))
@@ -192,6 +263,25 @@ bool metric_is_event(const struct profile *profile, uint32_t metric)
 {
     struct event_metric event;
     return event_of_metric(profile, metric, &event) && event.counter != metric && event.counter != NONE;
+}
+
+bool metric_is_known_event(const struct profile *profile, uint32_t metric)
+{
+    struct event_metric event;
+    return event_of_metric(profile, metric, &event) && event.noun && !event_is_tracepoint(event.name) &&
+           unit_of(profile, metric).family == UNIT_COUNT;
+}
+
+bool metric_is_level(const struct profile *profile, uint32_t metric, enum meaning meaning)
+{
+    return meaning == MEANS_GOROUTINES || (meaning == MEANS_IN_USE && !metric_is_delta(profile, metric));
+}
+
+bool metric_work_differs(const struct profile *subject, const struct profile *base, uint32_t metric)
+{
+    return base && base != subject && *advice_on(subject, ADVICE_UNEQUAL_WORK) &&
+           *advice_on(base, ADVICE_UNEQUAL_WORK) &&
+           !metric_is_level(subject, metric, metric_meaning(subject, metric));
 }
 
 bool metric_is_of_leaks(const struct profile *profile, uint32_t metric)

@@ -4,6 +4,23 @@
 #include "ptui/base/text.h"
 #include "ptui/runtimes/advice.h"
 
+static const struct {
+    const char *measured, *counted, *explanation;
+} traced_words[] = {
+    [TRACED_SCHEDULER] = {"scheduler latency", "scheduler latency: number of waits",
+                          "Time that goroutines were ready to run but had no CPU, not time blocked on a lock "
+                          "or channel. A stack shows who woke the goroutine, or where it was preempted. Much "
+                          "of it means more runnable goroutines than GOMAXPROCS."},
+    [TRACED_NETWORK] = {"time waiting for the network", "waits for the network",
+                        "Stacks are of those who waited. An idle connection ranks high and does no harm."},
+    [TRACED_SYSTEM_CALLS] = {"time in system calls", "system calls",
+                             "Elapsed time in system calls and C code, running or waiting."},
+    [TRACED_UNKNOWN] = {"delay of unknown kind", "delays of unknown kind",
+                        "go tool trace wrote this, and the file does not say with which -pprof=. With sched "
+                        "it is time ready to run but without a CPU, at the stack that woke the goroutine; "
+                        "with sync, net or syscall it is time blocked, at the stack that waited."},
+};
+
 const char *metric_event_noun(const struct profile *profile, uint32_t metric)
 {
     struct event_metric event;
@@ -47,7 +64,8 @@ static void describe_event(struct buffer *out, const struct profile *profile, ui
         buffer_format(out, " (%.*s)", (int)event->type_length, type);
 }
 
-void metric_describe(struct buffer *out, const struct profile *profile, uint32_t metric, enum meaning meaning)
+void metric_describe_quantity(struct buffer *out, const struct profile *profile, uint32_t metric,
+                              enum meaning meaning)
 {
     static const struct {
         const char *measured, *counted;
@@ -77,6 +95,16 @@ void metric_describe(struct buffer *out, const struct profile *profile, uint32_t
         buffer_add(out, "leaked goroutines");
         return;
     }
+    if (meaning == MEANS_OTHER && metric_is_traced(profile, metric)) {
+        const enum traced_delay delay = metric_traced_delay(profile);
+        buffer_add(out,
+                   unit.family == UNIT_COUNT ? traced_words[delay].counted : traced_words[delay].measured);
+        return;
+    }
+    if (meaning == MEANS_OTHER && metric_is_unstated_time(profile, metric)) {
+        buffer_add(out, "time");
+        return;
+    }
     if (meaning != MEANS_OTHER && unit.family != UNIT_OTHER && !strcasestr(type, "cycles")) {
         buffer_add(out, unit.family == UNIT_COUNT ? words[meaning].counted : words[meaning].measured);
         return;
@@ -84,6 +112,32 @@ void metric_describe(struct buffer *out, const struct profile *profile, uint32_t
     buffer_add(out, *type ? type : "unnamed metric");
     if (unit.family == UNIT_OTHER && !strstr(type, unit_name))
         buffer_format(out, " (%s)", unit_name);
+}
+
+void metric_describe(struct buffer *out, const struct profile *profile, uint32_t metric, enum meaning meaning)
+{
+    const bool is_delta = metric_is_delta(profile, metric);
+    buffer_add(out, is_delta ? "change in " : "");
+    metric_describe_quantity(out, profile, metric, meaning);
+    buffer_add(out, is_delta ? ", gains + losses" : "");
+}
+
+void metric_explain_other(struct buffer *out, const struct profile *profile, uint32_t metric)
+{
+    const char *type = profile_metric_type(profile, metric);
+    if (metric_is_traced(profile, metric)) {
+        buffer_join(out, " ", traced_words[metric_traced_delay(profile)].explanation);
+    } else if (metric_is_unstated_time(profile, metric)) {
+        buffer_add(out, " The file does not say whether this is time on a CPU or includes waiting.");
+        if (*advice_on(profile, ADVICE_UNSTATED_TIME))
+            buffer_join(out, " ", advice_on(profile, ADVICE_UNSTATED_TIME));
+    } else if (text_equal(type, "threadcreate")) {
+        buffer_add(out, " The threads that the program has started.");
+    } else if (!*type || text_is_one_of(type, "count value sample samples")) {
+        buffer_add(
+            out,
+            " The file does not say what was measured: time on a CPU, waiting, memory or something else.");
+    }
 }
 
 void metric_explain_emptiness(struct buffer *out, const struct profile *profile, uint32_t metric)
@@ -96,13 +150,15 @@ void metric_explain_emptiness(struct buffer *out, const struct profile *profile,
                       profile_metric_type(profile, metric), profile_metric_type(profile, other));
     else if (metric_is_of_leaks(profile, metric))
         buffer_format(out, "has no samples: %s.", advice_on(profile, ADVICE_NO_LEAKS));
+    else if (metric_is_traced(profile, metric))
+        buffer_add(out, "has no samples: nothing waited in that way while the trace was recorded.");
     else if (meaning == MEANS_CONTENTION)
         buffer_format(out, "is a mutex or block profile with no samples. %s",
                       advice_on(profile, ADVICE_NO_CONTENTION));
     else if (meaning == MEANS_IN_USE || meaning == MEANS_ALLOCATED)
         buffer_format(out,
                       "is a valid profile, but it has no samples. Record it again after the program has "
-                      "allocated more; %s.",
+                      "allocated more%s.",
                       advice_on(profile, ADVICE_NO_ALLOCATIONS));
     else
         buffer_add(out,

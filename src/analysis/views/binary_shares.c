@@ -40,10 +40,12 @@ static void add_sample(struct binary_shares *shares, const struct spot *spots, s
 {
     const struct index_run locations = scan_locations(scan);
     const int64_t value = (int64_t)magnitude(scan->weight.value);
+    bool is_lumped = false;
     for (size_t at = 0; at < locations.count; at++) {
         const struct spot *spot = &spots[locations.items[at]];
         const int64_t flat = at == 0 ? value : 0;
-        if (at == 0 && spot->is_lumped) {
+        if (spot->is_lumped && !is_lumped) {
+            is_lumped = true;
             shares->lumped += value;
             shares->lumped_location = locations.items[at];
         }

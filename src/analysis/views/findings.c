@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/engine/scan.h"
+#include "ptui/profile/breaks.h"
 #include "ptui/runtimes/stand_ins.h"
 
 enum flaw { FLAW_NONE, FLAW_UNNAMED, FLAW_UNWALKED, FLAW_LOST };
@@ -46,6 +47,21 @@ static void weigh_flaws(struct findings *findings, const struct result *result, 
     scan_end(&scan);
 }
 
+static int64_t weigh_breaks(const struct result *result, const struct task *task)
+{
+    struct break_finder finder = break_finder_create(result->sides[AFTER].profile);
+    int64_t broken = 0;
+    struct scan scan;
+    scan_begin_side(&scan, result, AFTER, task);
+    scan.without_stacks = true;
+    while (scan_next(&scan))
+        if (break_finder_judge(&finder, scan_index(&scan)))
+            broken += (int64_t)magnitude(scan.weight.value);
+    scan_end(&scan);
+    break_finder_free(&finder);
+    return broken;
+}
+
 static void consider(struct finding *finding, const struct result *result, uint32_t node, bool by_flat)
 {
     const struct tally *offered = &result->tallies[node];
@@ -53,6 +69,12 @@ static void consider(struct finding *finding, const struct result *result, uint3
     if (!held || magnitude((by_flat ? offered->flat : offered->cum)[AFTER].value) >
                      magnitude((by_flat ? held->flat : held->cum)[AFTER].value))
         finding->node = node;
+}
+
+static bool is_parking(const char *name)
+{
+    const enum wait wait = wait_of_function(name);
+    return wait != WAIT_NONE && wait != WAIT_SYSTEM && wait != WAIT_RUNTIME_LOCK;
 }
 
 struct findings findings_gather(const struct result *result, const struct task *task)
@@ -74,6 +96,15 @@ struct findings findings_gather(const struct result *result, const struct task *
     }
     if (any)
         weigh_flaws(&findings, result, flaws, task);
+    if (side->profile->truncation.health == HEALTH_BROKEN)
+        findings.broken = weigh_breaks(result, task);
+    else if (side->profile->truncation.health == HEALTH_NO_CALLERS)
+        findings.without_callers = result->kept[AFTER].value - findings.no_stack.value;
+    findings.outlier = outlier_find(result, task);
+    const enum meaning meaning = result->summary.meaning;
+    const bool may_park =
+        meaning == MEANS_WALL || (meaning == MEANS_OTHER && !metric_is_traced(side->profile, side->metric) &&
+                                  !metric_is_event(side->profile, side->metric));
 
     for (uint32_t index = 0; index < result->node_count; index++) {
         const struct node *node = &result->nodes[index];
@@ -86,7 +117,10 @@ struct findings findings_gather(const struct result *result, const struct task *
                                           : &findings.no_stack,
                      result, index, flaw == FLAW_UNNAMED);
         if (!node->synthetic && result->routines[node->routine].owner == OWNER_RUNTIME) {
-            findings.runtime.value += (int64_t)magnitude(result->tallies[index].flat[AFTER].value);
+            const int64_t flat = (int64_t)magnitude(result->tallies[index].flat[AFTER].value);
+            findings.runtime.value += flat;
+            if (flat && may_park && is_parking(result->routines[node->routine].name))
+                findings.parked += flat;
             consider(&findings.runtime, result, index, true);
         }
         if (result->marks[index].recursive && node->recursion_counts)
@@ -114,30 +148,75 @@ double findings_sample_share(const struct result *result)
     return share_of(1, result_summary(result)->samples);
 }
 
+bool findings_is_most(const struct result *result, int64_t value)
+{
+    return value > result->kept[AFTER].value / 2;
+}
+
+bool findings_mostly_untraced(const struct result *result, const struct findings *findings)
+{
+    return findings_share(result, findings->broken) + findings_share(result, findings->without_callers) +
+               findings_share(result, findings->no_stack.value) +
+               findings_share(result, findings->lost.value) >
+           findings_share(result, result->kept[AFTER].value) / 2;
+}
+
+static bool is_owned(const struct result *result, const struct side *side, uint32_t frame, enum owner owner)
+{
+    const struct routine *routine = side_routine(result, side, frame);
+    return routine->owner == owner && !routine->synthetic;
+}
+
+bool findings_runtime_serves_user(const struct result *result)
+{
+    enum { ALL_JUDGED = 8192, SOME_JUDGED = 1024 };
+    const struct side *side = &result->sides[AFTER];
+    const uint32_t *starts = side->profile->frame_starts.items, count = profile_sample_count(side->profile);
+    double serving = 0, all = 0;
+    for (size_t sample = 0; sample<count; sample += count> ALL_JUDGED ? count / SOME_JUDGED | 1 : 1) {
+        const struct index_run stack = stack_of(side->profile, (uint32_t)sample);
+        if (side->standing[sample] != SAMPLE_KEPT || !stack.count ||
+            !is_owned(result, side, starts[stack.items[0]], OWNER_RUNTIME))
+            continue;
+        bool serves = false;
+        for (size_t at = 0; at < stack.count && !serves; at++)
+            serves = is_owned(result, side, starts[stack.items[at] + 1] - 1, OWNER_USER);
+        const double value = fabs((double)profile_value(side->profile, (uint32_t)sample, side->metric));
+        all += value;
+        serving += serves ? value : 0;
+    }
+    return serving > all / 2;
+}
+
+bool findings_work_differs(const struct result *result)
+{
+    const struct summary *summary = result_summary(result);
+    return metric_work_differs(summary->subject, summary->base, summary->metric);
+}
+
+struct balance findings_balance(const struct result *result, const struct task *task)
+{
+    struct balance balance = {0};
+    struct scan scan;
+    scan_begin_side(&scan, result, AFTER, task);
+    scan.without_stacks = scan.with_filtered = true;
+    while (scan_next(&scan))
+        *(scan.weight.value > 0 ? &balance.gains : &balance.losses) += (int64_t)magnitude(scan.weight.value);
+    scan_end(&scan);
+    balance.net = balance.gains - balance.losses;
+    return balance;
+}
+
 bool findings_durations_differ(const struct result *result)
 {
     /* Two runs of one length differ a little in what they record as their duration. */
     static const double tolerance = 0.05;
     const struct summary *summary = result_summary(result);
-    if (!summary->base || summary->query.normalize || summary->meaning == MEANS_IN_USE ||
-        summary->meaning == MEANS_GOROUTINES)
+    if (!summary->base || summary->query.normalize ||
+        metric_is_level(summary->subject, summary->metric, summary->meaning))
         return false;
     const int64_t before = summary->base->duration_nanos, after = summary->subject->duration_nanos;
     return before > 0 && after > 0 && fabs(share_of(after - before, before)) > tolerance;
-}
-
-const struct listed_line *findings_heaviest_line(const struct listing *listing)
-{
-    const struct listed_line *best = NULL;
-    for (size_t i = 0; i < listing->lines.count; i++)
-        if (magnitude(listing->lines.items[i].figures.flat) > (best ? magnitude(best->figures.flat) : 0))
-            best = &listing->lines.items[i];
-    return best;
-}
-
-bool findings_is_main_cause(const struct listed_line *line, const struct listed_call *call)
-{
-    return call->callee->is_cause && magnitude(call->figures.flat) > magnitude(line->figures.flat) / 2;
 }
 
 double share_margin(double share, int64_t samples)

@@ -15,6 +15,7 @@ bool go_judge_profile(struct origins *origins);
 enum wait go_wait_of_function(const char *name);
 enum wait go_wait_of_state(const char *state);
 enum contender go_contender_of_leaf(const char *name);
+unsigned go_traced_delays_of_leaf(const char *name);
 const char *go_glossary_explain(const char *name);
 
 #endif

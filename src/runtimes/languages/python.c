@@ -55,6 +55,13 @@ static struct verdict judge_script(struct origins *origins, const char *path)
     return verdict_settle(origins, rule ? rule->owner : OWNER_USER, path, length);
 }
 
+static const char *advise(const struct profile *profile, enum advice_topic topic)
+{
+    return topic == ADVICE_UNSTATED_TIME && text_equal(profile->runtime, PROFILE_RUNTIME_PYTHON)
+               ? "py-spy leaves out threads that sleep or wait, unless it is given --idle."
+               : NULL;
+}
+
 const struct runtime runtime_python = {
     .execution = EXECUTION_SCRIPT,
     .extensions = "py pyx",
@@ -63,4 +70,5 @@ const struct runtime runtime_python = {
     .directories = directories,
     .judge_script = judge_script,
     .top_level = "<module>",
+    .advise = advise,
 };

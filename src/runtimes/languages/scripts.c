@@ -17,4 +17,5 @@ const struct runtime runtime_scripts = {
     .execution = EXECUTION_SCRIPT,
     .extensions = "php lua pl R",
     .words = {[WORDS_SYMBOLS] = symbols, [WORDS_BINARIES] = binaries},
+    .top_level = "<?php",
 };

@@ -47,13 +47,21 @@ static struct verdict judge_path(struct origins *origins, const char *path)
     return VERDICT_OPEN;
 }
 
+static enum wait wait_of_idling(const char *name)
+{
+    return text_equal(name, "(idle)") ? WAIT_IDLE : WAIT_NONE;
+}
+
 static const char *advise(const struct profile *profile, enum advice_topic topic)
 {
-    if (topic != ADVICE_CPU_TIME || (intern_find_text(&profile->strings, "(program)") == NONE &&
-                                     intern_find_text(&profile->strings, "(idle)") == NONE))
+    if (topic != ADVICE_CPU_TIME)
         return NULL;
-    return "V8 samples one thread by the clock, so (idle) and calls that block count too. (program) is the "
-           "engine's own work.";
+    if (intern_find_text(&profile->strings, "(program)") != NONE)
+        return "V8 samples one thread by the clock, so calls that block count too. (program) is the engine's "
+               "own work.";
+    return text_equal(profile->runtime, PROFILE_RUNTIME_V8)
+               ? "The engine samples one thread by the clock, so calls that block count too."
+               : NULL;
 }
 
 const struct runtime runtime_v8 = {
@@ -63,5 +71,6 @@ const struct runtime runtime_v8 = {
     .words = {[WORDS_SYMBOLS] = symbols, [WORDS_BINARIES] = binaries},
     .directories = directories,
     .judge_path = judge_path,
+    .wait_of_function = wait_of_idling,
     .advise = advise,
 };

@@ -49,19 +49,41 @@ static bool some_call_is_in_place(const struct source_file *file, const struct l
     return found;
 }
 
+/* Go's compiler can give a few instructions of an inlined call, such as b.Loop, the callee's line in the
+ * caller's file. That is far from a function which is still in its place. */
+static bool is_misplaced_by_compiler(const struct source_file *file, const struct source_request *request,
+                                     const struct listed_block *block, const struct listed_line *line)
+{
+    enum { FAR = 20, PARTS = 4 };
+    const int32_t start = request->start_line;
+    if (!text_ends(file->path, ".go") || !*request->identifier || !source_has_line(file, start) ||
+        !source_mentions(file, request->identifier, start, start))
+        return false;
+    int32_t end = start;
+    while (source_has_line(file, end + 1) && *source_line(file, end) != '}')
+        end++;
+    return (line->number < start || line->number - FAR > end) &&
+           (line->figures.after.cum <= block->figures.after.cum / PARTS ||
+            source_mentions(file, "Loop", start, end));
+}
+
 static void find_change(struct buffer *evidence, const struct source_file *file,
-                        const struct source_request *request, const struct listed_line *lines, size_t count)
+                        const struct source_request *request, const struct listed_block *block,
+                        const struct listed_line *lines)
 {
     int32_t first_sampled = 0;
-    for (size_t i = 0; i < count && !evidence->length; i++) {
+    for (size_t i = 0; i < block->line_count && !evidence->length; i++) {
         const int32_t number = lines[i].number;
         /* A comparison's older profile may rightly be of other text. */
         if (number <= 0 || !lines[i].figures.after.cum)
             continue;
         first_sampled = first_sampled ? first_sampled : number;
+        const bool has_code = source_has_line(file, number) && source_line_has_code(file, number);
+        if (!has_code && is_misplaced_by_compiler(file, request, block, &lines[i]))
+            continue;
         if (!source_has_line(file, number))
             buffer_format(evidence, "line %" PRId32 " has samples but is past its end", number);
-        else if (number > 1 && !source_line_has_code(file, number))
+        else if (number > 1 && !has_code)
             buffer_format(evidence, "line %" PRId32 " has samples but no code", number);
         else if (request->start_line <= 0 && lies_in_another_function(file, request->identifier, number))
             buffer_format(evidence, "line %" PRId32 " is not in %s", number, request->identifier);
@@ -132,7 +154,7 @@ struct block_source block_source_open(struct source_finder *finder, const struct
     if (source.lookup.file && is_of_v8)
         find_script_change(&evidence, source.lookup.file, &request, lines, block->line_count);
     else if (source.lookup.file && !is_cgo)
-        find_change(&evidence, source.lookup.file, &request, lines, block->line_count);
+        find_change(&evidence, source.lookup.file, &request, block, lines);
     source.stale = evidence.length > 0;
     if (source.stale)
         buffer_format(&source.warning,

@@ -113,14 +113,16 @@ static void note_lumps(const struct scope *scope, const struct binary_shares *sh
     add_part(scope, shares->lumped);
     buffer_format(
         &scope->writer->text,
-        "%s is charged to %s, which only marks an edge of the program's code. The tool that wrote this "
+        "%s is charged to %s, which is no function: the linker marks an edge of the program's code with it. "
+        "The tool that wrote this "
         "profile had a stripped or wrong binary, and took the nearest symbol for each address, so other "
-        "names may be wrong too. %s",
+        "names may be wrong too. Or the code lay outside the binary, in a library or made at run time. %s",
         scope->is_base ? " of the base" : "",
         profile_text(profile, marker->name ? marker->name : marker->system_name),
         profile->locations.items[shares->lumped_location].address
             ? "Name the unstripped binary before the profile, and ptui names the addresses anew."
-            : "The addresses were not kept: open the original recording with the unstripped binary.");
+            : "The addresses were not kept: open the original recording with the unstripped binary, or "
+              "record again.");
     struct note *note = note_add(scope->writer, "lumped",
                                  share(scope, shares->lumped) >= worth_warning ? NOTE_WARNING : NOTE_ADVICE,
                                  "Not a function");

@@ -1,8 +1,8 @@
 /* The summary at the head of the notes. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "ptui/analysis/engine/causes.h"
+#include "ptui/analysis/views/start.h"
 #include "ptui/base/path.h"
 #include "ptui/runtimes/advice.h"
 #include "ptui/runtimes/names.h"
@@ -10,70 +10,6 @@
 #include "topics.h"
 
 enum { PATH_NAMES = 6, CAUSES_NAMED = 6, FUNCTIONS_NAMED = 3, SOURCES_CHECKED = 20 };
-
-/* The share of the total from which a line is worth starting at. */
-static const double worth_starting = 0.01;
-
-static void note_measure(struct note_writer *writer)
-{
-    static const char *const meanings[] = {
-        [MEANS_CPU] = "Time on a CPU: waiting for I/O, locks or sleep does not show.",
-        [MEANS_WALL] = "Elapsed time of every thread, running or waiting.",
-        [MEANS_ALLOCATED] =
-            "All that was allocated, freed or not: it shows the work made for the allocator, not a leak.",
-        [MEANS_MUTEX] = "Stacks are of those who held a lock. Values are how long others waited, summed over "
-                        "the waiters, not how long it was held.",
-        [MEANS_BLOCK] =
-            "Stacks are of those who waited, but not for I/O or sleep. An idle worker on a channel "
-            "ranks high and does no harm.",
-        [MEANS_CONTENTION] =
-            "Waiting for locks. The stacks do not say whether they are of holders or of waiters.",
-        [MEANS_GOROUTINES] =
-            "Where each goroutine stood at one moment. A count that keeps growing is a leak.",
-        [MEANS_OTHER] = NULL};
-    const struct summary *summary = writer->summary;
-    const struct profile *profile = summary->subject;
-    metric_describe(&writer->text, profile, summary->metric, summary->meaning);
-    buffer_format(&writer->text, ", %s in all.", result_for_people(writer->result, summary->after).text);
-    const char *advice = summary->meaning == MEANS_CPU ? advice_on(profile, ADVICE_CPU_TIME) : "";
-    if (!*advice && metric_is_of_leaks(profile, summary->metric))
-        advice = advice_on(profile, ADVICE_LEAKS);
-    if (*advice) {
-        buffer_join(&writer->text, " ", advice);
-    } else if (!metric_explain_event(&writer->text, profile, summary->metric)) {
-        if (summary->meaning == MEANS_IN_USE)
-            buffer_format(&writer->text,
-                          " Memory not yet freed (%s), by where it was allocated, not by what keeps it.",
-                          advice_on(profile, ADVICE_IN_USE));
-        else if (meanings[summary->meaning])
-            buffer_join(&writer->text, " ", meanings[summary->meaning]);
-    }
-    note_add(writer, "measure", NOTE_SUMMARY, "Measures");
-}
-
-static void note_precision(struct note_writer *writer)
-{
-    const struct summary *summary = writer->summary;
-    const struct profile *profile = summary->subject;
-    if (metric_is_event(profile, summary->metric) && summary->samples && summary->samples == summary->after &&
-        !summary->query.normalize) {
-        buffer_add(&writer->text, "Each sample is one event, so these are counts and not estimates.");
-        note_add(writer, "precision", NOTE_SUMMARY, "Precision");
-    } else if (summary->counts_samples && summary->samples >= 10) {
-        buffer_format(&writer->text, "%s samples, so a row at 10%% is good to about ±%.2g points.",
-                      unit_grouped(summary->samples).text, 100 * share_margin(0.1, summary->samples));
-        if (metric_is_event(profile, summary->metric) && summary->meaning != MEANS_CPU && !profile->period)
-            buffer_add(&writer->text,
-                       " It is rougher if the events came in bursts, as one sample then stands for many.");
-        note_add(writer, "precision", NOTE_SUMMARY, "Precision");
-    } else if (profile->period > 1 &&
-               unit_parse(profile_text(profile, profile->period_unit)).family == UNIT_MEMORY) {
-        buffer_format(
-            &writer->text, "Estimated from one sample in every %s, so smaller rows are rough.",
-            unit_for_people(profile->period, unit_parse(profile_text(profile, profile->period_unit))).text);
-        note_add(writer, "precision", NOTE_SUMMARY, "Precision");
-    }
-}
 
 static void note_causes(struct note_writer *writer, const char *id, const char *title)
 {
@@ -102,9 +38,12 @@ static void note_beginners(struct note_writer *writer)
                       note_part(writer, result_began(writer->result, nodes.items[i])).text);
     if (nodes.count) {
         buffer_add(&writer->text, holders ? ". Shorten what the first does while it holds the lock." : ".");
-        note_add_finding(
-            writer, holders ? "holders" : "waiters", NOTE_SUMMARY, holders ? "Holders" : "Waiters",
-            (struct finding){result_began(writer->result, nodes.items[0]), nodes.items[0]}, EVIDENCE_SOURCE);
+        note_add_finding(writer, holders ? "holders" : "waiters", NOTE_SUMMARY,
+                         holders                                        ? "Holders"
+                         : writer->summary->meaning == MEANS_CONTENTION ? "Contended"
+                                                                        : "Waiters",
+                         (struct finding){result_began(writer->result, nodes.items[0]), nodes.items[0]},
+                         EVIDENCE_SOURCE);
     }
     vec_free(&nodes);
 }
@@ -112,7 +51,7 @@ static void note_beginners(struct note_writer *writer)
 static void note_waiting(struct note_writer *writer)
 {
     note_beginners(writer);
-    if (writer->summary->meaning != MEANS_MUTEX)
+    if (writer->summary->meaning != MEANS_MUTEX && writer->summary->meaning != MEANS_CONTENTION)
         note_causes(writer, "waits",
                     writer->summary->meaning == MEANS_GOROUTINES ? "Parked on" : "Waits for");
 }
@@ -151,39 +90,64 @@ static void add_cost_or_change(struct note_writer *writer, int64_t value)
         buffer_add(&writer->text, note_part(writer, value).text);
 }
 
-static void note_own_line(struct note_writer *writer, const struct listing *listing)
+static void add_verdict(struct note_writer *writer, const struct start *start)
 {
-    const struct listed_line *best = findings_heaviest_line(listing);
-    if (!best)
-        return;
-    const struct routine *routine = listing->blocks.items[best->block].routine;
-    buffer_add(&writer->text, name_without_path(routine->short_name));
-    if (best->number > 0 && routine_names_file(routine))
-        buffer_format(&writer->text, ", %s:%" PRId32, path_base(routine->file), best->number);
-    buffer_add(&writer->text, ": ");
-    add_cost_or_change(writer, best->figures.flat);
-    for (size_t i = 0; i < best->call_count && !meaning_is_waiting(writer->summary->meaning); i++) {
-        const struct listed_call *call = &listing->calls.items[best->first_call + i];
-        if (findings_is_main_cause(best, call))
-            buffer_format(&writer->text, ", mostly for %.*s", (int)strlen(call->callee->name) - 2,
-                          call->callee->name + 1);
-    }
-    if (fabs(result_share(writer->result, best->figures.flat)) >= worth_starting)
-        buffer_add(&writer->text, ". Start there.");
-    else
-        buffer_format(&writer->text, ". No line of yours %s more, so look at whole functions, by cum.",
+    static const char *const verdicts[] = {
+        [START_COSTLIEST] = "Start there.",
+        [START_CHANGED] = "Start there.",
+        [START_UNTRACED] = "But most of the profile cannot be traced to a caller, so other code of yours may "
+                           "cost more. Record it again first, as the warning says.",
+        [START_MISNAMED] = "But names are missing or wrong for much of the profile. Mend that first.",
+        [START_ONE_SAMPLE] = "But one sample outweighs the rest, so this may be an accident.",
+        [START_UNEQUAL_WORK] = "But the two may have done different amounts of work.",
+        [START_NOISE] = "No line of yours changed more, and that may be chance.",
+        [START_FEW_SAMPLES] = "That is too few samples to single it out."};
+    struct buffer *text = &writer->text;
+    if (start->reason == START_SPREAD)
+        buffer_format(text, "No line of yours %s more, so look at whole functions, by cum.",
                       writer->summary->comparing ? "changed" : "costs");
+    else if (start->reason == START_IDLE)
+        buffer_format(text,
+                      "But %s is waiting, and what idles ranks as high as what is held up. Focus (f) on the "
+                      "function that is slow to answer, and see what it waits for.",
+                      note_part(writer, start->rest.value).text);
+    else if (start->reason == START_ELSEWHERE)
+        buffer_format(text,
+                      "No line of yours costs more, but %s is in stacks with none of your code, led by %s. "
+                      "Press M (--mine) to see that part; --mine=REGEX says which code is yours.",
+                      note_part(writer, start->rest.value).text,
+                      result_node(writer->result, start->rest.node)->label);
+    else
+        buffer_add(text, verdicts[start->reason]);
+}
+
+static void note_start(struct note_writer *writer, const struct start *start)
+{
+    if (start->reason == START_NO_OWN_LINE)
+        return;
+    buffer_add(&writer->text, name_without_path(start->place.short_name));
+    if (start->names_line)
+        buffer_format(&writer->text, ", %s:%" PRId32, path_base(start->place.file), start->place.line);
+    buffer_add(&writer->text, ": ");
+    add_cost_or_change(writer, start->value);
+    if (start->cause)
+        buffer_format(&writer->text, ", mostly %s %s", start->cause_is_library ? "in calls to" : "for",
+                      start->cause);
+    buffer_add(&writer->text, ". ");
+    add_verdict(writer, start);
     struct note *note = note_add_finding(writer, "own-line", NOTE_SUMMARY, "Your code",
-                                         (struct finding){best->figures.flat, NONE}, EVIDENCE_NONE);
-    const struct place place = {routine->name, routine->file, routine->package, routine->binary,
-                                best->number};
+                                         (struct finding){start->value, NONE}, EVIDENCE_NONE);
+    struct place place = start->place;
+    place.short_name = NULL;
     note->evidence = (struct evidence){EVIDENCE_SOURCE, note_keep_place(writer, place), true};
 }
 
 static void note_hot_path(struct note_writer *writer, struct result *result, const struct task *task)
 {
     struct hot_path path = hot_path_find(result, task);
-    const size_t count = path.nodes.count;
+    /* One row without a name is no path, and says nothing. */
+    const bool is_blank = path.nodes.count == 1 && result_node(result, path.nodes.items[0])->unnamed;
+    const size_t count = is_blank ? 0 : path.nodes.count;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || count - i < PATH_NAMES)
             buffer_join(&writer->text, " → ", note_name(writer, path.nodes.items[i]));
@@ -227,32 +191,30 @@ void overview_write(struct note_writer *writer, const struct findings *findings,
     const struct summary *summary = writer->summary;
     if (!summary->after)
         return;
-    note_measure(writer);
-    note_precision(writer);
-    const bool of_waits = meaning_is_waiting(summary->meaning), is_plain = !summary->comparing;
-    if (of_waits && is_plain) {
+    measure_write(writer, findings, task);
+    const bool of_waits = note_is_of_waits(writer), is_plain = !summary->comparing;
+    if (meaning_is_waiting(summary->meaning) && is_plain) {
         note_waiting(writer);
         note_other_kind(writer, task);
     }
 
-    struct query query = summary->query;
-    query.mine = *summary->own_code;
-    query.granularity = BY_FUNCTION;
-    struct error ignored;
-    struct result *own = result_compute(result_catalog(writer->result), &query, task, &ignored);
+    struct result *own = start_own_result(writer->result, task);
     if (!own)
         return;
     struct note_writer about_own = {writer->notes, own, result_summary(own)};
     struct listing listing = listing_build_highlights(own, task);
-    note_own_line(&about_own, &listing);
-    if (is_plain)
+    const struct start start = start_choose(own, &listing, findings, task);
+    note_start(&about_own, &start);
+    const bool shows_callers = !findings_mostly_untraced(writer->result, findings);
+    if (is_plain && shows_callers)
         note_hot_path(&about_own, own, task);
     if (is_plain && !of_waits && result_share(writer->result, findings->runtime.value) >= 0.001) {
-        buffer_format(&writer->text, "%s is the flat of the runtime.",
-                      note_part(writer, findings->runtime.value).text);
+        buffer_format(&writer->text, "%s is the flat of %s.", note_part(writer, findings->runtime.value).text,
+                      advice_runtime_name(writer->summary->subject));
         note_add_finding(writer, "runtime", NOTE_SUMMARY, "Runtime", findings->runtime, EVIDENCE_TOP);
     }
-    if (is_plain && !of_waits && result_causes(own, result_all_node(own)).count > 1)
+    if (is_plain && shows_callers && !of_waits && !summary->has_negatives &&
+        result_causes(own, result_all_node(own)).count > 1)
         note_causes(&about_own, "causes", "By cause");
     note_stale_source(&about_own, &listing, finder, task);
     listing_free(&listing);

@@ -11,6 +11,9 @@ void binaries_write(struct note_writer *writer, bool with_summary, const struct 
 /* Adds the warnings and the advice on the profile and the query. */
 void warnings_write(struct note_writer *writer, const struct findings *findings);
 
+/* Adds the start of the summary: what is measured, and how precisely. */
+void measure_write(struct note_writer *writer, const struct findings *findings, const struct task *task);
+
 /* Adds the summary, and a warning if the user's source has changed. */
 void overview_write(struct note_writer *writer, const struct findings *findings, struct source_finder *finder,
                     const struct task *task);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "ptui/base/text.h"
+#include "ptui/profile/breaks.h"
 #include "ptui/runtimes/advice.h"
 #include "topics.h"
 
@@ -9,6 +10,9 @@ enum { FEW_SAMPLES = 100 };
 
 /* The shares of the total from which these are worth advice. */
 static const double much_recursion = 0.1, much_runtime = 0.5;
+
+/* Some stacks break in any program that calls a C library without frame pointers. */
+static const double many_broken = 0.1;
 
 static enum note_level level_for(const struct note_writer *writer, struct finding finding)
 {
@@ -44,9 +48,17 @@ static void note_emptiness(struct note_writer *writer)
     note_add(writer, "empty", NOTE_WARNING, "No samples");
 }
 
-static void note_durations(struct note_writer *writer)
+static void note_unequal_sides(struct note_writer *writer)
 {
     const struct summary *summary = writer->summary;
+    if (findings_work_differs(writer->result)) {
+        buffer_format(&writer->text,
+                      "Both profiles are of benchmarks, and neither says how much work it did, so these "
+                      "changes do not show which is better. %s",
+                      advice_on(summary->subject, ADVICE_UNEQUAL_WORK));
+        note_add(writer, "unequal-work", NOTE_WARNING, "Unequal work");
+        return;
+    }
     if (!findings_durations_differ(writer->result))
         return;
     buffer_format(
@@ -73,6 +85,72 @@ static void note_few_samples(struct note_writer *writer)
     note_add(writer, "few-samples", NOTE_WARNING, "Too few samples");
 }
 
+static void note_outlier(struct note_writer *writer, const struct outlier *outlier)
+{
+    if (!outlier->samples)
+        return;
+    struct buffer *text = &writer->text;
+    if (outlier->samples == 1)
+        buffer_add(text, "One sample");
+    else
+        buffer_format(text, "One stack of %s samples", unit_grouped(outlier->samples).text);
+    buffer_format(
+        text,
+        "%s, in %s, carries %s (%s), where the others carry about %s each. A counter that jumped, a "
+        "burst or a pause does that, and the weight goes to whatever ran just then. To give all "
+        "samples one weight, press m or give --sample_index=samples; or record again.",
+        outlier->in_base ? " of the base" : "", note_name(writer, outlier->node),
+        result_in_words(writer->result, outlier->value).text, percent_for_people(outlier->share).text,
+        result_for_people(writer->result, outlier->usual).text);
+    struct note *note = note_add_finding(writer, "outlier", NOTE_WARNING, "One sample outweighs the rest",
+                                         (struct finding){outlier->value, outlier->node}, EVIDENCE_TOP);
+    note->has_value = !outlier->in_base;
+    note->of_stacks = false;
+}
+
+static const char *callers_remedy(const struct profile *profile)
+{
+    const char *advice = advice_on(profile, ADVICE_BROKEN_STACKS);
+    return *advice
+               ? advice
+               : "Record again with perf record --call-graph dwarf, or build the program and its libraries "
+                 "with -fno-omit-frame-pointer and use perf record -g.";
+}
+
+static void note_callers(struct note_writer *writer, const struct findings *findings)
+{
+    const struct summary *summary = writer->summary;
+    const double broken = findings_share(writer->result, findings->broken);
+    const bool is_marked = cuts_are_breaks(summary->subject);
+    if (broken >= (is_marked ? worth_a_note : worth_warning)) {
+        buffer_format(&writer->text,
+                      "%s is in stacks that break off before their callers, as they do in code without frame "
+                      "pointers. Flats are right, but the cum of any caller may be far too low. %s",
+                      note_part(writer, findings->broken).text, callers_remedy(summary->subject));
+        note_add_finding(
+            writer, "broken-stacks",
+            broken >= (is_marked ? worth_warning : many_broken) ? NOTE_WARNING : NOTE_ADVICE, "Broken stacks",
+            (struct finding){findings->broken, is_marked ? result_truncated_node(writer->result) : NONE},
+            EVIDENCE_CALLEES);
+    } else if (findings->without_callers > 0) {
+        buffer_format(
+            &writer->text,
+            "This profile has no call stacks: each sample has only the function that was running. "
+            "Flats are right, but a cum leaves out what the function calls, and nothing shows who called it. "
+            "%s",
+            metric_event_noun(summary->subject, summary->metric)
+                ? callers_remedy(summary->subject)
+                : "Record again with call stacks; with perf, that is perf record --call-graph dwarf.");
+        note_add_finding(writer, "no-callers", NOTE_WARNING, "No call stacks",
+                         (struct finding){findings->without_callers, NONE}, EVIDENCE_NONE);
+    } else if (summary->base && summary->base->truncation.health == HEALTH_NO_CALLERS) {
+        buffer_add(
+            &writer->text,
+            "The base has no call stacks, so compare flats only: every caller's cum seems to have grown.");
+        note_add(writer, "no-callers", NOTE_WARNING, "No call stacks")->of_stacks = true;
+    }
+}
+
 static const char *depth_remedy(const struct summary *summary)
 {
     enum { PERF_LIMIT = 127 };
@@ -91,7 +169,7 @@ static const char *depth_remedy(const struct summary *summary)
 static void note_truncation(struct note_writer *writer, struct finding cut)
 {
     const struct summary *summary = writer->summary;
-    if (!cut.value)
+    if (!cut.value || cuts_are_breaks(summary->subject))
         return;
     buffer_format(&writer->text, "%s is in stacks that were cut", note_part(writer, cut.value).text);
     if (summary->subject->truncation.limit)
@@ -127,10 +205,13 @@ static void note_unnamed(struct note_writer *writer, struct finding unnamed)
     if (unnamed.node != NONE && granularity_has_names(writer->summary->query.granularity))
         buffer_format(&writer->text, ", so that one row such as %s stands for many functions",
                       result_place(writer->result, unnamed.node).name);
-    buffer_add(&writer->text,
-               writer->summary->subject->namings.count
-                   ? ". Look at its callers, or see the note on its binary for how to get names."
-                   : ". Look at its callers, or record again with a binary that has its symbols.");
+    const struct profile *profile = writer->summary->subject;
+    const bool callers_help =
+        profile->truncation.health == HEALTH_SOUND && !findings_is_most(writer->result, unnamed.value);
+    buffer_add(&writer->text, callers_help ? ". Look at its callers, or " : ". To get names, ");
+    buffer_add(&writer->text, !profile->namings.count ? "record again with a binary that has its symbols."
+                              : callers_help          ? "see the note on its binary for how to get names."
+                                                      : "see the note on its binary.");
     note_add_finding(writer, "unsymbolized", level_for(writer, unnamed), "Code without names", unnamed,
                      EVIDENCE_CALLERS);
 }
@@ -172,17 +253,25 @@ static void note_recursion(struct note_writer *writer, struct finding recursive)
     note_add_finding(writer, "recursion", NOTE_ADVICE, "Recursion", recursive, EVIDENCE_CALLEES);
 }
 
-static void note_runtime(struct note_writer *writer, struct finding runtime)
+static void note_runtime(struct note_writer *writer, const struct findings *findings)
 {
-    const struct summary *summary = writer->summary;
+    const struct finding runtime = findings->runtime;
     if (findings_share(writer->result, runtime.value) < much_runtime || runtime.node == NONE ||
-        !*summary->own_code || meaning_is_waiting(summary->meaning))
+        !*writer->summary->own_code || note_is_of_waits(writer) ||
+        findings_mostly_untraced(writer->result, findings))
         return;
-    buffer_format(
-        &writer->text,
-        "%s is the flat of the runtime, led by %s. That is mostly work that your code asks for. Press M "
-        "(--mine) to charge it to the lines that caused it.",
-        note_part(writer, runtime.value).text, note_name(writer, runtime.node));
+    buffer_format(&writer->text, "%s is the flat of %s, led by %s. ", note_part(writer, runtime.value).text,
+                  advice_runtime_name(writer->summary->subject), note_name(writer, runtime.node));
+    if (findings->parked > runtime.value / 2)
+        buffer_add(
+            &writer->text,
+            "That is mostly waiting, not work. Press M (--mine) to charge it to the lines that waited.");
+    else if (findings_runtime_serves_user(writer->result))
+        buffer_add(&writer->text, "That is mostly work that your code asks for. Press M (--mine) to charge "
+                                  "it to the lines that caused it.");
+    else
+        buffer_add(&writer->text, "Most of it has none of your code in its stack. Press M (--mine) to see "
+                                  "what it is for, and what your own lines cost.");
     note_add_finding(writer, "runtime-heavy", NOTE_ADVICE, "Mostly the runtime", runtime, EVIDENCE_CALLERS);
 }
 
@@ -194,13 +283,15 @@ void warnings_write(struct note_writer *writer, const struct findings *findings)
         note_add(writer, summary->notes.items[i].id, NOTE_WARNING, "Filters");
     }
     note_emptiness(writer);
-    note_durations(writer);
+    note_unequal_sides(writer);
+    note_outlier(writer, &findings->outlier);
+    note_callers(writer, findings);
     note_few_samples(writer);
     note_truncation(writer, findings->low_cum);
     note_unnamed(writer, findings->unnamed);
     note_missing(writer, findings);
     note_loading(writer, summary->subject);
     note_loading(writer, summary->base);
-    note_runtime(writer, findings->runtime);
+    note_runtime(writer, findings);
     note_recursion(writer, findings->recursive);
 }

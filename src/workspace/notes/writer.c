@@ -49,3 +49,9 @@ const char *note_name(const struct note_writer *writer, uint32_t node)
 {
     return name_without_path(result_node(writer->result, node)->label);
 }
+
+bool note_is_of_waits(const struct note_writer *writer)
+{
+    const struct summary *summary = writer->summary;
+    return meaning_is_waiting(summary->meaning) || metric_is_traced(summary->subject, summary->metric);
+}

@@ -32,4 +32,7 @@ struct numeral note_part(const struct note_writer *writer, int64_t value);
 /* Returns a node's name without its path. */
 const char *note_name(const struct note_writer *writer, uint32_t node);
 
+/* Whether the values are of waiting alone, in which the runtime's frames are only the means. */
+bool note_is_of_waits(const struct note_writer *writer);
+
 #endif

@@ -6,6 +6,7 @@
 #include "ptui/base/error.h"
 #include "ptui/base/units.h"
 #include "ptui/profile/profile.h"
+#include "ptui/runtimes/waits.h"
 
 /* Mutex and block profiles that are opened together keep their metrics apart under these names. */
 #define MUTEX_METRIC_PREFIX "mutex_"
@@ -39,6 +40,35 @@ struct sample_counter metric_sample_counter(const struct profile *profile, uint3
 /* Adds the metric's name in plain words, such as "CPU time". */
 void metric_describe(struct buffer *out, const struct profile *profile, uint32_t metric,
                      enum meaning meaning);
+
+/* The same, but for a delta it names what changed. */
+void metric_describe_quantity(struct buffer *out, const struct profile *profile, uint32_t metric,
+                              enum meaning meaning);
+
+/* Adds sentences on what is known of a metric that MEANS_OTHER and is no event, or that nothing is. */
+void metric_explain_other(struct buffer *out, const struct profile *profile, uint32_t metric);
+
+/* Whether the metric is the change of the memory in use over the profile's duration, not a snapshot. */
+bool metric_is_delta(const struct profile *profile, uint32_t metric);
+
+/* Whether the values are of one moment, and so grow neither with time nor with work. */
+bool metric_is_level(const struct profile *profile, uint32_t metric, enum meaning meaning);
+
+/* Whether the subject's metric grows with work, and both profiles are of benchmarks that ran for a set time.
+ * `base` may be NULL. */
+bool metric_work_differs(const struct profile *subject, const struct profile *base, uint32_t metric);
+
+/* Whether the metric is of a profile that was made from an execution trace. */
+bool metric_is_traced(const struct profile *profile, uint32_t metric);
+
+/* Returns what the stacks of such a profile show it to measure. */
+enum traced_delay metric_traced_delay(const struct profile *profile);
+
+/* Whether a metric that MEANS_OTHER is a time that may or may not include waiting. */
+bool metric_is_unstated_time(const struct profile *profile, uint32_t metric);
+
+/* Whether it adds up the periods of an event that ptui knows to be a count, such as cache misses. */
+bool metric_is_known_event(const struct profile *profile, uint32_t metric);
 
 /* Whether the metric adds up the periods of one of perf's events, such as cycles, rather than its samples. */
 bool metric_is_event(const struct profile *profile, uint32_t metric);

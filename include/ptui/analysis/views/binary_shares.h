@@ -12,7 +12,7 @@ struct binary_share {
 
 struct binary_shares {
     VEC(struct binary_share) binaries; /* the largest flat first */
-    int64_t lumped;                    /* the flat of markers such as etext */
+    int64_t lumped;                    /* the cum of markers such as etext */
     uint32_t lumped_location;          /* one of those, or NONE */
 };
 

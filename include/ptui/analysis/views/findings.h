@@ -4,6 +4,7 @@
 
 #include "ptui/analysis/engine/result.h"
 #include "ptui/analysis/views/listing.h"
+#include "ptui/analysis/views/outlier.h"
 
 struct finding {
     int64_t value;
@@ -14,7 +15,10 @@ struct findings {
     struct finding unnamed, no_stack, lost; /* by the stacks as they were recorded */
     struct finding runtime;                 /* the flat of rows that are the runtime's */
     struct finding recursive;
-    struct finding low_cum; /* the value is that of the cut stacks */
+    struct finding low_cum;          /* the value is that of the cut stacks */
+    int64_t broken, without_callers; /* in stacks that could not be followed, or were not recorded */
+    int64_t parked;                  /* the flat of waiting, where a metric mixes that with work */
+    struct outlier outlier;
 };
 
 /* Measures the flaws of the stacks. The result is incomplete if the task was cancelled. */
@@ -32,11 +36,24 @@ double findings_sample_share(const struct result *result);
 /* Whether the values grow with time, and are compared as they are with a base of another length. */
 bool findings_durations_differ(const struct result *result);
 
-/* Returns the line with the most flat, or the largest change of it; NULL if none has any. */
-const struct listed_line *findings_heaviest_line(const struct listing *listing);
+/* Whether `value` is more than half of what the filters leave. */
+bool findings_is_most(const struct result *result, int64_t value);
 
-/* Whether the call is work that --mine charged to the line, and most of its flat. */
-bool findings_is_main_cause(const struct listed_line *line, const struct listed_call *call);
+/* Whether most of that cannot be traced to a caller. */
+bool findings_mostly_untraced(const struct result *result, const struct findings *findings);
+
+/* Whether most of the runtime's flat is below code of the user's. A large profile is judged by a part. */
+bool findings_runtime_serves_user(const struct result *result);
+
+/* Whether two benchmarks are compared that each ran for a set time, and so did different amounts of work. */
+bool findings_work_differs(const struct result *result);
+
+struct balance {
+    int64_t gains, losses, net; /* `losses` is a magnitude */
+};
+
+/* Adds up the subject's positive and negative values apart, before the filters. */
+struct balance findings_balance(const struct result *result, const struct task *task);
 
 struct hot_path {
     index_vec nodes; /* from the root */
