@@ -72,7 +72,7 @@ static void name_by_columns(struct v8 *v8)
         const uint32_t key[] = {site.name, site.url, (uint32_t)site.line};
         const uint32_t place = intern_add(&places, key, sizeof key);
         vec_push(&place_of, place);
-        if (place == columns.count)
+        if (place >= columns.count)
             vec_push(&columns, site.column);
         else if (columns.items[place] != site.column)
             columns.items[place] = -1;
