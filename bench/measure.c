@@ -112,8 +112,11 @@ static double cpu_time(pid_t process)
 static void let_settle(const struct terminal *terminal)
 {
     enum { QUIET_MICROSECONDS = 100000 };
-    for (double before = -1, used; (used = cpu_time(terminal->child)) != before; before = used)
+    double before = 0;
+    do {
+        before = cpu_time(terminal->child);
         usleep(QUIET_MICROSECONDS);
+    } while (cpu_time(terminal->child) > before);
 }
 
 /* `steps` are pairs of keys and text. Times the last pair or, without any, the opening. */
