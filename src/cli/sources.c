@@ -27,6 +27,9 @@ bool check_output_name(const struct command *command, struct error *error)
 {
     const bool to_file = command->output && !text_equal(command->output, "-");
     const char *input = to_file ? sources_find_file(&command->session, command->output) : NULL;
+    /* Scripts add to a profile in place, as in --proto --output=default.pgo default.pgo new.pb.gz. */
+    if (input && *input != '@' && command->report.kind && text_equal(command->report.kind->name, "proto"))
+        return true;
     return !input || error_usage(error, "--output=%s would replace an input (%s): choose another name",
                                  command->output, input);
 }

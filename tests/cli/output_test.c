@@ -7,7 +7,8 @@
 TEST(an_input_is_never_the_output)
 {
     static const char *const cases[] = {"--output=in.pb in.pb",
-                                        "--proto --output=./in.pb other.pb in.pb",
+                                        "--raw --output=./in.pb other.pb in.pb",
+                                        "--proto --output=list @list",
                                         "--output=soft in.pb",
                                         "--output=in.pb soft",
                                         "--output=hard in.pb",
@@ -29,6 +30,14 @@ TEST(an_input_is_never_the_output)
     assert_contains(driver_type(driver, "win.pb\n"), "is one of the inputs");
     driver_close(driver);
     assert_contains(output_of("cmp in.pb other.pb && ptui --output=other.pb in.pb && cat other.pb"), "flat%");
+}
+
+TEST(a_profile_can_be_added_to_in_place)
+{
+    sketch_write("sum.pb", "main = 1");
+    sketch_write("new.pb", "main = 2");
+    assert_contains(output_of("ptui --proto --output=sum.pb sum.pb new.pb && ptui --folded sum.pb"),
+                    "main 3");
 }
 
 TEST(links_are_followed_even_to_nothing)
@@ -58,6 +67,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_input_is_never_the_output),
+        cmocka_unit_test(a_profile_can_be_added_to_in_place),
         cmocka_unit_test(links_are_followed_even_to_nothing),
         cmocka_unit_test(the_owner_and_the_mode_stay),
     };
