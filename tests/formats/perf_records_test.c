@@ -275,8 +275,8 @@ TEST(the_cores_of_a_hybrid_are_added_up_however_they_are_named)
         snprintf(type, sizeof type, "Type: %s\n", names[i][2]);
         assert_contains(report("--top"), type);
     }
-    assert_contains(report("--notes"), ", 903 in all");
-    assert_contains(report("--notes --sample_index=cycles"), ", 903 in all");
+    assert_contains(report("--notes"), "CPU cycles, 903 in all");
+    assert_contains(report("--notes --sample_index=cycles"), "CPU cycles, 903 in all");
     assert_contains(report("--notes --sample_index=cpu_core/cycles/P"), "(cpu_core/cycles/P), 900 in all");
     assert_string_equal(report("--folded --tagroot=core_type"),
                         "cpu_atom;<unknown> 3\ncpu_core;<unknown> 900\n");

@@ -52,7 +52,7 @@ static void describe_event(struct buffer *out, const struct profile *profile, ui
     for (uint32_t index = 0; event->noun && index < profile->metrics.count; index++) {
         struct event_metric other;
         needs_name |= event_of_metric(profile, index, &other) && other.noun == event->noun &&
-                      other.counter != event->counter;
+                      other.counter != event->counter && !other.is_detail;
     }
     if (event->counter == metric && event_is_clock(event->name))
         buffer_add(out, "CPU samples");
