@@ -153,6 +153,23 @@ static void read_unit(struct dwarf_index *index, struct unit *unit)
         dwarf_file_damaged(index->debug);
 }
 
+/* GCC gives a lambda's operator() no line, but gives one to the class of its object. */
+static uint32_t line_of_class(Dwarf_Die *method)
+{
+    enum { MOST_QUALIFIERS = 8 };
+    Dwarf_Attribute attribute;
+    Dwarf_Die die;
+    if (!dwarf_formref_die(dwarf_attr_integrate(method, DW_AT_object_pointer, &attribute), &die))
+        return 0;
+    for (int i = 0; i < MOST_QUALIFIERS; i++) {
+        if (!dwarf_formref_die(dwarf_attr_integrate(&die, DW_AT_type, &attribute), &die))
+            break;
+        if (dwarf_hasattr(&die, DW_AT_decl_line))
+            return number_of(dwarf_attr(&die, DW_AT_decl_line, &attribute));
+    }
+    return 0;
+}
+
 static const struct scope *described_scope(const struct dwarf_index *index, struct unit *unit,
                                            uint32_t number)
 {
@@ -166,6 +183,8 @@ static const struct scope *described_scope(const struct dwarf_index *index, stru
     scope->name = without_go_abi(&index->debug->file->texts, scope->name);
     Dwarf_Attribute attribute;
     scope->start_line = number_of(die_attribute(&scope->die, DW_AT_decl_line, &attribute));
+    if (!scope->start_line && strcmp(die_text(&scope->die, DW_AT_name), "operator()") == 0)
+        scope->start_line = line_of_class(&scope->die);
     scope->call.file = dwarf_attr(&scope->die, DW_AT_call_file, &attribute) ? number_of(&attribute) : NONE;
     scope->call.line = number_of(dwarf_attr(&scope->die, DW_AT_call_line, &attribute));
     scope->call.column = number_of(dwarf_attr(&scope->die, DW_AT_call_column, &attribute));
