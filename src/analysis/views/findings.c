@@ -71,10 +71,24 @@ static void consider(struct finding *finding, const struct result *result, uint3
         finding->node = node;
 }
 
-static bool is_parking(const char *name)
+static int64_t weigh_parking(const struct result *result)
 {
-    const enum wait wait = wait_of_function(name);
-    return wait != WAIT_NONE && wait != WAIT_SYSTEM && wait != WAIT_RUNTIME_LOCK;
+    const struct summary *summary = &result->summary;
+    const bool may_mix = summary->meaning == MEANS_OTHER &&
+                         !metric_is_traced(summary->subject, summary->metric) &&
+                         !metric_is_event(summary->subject, summary->metric);
+    if (summary->meaning != MEANS_WALL && !may_mix)
+        return 0;
+    int64_t parked = 0;
+    for (uint32_t node = 0; node < result->node_count; node++) {
+        const struct routine *routine = &result->routines[result->nodes[node].routine];
+        const int64_t flat = (int64_t)magnitude(result->tallies[node].flat[AFTER].value);
+        const enum wait wait =
+            flat && routine->owner == OWNER_RUNTIME ? wait_of_function(routine->name) : WAIT_NONE;
+        if (wait != WAIT_NONE && wait != WAIT_SYSTEM && wait != WAIT_RUNTIME_LOCK)
+            parked += flat;
+    }
+    return parked;
 }
 
 struct findings findings_gather(const struct result *result, const struct task *task)
@@ -101,10 +115,7 @@ struct findings findings_gather(const struct result *result, const struct task *
     else if (side->profile->truncation.health == HEALTH_NO_CALLERS)
         findings.without_callers = result->kept[AFTER].value - findings.no_stack.value;
     findings.outlier = outlier_find(result, task);
-    const enum meaning meaning = result->summary.meaning;
-    const bool may_park =
-        meaning == MEANS_WALL || (meaning == MEANS_OTHER && !metric_is_traced(side->profile, side->metric) &&
-                                  !metric_is_event(side->profile, side->metric));
+    findings.parked = weigh_parking(result);
 
     for (uint32_t index = 0; index < result->node_count; index++) {
         const struct node *node = &result->nodes[index];
@@ -117,10 +128,7 @@ struct findings findings_gather(const struct result *result, const struct task *
                                           : &findings.no_stack,
                      result, index, flaw == FLAW_UNNAMED);
         if (!node->synthetic && result->routines[node->routine].owner == OWNER_RUNTIME) {
-            const int64_t flat = (int64_t)magnitude(result->tallies[index].flat[AFTER].value);
-            findings.runtime.value += flat;
-            if (flat && may_park && is_parking(result->routines[node->routine].name))
-                findings.parked += flat;
+            findings.runtime.value += (int64_t)magnitude(result->tallies[index].flat[AFTER].value);
             consider(&findings.runtime, result, index, true);
         }
         if (result->marks[index].recursive && node->recursion_counts)

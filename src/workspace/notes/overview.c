@@ -95,8 +95,9 @@ static void add_verdict(struct note_writer *writer, const struct start *start)
     static const char *const verdicts[] = {
         [START_COSTLIEST] = "Start there.",
         [START_CHANGED] = "Start there.",
-        [START_UNTRACED] = "But most of the profile cannot be traced to a caller, so other code of yours may "
-                           "cost more. Record it again first, as the warning says.",
+        [START_UNTRACED] =
+            ("But most of the profile cannot be traced to a caller, so other code of yours may "
+             "cost more. Record it again first, as the warning says."),
         [START_MISNAMED] = "But names are missing or wrong for much of the profile. Mend that first.",
         [START_ONE_SAMPLE] = "But one sample outweighs the rest, so this may be an accident.",
         [START_UNEQUAL_WORK] = "But the two may have done different amounts of work.",
