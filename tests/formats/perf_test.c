@@ -45,6 +45,19 @@ static void assert_has_whole_stacks(const char *command)
     assert_int_equal(shell("%s | grep 'truncated.*;descend;spin_'", command).status, 1);
 }
 
+TEST(the_lambdas_of_one_file_are_rows_of_their_own)
+{
+    need_perf();
+    write_text("lambdas.cc", "int main() {\n"
+                             "auto first = [] { for (volatile long i = 0; i < 100000000; i = i + 1) {} };\n"
+                             "auto second = [] { for (volatile long i = 0; i < 100000000; i = i + 1) {} };\n"
+                             "first(); second(); }\n");
+    output_of("g++ -g -o lambdas lambdas.cc && " PERF_RECORD " -o lambdas.data ./lambdas");
+    assert_string_equal(output_of("ptui --top --json lambdas.data | jq -c '[.rows[] | select(.name | "
+                                  "test(\"operator\")) | .line] | sort'"),
+                        "[2,3]\n");
+}
+
 TEST(a_file_agrees_with_perf_report)
 {
     prepare();
@@ -166,6 +179,7 @@ TEST(other_files_of_perf_are_refused_by_name)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_lambdas_of_one_file_are_rows_of_their_own),
         cmocka_unit_test(a_file_agrees_with_perf_report),
         cmocka_unit_test(the_pipe_form_agrees_too),
         cmocka_unit_test(options_that_change_the_records_change_no_figure),

@@ -194,6 +194,7 @@ static bool read_frame(struct reader *reader)
         stack->calls.count = 1;
     }
     reader->has_chain = true;
+    reader->profile->stack_depth = STACKS_WITH_CALLERS;
     reader->is_cut_short = drop_partial_call(reader);
     return true;
 }
