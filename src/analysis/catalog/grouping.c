@@ -10,7 +10,7 @@
 
 /* What makes two frames the same node. Text is compared by pointer, being interned. */
 struct identity {
-    const char *name, *file, *binary;
+    const char *name, *file, *home;
     uint64_t address;
     int32_t line, start_line;
     int32_t column, synthetic;
@@ -43,7 +43,7 @@ static struct identity identify(enum granularity granularity, const struct routi
     } else {
         identity.name = routine->name;
         identity.file = granularity_has_files(granularity) ? routine->file : NULL;
-        identity.binary = routine->binary;
+        identity.home = routine->home;
         identity.start_line = routine->unnamed ? routine->start_line : 0;
         identity.line = spot.line;
         identity.column = spot.column;

@@ -156,7 +156,7 @@ static void mark_function(struct parter *parter, struct span span, size_t index)
                                                     : keep(parter, "no file");
     for (size_t i = parter->functions.items[index]; i < parter->functions.items[index + 1]; i++) {
         struct routine *routine = routine_of(parter, &parter->members.items[i]);
-        routine->binary = key;
+        routine->home = key;
         routine->shares_file = shares_file;
         routine->distinction = distinction;
     }
@@ -254,8 +254,8 @@ void namesakes_part(struct routine_table *table)
 
 bool namesakes_key_fits(const struct routine *routine, const char *key)
 {
-    if (routine->unnamed || (routine->binary && key))
-        return text_equal(routine->binary, key);
+    if (routine->unnamed || (routine->home && key))
+        return text_equal(routine->home, key);
     if (!key || text_equal(routine->recorded_file, key))
         return true;
     struct buffer variant = {0}, own = {0};

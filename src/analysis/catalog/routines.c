@@ -71,7 +71,7 @@ static uint32_t add_recorded(struct builder *builder, const struct function *fun
         .name = function->name ? keep(builder, name) : name_binary(builder, binary),
         .file = tidy_file(builder, function->file),
         .recorded_file = profile_text(builder->profile, function->file),
-        .binary = function->name ? NULL : keep(builder, binary),
+        .home = function->name ? NULL : keep(builder, binary),
         .start_line = function->start_line,
         .unnamed = !function->name,
     };
@@ -120,7 +120,7 @@ static uint32_t tag_frame(struct builder *builder, const char *key, uint32_t set
                                                                .file = key,
                                                                .recorded_file = key,
                                                                .package = identity[0],
-                                                               .binary = unnamed ? keep(builder, "") : NULL,
+                                                               .home = unnamed ? keep(builder, "") : NULL,
                                                                .unnamed = unnamed,
                                                                .from_label = true});
         frame_table_add(builder->frames, routine);

@@ -72,7 +72,8 @@ void figures_summarize(struct result *result)
     summary->counts_samples = result->sides[AFTER].counter.metric != NONE && !summary->query.mean;
     summary->samples = result->whole[AFTER].count;
     summary->judges_noise =
-        summary->comparing && summary->counts_samples && result->sides[BEFORE].counter.metric != NONE;
+        summary->comparing && summary->counts_samples && result->sides[BEFORE].counter.metric != NONE &&
+        (summary->query.normalize || !metric_work_differs(summary->subject, summary->base, summary->metric));
 
     /* Each row's flat and cum is a chance for a false alarm, so they share the rate (Bonferroni). */
     double tests = 1;

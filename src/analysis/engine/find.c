@@ -14,8 +14,8 @@ struct place result_place(const struct result *result, uint32_t index)
     return (struct place){.name = granularity_has_names(granularity) ? routine->name : NULL,
                           .file = granularity != BY_PACKAGE ? routine->file : NULL,
                           .package = routine->package,
-                          .binary =
-                              routine->unnamed || granularity_has_names(granularity) ? routine->binary : NULL,
+                          .home =
+                              routine->unnamed || granularity_has_names(granularity) ? routine->home : NULL,
                           .line = node->line,
                           .address = node->address,
                           .short_name = routine->short_name == routine->name ? NULL : routine->short_name,
@@ -41,11 +41,11 @@ static bool has_name_of(const struct routine *routine, const struct place *place
 bool place_holds(const struct place *place, const struct routine *routine, bool in_its_file)
 {
     if (place->name)
-        return has_name_of(routine, place) && namesakes_key_fits(routine, place->binary) &&
+        return has_name_of(routine, place) && namesakes_key_fits(routine, place->home) &&
                (!in_its_file || text_equal(routine->file, place->file));
     if (place->file)
         return text_equal(routine->file, place->file) &&
-               (*place->file || text_equal(routine->unnamed ? routine->binary : NULL, place->binary));
+               (*place->file || text_equal(routine->unnamed ? routine->home : NULL, place->home));
     return text_equal(routine->package, place->package);
 }
 
@@ -70,9 +70,9 @@ static unsigned likeness(const struct result *result, const struct node *node, c
                                                                         : package;
     if (!fits)
         return 0;
-    const bool same_binary = routine->binary == place->binary;
-    return 1U + package + 2U * same_binary + 4U * file + 8U * (place->line && node->line == place->line) +
-           16U * (same_binary && routine->binary && !routine->unnamed) +
+    const bool same_home = routine->home == place->home;
+    return 1U + package + 2U * same_home + 4U * file + 8U * (place->line && node->line == place->line) +
+           16U * (same_home && routine->home && !routine->unnamed) +
            32U * (place->address && node->address == place->address);
 }
 
@@ -90,7 +90,7 @@ uint32_t result_find(const struct result *result, const struct place *place)
     own.short_name = own_copy(result, place->short_name);
     own.file = own_copy(result, place->file);
     own.package = own_copy(result, place->package);
-    own.binary = own_copy(result, place->binary);
+    own.home = own_copy(result, place->home);
     uint32_t best = NONE;
     unsigned best_likeness = 1;
     for (uint32_t node = 0; node < result->node_count; node++) {

@@ -69,7 +69,7 @@ bool listing_scope_holds(const struct listing_scope *scope, const struct routine
 static uint64_t function_key(const struct routine *routine)
 {
     const uint64_t name = (uintptr_t)routine->name;
-    return routine->binary && !routine->unnamed ? hash_number(name) + (uintptr_t)routine->binary : name;
+    return routine->home && !routine->unnamed ? hash_number(name) + (uintptr_t)routine->home : name;
 }
 
 /* Returns, for each routine, the one whose source it is shown in. A function of the base is shown in the

@@ -133,8 +133,8 @@ struct start start_choose(const struct result *own, const struct listing *highli
         return start;
     const struct listed_block *block = &highlights->blocks.items[line->block];
     const struct routine *routine = block->routine;
-    start.place = (struct place){routine->name,   routine->file, routine->package,
-                                 routine->binary, line->number,  .short_name = routine->short_name};
+    start.place = (struct place){routine->name, routine->file, routine->package,
+                                 routine->home, line->number,  .short_name = routine->short_name};
     start.names_line = line->number > 0 && routine_names_file(routine);
     start.value = line->figures.flat;
     start.share = result_share(own, start.value);

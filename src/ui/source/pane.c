@@ -98,7 +98,7 @@ void source_enter_routine(struct ui *ui, const struct routine *callee)
     ui_select_as_root(ui, (struct place){.name = ui_keep(ui, callee->name),
                                          .file = ui_keep(ui, callee->file),
                                          .package = ui_keep(ui, callee->package),
-                                         .binary = ui_keep(ui, callee->binary)});
+                                         .home = ui_keep(ui, callee->home)});
     ui->at.source_file = NULL;
 }
 

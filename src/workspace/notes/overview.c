@@ -178,7 +178,7 @@ static void note_stale_source(struct note_writer *writer, const struct listing *
             buffer_format(&writer->text,
                           "%s: %s Check out the revision that was built, or give it with --source_path.",
                           source.lookup.file->path, source.warning.bytes);
-            const struct place place = {routine->name, routine->file, routine->package, routine->binary};
+            const struct place place = {routine->name, routine->file, routine->package, routine->home};
             note_add(writer, "stale-source", NOTE_WARNING, "Source has changed")->evidence =
                 (struct evidence){EVIDENCE_SOURCE, note_keep_place(writer, place)};
         }

@@ -19,22 +19,33 @@ static enum note_level level_for(const struct note_writer *writer, struct findin
     return findings_share(writer->result, finding.value) >= worth_warning ? NOTE_WARNING : NOTE_ADVICE;
 }
 
-static const char *load_note_title(const char *id)
-{
-    if (text_equal(id, NOTE_ID_SAVED))
-        return "Capture";
-    if (text_equal(id, NOTE_ID_FAILED_SOURCES))
-        return "Missing sources";
-    return text_equal(id, NOTE_ID_STAGGERED) ? "Not recorded together" : "While reading";
-}
+/* Any other note of a reader's is a warning, under the last title. */
+static const struct load_note {
+    const char *id, *title;
+    enum note_level level;
+} load_notes[] = {
+    {NOTE_ID_SAVED, "Capture", NOTE_SUMMARY},
+    {NOTE_ID_FAILED_SOURCES, "Missing sources", NOTE_WARNING},
+    {NOTE_ID_STAGGERED, "Not recorded together", NOTE_WARNING},
+    {"look-back", "Shortened range", NOTE_WARNING},
+    {"clock", "Which time", NOTE_WARNING},
+    {"namesakes", "Functions of one name", NOTE_WARNING},
+    {"throttled", "Throttled", NOTE_WARNING},
+    {"jitdump", "Names of compiled code", NOTE_WARNING},
+    {"idle", "Idle time", NOTE_WARNING},
+    {"off-cpu", "Time asleep", NOTE_WARNING},
+    {NULL, "While reading", NOTE_WARNING},
+};
 
 static void note_loading(struct note_writer *writer, const struct profile *profile)
 {
     for (size_t i = 0; profile && i < profile->notes.count; i++) {
         const struct raw_note *note = &profile->notes.items[i];
         buffer_add(&writer->text, note->text);
-        note_add(writer, note->id, text_equal(note->id, NOTE_ID_SAVED) ? NOTE_SUMMARY : NOTE_WARNING,
-                 load_note_title(note->id));
+        const struct load_note *kind = load_notes;
+        while (kind->id && !text_equal(kind->id, note->id))
+            kind++;
+        note_add(writer, note->id, kind->level, kind->title);
     }
 }
 

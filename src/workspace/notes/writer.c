@@ -19,7 +19,7 @@ struct note *note_add(struct note_writer *writer, const char *id, enum note_leve
 
 struct place note_keep_place(struct note_writer *writer, struct place place)
 {
-    const char **const texts[] = {&place.name, &place.short_name, &place.file, &place.package, &place.binary};
+    const char **const texts[] = {&place.name, &place.short_name, &place.file, &place.package, &place.home};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = intern_keep(&writer->notes->strings, *texts[i]);
     return place;

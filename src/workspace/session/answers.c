@@ -29,7 +29,7 @@ static bool same_label(const struct label_choice *a, const struct label_choice *
 static bool same_place(const struct place *a, const struct place *b)
 {
     return text_equal(a->name, b->name) && text_equal(a->file, b->file) &&
-           text_equal(a->package, b->package) && text_equal(a->binary, b->binary) && a->line == b->line &&
+           text_equal(a->package, b->package) && text_equal(a->home, b->home) && a->line == b->line &&
            a->address == b->address && a->detail == b->detail;
 }
 

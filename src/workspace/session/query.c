@@ -182,7 +182,7 @@ struct place session_keep_place(struct session *session, struct place place)
     return (struct place){session_keep(session, place.name),
                           session_keep(session, place.file),
                           session_keep(session, place.package),
-                          session_keep(session, place.binary),
+                          session_keep(session, place.home),
                           place.line,
                           place.address,
                           session_keep(session, place.short_name),
@@ -191,6 +191,6 @@ struct place session_keep_place(struct session *session, struct place place)
 
 bool place_equal(const struct place *a, const struct place *b)
 {
-    return a->name == b->name && a->file == b->file && a->package == b->package && a->binary == b->binary &&
+    return a->name == b->name && a->file == b->file && a->package == b->package && a->home == b->home &&
            a->line == b->line && a->address == b->address;
 }

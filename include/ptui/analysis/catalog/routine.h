@@ -16,7 +16,7 @@ struct routine {
     const char *package;
     /* Which of its name it is, where several have that name: the binary of one without a name, and else a
      * key that says where it is defined. NULL if the name is enough. */
-    const char *binary;
+    const char *home;
     const char *distinction; /* as much of that as a reader needs, such as "reader.py"; or NULL */
     int32_t start_line;
     bool unnamed, synthetic;

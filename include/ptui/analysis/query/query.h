@@ -22,7 +22,7 @@ enum granularity {
  * What is not known is NULL or 0. */
 struct place {
     const char *name, *file, *package;
-    const char *binary; /* the routine's, which tells namesakes apart */
+    const char *home; /* the routine's, which tells namesakes apart */
     int32_t line;
     uint64_t address;
     const char *short_name;  /* where it differs from `name`, */

@@ -1,5 +1,6 @@
 #include "stacks.h"
 
+#include "ptui/profile/breaks.h"
 #include "ptui/profile/edit.h"
 #include "ptui/profile/truncation.h"
 
@@ -8,9 +9,8 @@ enum { DEFAULT_MAX_STACK = 127, FEWEST_BRANCHES = 8, OFF_CPU_MAX_STACK = 32 };
 static const uint64_t context_user_deferred = (uint64_t)-640;
 
 static const char *const remedies[PERF_CUT_COUNT] = {
-    [PERF_CUT_NO_FRAME_POINTER] =
-        "They end in code without frame pointers: record with perf record --call-graph dwarf, "
-        "or build it with -fno-omit-frame-pointer.",
+    [PERF_CUT_NO_FRAME_POINTER] = BROKEN_STACKS_REMEDY ": record with perf record --call-graph dwarf, "
+                                                       "or build it with -fno-omit-frame-pointer.",
     [PERF_CUT_KERNEL_LIMIT] = "They reached the kernel's limit on depth: raise it with sysctl "
                               "kernel.perf_event_max_stack=1024, then record again.",
     [PERF_CUT_OWN_LIMIT] = "They reached the limit on depth: raise it with perf record --call-graph fp,1024, "
