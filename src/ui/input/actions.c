@@ -45,6 +45,8 @@ static const struct binding flame[] = {
 static const struct binding labels[] = {
     {ACTION_ENTER, {PRESS_ENTER}, "keep only the samples with exactly this value", "filter"},
     {ACTION_MARK, {' '}, "mark a value; marking a second compares the two", "compare"},
+    {ACTION_OPEN, {PRESS_RIGHT, 'l'}, "show the key's values", NULL},
+    {ACTION_CLOSE, {PRESS_LEFT, 'h'}, "fold the key's values away", NULL},
 };
 
 static const struct binding notes[] = {
@@ -52,12 +54,15 @@ static const struct binding notes[] = {
 };
 
 static const struct binding taking_out[] = {
-    {ACTION_SAVE, {'w'}, "save the profile as filtered, the pane as text, or a flame graph", "save"},
+    {ACTION_SAVE, {'w'}, "save as .pb.gz, .txt, .json, .folded or .svg", "save"},
     {ACTION_COPY, {'y'}, "copy the selected name, if the terminal allows it", NULL},
+    {ACTION_COPY_COMMAND, {'Y'}, "copy the command line that gives this view", NULL},
 };
 
 static const struct binding live[] = {
     {ACTION_RELOAD, {'r'}, "reload the file, or fetch the URL again", NULL},
+    {ACTION_MAKE_BASE, {'B'}, "make this capture the base, so that r shows what changed", NULL},
+    {ACTION_OTHER_PROFILE, {'P'}, "switch to another profile of this service", NULL},
     {ACTION_PAUSE, {'p'}, "with --live: pause or resume", NULL},
     {ACTION_LIVE_VIEW, {'V'}, "with --live: latest capture, sum so far, or change since the first", NULL},
 };
@@ -69,6 +74,8 @@ static const struct binding panes[] = {
     {ACTION_SHOW_FLAME, {'4'}, "flame graph: every call path, as wide as its cost", "flame"},
     {ACTION_SHOW_LABELS, {'5'}, "labels: the cost of each tenant, route or size", "labels"},
     {ACTION_SHOW_NOTES, {'6'}, "notes: what to know before trusting the figures", NULL},
+    {ACTION_START, {'0'}, "go to where the verdict says to start", NULL},
+    {ACTION_VERDICT, {'!'}, "put the verdict away, or bring it back", NULL},
     {ACTION_NEXT_PANE, {PRESS_TAB}, "next pane", NULL},
     {ACTION_PREVIOUS_PANE, {PRESS_BACK_TAB}, "previous pane", NULL},
     {ACTION_ZOOM, {'z'}, "give the pane the whole screen, or give it back", NULL},
@@ -106,7 +113,7 @@ static const struct binding query[] = {
     {ACTION_HIDE, {'x'}, "hide the selection: its callers get its flat", NULL},
     {ACTION_CLEAR, {'U'}, "clear every filter", NULL},
     {ACTION_METRIC, {'m'}, "next metric", "metric"},
-    {ACTION_GRANULARITY, {'o'}, "rows by function, line, file, package or address", "rows by"},
+    {ACTION_GRANULARITY, {'o'}, "rows by function, line, file, package, binary or address", "rows by"},
     {ACTION_DETAIL, {'d'}, "split C++ and Rust templates, then overloads", NULL},
     {ACTION_COMMAND, {':'}, "set any option by name; Tab completes", "option"},
 };
