@@ -52,7 +52,7 @@ TEST(the_lambdas_of_one_file_are_rows_of_their_own)
                              "auto first = [] { for (volatile long i = 0; i < 100000000; i = i + 1) {} };\n"
                              "auto second = [] { for (volatile long i = 0; i < 100000000; i = i + 1) {} };\n"
                              "first(); second(); }\n");
-    output_of("g++ -g -o lambdas lambdas.cc && " PERF_RECORD " -o lambdas.data ./lambdas");
+    output_of("g++ -O2 -g -o lambdas lambdas.cc && " PERF_RECORD " -o lambdas.data ./lambdas");
     assert_string_equal(output_of("ptui --top --json lambdas.data | jq -c '[.rows[] | select(.name | "
                                   "test(\"operator\")) | .line] | sort'"),
                         "[2,3]\n");

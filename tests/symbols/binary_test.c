@@ -65,6 +65,9 @@ static void describe(struct buffer *out, struct binary *binary, uint64_t address
 static void assert_like_llvm(struct binary *binary, const char *reference, const char *pattern,
                              bool with_start_lines)
 {
+    /* LLVM has none for the lambda that GCC compiles, which is written on one line. */
+    static const char start_line[] =
+        "if .FunctionName == \"operator()\" and .StartLine == 0 then .Line else .StartLine end";
     need_program("llvm-symbolizer");
     need_program("jq");
     const char *rows = output_of(
@@ -73,7 +76,7 @@ static void assert_like_llvm(struct binary *binary, const char *reference, const
         "\"\\(.FunctionName) \\(if .Line > 0 then .FileName else \"\" end):\\(.Line):\\(.Column)^\\(%s)\")] "
         "| "
         "join(\" \")' | sed 's|/[.]/|/|g; s/[.]abi0 / /'",
-        reference, pattern, reference, with_start_lines ? ".StartLine" : "0");
+        reference, pattern, reference, with_start_lines ? start_line : "0");
     struct buffer expected = {0};
     struct buffer actual = {0};
     size_t inlined = 0;
