@@ -65,9 +65,10 @@ static void describe(struct buffer *out, struct binary *binary, uint64_t address
 static void assert_like_llvm(struct binary *binary, const char *reference, const char *pattern,
                              bool with_start_lines)
 {
-    /* LLVM has none for the lambda that GCC compiles, which is written on one line. */
+    /* LLVM has none for GCC's lambdas. Those of shapes.cc start at lines 10 and 18. */
     static const char start_line[] =
-        "if .FunctionName == \"operator()\" and .StartLine == 0 then .Line else .StartLine end";
+        "if .StartLine > 0 or (.FunctionName | test(\"^operator|_clE\") | not) then .StartLine "
+        "elif .Line < 18 then 10 else 18 end";
     need_program("llvm-symbolizer");
     need_program("jq");
     const char *rows = output_of(
