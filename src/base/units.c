@@ -177,6 +177,8 @@ struct numeral unit_for_people(int64_t value, struct unit unit)
 
 struct numeral unit_for_scripts(int64_t value, struct unit unit, const struct unit *fixed)
 {
+    if (!value) /* most flats are, and printing a fraction is slow */
+        return (struct numeral){"0"};
     if (unit.family == UNIT_COUNT)
         return unit_exact(value, unit);
     struct unit shown = unit;
@@ -218,6 +220,8 @@ struct numeral percent_for_scripts(double fraction)
 {
     const double percent = fabs(fraction) * 100;
     const char *sign = fraction < 0 ? "-" : "";
+    if (percent == 0)
+        return (struct numeral){"0%"};
     if (percent >= 99.95 && percent <= 100.05)
         return numeral("%s100%%", sign);
     return percent >= 1 ? numeral("%s%.2f%%", sign, percent) : numeral("%s%.2g%%", sign, percent);

@@ -31,12 +31,13 @@ static void invent_mapping(struct profile *profile)
 static uint8_t *find_needs(const struct profile *profile, bool force)
 {
     uint8_t *needs = memory_zeroed(profile->mappings.count, sizeof *needs);
+    const bool may_lump = profile_may_have_lumps(profile);
     for (uint32_t index = 0; index < profile->locations.count; index++) {
         const struct location *location = &profile->locations.items[index];
         if (location->mapping == NONE || !location->address ||
             location->provisional == PROVISIONAL_UNLISTED || needs[location->mapping] == NEEDS_ALL_NAMES)
             continue;
-        if (force || location_is_lumped(profile, index))
+        if (force || (may_lump && location_is_lumped(profile, index)))
             needs[location->mapping] = NEEDS_ALL_NAMES;
         else if (location_is_nameless(profile, index))
             needs[location->mapping] = NEEDS_MISSING_NAMES;
