@@ -30,11 +30,11 @@ static void resize(struct idmap *map, size_t capacity)
 
 void idmap_reserve(struct idmap *map, size_t extra)
 {
-size_t capacity = map->capacity ? map->capacity : 16;
-while ((map->count + extra) * 3 > capacity * 2)
-capacity *= 2;
-if (capacity != map->capacity)
-resize(map, capacity);
+    size_t capacity = map->capacity ? map->capacity : 16;
+    while ((map->count + extra) * 3 > capacity * 2)
+        capacity *= 2;
+    if (capacity != map->capacity)
+        resize(map, capacity);
 }
 
 static struct idmap_slot *claim(struct idmap *map, uint64_t key, uint32_t value)

@@ -4,8 +4,8 @@
 
 #include "printing.h"
 #include "ptui/base/text.h"
-#include "ptui/workspace/load/sources/service.h"
 #include "ptui/workspace/load/load.h"
+#include "ptui/workspace/load/sources/service.h"
 
 /* NULL if the user wants none. */
 static const char *ask(const struct service_profile *choices, size_t count)

@@ -56,9 +56,9 @@ static uint32_t find_best_match(struct binaries *binaries, const struct profile 
     bool is_found =
         match_binary(&binaries->addresses, profile, best, binary, true, &reason).kind <= MATCH_UNVERIFIED;
     for (uint32_t mapping = 0; mapping < profile->mappings.count && !is_found; mapping++) {
-        is_found =
-            search_is_file(file_of(profile, mapping)) &&
-            match_binary(&binaries->addresses, profile, mapping, binary, false, &reason).kind == MATCH_CONFIRMED;
+        is_found = search_is_file(file_of(profile, mapping)) &&
+                   match_binary(&binaries->addresses, profile, mapping, binary, false, &reason).kind ==
+                       MATCH_CONFIRMED;
         if (is_found)
             best = mapping;
     }

@@ -159,8 +159,7 @@ TEST(texts_that_merely_have_addresses_are_not_perfs)
 {
     static const char *const others[] = {
         "  ffffffff8120b8b0 vfs_write+0x9\n  ffffffff8120cfc0 ksys_write+0xa\n    130\n\n",
-        "desc: D1 cache:         32768 B, 64 B\ndesc: LL cache:         134217728 B, 64 B\ncmd: "
-        "./a\nfn=main\n3 4\n",
+        "desc: D1 cache: 32768 B, 64 B\ndesc: LL cache: 134217728 B, 64 B\ncmd: ./a\nfn=main\n3 4\n",
         "worker 12 1.5: error: no route\n", "Thread 12\n  1 waiting (parked)\n",
         "MemTotal:               16384000 kB\nready\n"};
     for (size_t i = 0; i < COUNT_OF(others); i++) {

@@ -244,7 +244,7 @@ TEST(lines_belong_to_the_process_of_their_prefix)
                         "main.f 2\n");
 }
 
-#define CRASH(pid, name)                                                                              \
+#define CRASH(pid, name)                                                                             \
     "h app[" pid "]: panic: in " name "\nh app[" pid "]: \nh app[" pid "]: goroutine 1 [running]:\n" \
     "h app[" pid "]: main." name "()\nh app[" pid "]: \t/a.go:1 +0x1\n"
 

@@ -1,8 +1,8 @@
 /* Names and paths are laid out as each language's tools write them. */
 #include <stdio.h>
 
-#include "ptui/runtimes/origins.h"
 #include "ptui/profile/builder.h"
+#include "ptui/runtimes/origins.h"
 #include "support/shell.h"
 #include "support/sketch.h"
 
@@ -83,8 +83,8 @@ TEST(the_loader_and_the_jdk_are_the_runtime)
                                            "/usr/lib/jvm/java-17/lib/libjimage.so"};
     for (size_t i = 0; i < COUNT_OF(binaries); i++) {
         struct profile *profile = sketch_load("relocate = 1\n");
-        profile->locations.items[0].mapping = profile_add_mapping(profile,
-                 (struct mapping){.file = intern_add_text(&profile->strings, binaries[i])});
+        profile->locations.items[0].mapping = profile_add_mapping(
+            profile, (struct mapping){.file = intern_add_text(&profile->strings, binaries[i])});
         struct error error;
         struct origins *origins = origins_find(profile, NULL, &error);
         require(origins);

@@ -15,10 +15,10 @@ struct symbolize_options {
 
 /* A mapping's binary, or why there is none. It lives as long as the `binaries` that made it. */
 struct mapped_binary {
-    struct binary *binary; /* NULL unless it was found and fits */
-    uint64_t bias;         /* a profile's address, minus this, is the file's */
-    const char *error;   /* without a binary: the cause and the remedy, as whole sentences */
-    const char *explanation;   /* that, or which file is used and how sure it is */
+    struct binary *binary;   /* NULL unless it was found and fits */
+    uint64_t bias;           /* a profile's address, minus this, is the file's */
+    const char *error;       /* without a binary: the cause and the remedy, as whole sentences */
+    const char *explanation; /* that, or which file is used and how sure it is */
     enum naming_state state;
     enum naming_state refusal; /* of the binary named on the command line; NAMING_SOUND if there was none */
     const struct name_list *list; /* without a binary: names alone, as the kernel lists them; or NULL */
