@@ -44,6 +44,9 @@ const uint32_t *branches_path_of(struct branches *branches, uint32_t sample);
 /* Gives the branch its children, unless it has them. This may move the list and the runs. */
 void branches_split(struct branches *branches, uint32_t index);
 
+/* Splits the branch, and returns its heaviest child, with that one's figures; or NONE. */
+uint32_t branches_heaviest_child(struct branches *branches, uint32_t index, struct figures *figures);
+
 void branches_free(struct branches *branches);
 
 #endif

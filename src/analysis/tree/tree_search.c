@@ -73,7 +73,7 @@ void tree_way_to_match(struct tree *tree, size_t rank, tree_keys *keys)
     keys->count = 0;
     uint64_t key = tree_key_above_root(tree);
     for (uint32_t depth = 0; depth <= match->depth; depth++) {
-        key = tree_child_key(tree, key, tracer.path.items[depth]);
+        key = tree_key_below(tree, key, tracer.path.items[depth]);
         vec_push(keys, key);
     }
     path_tracer_free(&tracer);

@@ -16,13 +16,6 @@ struct tree {
     VEC(struct match) matches;
 };
 
-/* Returns the key of the branch for `node` below the branch with key `parent`. */
-static inline uint64_t tree_child_key(const struct tree *tree, uint64_t parent, uint32_t node)
-{
-    const char *label = tree->branches.result->nodes[node].label;
-    return hash_bytes(label, strlen(label), parent);
-}
-
 static inline uint64_t tree_key_above_root(const struct tree *tree)
 {
     return tree->branches.shape.callers;

@@ -44,15 +44,22 @@ static void plan_children(struct walk *walk, uint32_t parent, uint64_t key)
     vec_last(&walk->errands).first_child = true;
 }
 
+uint64_t tree_key_below(const struct tree *tree, uint64_t parent, uint32_t node)
+{
+    const char *label = tree->branches.result->nodes[node].label;
+    return hash_bytes(label, strlen(label), parent);
+}
+
 static struct tree_visit describe(struct walk *walk, const struct errand *errand)
 {
     const struct result *result = walk->tree->branches.result;
     const struct branch *branch = &walk->tree->branches.list.items[errand->branch];
     loops_gather(&walk->loops, &walk->tree->branches, errand->branch);
     return (struct tree_visit){
+        .branch = errand->branch,
         .node = branch->node,
         .depth = branch->depth,
-        .key = tree_child_key(walk->tree, errand->parent_key, branch->node),
+        .key = tree_key_below(walk->tree, errand->parent_key, branch->node),
         .figures = figures_of(result, &branch->tally),
         .has_children = branch->has_children,
         .first_child = errand->first_child,

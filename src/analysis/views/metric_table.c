@@ -25,11 +25,16 @@ static bool add_metric(struct metric_table *metric_table, const struct result *r
         .metric = metric,
         .unit = other->summary.unit,
         .total = result_divided(other, other->summary.total),
-        .costs = arena_alloc(&metric_table->arena, result->node_count * sizeof(struct cost))};
+        .costs = arena_alloc(&metric_table->arena, result->node_count * sizeof(struct cost)),
+        .noise = other->summary.judges_noise
+                     ? arena_alloc(&metric_table->arena, result->node_count * sizeof(struct noise))
+                     : NULL};
     for (uint32_t node = 0; node < result->node_count; node++) {
         const struct figures figures = result_figures(other, node);
         column.costs[node] =
             (struct cost){result_divided(other, figures.flat), result_divided(other, figures.cum)};
+        if (column.noise)
+            column.noise[node] = (struct noise){!figures.flat_significant, !figures.cum_significant};
     }
     vec_push(&metric_table->columns, column);
     result_release(other);
@@ -77,6 +82,15 @@ struct metric_table metric_table_build(const struct result *result, const struct
     return metric_table;
 }
 
+static uint64_t rank_in(const struct metric_column *column, uint32_t node, struct top_sort sort)
+{
+    const struct figures figures = {.flat = column->costs[node].flat,
+                                    .cum = column->costs[node].cum,
+                                    .flat_significant = column->noise && !column->noise[node].flat,
+                                    .cum_significant = column->noise && !column->noise[node].cum};
+    return top_rank(&figures, sort);
+}
+
 struct top metric_table_sort(const struct metric_table *metric_table, const struct result *result,
                              struct top_sort sort)
 {
@@ -87,7 +101,7 @@ struct top metric_table_sort(const struct metric_table *metric_table, const stru
         for (uint32_t node = 0; node < result->node_count; node++) {
             is_row[node] |= costs[node].flat || costs[node].cum;
             if (i == sort.column)
-                sizes[node] = magnitude(sort.key == TOP_CUM ? costs[node].cum : costs[node].flat);
+                sizes[node] = rank_in(&metric_table->columns.items[i], node, sort);
         }
     }
     const struct top top = top_of_sizes(result, is_row, sizes, sort.reversed);

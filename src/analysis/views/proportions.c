@@ -1,5 +1,7 @@
 #include "ptui/analysis/views/proportions.h"
 
+#include <math.h>
+
 int64_t summary_change(const struct summary *summary)
 {
     return summary->after - summary->before;
@@ -8,6 +10,16 @@ int64_t summary_change(const struct summary *summary)
 double summary_relative_change(const struct summary *summary)
 {
     return share_of(summary_change(summary), summary->before);
+}
+
+bool figures_are_mostly_flat(const struct figures *figures)
+{
+    return magnitude(figures->summed.flat) >= magnitude(figures->summed.cum - figures->summed.flat);
+}
+
+double relative_change(int64_t before, int64_t after)
+{
+    return before || !after ? share_of(after - before, before) : copysign(INFINITY, (double)after);
 }
 
 bool figures_are_notable(const struct figures *part, const struct figures *whole)

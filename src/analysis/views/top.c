@@ -2,7 +2,11 @@
 
 #include <math.h>
 
+#include "ptui/analysis/views/proportions.h"
 #include "ranking.h"
+
+/* A change's rank has its certainty in the two highest bits, and its size in the rest. */
+enum { SIZE_BITS = 62 };
 
 struct cost figures_part(const struct figures *figures, enum top_part part)
 {
@@ -13,8 +17,45 @@ struct cost figures_part(const struct figures *figures, enum top_part part)
     return parts[part];
 }
 
-static uint64_t size_of(const struct figures *figures, struct top_sort sort)
+/* Returns a size that grows with `value`, from the most negative on. */
+static uint64_t signed_size(int64_t value)
 {
+    const int64_t middle = INT64_C(1) << (SIZE_BITS - 1);
+    return (uint64_t)(middle + (value < -middle ? -middle : value >= middle ? middle - 1 : value));
+}
+
+/* Rows that are new, or gone, have the same ratio, and go by their amounts. */
+static uint64_t relative_size(int64_t before, int64_t after)
+{
+    const int64_t far = INT64_C(1) << (SIZE_BITS - 2);
+    if (!before != !after)
+        return signed_size((after > before ? far : -far) + (after - before) % far);
+    return signed_size((int64_t)fmax(fmin(relative_change(before, after) * 1e6, 0x1p59), -0x1p59));
+}
+
+static uint64_t rank_of_change(const struct figures *figures, struct top_sort sort)
+{
+    const uint64_t largest = (UINT64_C(1) << SIZE_BITS) - 1;
+    const bool by_flat = sort.key == TOP_FLAT;
+    const int64_t change = by_flat ? figures->flat : figures->cum;
+    const uint64_t size = sort.relative ? relative_size(by_flat ? figures->before.flat : figures->before.cum,
+                                                        by_flat ? figures->after.flat : figures->after.cum)
+                          : sort.by_growth              ? signed_size(change)
+                          : magnitude(change) < largest ? magnitude(change)
+                                                        : largest;
+    uint64_t certainty =
+        (by_flat ? figures->flat_significant : figures->cum_significant) ? 2 : figures_significant(figures);
+    /* However sure it is, what shrank must not come before what grew. */
+    if (!sort.noise_last || (sort.by_growth && (sort.reversed ? change >= 0 : change <= 0)))
+        certainty = 0;
+    return (sort.reversed ? 2 - certainty : certainty) << SIZE_BITS | size;
+}
+
+uint64_t top_rank(const struct figures *figures, struct top_sort sort)
+{
+    if ((sort.relative || sort.by_growth || sort.noise_last) && sort.part == PART_SHOWN &&
+        sort.key <= TOP_CUM)
+        return rank_of_change(figures, sort);
     const struct cost cost = figures_part(figures, sort.part);
     if (sort.key == TOP_PROMINENCE)
         return magnitude(cost.flat) + magnitude(cost.cum) / 4;
@@ -68,7 +109,7 @@ struct top top_build(const struct result *result, struct top_sort sort, struct t
         if (magnitude(figures.summed.cum) < (uint64_t)top.cutoff)
             top.too_small++;
         else
-            vec_push(&candidates, (struct candidate){size_of(&figures, sort), node});
+            vec_push(&candidates, (struct candidate){top_rank(&figures, sort), node});
     }
     top_fill(&top, result, &candidates, sort.reversed, trim.node_count);
     return top;

@@ -7,17 +7,30 @@
 
 enum { BAR_WIDTH = 10, LEAST_VALUE_WIDTH = 20 };
 
+/* A key with more rows starts folded, or it would bury the keys below it. */
+enum { MOST_ROWS_UNASKED = 200 };
+
 struct label_line {
     const struct label_key *key;
     const struct label_row *row; /* NULL for the key's heading */
+};
+
+/* A key that the user has opened or folded. */
+struct key_choice {
+    const char *name; /* from ui_keep */
+    bool open;
 };
 
 struct labels_state {
     struct result *result; /* that the table is of */
     const struct result *asked;
     struct label_table table;
-    VEC(struct label_line) lines;
+    VEC(struct label_line) lines; /* folded ones too */
+    index_vec shown;              /* the line of each row of the list */
     struct list list;
+    VEC(struct key_choice) choices;
+    const char *revealed; /* the key that is open only for the search's match, or NULL */
+    size_t search_origin; /* a line */
     const struct label_choice *marked;
 };
 
@@ -35,6 +48,8 @@ static void create(struct ui *ui)
 static void destroy(struct ui *ui)
 {
     vec_free(&ui->labels->lines);
+    vec_free(&ui->labels->shown);
+    vec_free(&ui->labels->choices);
     labels_free(&ui->labels->table);
     result_release(ui->labels->result);
     free(ui->labels);
@@ -47,7 +62,9 @@ static struct list *list_of(struct ui *ui)
 
 static const struct label_line *cursor_line(const struct labels_state *state)
 {
-    return state->list.cursor < state->lines.count ? &state->lines.items[state->list.cursor] : NULL;
+    return state->list.cursor < state->shown.count
+               ? &state->lines.items[state->shown.items[state->list.cursor]]
+               : NULL;
 }
 
 static bool same_choice(const struct label_choice *a, const struct label_choice *b)
@@ -68,19 +85,68 @@ static void run_job(struct job *plain)
     job->table = labels_build(job->result, &plain->task);
 }
 
+static const label_rows *rows_of(const struct label_key *key)
+{
+    return key->ranges.count ? &key->ranges : &key->values;
+}
+
+static bool is_open(const struct labels_state *state, const struct label_key *key)
+{
+    if (text_equal(state->revealed, key->name))
+        return true;
+    for (size_t i = 0; i < state->choices.count; i++)
+        if (text_equal(state->choices.items[i].name, key->name))
+            return state->choices.items[i].open;
+    return rows_of(key)->count <= MOST_ROWS_UNASKED;
+}
+
+static void set_open(struct labels_state *state, const char *name, bool open)
+{
+    size_t i = 0;
+    while (i < state->choices.count && state->choices.items[i].name != name)
+        i++;
+    if (i == state->choices.count)
+        vec_push(&state->choices, (struct key_choice){name});
+    state->choices.items[i].open = open;
+}
+
+static void keep_revealed_open(struct labels_state *state)
+{
+    if (state->revealed)
+        set_open(state, state->revealed, true);
+    state->revealed = NULL;
+}
+
+/* Lists the lines that are not folded, and moves the cursor to `line` or, if that is, to its key. */
+static void show_lines(struct labels_state *state, size_t line)
+{
+    size_t cursor = 0;
+    bool open = false;
+    state->shown.count = 0;
+    for (uint32_t i = 0; i < state->lines.count; i++) {
+        if (!state->lines.items[i].row)
+            open = is_open(state, state->lines.items[i].key);
+        else if (!open)
+            continue;
+        cursor = i <= line ? state->shown.count : cursor;
+        vec_push(&state->shown, i);
+    }
+    state->list.count = state->shown.count;
+    list_jump(&state->list, cursor);
+}
+
 static void list_lines(struct labels_state *state)
 {
     state->lines.count = 0;
     for (size_t i = 0; i < state->table.keys.count; i++) {
         const struct label_key *key = &state->table.keys.items[i];
-        const label_rows *rows = key->ranges.count ? &key->ranges : &key->values;
+        const label_rows *rows = rows_of(key);
         vec_push(&state->lines, (struct label_line){key, NULL});
         for (size_t row = 0; row < rows->count; row++)
             vec_push(&state->lines, (struct label_line){key, &rows->items[row]});
         if (!figures_empty(&key->unlabelled.figures))
             vec_push(&state->lines, (struct label_line){key, &key->unlabelled});
     }
-    state->list.count = state->lines.count;
 }
 
 static void apply_job(struct session_job *base)
@@ -96,7 +162,7 @@ static void apply_job(struct session_job *base)
     for (size_t i = 0; selected.key && i < state->lines.count; i++)
         if (same_line(&state->lines.items[i], &selected))
             cursor = i;
-    list_jump(&state->list, cursor);
+    show_lines(state, cursor);
 }
 
 static void release_job(struct session_job *base)
@@ -129,9 +195,13 @@ static void draw_line(struct pen *pen, const struct ui *ui, const struct label_l
     const struct result *result = state->result;
     if (!line->row) {
         const size_t count = line->key->values.count;
+        const bool open = is_open(state, line->key);
+        pen_write(pen, STYLE_KEY, !open ? "▸ " : pen->canvas->ascii ? "- " : "▾ ");
         draw_searched(pen, STYLE_TITLE, line->key->name, ui->search);
         pen_format(pen, STYLE_DIM, "  %s value%s%s", unit_grouped((int64_t)count).text, text_plural(count),
-                   line->key->ranges.count ? ", in ranges" : "");
+                   !open                     ? ", folded"
+                   : line->key->ranges.count ? ", in ranges"
+                                             : "");
         return;
     }
     const struct figures *figures = &line->row->figures;
@@ -154,15 +224,16 @@ static void draw(struct ui *ui, struct area area)
 {
     struct labels_state *state = ui->labels;
     if (state->result && !state->lines.count)
-        draw_notice(area, result_summary(state->result)->subject->labels.count
-                              ? "No sample that is left has a label. Press u to undo a filter."
-                              : "This profile has no labels. In Go, pprof.Do labels the CPU and goroutine "
-                                "samples of a piece of work.");
+        draw_notice(area,
+                    result_summary(state->result)->subject->labels.count
+                        ? "No sample that is left has a label. Press u to undo a filter."
+                        : "This profile has no labels. A label says what a sample was part of, such as a "
+                          "thread, a request or a tenant, where the profiler or the program records that.");
     list_frame(&state->list, area.height);
-    for (int row = 0; row < area.height && state->list.first + (size_t)row < state->lines.count; row++) {
+    for (int row = 0; row < area.height && state->list.first + (size_t)row < state->list.count; row++) {
         const size_t index = state->list.first + (size_t)row;
         struct pen pen = begin_row(area, row, index == state->list.cursor);
-        draw_line(&pen, ui, &state->lines.items[index]);
+        draw_line(&pen, ui, &state->lines.items[state->shown.items[index]]);
         if (index == state->list.cursor)
             end_cursor_row(area, row, ui->at.pane == PANE_LABELS);
     }
@@ -194,7 +265,9 @@ static void explain(const struct ui *ui, struct buffer *out)
     else
         buffer_format(out, " come to %s, %s of the total.", shown_amount(result, figures->flat).text,
                       shown_share(result, figures->flat).text);
-    buffer_add(out, line->row ? " Enter keeps only those." : "");
+    buffer_add(out, line->row                        ? " Enter keeps only those."
+                    : is_open(ui->labels, line->key) ? " Enter folds its values."
+                                                     : " Enter shows its values; / finds one.");
 }
 
 static void filter(struct ui *ui, const struct label_choice *choice)
@@ -227,12 +300,32 @@ static void mark(struct ui *ui, const struct label_choice *choice)
     }
 }
 
+/* Opens or folds the key of the cursor's line, and moves to that key. */
+static void fold(struct ui *ui, bool open)
+{
+    struct labels_state *state = ui->labels;
+    size_t line = state->shown.items[state->list.cursor];
+    while (state->lines.items[line].row)
+        line--;
+    keep_revealed_open(state);
+    set_open(state, ui_keep(ui, state->lines.items[line].key->name), open);
+    show_lines(state, line);
+}
+
 static void act(struct ui *ui, enum action action)
 {
     const struct label_line *line = cursor_line(ui->labels);
-    if (list_move(&ui->labels->list, action) || !line || !line->row)
+    if (list_move(&ui->labels->list, action) || !line)
         return;
-    if (action == ACTION_ENTER)
+    const bool open = is_open(ui->labels, line->key),
+               chooses = action == ACTION_ENTER || action == ACTION_MARK;
+    if (action == ACTION_CLOSE)
+        fold(ui, false);
+    else if (!line->row && action == ACTION_OPEN && open)
+        (void)list_move(&ui->labels->list, ACTION_DOWN);
+    else if (!line->row && (action == ACTION_OPEN || chooses))
+        fold(ui, !open);
+    else if (action == ACTION_ENTER)
         filter(ui, &line->row->choice);
     else if (action == ACTION_MARK)
         mark(ui, &line->row->choice);
@@ -255,7 +348,18 @@ static bool line_matches(const void *context, size_t index)
 
 static void search(struct ui *ui, enum search_step step)
 {
-    ui_report_search(ui, list_search(&ui->labels->list, step, line_matches, ui));
+    struct labels_state *state = ui->labels;
+    if (step == SEARCH_BEGIN)
+        keep_revealed_open(state);
+    struct list all = {.count = state->lines.count,
+                       .cursor = cursor_line(state) ? state->shown.items[state->list.cursor] : 0,
+                       .search_origin = state->search_origin};
+    ui_report_search(ui, list_search(&all, step, line_matches, ui));
+    state->search_origin = all.search_origin;
+    state->revealed = NULL;
+    if (all.count && state->lines.items[all.cursor].row)
+        state->revealed = ui_keep(ui, state->lines.items[all.cursor].key->name);
+    show_lines(state, all.cursor);
 }
 
 const struct pane labels_pane = {

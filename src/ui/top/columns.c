@@ -1,10 +1,20 @@
 #include "columns.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "ptui/analysis/views/proportions.h"
 #include "ptui/base/text.h"
 
-enum { MARGINS = 3, ROOM_FOR_NAMES = 24, AMPLE_ROOM_FOR_NAMES = 35, METRIC_WIDTH = 10, LONGEST_HEADING = 18 };
+enum {
+    MARGINS = 3,
+    LEAST_ROOM_FOR_NAMES = 16,
+    ROOM_FOR_NAMES = 24,
+    AMPLE_ROOM_FOR_NAMES = 35,
+    METRIC_WIDTH = 10,
+    LONGEST_HEADING = 18
+};
 
 static struct top_sort name_sort(struct top_source source)
 {
@@ -15,7 +25,7 @@ static struct top_sort name_sort(struct top_source source)
 
 bool top_same_column(struct top_sort a, struct top_sort b)
 {
-    return a.key == b.key && a.part == b.part && a.column == b.column;
+    return a.key == b.key && a.part == b.part && a.column == b.column && a.relative == b.relative;
 }
 
 static void add(struct top_columns *columns, const struct result *result, const char *heading,
@@ -24,7 +34,8 @@ static void add(struct top_columns *columns, const struct result *result, const 
     const int width = form != FORM_VALUE   ? share_width(result)
                       : part == PART_SHOWN ? figure_width(result)
                                            : amount_width(result);
-    columns->items[columns->count++] = (struct top_column){heading, {.key = key, .part = part}, form, width};
+    columns->items[columns->count++] = (struct top_column){
+        heading, {.key = key, .part = part, .relative = form == FORM_RELATIVE}, form, width};
 }
 
 static void choose_plain(struct top_columns *columns, struct top_source source, int width)
@@ -45,7 +56,7 @@ static void choose_plain(struct top_columns *columns, struct top_source source, 
         add(columns, result, "cum%", TOP_CUM, PART_SHOWN, FORM_SHARE);
 }
 
-/* The measure that is sorted by gets its before and after first. */
+/* The measure that is sorted by gets its before and after first, and then its change against that before. */
 static void choose_compared(struct top_columns *columns, struct top_source source, int width)
 {
     const struct result *result = source.result;
@@ -53,13 +64,15 @@ static void choose_compared(struct top_columns *columns, struct top_source sourc
               share = share_width(result);
     for (enum top_key key = TOP_FLAT; key <= TOP_CUM; key++) {
         const bool leads = (key == TOP_CUM) == (source.sort.key == TOP_CUM);
-        const bool is_whole = spare - pair - 2 * share >= AMPLE_ROOM_FOR_NAMES;
+        const bool is_whole = spare - pair - 4 * share >= AMPLE_ROOM_FOR_NAMES;
         if (leads || is_whole) {
             add(columns, result, "before", key, PART_BEFORE, FORM_VALUE);
             add(columns, result, "after", key, PART_AFTER, FORM_VALUE);
         }
         add(columns, result, key == TOP_FLAT ? "Δflat" : "Δcum", key, PART_SHOWN, FORM_VALUE);
-        if (result_has_shares(result) && (is_whole || (leads && spare - share >= ROOM_FOR_NAMES)))
+        if (is_whole || (leads && (source.sort.relative || spare - share >= LEAST_ROOM_FOR_NAMES)))
+            add(columns, result, "vs old", key, PART_SHOWN, FORM_RELATIVE);
+        if (result_has_shares(result) && (is_whole || (leads && spare - 2 * share >= AMPLE_ROOM_FOR_NAMES)))
             add(columns, result, "Δ%", key, PART_SHOWN, FORM_SHARE);
     }
 }
@@ -92,7 +105,8 @@ static void choose_metric_table(struct top_columns *columns, struct top_source s
 {
     const struct metric_column *all = source.metric_table->columns.items;
     const size_t count = source.metric_table->columns.count;
-    const int sign = result_summary(source.result)->comparing || result_summary(source.result)->has_negatives;
+    const struct summary *summary = result_summary(source.result);
+    const int sign = (summary->comparing || summary->has_negatives) + summary->judges_noise;
     int whole = 0, used = 0;
     for (size_t i = 0; i < count; i++)
         whole += metric_table_width(&all[i], false) + sign;
@@ -136,7 +150,8 @@ void top_draw_headings(struct pen *pen, const struct top_columns *columns, struc
     struct buffer heading = {0};
     for (size_t i = 0; i < columns->count; i++) {
         const struct top_column *column = &columns->items[i];
-        const bool sorted = top_same_column(column->sort, source.sort) && column->form == FORM_VALUE;
+        const bool sorted = top_same_column(column->sort, source.sort) &&
+                            (column->form == FORM_VALUE || column->form == FORM_RELATIVE);
         buffer_cut(&heading, 0);
         buffer_format(&heading, "%s%s", column->heading, sorted ? sort_mark(source) : "");
         pen_right(pen, sorted ? STYLE_STRONG : STYLE_DIM, column->width, heading.bytes);
@@ -148,7 +163,10 @@ void top_draw_name_heading(struct pen *pen, struct top_source source)
 {
     const bool by_name = top_same_column(source.sort, name_sort(source));
     const struct summary *summary = result_summary(source.result);
-    const char *whose = source.metric_table               ? ""
+    const bool parts_noise =
+        summary->judges_noise && !by_name && source.sort.part == PART_SHOWN && !source.sort.by_growth;
+    const char *whose = parts_noise                       ? ", noise (~) last"
+                        : source.metric_table             ? ""
                         : summary->meaning == MEANS_MUTEX ? ", in the holder's stack"
                         : summary->meaning == MEANS_BLOCK ? ", in the waiter's stack"
                                                           : "";
@@ -162,9 +180,37 @@ static void draw_metric_table_value(struct pen *pen, const struct top_column *co
     const struct metric_column *shown = &source.metric_table->columns.items[column->sort.column];
     const int64_t value = column->sort.key == TOP_CUM ? shown->costs[node].cum : shown->costs[node].flat;
     const bool comparing = result_summary(source.result)->comparing;
-    pen_right(pen,
-              comparing && value ? (value > 0 ? STYLE_GROWN : STYLE_SHRUNK) : heat_style(value, shown->total),
-              column->width, numeral_signed(unit_for_people(value, shown->unit), comparing ? value : 0).text);
+    const bool is_noise = value && shown->noise &&
+                          (column->sort.key == TOP_CUM ? shown->noise[node].cum : shown->noise[node].flat);
+    const enum style style = is_noise             ? STYLE_DIM
+                             : comparing && value ? (value > 0 ? STYLE_GROWN : STYLE_SHRUNK)
+                                                  : heat_style(value, shown->total);
+    struct buffer text = {0};
+    buffer_format(&text, "%s%s", is_noise ? "~" : "",
+                  numeral_signed(unit_for_people(value, shown->unit), comparing ? value : 0).text);
+    pen_right(pen, style, column->width, text.bytes);
+    buffer_free(&text);
+}
+
+/* A function that was there before is not new, even if its flat is. */
+static struct numeral shown_relative(const struct result *result, const struct figures *figures, bool is_flat)
+{
+    enum { LEAST_FACTOR = 10, LARGEST_FACTOR = 9999 };
+    const int64_t before = is_flat ? figures->before.flat : figures->before.cum,
+                  after = is_flat ? figures->after.flat : figures->after.cum;
+    const double change = relative_change(before, after);
+    const char *presence = presence_mark(result, figures);
+    struct numeral shown = {""};
+    if (*presence)
+        snprintf(shown.text, sizeof shown.text, "%s", presence + 1);
+    else if (isinf(change))
+        shown = (struct numeral){"from 0"};
+    else if (before > 0 && change + 1 >= LEAST_FACTOR)
+        snprintf(shown.text, sizeof shown.text, "%s×%.0f", change + 1 > LARGEST_FACTOR ? ">" : "",
+                 fmin(change + 1, LARGEST_FACTOR));
+    else if (before)
+        shown = numeral_signed(percent_for_people(change), after - before);
+    return shown;
 }
 
 static void draw_value(struct pen *pen, const struct top_column *column, const struct result *result,
@@ -178,6 +224,8 @@ static void draw_value(struct pen *pen, const struct top_column *column, const s
     const enum style style = figure_style(result, value, significant, result_summary(result)->total);
     if (column->form == FORM_RUNNING_SHARE)
         pen_right(pen, STYLE_DIM, column->width, shown_share(result, row->running_flat).text);
+    else if (column->form == FORM_RELATIVE)
+        pen_right(pen, style, column->width, shown_relative(result, &figures, is_flat).text);
     else if (column->form == FORM_SHARE)
         pen_right(pen, style, column->width, shown_share(result, value).text);
     else if (column->sort.part != PART_SHOWN)
@@ -212,6 +260,10 @@ void top_describe_sort(struct buffer *out, struct top_source source)
         buffer_add(out, "by name");
     else if (sort.part != PART_SHOWN)
         buffer_format(out, "by %s %s", measure, sort.part == PART_BEFORE ? "before" : "after");
+    else if (sort.relative)
+        buffer_format(out, "by %s vs old", measure);
+    else if (sort.by_growth)
+        buffer_format(out, "by growth in %s", measure);
     else
         buffer_format(out, "by %s%s", result_summary(source.result)->comparing ? "change in " : "", measure);
     buffer_add(out, sort.reversed ? ", reversed" : "");
@@ -224,9 +276,10 @@ struct top_sort top_next_sort(struct top_source source)
         return (struct top_sort){.key = sort.key,
                                  .column = (sort.column + 1) % (source.metric_table->columns.count + 1)};
     if (sort.key == TOP_FLAT)
-        return (struct top_sort){.key = TOP_CUM, .part = sort.part};
-    if (sort.key == TOP_CUM && result_summary(source.result)->comparing && sort.part != PART_AFTER)
-        return (struct top_sort){.key = TOP_FLAT, .part = sort.part + 1};
+        return (struct top_sort){.key = TOP_CUM, .part = sort.part, .relative = sort.relative};
+    if (sort.key == TOP_CUM && result_summary(source.result)->comparing && !sort.relative)
+        return sort.part == PART_AFTER ? (struct top_sort){.key = TOP_FLAT, .relative = true}
+                                       : (struct top_sort){.key = TOP_FLAT, .part = sort.part + 1};
     return (struct top_sort){.key = sort.key == TOP_NAME ? TOP_FLAT : TOP_NAME};
 }
 

@@ -7,7 +7,7 @@
 
 enum { MOST_COLUMNS = 24 };
 
-enum column_form { FORM_VALUE, FORM_SHARE, FORM_RUNNING_SHARE };
+enum column_form { FORM_VALUE, FORM_SHARE, FORM_RUNNING_SHARE, FORM_RELATIVE };
 
 struct top_column {
     const char *heading;

@@ -21,6 +21,7 @@ struct top_state {
     bool all_metrics, asked_all_metrics;
     struct top_sort sort, asked_sort;
     const struct result *asked; /* by the last job */
+    bool shows_first;           /* once the rows are in their new order */
     struct list list;
     struct top_columns columns;       /* as last drawn */
     struct place unchosen;            /* was selected only for being first */
@@ -110,7 +111,6 @@ static void run_job(struct job *plain)
         follow_metric(job);
         job->top = metric_table_sort(&job->metric_table, job->result, job->sort);
     } else {
-        job->sort.part = summary->comparing ? job->sort.part : PART_SHOWN;
         job->top = top_build(job->result, job->sort,
                              trim_of_query(&summary->query, (struct trim){.keeps_truncated = true}));
     }
@@ -132,6 +132,8 @@ static void apply_job(struct session_job *base)
     SWAP(struct result *, state->result, job->result);
     SWAP(struct top, state->top, job->top);
     SWAP(struct metric_table, state->metric_table, job->metric_table);
+    state->shows_first |=
+        job->result && job->sort.by_growth && !state->sort.by_growth && ui_of(base)->at.pane == PANE_TOP;
     state->all_metrics = job->all_metrics;
     state->sort = state->asked_sort = job->sort;
     state->list.count = state->top.rows.count;
@@ -145,12 +147,25 @@ static void release_job(struct session_job *base)
     result_release(job->result);
 }
 
+/* Returns the order that was asked for, as it applies to the current result. */
+static struct top_sort fitted_sort(const struct ui *ui)
+{
+    const struct summary *summary = result_summary(ui->result);
+    struct top_sort sort = ui->top->asked_sort;
+    sort.part = summary->comparing ? sort.part : PART_SHOWN;
+    sort.relative &= summary->comparing;
+    sort.noise_last = summary->judges_noise;
+    sort.by_growth =
+        summary->comparing && ui->session->live.interval && ui->session->live.view == VIEW_CHANGE;
+    return sort;
+}
+
 static void start_job(struct ui *ui)
 {
     struct top_job *job = memory_zeroed(1, sizeof *job);
     job->base = (struct session_job){.job.run = run_job, .apply = apply_job, .release = release_job};
     job->result = result_retain(ui->result);
-    job->sort = ui->top->asked_sort;
+    job->sort = fitted_sort(ui);
     job->all_metrics = ui->top->asked_all_metrics;
     for (size_t i = 0; i < ui->top->earlier.count && !job->all_metrics; i++) {
         const struct earlier_rows *earlier = &ui->top->earlier.items[i];
@@ -213,10 +228,27 @@ static void follow_selection(struct ui *ui)
     }
 }
 
+/* The selection stays if it is among the first rows. */
+static void show_first(struct ui *ui)
+{
+    struct top_state *state = ui->top;
+    state->shows_first = false;
+    follow_selection(ui);
+    state->list.first = 0;
+    list_frame(&state->list, state->list.height);
+    if (!state->list.first)
+        return;
+    list_jump(&state->list, 0);
+    select_cursor(ui);
+    state->unchosen = ui->at.selected;
+}
+
 static void refresh(struct ui *ui)
 {
     if (ui->top->asked != ui->result)
         start_job(ui);
+    else if (ui->top->shows_first && !ui->pane_jobs[PANE_TOP] && !ui->session->query_job)
+        show_first(ui);
     else if (ui->top->result == ui->result)
         follow_selection(ui);
 }
@@ -266,6 +298,12 @@ static void draw(struct ui *ui, struct area area)
     top_draw_headings(&heading, &state->columns, source_of(state));
     trend_draw_heading(&heading, ui, trend_width);
     top_draw_name_heading(&heading, source_of(state));
+    /* A cursor that was placed before the height was known gets the rows above it, or the middle. */
+    if (!state->list.height) {
+        state->list.height = area.height;
+        state->list.first = 0;
+        list_jump(&state->list, state->list.cursor);
+    }
     list_frame(&state->list, area.height);
     for (int row = 0; row < area.height && state->list.first + (size_t)row < state->list.count; row++) {
         const size_t index = state->list.first + (size_t)row;
@@ -288,7 +326,7 @@ static void explain(const struct ui *ui, struct buffer *out)
         buffer_add(out, "This row has nothing in the metric that is sorted by. Press s for the next.");
 }
 
-static void sort_by(struct ui *ui, struct top_sort sort)
+static void arrange(struct ui *ui, struct top_sort sort)
 {
     struct top_state *state = ui->top;
     const bool names_metric =
@@ -301,10 +339,22 @@ static void sort_by(struct ui *ui, struct top_sort sort)
         start_job(ui);
 }
 
+/* From another pane, the selection is what the user is looking at, and stays. */
+static void sort_by(struct ui *ui, struct top_sort sort)
+{
+    ui->top->shows_first = ui->at.pane == PANE_TOP;
+    arrange(ui, sort);
+}
+
 void top_pane_sort(struct ui *ui, struct top_sort sort)
 {
     sort.column = ui->top->sort.column;
     sort_by(ui, sort);
+}
+
+struct top_sort top_pane_order(const struct ui *ui)
+{
+    return ui->top->asked_sort;
 }
 
 static void toggle_all_metrics(struct ui *ui)
@@ -312,7 +362,7 @@ static void toggle_all_metrics(struct ui *ui)
     const bool all_metrics = ui->top->asked_all_metrics = !ui->top->asked_all_metrics;
     if (all_metrics)
         ui_say(ui, "Every metric, side by side. s sorts by the next; c switches between flat and cum.");
-    sort_by(ui, (struct top_sort){.key = ui->top->sort.key == TOP_CUM ? TOP_CUM : TOP_FLAT,
+    arrange(ui, (struct top_sort){.key = ui->top->sort.key == TOP_CUM ? TOP_CUM : TOP_FLAT,
                                   .column = all_metrics ? SIZE_MAX : 0});
 }
 

@@ -10,4 +10,7 @@ extern const struct pane top_pane;
 /* Sorts the pane anew; among all metrics it keeps the column. */
 void top_pane_sort(struct ui *ui, struct top_sort sort);
 
+/* Returns the order that was last asked for. */
+struct top_sort top_pane_order(const struct ui *ui);
+
 #endif

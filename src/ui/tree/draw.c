@@ -12,7 +12,8 @@ enum {
     NARROW_BAR_WIDTH = 4,
     WIDTH_FOR_NARROW_BARS = 76,
     ROOM_FOR_NAMES = 30,
-    LONGEST_VIA = 16
+    LONGEST_VIA = 16,
+    LEAST_ROWS_FOR_CALLERS = 3
 };
 
 static const char *last_part(const char *name)
@@ -55,6 +56,44 @@ static void draw_loop(struct pen *pen, const struct tree_state *state, const str
     buffer_free(&text);
 }
 
+/* Names the chain's first wrappers, at most `most` of them, and then its last. */
+static void describe_chain(struct buffer *out, const struct tree_state *state, const struct outline_row *row,
+                           uint32_t most, bool briefly)
+{
+    const char *arrow = state->shape.callers ? " ← " : " → ";
+    buffer_format(out, "%" PRIu32 " %s: ", row->via_count, state->shape.callers ? "callers" : "wrappers");
+    for (uint32_t i = 0; i < row->via_count; i++) {
+        const bool is_last = i + 1 == row->via_count;
+        if (i > most && !is_last)
+            continue;
+        const uint32_t node = state->rows.via.items[row->via + i];
+        struct buffer name = {0};
+        add_short_label(&name, state->result, node);
+        const bool is_function = granularity_has_names(result_summary(state->result)->query.granularity);
+        buffer_format(out, "%s%s", i ? arrow : "",
+                      i == most && !is_last    ? "…"
+                      : briefly && is_function ? last_part(buffer_text(&name))
+                                               : buffer_text(&name));
+        buffer_free(&name);
+    }
+}
+
+static void draw_chain(struct pen *pen, const struct tree_state *state, const struct outline_row *row,
+                       const char *search)
+{
+    struct buffer text = {0};
+    pen_write(pen, STYLE_KEY, "▸ ");
+    describe_chain(&text, state, row, LONGEST_VIA, false);
+    for (uint32_t most = LONGEST_VIA + 1;
+         !state->list.shift && pen_measure(pen, text.bytes) > pen_room(pen) && most-- > 0;) {
+        buffer_cut(&text, 0);
+        describe_chain(&text, state, row, most, true);
+    }
+    pen->hidden = state->list.shift;
+    draw_searched(pen, STYLE_DIM, text.bytes, search);
+    buffer_free(&text);
+}
+
 static void draw_figures(struct pen *pen, const struct tree_state *state, const struct outline_row *row,
                          int bar_width)
 {
@@ -70,7 +109,7 @@ static void draw_figures(struct pen *pen, const struct tree_state *state, const 
         draw_cum(pen, result, heat, row->node, figures);
     if (!result_summary(result)->comparing)
         pen_right(pen, heat, share_width(result), row->is_loop ? "" : shown_share(result, figures->cum).text);
-    if (row->is_loop)
+    if (row->is_loop || row->is_chain)
         pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(result));
     else
         draw_figure(pen, result, figure_style(result, figures->flat, figures->flat_significant, total),
@@ -112,19 +151,59 @@ static void indent(struct pen *pen, struct indentation plan, uint32_t depth)
         pen_format(pen, STYLE_DIM, "%" PRIu32 " ", depth);
 }
 
-static void draw_branch(struct pen *pen, const struct ui *ui, const struct outline_row *row)
+static void draw_branch(struct pen *pen, const struct tree_state *state, const struct outline_row *row,
+                        const char *search)
 {
-    const struct tree_state *state = ui->tree;
     const bool ascii = pen->canvas->ascii, synthetic = result_node(state->result, row->node)->synthetic;
     const struct figures everywhere = result_figures(state->result, row->node);
     const char *presence = presence_mark(state->result, &everywhere);
     pen_write(pen, STYLE_KEY, !row->has_children ? "  " : !row->open ? "▸ " : ascii ? "- " : "▾ ");
     draw_node(pen, state->result, row->node,
-              (struct name_look){synthetic ? STYLE_DIM : STYLE_PLAIN, ui->search, state->list.shift,
+              (struct name_look){synthetic ? STYLE_DIM : STYLE_PLAIN, search, state->list.shift,
                                  (row->repeats ? 2 : 0) + (int)strlen(presence)});
     pen_write(pen, STYLE_WARNING, presence);
     if (row->repeats)
         pen_write(pen, STYLE_KEY, " ↻");
+}
+
+/* Draws the rows that `state` has scrolled to, with `room` for their indentation and names. */
+static void draw_rows(const struct ui *ui, const struct tree_state *state, struct area area, int bar_width,
+                      int room)
+{
+    const struct indentation plan = plan_indentation(state, room);
+    for (int line = 0; line < area.height && state->list.first + (size_t)line < state->list.count; line++) {
+        const size_t index = state->list.first + (size_t)line;
+        const struct outline_row *row = &state->rows.rows.items[index];
+        const bool is_cursor = index == state->list.cursor;
+        struct pen pen = begin_row(area, line, is_cursor);
+        draw_figures(&pen, state, row, bar_width);
+        indent(&pen, plan, row->depth);
+        if (row->is_loop)
+            draw_loop(&pen, state, row);
+        else if (row->is_chain)
+            draw_chain(&pen, state, row, ui->search);
+        else
+            draw_branch(&pen, state, row, ui->search);
+        if (is_cursor)
+            end_cursor_row(area, line, ui->at.pane == PANE_TREE);
+    }
+}
+
+/* Fills spare room with the root's callers. Their root, and with it their cursor, is scrolled away. */
+static void draw_callers(const struct ui *ui, struct area area, int bar_width, int room)
+{
+    struct tree_state preview = *ui->tree;
+    area_take_top(&area, area.height > LEAST_ROWS_FOR_CALLERS);
+    struct pen heading = begin_row(area_take_top(&area, 1), 0, false);
+    pen_format(&heading, STYLE_DIM, "%s Its callers (%s):",
+               preview.rows.rows.items[0].has_children ? "Most of it is its own."
+                                                       : "No sample shows it calling another function.",
+               ui->at.pane == PANE_TREE ? "c goes there" : "3, then c");
+    preview.rows = preview.callers;
+    preview.shape.callers = true;
+    preview.list = (struct list){
+        .count = preview.rows.rows.count, .first = 1, .height = area.height, .shift = preview.list.shift};
+    draw_rows(ui, &preview, area, bar_width, room);
 }
 
 void tree_draw(struct ui *ui, struct area area)
@@ -149,22 +228,15 @@ void tree_draw(struct ui *ui, struct area area)
                   result_has_shares(state->result) ? "cum%" : "");
     draw_figure_heading(&heading, state->result, "flat");
     list_frame(&state->list, area.height);
-    const struct indentation plan = plan_indentation(state, pen_room(&heading) - bar_width - 3);
-    for (int line = 0; line < area.height && state->list.first + (size_t)line < state->list.count; line++) {
-        const size_t index = state->list.first + (size_t)line;
-        const struct outline_row *row = &state->rows.rows.items[index];
-        struct pen pen = begin_row(area, line, index == state->list.cursor);
-        draw_figures(&pen, state, row, bar_width);
-        indent(&pen, plan, row->depth);
-        if (row->is_loop)
-            draw_loop(&pen, state, row);
-        else
-            draw_branch(&pen, ui, row);
-        if (index == state->list.cursor)
-            end_cursor_row(area, line, ui->at.pane == PANE_TREE);
-    }
-    if (!state->rows.rows.items[0].has_children && !tree_is_whole_program(state)) {
-        area_take_top(&area, (int)state->list.count);
+    const int room = pen_room(&heading) - bar_width - 3;
+    draw_rows(ui, state, area, bar_width, room);
+    if (state->list.count >= (size_t)area.height)
+        return;
+    area_take_top(&area, (int)state->list.count);
+    if (state->callers.rows.count && state->callers.rows.items[0].has_children &&
+        area.height >= LEAST_ROWS_FOR_CALLERS) {
+        draw_callers(ui, area, bar_width, room);
+    } else if (!state->rows.rows.items[0].has_children && !tree_is_whole_program(state)) {
         draw_notice(area,
                     state->shape.callers
                         ? "No sample shows another function calling it. In this pane, c shows its callees."

@@ -51,6 +51,48 @@ static bool is_explained_by_name(const struct result *result, const struct outli
     return name && glossary_explain(name);
 }
 
+void tree_explain_stop(struct buffer *out, const struct tree_state *state, const struct tree_descent *descent)
+{
+    const struct result *result = state->result;
+    const bool callers = state->shape.callers, comparing = result_summary(result)->comparing;
+    const char *child = callers ? "caller" : "callee";
+    const struct numeral cum = shown_figure(result, descent->figures.cum),
+                         next = shown_figure(result, descent->next_figures.cum);
+    buffer_add(out, "Stopped at ");
+    add_short_label(out, result, descent->node);
+    switch (descent->stop) {
+    case STOP_END:
+        buffer_add(out,
+                   callers ? ": no sample shows who called it." : ": no sample shows it calling further.");
+        return;
+    case STOP_OWN:
+        if (callers)
+            buffer_format(out, ": more of the %s has no caller than comes from any one.", cum.text);
+        else
+            buffer_format(out, ": %s of its %s is its own, more than any callee has.",
+                          shown_figure(result, descent->figures.flat).text, cum.text);
+        break;
+    case STOP_SPREADS:
+        buffer_format(out, ": its %s spreads over %s %s%s, and the largest has %s.", cum.text,
+                      unit_grouped(descent->child_count).text, child, text_plural(descent->child_count),
+                      next.text);
+        break;
+    case STOP_SLIGHT:
+        buffer_format(out, ": its largest %s has %s, under a tenth of where * began.", child, next.text);
+        break;
+    case STOP_NOISE:
+        if (comparing)
+            buffer_format(out, ": the change in its largest %s, %s, is within sampling noise.", child,
+                          next.text);
+        else
+            buffer_format(out, ": its largest %s has only %" PRId64 " sample%s, which may be noise.", child,
+                          descent->next_figures.samples.cum,
+                          text_plural((size_t)descent->next_figures.samples.cum));
+        break;
+    }
+    buffer_add(out, " * again goes on.");
+}
+
 void tree_explain(const struct ui *ui, struct buffer *out)
 {
     const struct tree_state *state = ui->tree;
@@ -62,7 +104,14 @@ void tree_explain(const struct ui *ui, struct buffer *out)
     struct buffer name = {0};
     add_short_label(&name, result, row->node);
     const bool is_plain = !result_summary(result)->comparing && !result_summary(result)->query.mean;
-    if (!is_plain && !row->is_loop) {
+    if (row->is_chain) {
+        buffer_format(out,
+                      state->shape.callers ? "%s came through these %" PRIu32
+                                             ", each with next to no other caller. → shows each."
+                                           : "%s goes through these %" PRIu32
+                                             ", which each pass all or nearly all of it on. → shows each.",
+                      cum.text, row->via_count);
+    } else if (!is_plain && !row->is_loop) {
         buffer_add(out, row->depth ? "On this path, " : "");
         explain_figures(out, result, name.bytes, &row->figures);
     } else if (row->is_loop) {

@@ -6,12 +6,13 @@
 #include "ui/state/navigation.h"
 
 struct tree_state {
-    struct outline *outline; /* the worker's */
+    struct outline *outline, *callers_outline; /* the worker's */
     bool unfolded;
 
     struct result *result; /* that the rows are of */
     struct tree_shape shape;
     struct outline_rows rows;
+    struct outline_rows callers; /* of a root whose callees say little; else none */
     struct list list;
 
     /* What the last job was asked for. */
@@ -40,6 +41,10 @@ static inline bool tree_is_empty(const struct tree_state *state)
 {
     return tree_is_whole_program(state) && !state->rows.rows.items[0].has_children;
 }
+
+/* Adds why a hot path stopped where it did. */
+void tree_explain_stop(struct buffer *out, const struct tree_state *state,
+                       const struct tree_descent *descent);
 
 /* The operations of a pane. */
 void tree_title(const struct ui *ui, struct buffer *out);

@@ -16,6 +16,7 @@ struct tree_loop {
 
 /* A branch, as a walk meets it. */
 struct tree_visit {
+    uint32_t branch; /* which tells it from the others of this tree */
     uint32_t node, depth;
     uint64_t key; /* of the labels on its path, and so the same under another query */
     struct figures figures;
@@ -43,6 +44,9 @@ struct tree *tree_create(struct result *result, struct tree_shape shape, const s
 
 /* Visits branches depth first, heaviest first. A walk that was cancelled can be repeated. */
 void tree_walk(struct tree *tree, struct tree_visitor visitor, const struct task *task);
+
+/* Returns the key of the branch for `node` below the branch with key `parent`. */
+uint64_t tree_key_below(const struct tree *tree, uint64_t parent, uint32_t node);
 
 /* Finds the branches whose label contains `text`, and returns how many there are. */
 size_t tree_search(struct tree *tree, const char *text, const struct task *task);

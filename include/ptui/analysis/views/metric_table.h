@@ -4,13 +4,19 @@
 
 #include "ptui/analysis/views/top.h"
 
+/* Which of a row's changes are within sampling noise, where that can be judged. */
+struct noise {
+    bool flat, cum;
+};
+
 struct metric_column {
     const char *heading;
     uint32_t metric; /* for a mean, that of the bytes */
     bool is_mean;    /* size of an object */
     struct unit unit;
     int64_t total;
-    struct cost *costs; /* by node */
+    struct cost *costs;  /* by node */
+    struct noise *noise; /* by node; NULL where noise is not judged */
 };
 
 struct metric_table {

@@ -10,6 +10,12 @@ int64_t summary_change(const struct summary *summary);
 /* Returns that as a fraction of the total before. */
 double summary_relative_change(const struct summary *summary);
 
+/* Whether at least half of the cum, or of its change, is flat. */
+bool figures_are_mostly_flat(const struct figures *figures);
+
+/* Returns a change as a fraction of the value before it, which is infinite for a change from nothing. */
+double relative_change(int64_t before, int64_t after);
+
 /* Whether a line or an instruction has at least a hundredth of its function's cum. */
 bool figures_are_notable(const struct figures *part, const struct figures *whole);
 

@@ -19,6 +19,10 @@ struct top_sort {
     bool reversed;
     enum top_part part;
     size_t column; /* of a metric_table; past its last to go by name */
+    /* For the changes of a comparison. */
+    bool relative;   /* each against its own earlier value: new rows first, and those that are gone last */
+    bool by_growth;  /* with their signs, so that what shrank comes last */
+    bool noise_last; /* those within sampling noise follow the others, also when reversed */
 };
 
 struct trim {
@@ -50,6 +54,9 @@ int64_t result_cutoff(const struct result *result, uint32_t whole, double fracti
 
 /* Returns the flat and cum of that part. */
 struct cost figures_part(const struct figures *figures, enum top_part part);
+
+/* Returns a number by which a row sorts before those with less, or after them if the sort is reversed. */
+uint64_t top_rank(const struct figures *figures, struct top_sort sort);
 
 /* Returns the nodes that have a value and survive `trim`, in order. */
 struct top top_build(const struct result *result, struct top_sort sort, struct trim trim);
