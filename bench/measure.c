@@ -3,6 +3,7 @@
  *   measure command RUNS SCRIPT            the median time of a shell command
  *   measure program RUNS WORDS             the same without a shell, for what takes only milliseconds
  *   measure top RUNS SCRIPT                the median time until the first screen, with its count of notes
+ *   measure verdict RUNS SCRIPT            the median time until the verdict
  *   measure screen RUNS SCRIPT             the median time until all three panes are drawn
  *   measure move COUNT SCRIPT              the 99th percentile from a cursor key to its frame, from the start
  *   measure idle SECONDS SCRIPT            the CPU time of a screen that is left alone
@@ -78,7 +79,7 @@ static void time_command(struct results *results, const char *script, bool with_
 static struct terminal *open_screen(const char *script)
 {
     struct terminal *terminal = terminal_open(script, WIDTH, HEIGHT);
-    insist(terminal_shows(terminal, " 1 of ") && terminal_shows(terminal, " line ") &&
+    insist(terminal_shows(terminal, "sum%") && terminal_shows(terminal, " line ") &&
                terminal_shows(terminal, "callees of"),
            script);
     return terminal;
@@ -134,11 +135,11 @@ static void time_screen(struct results *results, const char *script, char *const
     close_screen(results, terminal);
 }
 
-static void time_top(struct results *results, const char *script)
+static void time_until(struct results *results, const char *script, const char *text)
 {
     const double start = now();
     struct terminal *terminal = terminal_open(script, WIDTH, HEIGHT);
-    insist(terminal_shows(terminal, " 1 of "), script);
+    insist(terminal_shows(terminal, text), script);
     vec_push(&results->times, now() - start);
     close_screen(results, terminal);
 }
@@ -146,6 +147,7 @@ static void time_top(struct results *results, const char *script)
 static void time_moves(struct results *results, const char *script, int64_t count)
 {
     struct terminal *terminal = open_screen(script);
+    time_keys(terminal, "g", " 1 of "); /* the verdict may have moved the cursor */
     for (int row = 2; row < count + 2; row++) {
         char position[32];
         snprintf(position, sizeof position, " %d of ", row);
@@ -175,7 +177,9 @@ static void time_once(struct results *results, const char *mode, const char *scr
     if (text_is_one_of(mode, "command program"))
         time_command(results, script, text_equal(mode, "command"));
     else if (text_equal(mode, "top"))
-        time_top(results, script);
+        time_until(results, script, "sum%");
+    else if (text_equal(mode, "verdict"))
+        time_until(results, script, "! hide");
     else
         time_screen(results, script, steps);
 }
@@ -184,7 +188,7 @@ int main(int count, char **arguments)
 {
     int64_t runs = 0;
     insist(count >= 4 && count % 2 == 0 &&
-               text_is_one_of(arguments[1], "command program top screen move idle keys") &&
+               text_is_one_of(arguments[1], "command program top verdict screen move idle keys") &&
                text_to_integer(arguments[2], &runs) && runs > 0,
            "see the usage in bench/measure.c");
     const char *mode = arguments[1], *script = arguments[3];

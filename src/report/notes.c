@@ -1,4 +1,5 @@
 #include "ptui/workspace/notes/notes.h"
+#include "ptui/workspace/notes/verdict.h"
 #include "writers.h"
 
 static struct notes all_notes(const struct report *report)
@@ -46,6 +47,27 @@ static void write_json_notes(struct json *json, const struct report *report, con
     json_end_array(json);
 }
 
+static void write_json_start(struct json *json, const struct verdict *verdict)
+{
+    if (!verdict->is_found) {
+        json_text(json, "start", NULL);
+        return;
+    }
+    json_begin_object(json, "start");
+    json_text(json, "name", verdict->place.name);
+    json_text(json, "file", *verdict->place.file ? verdict->place.file : NULL);
+    json_optional_integer(json, "line", verdict->place.line, verdict->names_line);
+    json_end_object(json);
+}
+
+static void write_json_verdict(struct json *json, const struct verdict *verdict)
+{
+    struct buffer text = {0};
+    verdict_describe(&text, verdict, verdict->name, VERDICT_WITH_ADVICE);
+    json_text(json, "verdict", buffer_text(&text));
+    buffer_free(&text);
+}
+
 bool notes_as_json(const struct report *report, struct error *error)
 {
     (void)error;
@@ -56,6 +78,8 @@ bool notes_as_json(const struct report *report, struct error *error)
     json_text(&json, "own_code", *summary->own_code ? summary->own_code : NULL);
     write_json_notes(&json, report, &notes, true);
     write_json_notes(&json, report, &notes, false);
+    write_json_start(&json, &notes.verdict);
+    write_json_verdict(&json, &notes.verdict);
     json_end_document(&json);
     notes_free(&notes);
     return true;

@@ -6,6 +6,7 @@
 #include "ui/source/pane.h"
 #include "ui/state/navigation.h"
 #include "ui/state/prompt.h"
+#include "ui/verdict/verdict.h"
 
 enum { SLOW_MILLISECONDS = 100, WHEEL_ROWS = 3, MOST_WAITING = 1024 };
 
@@ -13,10 +14,13 @@ void ui_refresh(struct ui *ui)
 {
     /* Top makes the first selection, so it is needed even while hidden. */
     const struct layout layout = layout_of(ui);
-    for (enum pane_id id = 0; id < PANE_COUNT; id++)
-        if (id == PANE_TOP || id == ui->at.pane || layout.bodies[id].height)
+    ui->panes[PANE_TOP]->refresh(ui);
+    verdict_lead_cursor(ui, layout.bodies[PANE_TOP].height);
+    for (enum pane_id id = PANE_TOP + 1; id < PANE_COUNT; id++)
+        if (id == ui->at.pane || layout.bodies[id].height)
             ui->panes[id]->refresh(ui);
     session_refresh_trend(ui->session);
+    verdict_refresh(ui);
 }
 
 static void cycle_panes(struct ui *ui, bool forwards)
@@ -53,6 +57,10 @@ static bool act_on_screen(struct ui *ui, enum action action)
         cycle_panes(ui, action == ACTION_NEXT_PANE);
     else if (action == ACTION_ZOOM)
         ui->zoomed = !ui->zoomed;
+    else if (action == ACTION_START)
+        verdict_go(ui);
+    else if (action == ACTION_VERDICT)
+        ui->hides_verdict = !ui->hides_verdict;
     else if (action == ACTION_HELP)
         ui->helping = true;
     else if (action == ACTION_QUIT || action == ACTION_REPAINT)
@@ -84,6 +92,10 @@ static void act(struct ui *ui, enum action action)
 static void handle_mouse(struct ui *ui, struct event event)
 {
     const struct layout layout = layout_of(ui);
+    if (event.key == MOUSE_CLICK && !ui->helping && area_contains(layout.verdict, event.row, event.column)) {
+        verdict_go(ui);
+        return;
+    }
     for (enum pane_id id = 0; id < PANE_COUNT && !ui->helping; id++) {
         const struct area body = layout.bodies[id];
         if (event.key == MOUSE_CLICK && area_contains(layout.titles[id], event.row, event.column)) {
@@ -112,16 +124,20 @@ static enum action action_of(const struct ui *ui, int key)
 static void handle_now(struct ui *ui, struct event event)
 {
     const bool is_mouse = event.key >= MOUSE_CLICK;
+    const enum action action = action_of(ui, event.key);
     buffer_cut(&ui->message, 0);
+    /* Any other key may have been meant for the row that the user saw. */
+    ui->follows_verdict &= ui->helping || action == ACTION_HELP || action == ACTION_REPAINT;
     /* A screen that is too small says that q quits, and shows neither the prompt nor the help. */
-    if (layout_of(ui).too_small && action_of(ui, event.key) == ACTION_QUIT)
+    if (layout_of(ui).too_small && action == ACTION_QUIT)
         ui->request.kind = REQUEST_QUIT;
     else if (ui->prompt.kind && !is_mouse)
         prompt_handle(ui, event.key);
     else if (!ui->prompt.kind && is_mouse)
         handle_mouse(ui, event);
     else if (!is_mouse)
-        act(ui, action_of(ui, event.key));
+        act(ui, action);
+    ui->follows_verdict |= ui->selects_first; /* the user has given up the selection */
     ui_refresh(ui);
 }
 
@@ -135,6 +151,8 @@ static bool must_wait(const struct ui *ui, struct event event)
         return ui->pane_jobs[PANE_TOP] != NULL;
     if (action_of(ui, event.key) == ACTION_QUIT)
         return false;
+    if (action_of(ui, event.key) == ACTION_START && !ui->helping && !verdict_shown(ui))
+        return true;
     return ui->session->query_job || ui->session->live.wanted_view != ui->session->live.view ||
            ui->pane_jobs[PANE_TOP] || ui->pane_jobs[ui->at.pane];
 }
@@ -165,7 +183,7 @@ static bool overtakes(struct ui *ui, struct event event)
     if (is_slow(ui, ui->session->query_job) && !ui->helping &&
         (action == ACTION_BACK || action == ACTION_UNDO)) {
         session_cancel_query(ui->session);
-        ui->selects_first = false;
+        ui->selects_first = ui->follows_verdict = false;
         ui_say(ui, "Cancelled: the figures are as they were.");
         return true;
     }

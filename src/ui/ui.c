@@ -11,6 +11,7 @@
 #include "ui/state/prompt.h"
 #include "ui/top/pane.h"
 #include "ui/tree/pane.h"
+#include "ui/verdict/verdict.h"
 
 static const struct pane *const panes[PANE_COUNT] = {
     [PANE_TOP] = &top_pane,     [PANE_SOURCE] = &source_pane, [PANE_TREE] = &tree_pane,
@@ -37,6 +38,8 @@ struct ui *ui_create(struct session *session, const struct ui_options *options, 
                       .first_sort = options->sort,
                       .starts_unfolded = options->unfold,
                       .selected_node = NONE,
+                      .follows_verdict = true,
+                      .verdict = verdict_state_create(),
                       .search = ""};
     for (enum pane_id id = 0; id < PANE_COUNT; id++)
         ui->panes[id]->create(ui);
@@ -128,6 +131,7 @@ void ui_draw(struct ui *ui, struct canvas *canvas)
     }
     live_draw_status(ui, layout.status);
     chrome_draw_filters(ui, layout.filters);
+    chrome_draw_verdict(ui, layout.verdict);
     chrome_draw_titles(ui, &layout);
     for (enum pane_id id = 0; id < PANE_COUNT; id++)
         if (layout.bodies[id].height)
@@ -161,6 +165,7 @@ void ui_free(struct ui *ui)
     session_detach(ui->session);
     for (enum pane_id id = 0; id < PANE_COUNT; id++)
         ui->panes[id]->destroy(ui);
+    verdict_state_free(ui->verdict);
     vec_free(&ui->waiting);
     buffer_free(&ui->message);
     prompt_free(&ui->prompt);

@@ -12,7 +12,7 @@ static struct terminal *open_explorer(const char *script)
     struct terminal *terminal = terminal_open(script, 80, 24);
     /* On a slow machine the first frame has no rows yet, and a click would find nothing. */
     require(terminal_shows(terminal, " 1 of "));
-    require(terminal_shows(terminal, "q quit"));
+    require(terminal_shows(terminal, "q quit") && terminal_shows(terminal, "! hide"));
     return terminal;
 }
 
@@ -154,8 +154,8 @@ TEST(signals_and_crashes_restore_the_terminal)
 TEST(the_mouse_works_and_can_be_turned_off)
 {
     struct terminal *terminal = open_explorer("exec ptui " MUTUAL);
-    press(terminal, "\x1b[<0;50;5M\x1b[<0;50;5m", "2 of 19");
-    press(terminal, "\x1b[<65;50;5M", "5 of 19");
+    press(terminal, "\x1b[<0;50;7M\x1b[<0;50;7m", "2 of 19");
+    press(terminal, "\x1b[<65;50;7M", "5 of 19");
     assert_quits(terminal);
     terminal = open_explorer("exec ptui --mouse=false " MUTUAL);
     assert_false(terminal->reports_mouse);

@@ -129,19 +129,19 @@ TEST(the_tree_opens_searches_unfolds_and_reroots)
     assert_lacks(driver_type(driver, "R*"), "↻ via");
     assert_contains(driver_type(driver, "R" ESC), "the whole program");
     assert_contains(driver_cursor_row(driver), "(*parser).factor");
-    assert_lacks(driver_type(driver, " "), "main.fib");
+    assert_lacks(driver_type(driver, " !"), "main.fib");
     driver_close(driver);
 }
 
 TEST(the_mouse_selects_sorts_and_switches)
 {
     struct driver *driver = driver_open(MUTUAL, 80, 24);
-    driver_send(driver, (struct event){MOUSE_CLICK, 4, 50});
+    driver_send(driver, (struct event){MOUSE_CLICK, 6, 50});
     assert_contains(driver_cursor_row(driver), "number");
-    driver_send(driver, (struct event){MOUSE_WHEEL_DOWN, 4, 50});
+    driver_send(driver, (struct event){MOUSE_WHEEL_DOWN, 6, 50});
     assert_contains(driver_cursor_row(driver), "term");
-    assert_contains(driver_send(driver, (struct event){MOUSE_CLICK, 2, 27}), "by cum");
-    assert_contains(driver_send(driver, (struct event){MOUSE_CLICK, 1, 20}), "[3 Tree]");
+    assert_contains(driver_send(driver, (struct event){MOUSE_CLICK, 4, 27}), "by cum");
+    assert_contains(driver_send(driver, (struct event){MOUSE_CLICK, 3, 20}), "[3 Tree]");
     driver_close(driver);
 }
 

@@ -97,7 +97,7 @@ TEST(only_the_users_recursion_is_noted)
 TEST(nobody_is_sent_to_start_at_a_negligible_line)
 {
     sketch_write("small.pb", "main.main = 1\nruntime.gcBgMarkWorker = 999\n");
-    assert_contains(output_of("ptui --notes small.pb"), "No line of yours costs more");
+    assert_contains(output_of("ptui --notes small.pb"), "No function of yours costs more");
     sketch_write("large.pb", "main.main = 100\nruntime.gcBgMarkWorker = 900\n");
     assert_contains(output_of("ptui --notes large.pb"), "Start there.");
 }

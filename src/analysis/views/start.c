@@ -2,16 +2,20 @@
 
 #include <math.h>
 
-#include "analysis/engine/engine.h"
+#include "analysis/engine/scan.h"
+#include "ptui/analysis/engine/causes.h"
 #include "ptui/analysis/views/binary_shares.h"
 #include "ptui/profile/nameless.h"
 #include "ptui/runtimes/advice.h"
 
 enum { LEAST_SAMPLES = 5 };
 
-/* Shares of the total: from which a line is worth starting at, and is so whatever the rest of the profile is;
- * and from which wrong names put every name in doubt. */
-static const double worth_starting = 0.01, stands_out = 0.2, many_misnamed = 0.1;
+/* Shares of the total: from which a change and a function are worth starting at, and the latter is so
+ * whatever the rest of the profile is; and from which wrong names put every name in doubt. */
+static const double worth_a_change = 0.01, worth_starting = 0.02, stands_out = 0.2, many_misnamed = 0.1;
+
+/* The part of a function's value from which one caller is as good as its only one. */
+static const double nearly_all = 0.9;
 
 struct result *start_own_result(const struct result *result, const struct task *task)
 {
@@ -22,43 +26,131 @@ struct result *start_own_result(const struct result *result, const struct task *
     return result_compute(result->catalog, &query, task, &ignored);
 }
 
-/* Where one profile has gains and losses, it is the gains that need looking into. */
-static const struct listed_line *heaviest_line(const struct result *own, const struct listing *listing)
+static bool is_own(const struct result *own, uint32_t node)
 {
-    const struct listed_line *best = NULL;
-    for (size_t i = 0; i < listing->lines.count; i++) {
-        const struct listed_line *line = &listing->lines.items[i];
-        if ((own->summary.comparing || line->figures.flat > 0) &&
-            magnitude(line->figures.flat) > (best ? magnitude(best->figures.flat) : 0))
-            best = line;
+    return !own->nodes[node].synthetic && listing_scope_holds(&(struct listing_scope){.own_code = true},
+                                                              &own->routines[own->nodes[node].routine]);
+}
+
+static bool is_real_change(const struct result *own, const struct figures *figures)
+{
+    return (figures->flat_significant || !own->summary.judges_noise) &&
+           fabs(result_share(own, figures->flat)) >= worth_a_change;
+}
+
+/* A real change comes before any other, and among those of a level, growth: that is what a leak is. */
+static unsigned precedence(const struct result *own, const struct figures *figures)
+{
+    const struct summary *summary = &own->summary;
+    if (!summary->comparing)
+        return figures->flat > 0; /* of gains and losses in one profile, the gains need looking into */
+    if (!is_real_change(own, figures))
+        return figures->flat != 0;
+    return figures->flat > 0 && metric_is_level(summary->subject, summary->metric, summary->meaning) ? 3 : 2;
+}
+
+/* Returns the first in precedence and then in flat, of the user's rows or of the others. */
+static struct finding find_heaviest(const struct result *own, bool of_user)
+{
+    struct finding best = {0, NONE};
+    unsigned best_precedence = 1;
+    for (uint32_t node = 0; node < own->node_count; node++) {
+        const struct sum *flat = own->tallies[node].flat;
+        if ((!flat[BEFORE].value && !flat[AFTER].value) || is_own(own, node) != of_user)
+            continue;
+        const struct figures figures = result_figures(own, node);
+        const unsigned offered = precedence(own, &figures);
+        if (offered > best_precedence ||
+            (offered == best_precedence && magnitude(figures.flat) > magnitude(best.value))) {
+            best = (struct finding){figures.flat, node};
+            best_precedence = offered;
+        }
     }
     return best;
 }
 
-static void find_cause(struct start *start, const struct result *own, const struct listing *listing,
-                       const struct listed_line *line)
+/* Returns how much of `value` goes the way of `whole`. */
+static uint64_t along(int64_t value, int64_t whole)
 {
-    if (!line->call_count || meaning_is_waiting(own->summary.meaning) ||
-        metric_is_traced(own->summary.subject, own->summary.metric))
+    return (value < 0) == (whole < 0) ? magnitude(value) : 0;
+}
+
+static void find_line(struct start *start, const struct result *own, const struct task *task)
+{
+    start->place = result_place(own, start->node);
+    struct listing listing =
+        listing_build(own, &(struct listing_scope){.place = start->place, .only_causes = true}, task);
+    for (size_t i = 0; i < listing.lines.count; i++) {
+        const struct listed_line *line = &listing.lines.items[i];
+        const struct routine *routine = listing.blocks.items[line->block].routine;
+        if (along(line->figures.flat, start->value) <= magnitude(start->line_value))
+            continue;
+        start->line_value = line->figures.flat;
+        start->names_line = line->number > 0 && routine_names_file(routine);
+        start->place.file = routine->file;
+        start->place.line = start->names_line ? line->number : 0;
+    }
+    listing_free(&listing);
+}
+
+static void find_cause(struct start *start, const struct result *own)
+{
+    const struct summary *summary = &own->summary;
+    const struct cause_run causes = result_causes(own, start->node);
+    if (!causes.count || metric_is_traced(summary->subject, summary->metric))
         return;
-    const struct routine *callee = NULL;
-    uint64_t most = magnitude(line->figures.flat) / 2;
-    for (size_t i = 0; i < line->call_count; i++) {
-        const struct listed_call *call = &listing->calls.items[line->first_call + i];
-        if (call->callee->is_cause && (call->figures.flat < 0) == (line->figures.flat < 0) &&
-            magnitude(call->figures.flat) > most) {
-            most = magnitude(call->figures.flat);
-            callee = call->callee;
-        }
+    start->cause = START_MIXED;
+    for (size_t i = 0; i < causes.count; i++) {
+        const struct category *category = causes.rows[i].category;
+        const size_t index = (size_t)(category - own->table->categories.items);
+        if (along(causes.rows[i].figures.flat, start->value) <= magnitude(start->value) / 2)
+            continue;
+        start->cause = category->phrase || meaning_is_waiting(summary->meaning) ? START_FOR_WORK
+                       : category->routine == NONE                              ? START_IN_OWN_CODE
+                       : index == CAUSE_NONE || index >= FIXED_CATEGORIES       ? START_IN_LIBRARY
+                                                                                : START_FOR_WORK;
+        start->cause_noun = index == CAUSE_NONE ? advice_runtime_name(summary->subject) : category->noun;
+        start->cause_value = causes.rows[i].figures.flat;
+        start->wait_phrase = category->phrase;
+        start->waits_for_lock = index == FIRST_WAIT + WAIT_LOCK;
+        return;
     }
-    for (size_t i = 0; callee && i < own->table->categories.count; i++) {
-        const struct category *category = &own->table->categories.items[i];
-        if (category->routine != NONE && own->routines[category->routine].name == callee->name) {
-            start->cause = i == CAUSE_NONE ? advice_runtime_name(own->summary.subject) : category->noun;
-            start->cause_is_library = i == CAUSE_NONE || i >= FIXED_CATEGORIES;
-            return;
-        }
+}
+
+struct wanted_node {
+    const struct side *side;
+    uint32_t node;
+};
+
+static bool is_of_node(const void *context, size_t side, uint32_t frame)
+{
+    const struct wanted_node *wanted = context;
+    return side == AFTER && wanted->side->node_of[frame] == wanted->node;
+}
+
+static uint32_t find_caller(const struct start *start, const struct result *own, const struct task *task)
+{
+    const struct node_marks marks = result_marks(own, start->node);
+    const bool is_inlined = marks.inlined && !marks.called_plainly;
+    if (own->summary.comparing || marks.recursive || (!is_inlined && !own->summary.recursive))
+        return NONE;
+    const struct wanted_node wanted = {&own->sides[AFTER], start->node};
+    int64_t *values = memory_zeroed(own->node_count, sizeof *values);
+    uint32_t found = NONE;
+    struct scan scan;
+    scan_begin_side(&scan, own, AFTER, task);
+    scan_narrow(&scan, is_of_node, &wanted);
+    while (found == NONE && scan_next(&scan)) {
+        if (scan.depth < 2 || wanted.side->node_of[scan.frames[0]] != start->node)
+            continue;
+        const uint32_t caller = wanted.side->node_of[scan.frames[1]];
+        values[caller] += scan.weight.value;
+        found = share_of(values[caller], start->value) >= nearly_all ? caller : NONE;
     }
+    scan_end(&scan);
+    free(values);
+    return found != NONE && is_own(own, found) && (is_inlined || result_marks(own, found).recursive) ? found
+                                                                                                     : NONE;
 }
 
 /* The collector's own threads are left out: it is the user's allocations that keep them busy. */
@@ -92,22 +184,41 @@ static bool is_misnamed(const struct result *own, const struct findings *finding
     struct binary_shares shares = binary_shares_measure(own, own->summary.subject, false, task);
     const int64_t lumped = shares.lumped;
     binary_shares_free(&shares);
-    return magnitude(lumped) >= magnitude(start->value) || findings_share(own, lumped) >= many_misnamed;
+    return (lumped && magnitude(lumped) >= magnitude(start->value)) ||
+           findings_share(own, lumped) >= many_misnamed;
 }
 
-static enum start_reason judge_change(const struct result *own, const struct start *start,
-                                      bool is_significant)
+static bool has_real_change(const struct result *own, uint32_t node)
+{
+    if (node == NONE)
+        return false;
+    const struct figures figures = result_figures(own, node);
+    return is_real_change(own, &figures);
+}
+
+static enum start_reason judge_change(const struct result *own, struct start *start)
 {
     if (findings_work_differs(own) && !own->summary.query.normalize)
         return START_UNEQUAL_WORK;
-    if (fabs(start->share) < worth_starting)
-        return START_SPREAD;
-    return own->summary.judges_noise && !is_significant ? START_NOISE : START_CHANGED;
+    if (has_real_change(own, start->node))
+        return START_CHANGED;
+    start->rest = find_heaviest(own, false);
+    if (has_real_change(own, start->rest.node))
+        return START_CHANGED_ELSEWHERE;
+    if (start->node == NONE && start->rest.node == NONE)
+        return START_UNCHANGED;
+    const bool is_small = start->node != NONE && result_figures(own, start->node).flat_significant;
+    return own->summary.judges_noise && !is_small ? START_NOISE : START_SPREAD;
 }
 
 static enum start_reason judge_cost(const struct result *own, const struct findings *findings,
-                                    struct start *start, const struct figures *figures)
+                                    struct start *start)
 {
+    const struct summary *summary = &own->summary;
+    if (start->node == NONE) {
+        start->rest = find_heaviest(own, false);
+        return START_NO_OWN_CODE;
+    }
     const struct finding background = find_background(own);
     const bool is_minor = share_of(start->value, own->kept[AFTER].value) < stands_out;
     if (is_minor && findings_is_most(own, findings->parked)) {
@@ -118,37 +229,50 @@ static enum start_reason judge_cost(const struct result *own, const struct findi
         start->rest = background;
         return START_ELSEWHERE;
     }
-    if (start->share < worth_starting || (own->summary.meaning == MEANS_GOROUTINES && start->value == 1))
+    const bool is_one_goroutine = summary->meaning == MEANS_GOROUTINES && start->value == 1 &&
+                                  !metric_is_of_leaks(summary->subject, summary->metric);
+    /* Of what the filters leave, as that is what the user asks about. */
+    if (share_of(start->value, own->kept[AFTER].value) < worth_starting || is_one_goroutine)
         return START_SPREAD;
-    return own->summary.counts_samples && figures->samples.flat < LEAST_SAMPLES ? START_FEW_SAMPLES
-                                                                                : START_COSTLIEST;
+    return summary->counts_samples && result_figures(own, start->node).samples.flat < LEAST_SAMPLES
+               ? START_FEW_SAMPLES
+               : START_COSTLIEST;
 }
 
-struct start start_choose(const struct result *own, const struct listing *highlights,
-                          const struct findings *findings, const struct task *task)
+static bool has_any_row(const struct result *own)
 {
-    struct start start = {.reason = START_NO_OWN_LINE, .rest = {0, NONE}};
-    const struct listed_line *line = heaviest_line(own, highlights);
-    if (!line)
-        return start;
-    const struct listed_block *block = &highlights->blocks.items[line->block];
-    const struct routine *routine = block->routine;
-    start.place = (struct place){routine->name, routine->file, routine->package,
-                                 routine->home, line->number,  .short_name = routine->short_name};
-    start.names_line = line->number > 0 && routine_names_file(routine);
-    start.value = line->figures.flat;
-    start.share = result_share(own, start.value);
-    find_cause(&start, own, highlights, line);
-    if (findings_mostly_untraced(own, findings))
+    for (uint32_t node = 0; node < own->node_count; node++)
+        if (result_has_row(own, node))
+            return true;
+    return false;
+}
+
+struct start start_choose(const struct result *own, const struct findings *findings, const struct task *task)
+{
+    const struct finding heaviest = find_heaviest(own, true);
+    struct start start = {.node = heaviest.node,
+                          .value = heaviest.value,
+                          .share = result_share(own, heaviest.value),
+                          .cause = START_CAUSE_UNKNOWN,
+                          .caller = NONE,
+                          .rest = {0, NONE}};
+    if (start.node != NONE) {
+        find_line(&start, own, task);
+        find_cause(&start, own);
+    }
+    if (!has_any_row(own))
+        start.reason = START_EMPTY;
+    else if (findings_mostly_untraced(own, findings))
         start.reason = START_UNTRACED;
     else if (is_misnamed(own, findings, &start, task))
         start.reason = START_MISNAMED;
     else if (findings->outlier.samples)
         start.reason = START_ONE_SAMPLE;
     else if (own->summary.comparing)
-        start.reason =
-            judge_change(own, &start, line->figures.flat_significant || block->figures.flat_significant);
+        start.reason = judge_change(own, &start);
     else
-        start.reason = judge_cost(own, findings, &start, &line->figures);
+        start.reason = judge_cost(own, findings, &start);
+    if (start_is_found(&start))
+        start.caller = find_caller(&start, own, task);
     return start;
 }

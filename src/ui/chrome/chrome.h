@@ -5,7 +5,7 @@
 #include "ui/state/state.h"
 
 struct layout {
-    struct area header, status, filters, divider, explanation, hints;
+    struct area header, status, filters, verdict, divider, explanation, hints;
     struct area titles[PANE_COUNT], bodies[PANE_COUNT]; /* of no height for a pane that is hidden */
     bool tabbed, too_small;
 };
@@ -28,11 +28,20 @@ bool chrome_has_filters(const struct ui *ui);
 /* Draws the filters in force, and how much they leave. */
 void chrome_draw_filters(const struct ui *ui, struct area line);
 
+/* Returns the rows to keep for the verdict, which do not depend on its being ready. */
+int chrome_verdict_height(const struct ui *ui);
+
+/* Draws where to start, the gravest warning, and their keys. */
+void chrome_draw_verdict(const struct ui *ui, struct area area);
+
 /* Draws the title of each visible pane, or the tabs, and the divider. */
 void chrome_draw_titles(const struct ui *ui, const struct layout *layout);
 
 /* Draws the message or, without one, what the row under the cursor means. */
 void chrome_draw_explanation(const struct ui *ui, struct area area);
+
+/* Draws a key and what it does, if that fits. `usual` is the key before the user's own bindings. */
+void chrome_draw_hint(const struct ui *ui, struct pen *pen, int usual, const char *hint);
 
 /* Draws as many of the useful keys as fit. */
 void chrome_draw_hints(const struct ui *ui, struct area line);

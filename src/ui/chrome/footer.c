@@ -80,8 +80,11 @@ static int key_to_press(const struct ui *ui, int usual)
     return key;
 }
 
-static void draw_hint(struct pen *pen, int pressed, const char *hint)
+void chrome_draw_hint(const struct ui *ui, struct pen *pen, int usual, const char *hint)
 {
+    const int pressed = key_to_press(ui, usual);
+    if (!pressed)
+        return;
     struct buffer key = {0};
     key_describe(&key, pressed);
     if (pen_measure(pen, key.bytes) + (int)strlen(hint) + 3 <= pen_room(pen)) {
@@ -98,8 +101,8 @@ static void draw_hints_of(const struct ui *ui, struct pen *pen, enum pane_id pan
         for (size_t i = 0; i < group->count && group->pane == pane; i++) {
             const struct binding *binding = &group->bindings[i];
             if (binding->hint && is_closing_hint(binding->action) == closing &&
-                is_hint_of_use(ui, binding->action) && key_to_press(ui, binding->keys[0]))
-                draw_hint(pen, key_to_press(ui, binding->keys[0]), hint_of(ui, binding));
+                is_hint_of_use(ui, binding->action))
+                chrome_draw_hint(ui, pen, binding->keys[0], hint_of(ui, binding));
         }
     }
 }

@@ -1,9 +1,11 @@
 #include "chrome.h"
+#include "ui/widgets/widgets.h"
 
 enum {
     SMALLEST_HEIGHT = 6,
     SMALLEST_WIDTH = 30,
     TWO_LINE_HEIGHT = 16, /* from which the explanation may wrap */
+    TALLEST_MESSAGE = 6,
     TOGETHER_HEIGHT = 30,
     TOGETHER_WIDTH = 130,
     UPPER_PERCENT = 58,
@@ -16,6 +18,16 @@ static void place_pane(struct layout *layout, enum pane_id id, struct area area)
 {
     layout->titles[id] = area_take_top(&area, 1);
     layout->bodies[id] = area;
+}
+
+/* A long message, such as a command line, gets more rows than an explanation. */
+static int explanation_height(const struct ui *ui, int height, int width)
+{
+    if (height < TWO_LINE_HEIGHT)
+        return 1;
+    const struct area most = {.height = TALLEST_MESSAGE - 1, .width = width - 1};
+    const int needed = paragraph_height(most, buffer_text(&ui->message));
+    return needed > 2 ? needed : 2;
 }
 
 struct layout layout_of(const struct ui *ui)
@@ -34,8 +46,9 @@ struct layout layout_plan(const struct ui *ui, struct area screen)
     layout.header = area_take_top(&screen, 1);
     layout.status = area_take_top(&screen, live_status_height(ui, screen));
     layout.filters = area_take_top(&screen, chrome_has_filters(ui));
+    layout.verdict = area_take_top(&screen, chrome_verdict_height(ui));
     layout.hints = area_take_bottom(&screen, 1);
-    layout.explanation = area_take_bottom(&screen, height < TWO_LINE_HEIGHT ? 1 : 2);
+    layout.explanation = area_take_bottom(&screen, explanation_height(ui, height, screen.width));
     if (layout.tabbed) {
         place_pane(&layout, ui->at.pane, screen);
         return layout;

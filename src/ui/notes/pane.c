@@ -172,13 +172,8 @@ static void explain(const struct ui *ui, struct buffer *out)
 static void show_evidence(struct ui *ui, const struct evidence *evidence)
 {
     struct query query = ui->session->query;
-    struct place place = session_keep_place(ui->session, evidence->place);
-    const int32_t line = place.line;
-    place.line = granularity_has_lines(query.granularity) ? line : 0;
     ui_remember(ui);
-    ui_select_as_root(ui, place);
-    ui->at.source_file = line > 0 ? place.file : NULL;
-    ui->at.source_line = line;
+    ui_select_line(ui, evidence->place);
     ui->at.callers = evidence->view == EVIDENCE_CALLERS;
     ui->at.pane = evidence->view == EVIDENCE_TOP      ? PANE_TOP
                   : evidence->view == EVIDENCE_SOURCE ? PANE_SOURCE

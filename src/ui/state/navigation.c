@@ -29,6 +29,16 @@ void ui_select_as_root(struct ui *ui, struct place place)
     ui->at.tree_key = 0;
 }
 
+void ui_select_line(struct ui *ui, struct place place)
+{
+    const int32_t line = place.line;
+    place = session_keep_place(ui->session, place);
+    place.line = granularity_has_lines(ui->session->query.granularity) ? line : 0;
+    ui_select_as_root(ui, place);
+    ui->at.source_file = line > 0 ? place.file : NULL;
+    ui->at.source_line = line;
+}
+
 bool ui_has_selection(const struct ui *ui)
 {
     if (ui->panes[ui->at.pane]->has_selection)

@@ -13,6 +13,10 @@ void ui_select(struct ui *ui, struct place place);
 /* Selects it, and makes it the tree's root as well. */
 void ui_select_as_root(struct ui *ui, struct place place);
 
+/* The same for a function that need not be a row, with the source's cursor on its line if it has one. The
+ * place's text is copied. */
+void ui_select_line(struct ui *ui, struct place place);
+
 /* Whether the focused pane's cursor is on a row or frame that the selection stands for. */
 bool ui_has_selection(const struct ui *ui);
 

@@ -95,6 +95,7 @@ struct ui {
     struct position at;
     uint32_t selected_node; /* for at.selected, or a stand-in while that has no row; or NONE */
     bool selects_first;     /* once the next query has its rows */
+    bool follows_verdict;   /* the selection does, until a key is pressed */
     VEC(struct position) history;
 
     struct top_state *top;
@@ -103,10 +104,11 @@ struct ui {
     struct flame_state *flame;
     struct labels_state *labels;
     struct notes_state *notes_view;
+    struct verdict_state *verdict;
     struct session_job *pane_jobs[PANE_COUNT];
 
     int height, width;
-    bool zoomed;
+    bool zoomed, hides_verdict;
     bool helping;
     struct list help;
     struct prompt prompt;

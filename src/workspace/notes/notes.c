@@ -2,7 +2,10 @@
 
 #include "topics.h"
 
-static struct notes gather(const struct result *result, struct source_finder *finder, const struct task *task)
+enum extent { ONLY_WARNINGS, ONLY_VERDICT, EVERYTHING };
+
+static struct notes gather(const struct result *result, enum extent extent, struct source_finder *finder,
+                           const struct task *task)
 {
     const struct summary *summary = result_summary(result);
     struct notes notes = {0};
@@ -17,10 +20,18 @@ static struct notes gather(const struct result *result, struct source_finder *fi
         writer = (struct note_writer){&notes, other, result_summary(other)};
 
     const struct findings findings = findings_gather(writer.result, task);
-    warnings_write(&writer, &findings);
-    if (finder)
-        overview_write(&writer, &findings, finder, task);
-    binaries_write(&writer, finder != NULL, task);
+    if (extent != ONLY_VERDICT)
+        warnings_write(&writer, &findings);
+    struct result *own = extent == ONLY_WARNINGS ? NULL : start_own_result(writer.result, task);
+    if (own) {
+        const struct start start = start_choose(own, &findings, task);
+        verdict_write(&notes, own, &start, other != NULL);
+        if (extent == EVERYTHING)
+            overview_write(&writer, &findings, own, &start, finder, task);
+        result_release(own);
+    }
+    if (extent != ONLY_VERDICT)
+        binaries_write(&writer, extent == EVERYTHING, task);
     for (size_t i = 0; other && i < notes.list.count; i++)
         notes.list.items[i].has_value = false;
     result_release(other);
@@ -30,11 +41,16 @@ static struct notes gather(const struct result *result, struct source_finder *fi
 
 struct notes notes_gather(const struct result *result, const struct task *task)
 {
-    return gather(result, NULL, task);
+    return gather(result, ONLY_WARNINGS, NULL, task);
+}
+
+struct notes notes_gather_verdict(const struct result *result, const struct task *task)
+{
+    return gather(result, ONLY_VERDICT, NULL, task);
 }
 
 struct notes notes_gather_all(const struct result *result, struct source_finder *finder,
                               const struct task *task)
 {
-    return gather(result, finder, task);
+    return gather(result, EVERYTHING, finder, task);
 }

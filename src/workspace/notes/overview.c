@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "ptui/analysis/engine/causes.h"
-#include "ptui/analysis/views/start.h"
 #include "ptui/base/path.h"
 #include "ptui/runtimes/advice.h"
 #include "ptui/runtimes/names.h"
@@ -78,18 +77,6 @@ static void note_other_kind(const struct note_writer *writer, const struct task 
     result_release(other);
 }
 
-/* A change is a share of the total before, as in every pane. */
-static void add_cost_or_change(struct note_writer *writer, int64_t value)
-{
-    const struct result *result = writer->result;
-    if (writer->summary->comparing)
-        buffer_format(&writer->text, "changed by %s (%s)",
-                      numeral_signed(result_in_words(result, value), value).text,
-                      numeral_signed(percent_for_people(result_share(result, value)), value).text);
-    else
-        buffer_add(&writer->text, note_part(writer, value).text);
-}
-
 static void add_verdict(struct note_writer *writer, const struct start *start)
 {
     static const char *const verdicts[] = {
@@ -101,11 +88,11 @@ static void add_verdict(struct note_writer *writer, const struct start *start)
         [START_MISNAMED] = "But names are missing or wrong for much of the profile. Mend that first.",
         [START_ONE_SAMPLE] = "But one sample outweighs the rest, so this may be an accident.",
         [START_UNEQUAL_WORK] = "But the two may have done different amounts of work.",
-        [START_NOISE] = "No line of yours changed more, and that may be chance.",
+        [START_NOISE] = "Nothing of yours changed more, and that may be chance.",
         [START_FEW_SAMPLES] = "That is too few samples to single it out."};
     struct buffer *text = &writer->text;
     if (start->reason == START_SPREAD)
-        buffer_format(text, "No line of yours %s more, so look at whole functions, by cum.",
+        buffer_format(text, "No function of yours %s more, so look at their callers, by cum.",
                       writer->summary->comparing ? "changed" : "costs");
     else if (start->reason == START_IDLE)
         buffer_format(text,
@@ -113,34 +100,46 @@ static void add_verdict(struct note_writer *writer, const struct start *start)
                       "function that is slow to answer, and see what it waits for.",
                       note_part(writer, start->rest.value).text);
     else if (start->reason == START_ELSEWHERE)
-        buffer_format(text,
-                      "No line of yours costs more, but %s is in stacks with none of your code, led by %s. "
-                      "Press M (--mine) to see that part; --mine=REGEX says which code is yours.",
-                      note_part(writer, start->rest.value).text,
-                      result_node(writer->result, start->rest.node)->label);
+        buffer_format(
+            text,
+            "No function of yours costs more, but %s is in stacks with none of your code, led by %s. "
+            "Press M (--mine) to see that part; --mine=REGEX says which code is yours.",
+            note_part(writer, start->rest.value).text, result_node(writer->result, start->rest.node)->label);
+    else if (start->reason == START_CHANGED_ELSEWHERE)
+        buffer_add(text, writer->notes->verdict.finding);
     else
         buffer_add(text, verdicts[start->reason]);
 }
 
 static void note_start(struct note_writer *writer, const struct start *start)
 {
-    if (start->reason == START_NO_OWN_LINE)
+    const struct verdict *verdict = &writer->notes->verdict;
+    if (start->node == NONE) {
+        buffer_format(&writer->text, "%s%s%s", verdict->finding, *verdict->advice ? " " : "",
+                      verdict->advice);
+        note_add(writer, "no-start", NOTE_SUMMARY, "Your code");
         return;
-    buffer_add(&writer->text, name_without_path(start->place.short_name));
-    if (start->names_line)
+    }
+    const bool is_one_line = start->line_value == start->value;
+    const bool comparing = writer->summary->comparing;
+    buffer_add(
+        &writer->text,
+        name_without_path(
+            result_routine(writer->result, result_node(writer->result, start->node)->routine)->short_name));
+    if (start->names_line && is_one_line)
         buffer_format(&writer->text, ", %s:%" PRId32, path_base(start->place.file), start->place.line);
-    buffer_add(&writer->text, ": ");
-    add_cost_or_change(writer, start->value);
-    if (start->cause)
-        buffer_format(&writer->text, ", mostly %s %s", start->cause_is_library ? "in calls to" : "for",
-                      start->cause);
+    buffer_format(&writer->text, ": %s%s", comparing ? "changed by " : "",
+                  (comparing ? note_change : note_part)(writer, start->value).text);
+    note_add_cause(writer, start);
+    if (start->names_line && !is_one_line)
+        buffer_format(&writer->text, "; %s at %s:%" PRId32,
+                      (comparing ? note_change : note_part)(writer, start->line_value).text,
+                      path_base(start->place.file), start->place.line);
     buffer_add(&writer->text, ". ");
     add_verdict(writer, start);
     struct note *note = note_add_finding(writer, "own-line", NOTE_SUMMARY, "Your code",
                                          (struct finding){start->value, NONE}, EVIDENCE_NONE);
-    struct place place = start->place;
-    place.short_name = NULL;
-    note->evidence = (struct evidence){EVIDENCE_SOURCE, note_keep_place(writer, place), true};
+    note->evidence = (struct evidence){EVIDENCE_SOURCE, note_keep_place(writer, start->place), true};
 }
 
 static void note_hot_path(struct note_writer *writer, struct result *result, const struct task *task)
@@ -186,8 +185,8 @@ static void note_stale_source(struct note_writer *writer, const struct listing *
     }
 }
 
-void overview_write(struct note_writer *writer, const struct findings *findings, struct source_finder *finder,
-                    const struct task *task)
+void overview_write(struct note_writer *writer, const struct findings *findings, struct result *own,
+                    const struct start *start, struct source_finder *finder, const struct task *task)
 {
     const struct summary *summary = writer->summary;
     if (!summary->after)
@@ -199,13 +198,8 @@ void overview_write(struct note_writer *writer, const struct findings *findings,
         note_other_kind(writer, task);
     }
 
-    struct result *own = start_own_result(writer->result, task);
-    if (!own)
-        return;
     struct note_writer about_own = {writer->notes, own, result_summary(own)};
-    struct listing listing = listing_build_highlights(own, task);
-    const struct start start = start_choose(own, &listing, findings, task);
-    note_start(&about_own, &start);
+    note_start(&about_own, start);
     const bool shows_callers = !findings_mostly_untraced(writer->result, findings);
     if (is_plain && shows_callers)
         note_hot_path(&about_own, own, task);
@@ -217,8 +211,8 @@ void overview_write(struct note_writer *writer, const struct findings *findings,
     if (is_plain && shows_callers && !of_waits && !summary->has_negatives &&
         result_causes(own, result_all_node(own)).count > 1)
         note_causes(&about_own, "causes", "By cause");
+    struct listing listing = listing_build_highlights(own, task);
     note_stale_source(&about_own, &listing, finder, task);
     listing_free(&listing);
     buffer_free(&about_own.text);
-    result_release(own);
 }

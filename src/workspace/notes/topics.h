@@ -14,8 +14,12 @@ void warnings_write(struct note_writer *writer, const struct findings *findings)
 /* Adds the start of the summary: what is measured, and how precisely. */
 void measure_write(struct note_writer *writer, const struct findings *findings, const struct task *task);
 
-/* Adds the summary, and a warning if the user's source has changed. */
-void overview_write(struct note_writer *writer, const struct findings *findings, struct source_finder *finder,
-                    const struct task *task);
+/* Puts the start, which was chosen from `own`, into the words of the notes' verdict. `of_sums` says that the
+ * query shows means, which `own` does not. */
+void verdict_write(struct notes *notes, const struct result *own, const struct start *start, bool of_sums);
+
+/* Adds the summary, which needs the verdict written, and a warning if the user's source has changed. */
+void overview_write(struct note_writer *writer, const struct findings *findings, struct result *own,
+                    const struct start *start, struct source_finder *finder, const struct task *task);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "ptui/base/text.h"
 #include "ptui/profile/breaks.h"
+#include "ptui/profile/events.h"
 #include "ptui/runtimes/advice.h"
 #include "topics.h"
 
@@ -33,14 +34,23 @@ static const struct load_note {
     {"throttled", "Throttled", NOTE_WARNING},
     {"jitdump", "Names of compiled code", NOTE_WARNING},
     {"idle", "Idle time", NOTE_WARNING},
-    {"off-cpu", "Time asleep", NOTE_WARNING},
+    {"off-cpu", "Time asleep", NOTE_ADVICE},
     {NULL, "While reading", NOTE_WARNING},
 };
+
+/* The note that points to the metric of time asleep is of no use on that metric. */
+static bool is_moot(const struct note_writer *writer, const struct raw_note *note)
+{
+    const char *type = profile_metric_type(writer->summary->subject, writer->summary->metric);
+    return text_equal(note->id, "off-cpu") && event_is_off_cpu(event_name_parse(type, strlen(type)));
+}
 
 static void note_loading(struct note_writer *writer, const struct profile *profile)
 {
     for (size_t i = 0; profile && i < profile->notes.count; i++) {
         const struct raw_note *note = &profile->notes.items[i];
+        if (is_moot(writer, note))
+            continue;
         buffer_add(&writer->text, note->text);
         const struct load_note *kind = load_notes;
         while (kind->id && !text_equal(kind->id, note->id))

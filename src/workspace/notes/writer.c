@@ -45,6 +45,29 @@ struct numeral note_part(const struct note_writer *writer, int64_t value)
     return part;
 }
 
+struct numeral note_change(const struct note_writer *writer, int64_t value)
+{
+    const struct result *result = writer->result;
+    struct numeral change;
+    snprintf(change.text, sizeof change.text, "%s (%s)",
+             numeral_signed(result_in_words(result, value), value).text,
+             numeral_signed(percent_for_people(result_share(result, value)), value).text);
+    return change;
+}
+
+bool note_add_cause(struct note_writer *writer, const struct start *start)
+{
+    const enum meaning meaning = writer->summary->meaning;
+    const bool is_plain_allocation =
+        start->cause == START_FOR_WORK && (meaning == MEANS_IN_USE || meaning == MEANS_ALLOCATED);
+    if ((start->cause != START_FOR_WORK && start->cause != START_IN_LIBRARY) || is_plain_allocation ||
+        note_is_of_waits(writer))
+        return false;
+    buffer_format(&writer->text, ", mostly %s %s", start->cause == START_IN_LIBRARY ? "in calls to" : "for",
+                  start->cause_noun);
+    return true;
+}
+
 const char *note_name(const struct note_writer *writer, uint32_t node)
 {
     return name_without_path(result_node(writer->result, node)->label);

@@ -2,7 +2,7 @@
 #ifndef PTUI_SRC_WORKSPACE_NOTES_WRITER_H
 #define PTUI_SRC_WORKSPACE_NOTES_WRITER_H
 
-#include "ptui/analysis/views/findings.h"
+#include "ptui/analysis/views/start.h"
 #include "ptui/workspace/notes/note.h"
 
 /* Shares of the total from which something is worth a note, and then a warning. */
@@ -28,6 +28,12 @@ struct place note_keep_place(struct note_writer *writer, struct place place);
 
 /* Returns "2.06s (69.6%)" or "7 goroutines (63.6%)". */
 struct numeral note_part(const struct note_writer *writer, int64_t value);
+
+/* Returns "+640ms (+23.9%)": a change is a share of the total before, as in every pane. */
+struct numeral note_change(const struct note_writer *writer, int64_t value);
+
+/* Adds ", mostly for maps" or the like, if the start has such a cause, and returns whether it has. */
+bool note_add_cause(struct note_writer *writer, const struct start *start);
 
 /* Returns a node's name without its path. */
 const char *note_name(const struct note_writer *writer, uint32_t node);

@@ -34,8 +34,21 @@ struct note {
     struct evidence evidence;
 };
 
+/* Where to start, or why no place can be named. Its parts are apart so that a narrow screen can drop some. */
+struct verdict {
+    bool is_found;
+    struct place place; /* the rest of this group is set only if it is found */
+    bool names_line;
+    const char *name;   /* the function's, for a sentence */
+    const char *caller; /* of which it is only a step; or NULL */
+
+    const char *finding; /* its share and why, to follow the place; or a sentence on why there is none */
+    const char *advice;  /* a further sentence, or "" */
+};
+
 struct notes {
-    VEC(struct note) list; /* by level */
+    struct verdict verdict; /* where the function that gathered them says so */
+    VEC(struct note) list;  /* by level */
     struct intern strings;
 };
 

@@ -8,7 +8,10 @@
 /* Gathers the warnings and the advice, which is quick. */
 struct notes notes_gather(const struct result *result, const struct task *task);
 
-/* Gathers those, the summary, and what takes reading the source. */
+/* Gathers nothing but the verdict, which takes a second query. Incomplete if the task was cancelled. */
+struct notes notes_gather_verdict(const struct result *result, const struct task *task);
+
+/* Gathers all of those, the summary, and what takes reading the source. */
 struct notes notes_gather_all(const struct result *result, struct source_finder *finder,
                               const struct task *task);
 
