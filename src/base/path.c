@@ -86,3 +86,11 @@ int path_shared_suffix(const char *a, const char *b)
     }
     return shared;
 }
+
+const char *path_tail(const char *path, int count)
+{
+    const char *at = path + strlen(path);
+    while (at > path && (!strchr("/\\", at[-1]) || --count > 0))
+        at--;
+    return at;
+}

@@ -1,5 +1,9 @@
 #include "ptui/profile/nameless.h"
 
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "ptui/base/path.h"
 #include "ptui/base/text.h"
 
 /* Symbols that mark an edge of a program's code or data. */
@@ -21,13 +25,38 @@ static bool has_markers(const struct profile *profile, bool even_common)
     return false;
 }
 
+void delimited_name(struct buffer *out, const char *binary, uint64_t start)
+{
+    buffer_cut(out, 0);
+    buffer_format(out, "%s+%#" PRIx64, path_base(binary), start);
+}
+
+const char *frame_delimited_start(const struct profile *profile, const struct frame *frame)
+{
+    static const char mark[] = "+0x";
+    if (frame->function == NONE || profile->functions.items[frame->function].file)
+        return NULL;
+    const struct location *location = &profile->locations.items[frame->location];
+    if (!location->address || location->mapping == NONE)
+        return NULL;
+    const uint32_t id = profile->functions.items[frame->function].name;
+    const char *name = profile_text(profile, id), *digits = name + intern_size(&profile->strings, id);
+    while (digits > name && isxdigit((unsigned char)digits[-1]))
+        digits--;
+    if (!*digits || (size_t)(digits - name) <= strlen(mark) || !text_starts(digits - strlen(mark), mark))
+        return NULL;
+    const char *start = digits - strlen(mark), *binary = path_base(profile_binary(profile, frame->location));
+    return !*binary || (text_starts(name, binary) && name + strlen(binary) == start) ? start : NULL;
+}
+
 bool location_is_nameless(const struct profile *profile, uint32_t location)
 {
     const uint32_t *starts = profile->frame_starts.items + location;
     for (uint32_t at = starts[0]; at < starts[1]; at++) {
         const uint32_t function = profile->frames.items[at].function;
         if (function != NONE &&
-            (profile->functions.items[function].name || profile->functions.items[function].system_name))
+            (profile->functions.items[function].name || profile->functions.items[function].system_name) &&
+            !frame_delimited_start(profile, &profile->frames.items[at]))
             return false;
     }
     return true;

@@ -5,6 +5,7 @@
 #include "ptui/base/path.h"
 #include "ptui/base/regex.h"
 #include "ptui/base/text.h"
+#include "ptui/profile/nameless.h"
 #include "ptui/runtimes/names.h"
 
 enum {
@@ -25,7 +26,7 @@ static inline struct origin guess_of_frame(const struct origins *origins, uint32
 {
     const uint32_t function = origins->profile->frames.items[frame].function;
     const struct verdict *binary = binary_of(origins, frame);
-    if (function == NONE)
+    if (function == NONE || frame_delimited_start(origins->profile, &origins->profile->frames.items[frame]))
         return binary->is_settled ? binary->origin : origins->unmapped.origin;
     const struct verdict *named = &origins->functions[function];
     /* The kernel has a memcpy of its own, and no name or source path makes its code the user's. */
@@ -174,7 +175,7 @@ static void poll_user_code(const struct origins *origins, struct poll *poll)
         previous = origin.library;
         if (origin.library) {
             choice = poll_vote(poll, origin.library);
-        } else if (function != NONE) {
+        } else if (function != NONE && !frame_delimited_start(profile, &profile->frames.items[frame])) {
             find_home(profile, function, &home);
             if (home.length)
                 poll_vote(poll, path_base(buffer_text(&home)));

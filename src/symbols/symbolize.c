@@ -16,6 +16,7 @@ struct namer {
     struct builder builder;
     binary_frames found;
     jit_functions compiled;
+    struct buffer name;
     frame_vec frames; /* that take the place of the profile's once all are made */
 };
 
@@ -95,6 +96,23 @@ static bool push_found(struct namer *namer, uint32_t index, const struct mapped_
     return namer->found.count > 0;
 }
 
+/* Pushes a frame for the function that holds an address without a name, if the binary says where it starts.
+ * A doubtful binary is not asked: nobody could tell from the rows that they are wrong. */
+static bool push_delimited(struct namer *namer, uint32_t index, const struct mapped_binary *source)
+{
+    const struct profile *profile = namer->profile;
+    struct binary_symbol function;
+    if (!source->binary || source->state >= NAMING_DOUBTFUL ||
+        !binary_unnamed_function_at(source->binary, profile->locations.items[index].address - source->bias,
+                                    &function))
+        return false;
+    const char *recorded = profile_binary(profile, index);
+    delimited_name(&namer->name, *recorded ? recorded : binary_facts(source->binary)->path, function.start);
+    const uint32_t named = function_for(namer, &(struct binary_frame){namer->name.bytes, ""});
+    vec_push(&namer->frames, (struct frame){named, index});
+    return true;
+}
+
 static void push_unchanged(struct namer *namer, uint32_t index)
 {
     const struct profile *profile = namer->profile;
@@ -110,7 +128,11 @@ static void push_frames(struct namer *namer, uint32_t index, const struct mapped
                            (need == NEEDS_ALL_NAMES || location_is_nameless(profile, index));
     if (is_wanted && push_found(namer, index, source))
         return;
-    if (is_wanted && location_is_lumped(profile, index)) /* no name is better than a false one */
+    const bool is_lumped = is_wanted && location_is_lumped(profile, index);
+    if (is_wanted && (is_lumped || location_is_nameless(profile, index)) &&
+        push_delimited(namer, index, source))
+        return;
+    if (is_lumped) /* no name is better than a false one */
         vec_push(&namer->frames, (struct frame){.function = NONE, .location = index});
     else
         push_unchanged(namer, index);
@@ -128,6 +150,7 @@ static void rewrite_frames(struct profile *profile, const struct mapped_binary *
             push_frames(&namer, index, &sources[mapping], needs[mapping]);
     }
     profile_replace_frames(profile, namer.frames);
+    buffer_free(&namer.name);
     vec_free(&namer.found);
     vec_free(&namer.compiled);
     builder_free(&namer.builder);

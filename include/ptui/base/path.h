@@ -7,6 +7,9 @@
 /* Returns what follows the last slash. */
 const char *path_base(const char *path);
 
+/* Returns the last `count` components of a path. Either slash separates. */
+const char *path_tail(const char *path, int count);
+
 /* Sets `out` to the directory of `path`: "." if it names none. */
 void path_directory(struct buffer *out, const char *path);
 

@@ -20,6 +20,7 @@ struct identity {
 struct spot {
     int32_t line, column;
     uint64_t address;
+    const char *binary;
 };
 
 struct builder {
@@ -35,15 +36,17 @@ struct builder {
 static struct identity identify(enum granularity granularity, const struct routine *routine, struct spot spot)
 {
     struct identity identity = {.synthetic = routine->synthetic};
-    if (granularity == BY_PACKAGE) {
+    if (granularity == BY_BINARY) {
+        identity.name = spot.binary ? spot.binary : routine->name;
+    } else if (granularity == BY_PACKAGE) {
         identity.name = routine->package;
     } else if (granularity == BY_FILE) {
         identity.file = routine->file;
-        identity.name = !*routine->file && (routine->unnamed || routine->synthetic) ? routine->name : NULL;
+        identity.name = !*routine->file && (routine->unnamed || routine->synthetic) ? routine->package : NULL;
     } else {
         identity.name = routine->name;
         identity.file = granularity_has_files(granularity) ? routine->file : NULL;
-        identity.home = routine->home;
+        identity.home = routine->is_delimited ? NULL : routine->home;
         identity.start_line = routine->unnamed ? routine->start_line : 0;
         identity.line = spot.line;
         identity.column = spot.column;
@@ -129,7 +132,7 @@ static uint32_t node_for(struct builder *builder, uint32_t routine_index, struct
         .routine = routine_index,
         .alias = routine->unnamed ? idmap_add(&builder->aliases, (uintptr_t)label, index) : index,
         .synthetic = routine->synthetic,
-        .unnamed = routine->unnamed || name_is_anonymous(routine->name),
+        .unnamed = (routine->unnamed && !routine->is_delimited) || name_is_anonymous(routine->name),
         .only_seems_to_recurse = identity_is_blurred(routine->name, routine->symbol, routine->start_line > 0),
     };
     node.can_recurse = granularity_has_names(grouping->granularity) && !node.unnamed && !node.synthetic &&
@@ -156,8 +159,15 @@ static uint32_t *group_frames(struct builder *builder, const struct frame_table 
             node_of[index] = node_for(builder, routine, spot);
             continue;
         }
+        const char *usual = grouping->table->routines.items[routine].binary;
+        const char *binary =
+            grouping->granularity == BY_BINARY ? table_binary_of(grouping->table, frames, index) : usual;
+        if (binary != usual) {
+            node_of[index] = node_for(builder, routine, (struct spot){.binary = binary});
+            continue;
+        }
         if (by_routine[routine] == NONE)
-            by_routine[routine] = node_for(builder, routine, (struct spot){0});
+            by_routine[routine] = node_for(builder, routine, (struct spot){.binary = usual});
         node_of[index] = by_routine[routine];
     }
     return node_of;

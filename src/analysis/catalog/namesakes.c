@@ -92,15 +92,6 @@ static void complete_side(struct member *members, size_t count)
     fill_unknowns(members, count);
 }
 
-/* Returns the last `count` components of a path. */
-static const char *path_tail(const char *path, int count)
-{
-    const char *at = path + strlen(path);
-    while (at > path && (!strchr("/\\", at[-1]) || --count > 0))
-        at--;
-    return at;
-}
-
 static const struct member *function_at(const struct parter *parter, size_t index)
 {
     return &parter->members.items[parter->functions.items[index]];

@@ -1,9 +1,11 @@
 #include "routines.h"
 
 #include "analysis/query/label_test.h"
+#include "binary_rows.h"
 #include "namesakes.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/path.h"
+#include "ptui/profile/nameless.h"
 #include "ptui/profile/truncation.h"
 #include "ptui/runtimes/names.h"
 #include "reattach.h"
@@ -71,6 +73,7 @@ static uint32_t add_recorded(struct builder *builder, const struct function *fun
         .name = function->name ? keep(builder, name) : name_binary(builder, binary),
         .file = tidy_file(builder, function->file),
         .recorded_file = profile_text(builder->profile, function->file),
+        .binary = frame_table_binary(builder->frames, frame)->label,
         .home = function->name ? NULL : keep(builder, binary),
         .start_line = function->start_line,
         .unnamed = !function->name,
@@ -82,20 +85,41 @@ static uint32_t add_recorded(struct builder *builder, const struct function *fun
     return table_add_routine(builder->table, routine);
 }
 
+/* Names a routine after its binary's row, which may say more than the name that the profile has. */
+static void delimit(struct builder *builder, struct routine *routine, const struct frame *frame,
+                    const char *start)
+{
+    const struct profile *profile = builder->profile;
+    buffer_cut(&builder->text, 0);
+    if (*routine->home)
+        buffer_format(&builder->text, "%s%s", routine->binary, start);
+    else
+        buffer_add(&builder->text, profile_text(profile, profile->functions.items[frame->function].name));
+    routine->name = routine->short_name = keep(builder, builder->text.bytes);
+    routine->is_delimited = true;
+}
+
 static uint32_t routine_for(struct builder *builder, const struct frame *frame)
 {
     static const struct function nameless = {0};
     const struct profile *profile = builder->profile;
+    const char *start = frame_delimited_start(profile, frame);
     const struct function *function =
-        frame->function == NONE ? &nameless : &profile->functions.items[frame->function];
+        frame->function == NONE || start ? &nameless : &profile->functions.items[frame->function];
     if (function->name) {
         if (builder->named[frame->function] == NONE)
             builder->named[frame->function] = add_recorded(builder, function, frame);
         return builder->named[frame->function];
     }
-    const uint64_t key = idmap_pair(frame->function, profile->locations.items[frame->location].mapping);
-    if (idmap_get(&builder->unnamed, key) == NONE)
+    /* One address in two builds is not one function, so only their sums can be compared. */
+    const bool stays_lumped = start && frame_table_binary(builder->frames, frame)->addresses_disagree;
+    const uint64_t key =
+        idmap_pair(stays_lumped ? NONE : frame->function, profile->locations.items[frame->location].mapping);
+    if (idmap_get(&builder->unnamed, key) == NONE) {
         idmap_set(&builder->unnamed, key, add_recorded(builder, function, frame));
+        if (start && !stays_lumped)
+            delimit(builder, &vec_last(&builder->table->routines), frame, start);
+    }
     return idmap_get(&builder->unnamed, key);
 }
 
@@ -281,6 +305,7 @@ struct routine_table *routine_table_build(const struct profile *subject, const s
                                             query->detail,
                                             query->reattach};
     table_add_own_routine(table, "[all]");
+    binary_rows_assign(table, subject, base);
     if (!add_profile(table, subject, task, error) || (base && !add_profile(table, base, task, error))) {
         routine_table_release(table);
         return NULL;
@@ -316,6 +341,8 @@ void routine_table_release(struct routine_table *table)
         vec_free(&frames->inference.run_starts);
         vec_free(&frames->inference.frames);
     }
+    for (size_t side = 0; side < SIDES; side++)
+        free(table->frames[side].binaries);
     vec_free(&table->missing_tags);
     vec_free(&table->categories);
     vec_free(&table->traits);

@@ -44,11 +44,18 @@ struct inference {
     size_t longest;
 };
 
+/* The binary of a mapping. */
+struct binary_row {
+    const char *label;
+    bool addresses_disagree; /* the sides of a comparison may have different builds of it */
+};
+
 /* One profile's frames, followed by ptui's own. */
 struct frame_table {
     const struct profile *profile;
     index_vec routine_of; /* by frame, as is the next */
     uint8_t *flags;
+    struct binary_row *binaries; /* by mapping, and then one for what has none */
     size_t root_tags, leaf_tags;
     uint32_t *tag_frames; /* by set of labels: the root tags' frames, then the leaf tags', outermost first */
     uint32_t tags_end;    /* one past the last frame that is made of labels */
@@ -96,6 +103,24 @@ static inline uint32_t table_add_own_routine(struct routine_table *table, const 
                                                      .package = name,
                                                      .synthetic = true,
                                                      .owner = OWNER_RUNTIME});
+}
+
+/* Returns the binary of one of the profile's frames. */
+static inline const struct binary_row *frame_table_binary(const struct frame_table *frames,
+                                                          const struct frame *frame)
+{
+    const uint32_t mapping = frames->profile->locations.items[frame->location].mapping;
+    return &frames->binaries[mapping == NONE ? frames->profile->mappings.count : mapping];
+}
+
+/* Returns the label of any frame's binary, or NULL if it is no code. One function may be in several. */
+static inline const char *table_binary_of(const struct routine_table *table, const struct frame_table *frames,
+                                          uint32_t frame)
+{
+    const char *first = table->routines.items[frames->routine_of.items[frame]].binary;
+    return first && frame < frames->profile->frames.count
+               ? frame_table_binary(frames, &frames->profile->frames.items[frame])->label
+               : first;
 }
 
 /* Adds a frame of ptui's own, and returns its index. */

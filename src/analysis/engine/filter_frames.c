@@ -20,7 +20,7 @@ struct matcher {
 
 static enum match match_routine(struct matcher *matcher, const struct routine *routine)
 {
-    const char *name = routine->unnamed ? "" : routine->name;
+    const char *name = routine->unnamed && !routine->is_delimited ? "" : routine->name;
     if (routine->synthetic)
         return NO_MATCH;
     if (regex_matches(matcher->regex, name))
@@ -56,6 +56,13 @@ static void match_pattern(struct matcher *matcher, const struct side *side, bool
     }
     free(by_mapping);
     free(by_routine);
+}
+
+static void match_binary(const struct matcher *matcher, const struct side *side, bool *matches)
+{
+    for (uint32_t frame = 0; frame < side->frame_count; frame++)
+        matches[frame] =
+            text_equal(table_binary_of(matcher->result->table, side->table, frame), matcher->place->home);
 }
 
 static void match_place(const struct matcher *matcher, const struct side *side, bool *matches)
@@ -144,7 +151,9 @@ static void apply_to_side(struct matcher *matcher, size_t index)
     const enum effect effect = matcher->effect;
     struct side *side = &matcher->result->sides[index];
     bool *matches = memory_zeroed(side->frame_count, sizeof *matches);
-    if (matcher->place)
+    if (matcher->place && place_is_binary(matcher->place))
+        match_binary(matcher, side, matches);
+    else if (matcher->place)
         match_place(matcher, side, matches);
     else
         match_pattern(matcher, side, matches);

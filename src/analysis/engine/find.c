@@ -11,11 +11,14 @@ struct place result_place(const struct result *result, uint32_t index)
     const enum granularity granularity = result->summary.query.granularity;
     const struct node *node = &result->nodes[index];
     const struct routine *routine = &result->routines[node->routine];
+    if (granularity == BY_BINARY)
+        return routine->binary ? (struct place){.package = node->label, .home = node->label}
+                               : (struct place){.package = routine->package};
+    const bool has_home = granularity_has_names(granularity) || (routine->unnamed && granularity == BY_FILE);
     return (struct place){.name = granularity_has_names(granularity) ? routine->name : NULL,
                           .file = granularity != BY_PACKAGE ? routine->file : NULL,
                           .package = routine->package,
-                          .home =
-                              routine->unnamed || granularity_has_names(granularity) ? routine->home : NULL,
+                          .home = has_home ? routine->home : NULL,
                           .line = node->line,
                           .address = node->address,
                           .short_name = routine->short_name == routine->name ? NULL : routine->short_name,
@@ -40,8 +43,11 @@ static bool has_name_of(const struct routine *routine, const struct place *place
 
 bool place_holds(const struct place *place, const struct routine *routine, bool in_its_file)
 {
+    if (place_is_binary(place))
+        return text_equal(routine->binary, place->home);
     if (place->name)
-        return has_name_of(routine, place) && namesakes_key_fits(routine, place->home) &&
+        return has_name_of(routine, place) &&
+               (routine->is_delimited || namesakes_key_fits(routine, place->home)) &&
                (!in_its_file || text_equal(routine->file, place->file));
     if (place->file)
         return text_equal(routine->file, place->file) &&
@@ -61,6 +67,8 @@ static unsigned likeness(const struct result *result, const struct node *node, c
 {
     const enum granularity granularity = result->summary.query.granularity;
     const struct routine *routine = &result->routines[node->routine];
+    if (place_is_binary(place))
+        return (granularity == BY_BINARY ? node->label : routine->binary) == place->home;
     const bool name = routine->name == place->name, file = routine->file == place->file;
     const bool package = routine->package == place->package;
     const bool is_related = place->detail != result->summary.query.detail &&
@@ -83,9 +91,22 @@ static bool is_heavier(const struct result *result, uint32_t a, uint32_t b)
                                                   : figures_order_by_cum(&x, &y) < 0;
 }
 
-uint32_t result_find(const struct result *result, const struct place *place)
+/* Returns the place of the binary that holds `place`, or that place itself if none does. */
+static struct place binary_around(const struct result *result, const struct place *place)
 {
-    struct place own = *place;
+    for (size_t i = 0; i < result->routine_count && !place_is_binary(place); i++) {
+        const struct routine *routine = &result->routines[i];
+        if (routine->binary && place_holds(place, routine, false))
+            return (struct place){.package = routine->binary, .home = routine->binary};
+    }
+    return *place;
+}
+
+uint32_t result_find(const struct result *result, const struct place *wanted)
+{
+    struct place own =
+        result->summary.query.granularity == BY_BINARY ? binary_around(result, wanted) : *wanted;
+    const struct place *place = &own;
     own.name = own_copy(result, place->name);
     own.short_name = own_copy(result, place->short_name);
     own.file = own_copy(result, place->file);

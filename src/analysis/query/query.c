@@ -22,6 +22,8 @@ static const struct option options[] = {
     {"lines", OPTION_CHOICE, BY_LINE, FIELD(granularity), .help = "a row for each line"},
     {"addresses", OPTION_CHOICE, BY_ADDRESS, FIELD(granularity), .help = "a row for each address"},
     {"packages", OPTION_CHOICE, BY_PACKAGE, FIELD(granularity), .help = "a row for each package"},
+    {"binaries", OPTION_CHOICE, BY_BINARY, FIELD(granularity),
+     .help = "a row for each program, library and the kernel"},
     {"short_names", OPTION_CHOICE, DETAIL_SHORT, FIELD(detail),
      .help = "C++ and Rust names alone (the default)"},
     {"template_names", OPTION_CHOICE, DETAIL_TEMPLATES, FIELD(detail),
@@ -141,6 +143,7 @@ const char *granularity_noun(enum granularity granularity)
     static const char *const nouns[GRANULARITY_COUNT] = {
         [BY_FUNCTION] = "function", [BY_FILE_FUNCTION] = "function and file",
         [BY_FILE] = "file",         [BY_LINE] = "line",
-        [BY_ADDRESS] = "address",   [BY_PACKAGE] = "package"};
+        [BY_ADDRESS] = "address",   [BY_PACKAGE] = "package",
+        [BY_BINARY] = "binary"};
     return nouns[granularity];
 }

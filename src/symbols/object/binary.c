@@ -130,6 +130,17 @@ bool binary_symbol_at(struct binary *binary, uint64_t address, struct binary_sym
     return found != NULL;
 }
 
+bool binary_unnamed_function_at(struct binary *binary, uint64_t address, struct binary_symbol *function)
+{
+    if (!binary->has_read_eh_frame)
+        eh_functions_read(&binary->eh_functions, binary->file);
+    binary->has_read_eh_frame = true;
+    const struct binary_symbol *found = eh_functions_at(&binary->eh_functions, address);
+    if (found)
+        *function = *found;
+    return found != NULL;
+}
+
 bool binary_symbol_named(struct binary *binary, const char *name, struct binary_symbol *symbol)
 {
     return elf_symbol_named(binary->file, name, symbol) ||
@@ -164,6 +175,7 @@ void binary_free(struct binary *binary)
     while (binary) {
         struct binary *debug = binary->debug;
         forget_tables(binary);
+        eh_functions_free(&binary->eh_functions);
         dwarf_file_end(&binary->dwarf);
         go_table_free(binary->go);
         elf_file_free(binary->file);

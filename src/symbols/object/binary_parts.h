@@ -3,6 +3,7 @@
 #define PTUI_SRC_SYMBOLS_OBJECT_BINARY_PARTS_H
 
 #include "dwarf_index.h"
+#include "eh_frame.h"
 #include "go_table.h"
 
 struct binary {
@@ -11,7 +12,8 @@ struct binary {
     struct binary *debug;    /* or NULL */
     struct dwarf_file dwarf; /* of `file` alone */
     struct go_table *go;     /* or NULL */
-    bool has_read_symbols;
+    bool has_read_symbols, has_read_eh_frame;
+    struct eh_functions eh_functions;
     struct elf_symbols symbols;
     struct dwarf_index *index; /* NULL until lines are wanted */
 };

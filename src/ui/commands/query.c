@@ -29,9 +29,10 @@ static void next_metric(struct ui *ui)
 static void next_granularity(struct ui *ui, struct query query)
 {
     static const enum granularity after[GRANULARITY_COUNT] = {
-        [BY_FUNCTION] = BY_LINE,         [BY_LINE] = BY_FILE,
-        [BY_FILE] = BY_PACKAGE,          [BY_PACKAGE] = BY_FILE_FUNCTION,
-        [BY_FILE_FUNCTION] = BY_ADDRESS, [BY_ADDRESS] = BY_FUNCTION};
+        [BY_FUNCTION] = BY_LINE,        [BY_LINE] = BY_FILE,
+        [BY_FILE] = BY_PACKAGE,         [BY_PACKAGE] = BY_BINARY,
+        [BY_BINARY] = BY_FILE_FUNCTION, [BY_FILE_FUNCTION] = BY_ADDRESS,
+        [BY_ADDRESS] = BY_FUNCTION};
     query.granularity = after[query.granularity];
     ui_say(ui, "A row for each %s. Press o for each %s.", granularity_noun(query.granularity),
            granularity_noun(after[query.granularity]));

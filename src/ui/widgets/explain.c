@@ -157,9 +157,12 @@ void explain_node(struct buffer *out, const struct result *result, uint32_t inde
     else if (result_routine(result, node->routine)->from_label)
         buffer_format(out, " This is no function, but a value of the label %s.",
                       result_routine(result, node->routine)->file);
-    else if (result_routine(result, node->routine)->unnamed &&
-             granularity_has_names(result_summary(result)->query.granularity))
+    else if (name && result_routine(result, node->routine)->is_delimited)
+        buffer_add(out, " One function of a stripped binary, known by where it starts.");
+    else if (name && result_routine(result, node->routine)->unnamed)
         buffer_add(out, " The profile has no names for this code.");
+    else if (text_equal(node->label, UNKNOWN_BINARY))
+        buffer_add(out, " The profile does not say which binary this code is in.");
     else if (marks.recursive)
         buffer_add(out, " ↻ Recursive: cum counts a sample once.");
     else if (marks.inlined)

@@ -6,23 +6,28 @@
 #include "ptui/base/text.h"
 #include "ptui/runtimes/origins.h"
 
+/* The row of code whose binary the profile does not name. */
+#define UNKNOWN_BINARY "[unknown binary]"
+
 /* A function as the profile records it. */
 struct routine {
-    const char *name;          /* for one without a name, its binary in brackets */
+    const char *name;          /* for one without a name, its binary in brackets, or "libfoo.so+0x1a40" */
     const char *short_name;    /* the same at the least detail */
     const char *symbol;        /* what more detail comes from; or NULL */
     const char *file;          /* trimmed and tidied, or "" */
     const char *recorded_file; /* as the profile has it */
     const char *package;
+    const char *binary; /* the row of its first frame's; NULL if it is no code */
     /* Which of its name it is, where several have that name: the binary of one without a name, and else a
      * key that says where it is defined. NULL if the name is enough. */
     const char *home;
     const char *distinction; /* as much of that as a reader needs, such as "reader.py"; or NULL */
     int32_t start_line;
     bool unnamed, synthetic;
-    bool shares_file; /* with another function of its name */
-    bool from_label;  /* made by tagroot or tagleaf; its file is the key */
-    bool is_cause;    /* no function, but a kind of work that --mine charged to its caller */
+    bool is_delimited; /* though unnamed, it is one function, known by where it starts */
+    bool shares_file;  /* with another function of its name */
+    bool from_label;   /* made by tagroot or tagleaf; its file is the key */
+    bool is_cause;     /* no function, but a kind of work that --mine charged to its caller */
     enum owner owner;
 };
 

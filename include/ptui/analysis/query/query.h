@@ -15,6 +15,7 @@ enum granularity {
     BY_LINE,
     BY_ADDRESS,
     BY_PACKAGE,
+    BY_BINARY,
     GRANULARITY_COUNT
 };
 
@@ -28,6 +29,12 @@ struct place {
     const char *short_name;  /* where it differs from `name`, */
     enum name_detail detail; /* which is at this detail */
 };
+
+/* The place of a binary has the label of its row for a home and a package, and nothing else. */
+static inline bool place_is_binary(const struct place *place)
+{
+    return !place->name && !place->file && place->home;
+}
 
 enum pick_kind { PICK_FOCUS, PICK_IGNORE, PICK_HIDE, PICK_LABEL };
 
@@ -87,12 +94,12 @@ const char *granularity_noun(enum granularity granularity);
 /* These three say what tells one row from another. */
 static inline bool granularity_has_names(enum granularity granularity)
 {
-    return granularity != BY_FILE && granularity != BY_PACKAGE;
+    return granularity != BY_FILE && granularity != BY_PACKAGE && granularity != BY_BINARY;
 }
 
 static inline bool granularity_has_files(enum granularity granularity)
 {
-    return granularity != BY_FUNCTION && granularity != BY_PACKAGE;
+    return granularity != BY_FUNCTION && granularity != BY_PACKAGE && granularity != BY_BINARY;
 }
 
 static inline bool granularity_has_lines(enum granularity granularity)

@@ -30,6 +30,9 @@ const struct binary_facts *binary_facts(const struct binary *binary);
 /* Finds the function or PLT stub whose extent holds `address`. Never a neighbour, never a marker. */
 bool binary_symbol_at(struct binary *binary, uint64_t address, struct binary_symbol *symbol);
 
+/* Finds the extent that .eh_frame gives the function at `address`. Its name is NULL. */
+bool binary_unnamed_function_at(struct binary *binary, uint64_t address, struct binary_symbol *function);
+
 /* Finds any defined symbol, markers too. */
 bool binary_symbol_named(struct binary *binary, const char *name, struct binary_symbol *symbol);
 

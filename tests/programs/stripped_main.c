@@ -1,0 +1,8 @@
+/* Runs stripped_library.c. */
+void work(void);
+
+int main(void)
+{
+    work();
+    return 0;
+}
