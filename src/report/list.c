@@ -17,8 +17,9 @@ struct cursor {
 };
 
 static struct cursor first_line(const struct listing *listing, const struct listed_block *block,
-                                const struct source_file *file)
+                                const struct block_source *source)
 {
+    const struct source_file *file = source->file;
     const struct listed_line *lines = listing->lines.items + block->first_line;
     struct cursor cursor = {.next = lines, .end = lines + block->line_count, .file = file, .next_text = 1};
     const struct listed_line *numbered = lines;
@@ -29,6 +30,10 @@ static struct cursor first_line(const struct listing *listing, const struct list
         const int64_t first = start > 0 ? start : numbered->number - MARGIN_LINES;
         const int64_t last = (int64_t)cursor.end[-1].number + MARGIN_LINES;
         cursor.next_text = first < 1 ? 1 : first < numbered->number ? first : numbered->number;
+        cursor.last_text = last < source_line_count(file) ? last : source_line_count(file);
+    } else if (source_has_line(file, source->start_line)) {
+        const int64_t last = (int64_t)source->start_line + MARGIN_LINES;
+        cursor.next_text = source->start_line;
         cursor.last_text = last < source_line_count(file) ? last : source_line_count(file);
     }
     return cursor;
@@ -78,6 +83,8 @@ static void write_text_warnings(const struct report *report, const struct listed
     }
     if (!routine_names_file(block->routine)) {
         text_line(report->out, "No source information for ", block->routine->name);
+    } else if (source->stale) {
+        fputs(" Its text is left out; give the right version's directory with --source_path.\n", report->out);
     } else if (!lookup->file) {
         const bool ambiguous = lookup->verdict == SOURCE_AMBIGUOUS;
         fputs(ambiguous
@@ -99,7 +106,7 @@ static void write_text_block(const struct report *report, const struct listing *
     FILE *out = report->out;
     text_routine(report, block->routine, block->routine->file, &block->figures);
     write_text_warnings(report, block, source);
-    for (struct cursor line = first_line(listing, block, source->lookup.file); next_line(&line);) {
+    for (struct cursor line = first_line(listing, block, source); next_line(&line);) {
         if (!line.number && block->line_count == 1)
             continue;
         text_line_cost(report, &line.figures);
@@ -112,7 +119,7 @@ static void write_text_block(const struct report *report, const struct listing *
 static void write_json_block(struct json *json, const struct report *report, const struct listing *listing,
                              const struct listed_block *block, const struct block_source *source)
 {
-    const struct source_file *file = source->lookup.file;
+    const struct source_file *file = source->file;
     json_begin_object(json, NULL);
     json_text(json, "name", block->routine->name);
     json_text(json, "file", *block->routine->file ? block->routine->file : NULL);
@@ -122,7 +129,7 @@ static void write_json_block(struct json *json, const struct report *report, con
     json_text(json, "source_warning", source->warning.length ? source->warning.bytes : NULL);
     json_figures(json, report, &block->figures);
     json_begin_array(json, "lines");
-    for (struct cursor line = first_line(listing, block, file); next_line(&line);) {
+    for (struct cursor line = first_line(listing, block, source); next_line(&line);) {
         json_begin_object(json, NULL);
         json_integer(json, "line", line.number);
         json_figures(json, report, &line.figures);

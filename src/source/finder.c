@@ -29,7 +29,15 @@ struct source_finder {
     struct file_cache files;
 };
 
+/* The first file that the request objected to. */
+struct refusal {
+    struct source_file *file;
+    struct buffer evidence;
+    bool is_in_place; /* where a rule puts it, so that a namesake elsewhere is some other file */
+};
+
 struct search {
+    struct refusal *refusal;
     struct source_finder *finder;
     const struct source_request *request;
     const char *path; /* tidied */
@@ -118,6 +126,24 @@ static void adopt(struct search *search, struct source_file *file, enum fit fit,
     search->fit = fit;
 }
 
+static bool is_refused(struct search *search, struct source_file *file, bool is_in_place)
+{
+    const struct source_request *request = search->request;
+    struct refusal *refusal = search->refusal;
+    struct buffer evidence = {0};
+    const bool refused = request->objects && request->objects(request->context, file, &evidence);
+    if (refused)
+        record_place(search, "%s (another version)", file->path);
+    if (refused && (!refusal->file || (is_in_place && !refusal->is_in_place))) {
+        source_free(refusal->file);
+        refusal->file = source_share(file);
+        refusal->is_in_place = is_in_place;
+        SWAP(struct buffer, refusal->evidence, evidence);
+    }
+    buffer_free(&evidence);
+    return refused;
+}
+
 /* Tries a path that some rule gives exactly. One that fits better replaces an earlier find. */
 static void try_exact(struct search *search, const char *path)
 {
@@ -133,7 +159,7 @@ static void try_exact(struct search *search, const char *path)
         return;
     }
     const enum fit fit = judge(file, search->request);
-    if (!search->lookup.file || fit > search->fit)
+    if ((!search->lookup.file || fit > search->fit) && !is_refused(search, file, true))
         adopt(search, file, fit, SOURCE_FOUND);
     else
         source_free(file);
@@ -207,6 +233,9 @@ static void weigh_candidate(struct search *search, const char *path, int shared,
     const enum fit fit = judge(file, search->request);
     if (fit == FIT_CONTRADICTED) {
         record_place(search, "%s (it has no %s)", path, search->request->identifier);
+    } else if (is_refused(search, file, false)) {
+        source_free(file);
+        return;
     } else if (!search->lookup.file || fit > search->fit) {
         adopt(search, file, fit,
               shared > 2 || (shared == 2 && fit > FIT_UNKNOWN) ? SOURCE_FOUND : SOURCE_GUESSED);
@@ -278,7 +307,10 @@ static void run_search(struct search *search)
         try_suffixes(search, true);
     if (search->lookup.verdict == SOURCE_FOUND)
         return;
-    struct search fixed = {.finder = search->finder, .request = search->request, .path = search->path};
+    struct search fixed = {.refusal = search->refusal,
+                           .finder = search->finder,
+                           .request = search->request,
+                           .path = search->path};
     try_fixed_places(&fixed);
     if (fixed.lookup.file) {
         adopt(search, fixed.lookup.file, fixed.fit, SOURCE_FOUND);
@@ -289,14 +321,32 @@ static void run_search(struct search *search)
         record_place(search, "%s", fixed.lookup.places.items[i]);
     source_lookup_free(&fixed.lookup);
     buffer_free(&fixed.scratch);
-    if (search->lookup.verdict == SOURCE_MISSING)
+    if (search->lookup.verdict == SOURCE_MISSING && !search->refusal->is_in_place)
         try_suffixes(search, false);
+}
+
+static void settle_refusal(struct search *search)
+{
+    struct refusal *refusal = search->refusal;
+    if (refusal->file && search->lookup.verdict == SOURCE_MISSING) {
+        adopt(search, source_share(refusal->file), FIT_CONTRADICTED, SOURCE_OTHER_VERSION);
+        search->lookup.objection = arena_text(&search->lookup.arena, buffer_text(&refusal->evidence));
+    }
+    source_free(refusal->file);
+    buffer_free(&refusal->evidence);
+}
+
+struct source_file *source_finder_read(struct source_finder *finder, const char *path)
+{
+    struct error ignored;
+    return file_cache_read(&finder->files, path, &ignored);
 }
 
 struct source_lookup source_find(struct source_finder *finder, const struct source_request *request)
 {
     static const char url_prefix[] = "file://";
-    struct search search = {.finder = finder, .request = request};
+    struct refusal refusal = {0};
+    struct search search = {.refusal = &refusal, .finder = finder, .request = request};
     char *slashed =
         memory_copy_text(request->path + (text_starts(request->path, url_prefix) ? strlen(url_prefix) : 0));
     for (char *at = slashed; (at = strchr(at, '\\'));)
@@ -306,6 +356,7 @@ struct source_lookup source_find(struct source_finder *finder, const struct sour
     search.path = buffer_text(&path);
     if (path.length)
         run_search(&search);
+    settle_refusal(&search);
     buffer_free(&search.scratch);
     buffer_free(&path);
     free(slashed);

@@ -160,11 +160,11 @@ TEST(go_source_without_start_lines_is_checked_or_doubted)
 {
     write_text("go/src/runtime/proc.go",
                "package runtime\n\nfunc opener() {\n\tfollower()\n}\n\nfunc follower() {\n\tx++\n}\n");
-    sketch_write("old.pb", "runtime.opener@runtime/proc.go:4 runtime.follower@runtime/proc.go:8 = 1\n"
-                           "runtime.third@runtime/proc.go:4 = 1");
+    sketch_write("old.pb", "runtime.opener@runtime/proc.go:4 runtime.follower@runtime/proc.go:8 = 1");
+    sketch_write("older.pb", "runtime.third@runtime/proc.go:4 = 1");
     assert_lacks(output_of("GOROOT=go ptui --list=opener old.pb"), "Warning");
     assert_contains(output_of("GOROOT=go ptui --list=follower old.pb"), "another release");
-    assert_contains(output_of("GOROOT=go ptui --list=third --source_path=go/src old.pb"),
+    assert_contains(output_of("GOROOT=go ptui --list=third --source_path=go/src older.pb"),
                     "line 4 is not in third");
 }
 

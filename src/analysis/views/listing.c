@@ -2,6 +2,7 @@
 
 #include "analysis/engine/scan.h"
 #include "ptui/base/hash.h"
+#include "twins.h"
 
 /* A block, line or call while it is being counted. */
 struct entry {
@@ -65,49 +66,6 @@ bool listing_scope_holds(const struct listing_scope *scope, const struct routine
     return place_holds(&scope->place, routine, scope->one_file);
 }
 
-/* Returns a number that the routines of one function share. */
-static uint64_t function_key(const struct routine *routine)
-{
-    const uint64_t name = (uintptr_t)routine->name;
-    return routine->home && !routine->unnamed ? hash_number(name) + (uintptr_t)routine->home : name;
-}
-
-/* Returns, for each routine, the one whose source it is shown in. A function of the base is shown in the
- * subject's function of that name, since it may have been built in another directory. */
-static uint32_t *find_twins(const struct result *result)
-{
-    const size_t first_of_base =
-        result->summary.base ? result->table->first_base_routine : result->routine_count;
-    uint32_t *twins = memory_resize(NULL, result->routine_count, sizeof *twins);
-    struct idmap by_name = {0}, by_name_and_file = {0};
-    for (uint32_t index = 0; index < result->routine_count; index++) {
-        const struct routine *routine = &result->routines[index];
-        const uint64_t name = function_key(routine), both = hash_number(name) + (uintptr_t)routine->file;
-        twins[index] = index;
-        if (!result->summary.base || routine->unnamed)
-            continue;
-        if (index < first_of_base) {
-            idmap_add(&by_name, name, index);
-            idmap_add(&by_name_and_file, both, index);
-        } else if (idmap_get(&by_name, name) != NONE) {
-            twins[index] = idmap_get(&by_name_and_file, both) != NONE ? idmap_get(&by_name_and_file, both)
-                                                                      : idmap_get(&by_name, name);
-        }
-    }
-    idmap_free(&by_name_and_file);
-    idmap_free(&by_name);
-    return twins;
-}
-
-/* Lines of a function that has moved keep their distance from its start. */
-static int32_t aligned_line(int32_t line, const struct routine *routine, const struct routine *twin)
-{
-    const int64_t moved = (int64_t)line - routine->start_line + twin->start_line;
-    return line > 0 && routine->start_line > 0 && twin->start_line > 0 && moved > 0 && moved <= INT32_MAX
-               ? (int32_t)moved
-               : line;
-}
-
 /* Unless `by_name`, the block is of the routine's whole file. */
 static uint32_t add_block(struct builder *builder, bool by_name, uint32_t routine, bool is_neighbour)
 {
@@ -117,11 +75,16 @@ static uint32_t add_block(struct builder *builder, bool by_name, uint32_t routin
                      (struct entry){.routine = routine, .is_neighbour = is_neighbour});
 }
 
+static bool is_by_name(const struct listing_scope *scope)
+{
+    return scope->own_code || scope->names || scope->place.name;
+}
+
 /* Returns each routine's block, or NONE. */
 static uint32_t *assign_blocks(struct builder *builder)
 {
     const struct result *result = builder->result;
-    const bool by_name = builder->scope->own_code || builder->scope->names || builder->scope->place.name;
+    const bool by_name = is_by_name(builder->scope);
     uint32_t *block_of = memory_indexes(result->routine_count);
     struct idmap files = {0};
     for (uint32_t index = 0; index < result->routine_count; index++) {
@@ -313,7 +276,10 @@ static ranking rank(const struct builder *builder, const struct table *table, co
 
 static struct listing assemble(const struct builder *builder)
 {
-    struct listing listing = {.figures = figures_of(builder->result, &builder->whole)};
+    struct listing listing = {.figures = figures_of(builder->result, &builder->whole),
+                              .is_by_file = !is_by_name(builder->scope),
+                              .result = builder->result,
+                              .file_lines = memory_zeroed(1, sizeof *listing.file_lines)};
     ranking blocks = rank(builder, &builder->blocks, NULL),
             lines = rank(builder, &builder->lines, &builder->blocks);
     ranking calls = rank(builder, &builder->calls, &builder->lines);
@@ -360,8 +326,18 @@ struct listing listing_build(const struct result *result, const struct listing_s
     return listing;
 }
 
+const struct file_lines *listing_file_lines(const struct listing *listing)
+{
+    file_lines_build(listing->file_lines, listing->result);
+    return listing->file_lines;
+}
+
 void listing_free(struct listing *listing)
 {
+    if (listing->file_lines)
+        file_lines_free(listing->file_lines);
+    free(listing->file_lines);
+    listing->file_lines = NULL;
     vec_free(&listing->blocks);
     vec_free(&listing->lines);
     vec_free(&listing->calls);

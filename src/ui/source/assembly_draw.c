@@ -21,8 +21,9 @@ void assembly_title(const struct ui *ui, struct buffer *out)
         buffer_format(out, " of %s", path_base(row->part->binary));
 }
 
-static void draw_banners(const struct assembly_state *state, struct area *area)
+static void draw_banners(const struct source_state *pane, struct area *area)
 {
+    const struct assembly_state *state = &pane->code;
     const struct assembly_row *row = assembly_cursor_row(state);
     const struct result *result = state->assembly->result;
     const struct assembled_function *function = row->function;
@@ -37,6 +38,8 @@ static void draw_banners(const struct assembly_state *state, struct area *area)
     if (function->trouble)
         buffer_format(&text, "%s is not shown. %s", shown_figure(result, function->unplaced.cum).text,
                       function->trouble);
+    else if (pane->falls_back && place_equal(&pane->scope, &state->scope))
+        source_add_remedy(&text, pane->annotation);
     else if (function->warning)
         buffer_add(&text, function->warning);
     else if (origin->line && !origin->source)
@@ -166,7 +169,7 @@ void assembly_draw(struct ui *ui, struct area area)
         return;
     }
     const int top = area.top;
-    draw_banners(state, &area);
+    draw_banners(ui->source, &area);
     source_draw_heading(&area, assembly->result);
     state->rows_above = area.top - top;
     struct list *list = &state->list;

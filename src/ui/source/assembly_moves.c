@@ -80,20 +80,27 @@ static void run_job(struct job *plain)
     job->assembly = session_disassemble(job->base.session, job->result, &job->scope, &plain->task);
 }
 
-static void apply_job(struct session_job *base)
+void assembly_show(struct ui *ui, struct assembly **assembly, const struct place *scope)
 {
-    struct assembly_job *job = (struct assembly_job *)base;
-    struct assembly_state *state = &ui_of(base)->source->code;
-    const bool stays = source_keeps_place(ui_of(base), &state->shown, &job->scope.place) && state->assembly &&
-                       state->assembly->result != job->result && !state->needs_framing;
-    if (stays && source_is_at_hottest(ui_of(base)))
-        assembly_record_position(ui_of(base));
-    SWAP(struct assembly *, state->assembly, job->assembly);
+    struct assembly_state *state = &ui->source->code;
+    const bool stays = source_keeps_place(ui, &state->shown, scope) && state->assembly &&
+                       state->assembly->result != (*assembly)->result && !state->needs_framing;
+    if (stays && source_is_at_hottest(ui))
+        assembly_record_position(ui);
+    SWAP(struct assembly *, state->assembly, *assembly);
+    state->asked = state->assembly->result;
+    state->scope = *scope;
     state->list.count = state->assembly->rows.count;
     if (stays && assembly_cursor_row(state))
         return;
     state->list.cursor = 0;
     state->needs_framing = true;
+}
+
+static void apply_job(struct session_job *base)
+{
+    struct assembly_job *job = (struct assembly_job *)base;
+    assembly_show(ui_of(base), &job->assembly, &job->scope.place);
 }
 
 static void release_job(struct session_job *base)

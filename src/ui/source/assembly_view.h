@@ -28,6 +28,9 @@ const struct assembly_row *assembly_cursor_row(const struct assembly_state *stat
 /* Puts the cursor's line and instruction in the ui's position. */
 void assembly_record_position(struct ui *ui);
 
+/* Shows `*assembly`, which is of `scope`, and puts in its place the one that was shown. */
+void assembly_show(struct ui *ui, struct assembly **assembly, const struct place *scope);
+
 /* The operations of a pane. */
 void assembly_refresh(struct ui *ui);
 void assembly_act(struct ui *ui, enum action action);

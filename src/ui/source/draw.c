@@ -17,31 +17,38 @@ void source_title(const struct ui *ui, struct buffer *out)
                       annotation->file_count);
 }
 
+static bool shows_leads(const struct annotation *annotation)
+{
+    return annotation->lines.count && annotation->lines.items->is_heading;
+}
+
 static void draw_banners(const struct source_state *state, struct area *area)
 {
     const struct annotation *annotation = state->annotation;
     const struct listed_block *block = annotation->block;
-    const enum source_verdict verdict = annotation->source.lookup.verdict;
+    const bool has_leads = shows_leads(annotation);
+    const uint32_t node =
+        has_leads && !state->scope.name ? result_find(annotation->result, &state->scope) : NONE;
     struct buffer text = {0};
     if (state->scope.name)
         add_short_name(&text, state->scope.name);
+    else if (node != NONE)
+        buffer_add(&text, path_base(result_node(annotation->result, node)->label));
     else
         buffer_add(&text, path_base(block->routine->file));
-    source_draw_totals(area, annotation->result, buffer_text(&text), &block->figures, &state->scope);
-    if (listed_block_overlaps(block))
+    source_draw_totals(area, annotation->result, buffer_text(&text),
+                       has_leads ? &annotation->listing.figures : &block->figures, &state->scope);
+    if (listed_block_overlaps(block) && !has_leads)
         source_draw_banner(area, STYLE_DIM,
                            state->scope.name ? "↻ Lines add up to more: recursion puts one sample on several."
                                              : "Lines add up to more: one sample can pass through several.");
-    if (!routine_names_file(block->routine))
-        source_draw_banner(area, STYLE_WARNING,
-                           "The profile names no source file for this code. Press 3 to see its calls.");
-    else if (verdict == SOURCE_MISSING)
-        source_draw_banner(area, STYLE_WARNING, "Source not found. Press L to give its directory.");
-    else if (verdict == SOURCE_AMBIGUOUS)
-        source_draw_banner(area, STYLE_WARNING,
-                           "Several files could be the source. Press L to give the right directory.");
+    buffer_cut(&text, 0);
+    if (annotation->source.file)
+        buffer_add(&text, buffer_text(&annotation->source.warning));
     else
-        source_draw_banner(area, STYLE_WARNING, buffer_text(&annotation->source.warning));
+        source_add_remedy(&text, annotation);
+    source_draw_banner(area, annotation->source.file || annotation->source.stale ? STYLE_WARNING : STYLE_DIM,
+                       buffer_text(&text));
     buffer_free(&text);
 }
 
@@ -58,7 +65,11 @@ static void draw_line(struct pen *pen, const struct ui *ui, size_t index)
     const struct source_state *state = ui->source;
     const struct annotation *annotation = state->annotation;
     const struct annotated_line *line = &annotation->lines.items[index];
-    const struct source_file *file = annotation->source.lookup.file;
+    const struct source_file *file = annotation->source.file;
+    if (line->lead || line->is_heading) {
+        source_draw_lead(pen, ui, line);
+        return;
+    }
     source_draw_figures(pen, annotation->result, line->listed ? &line->listed->figures : NULL,
                         line->is_own ? &annotation->listing.figures : NULL);
     if (line->number > 0)
@@ -123,9 +134,8 @@ static void frame_function(struct source_state *state, int height)
 {
     const struct annotation *annotation = state->annotation;
     size_t first = 0;
-    while (first < state->list.cursor && !annotation->lines.items[first].is_own &&
-           (!state->scope.name ||
-            annotation->lines.items[first].number != annotation->block->routine->start_line))
+    while (!shows_leads(annotation) && first < state->list.cursor && !annotation->lines.items[first].is_own &&
+           (!state->scope.name || annotation->lines.items[first].number != annotation->source.start_line))
         first++;
     first = first > LINES_ABOVE_START ? first - LINES_ABOVE_START : 0;
     const bool fits = state->list.cursor - first + LINES_ABOVE_START < (size_t)height;
@@ -157,7 +167,7 @@ void source_draw(struct ui *ui, struct area area)
     const int top = area.top;
     draw_banners(state, &area);
     struct pen heading = source_draw_heading(&area, annotation->result);
-    pen_right(&heading, STYLE_DIM, NUMBER_WIDTH, "line");
+    pen_right(&heading, STYLE_DIM, NUMBER_WIDTH, shows_leads(annotation) ? "" : "line");
     state->rows_above = area.top - top;
     frame(state, area.height);
 

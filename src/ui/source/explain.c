@@ -11,10 +11,10 @@ static const char *why_hot(const struct annotation *annotation, const struct ann
 {
     const struct summary *summary = result_summary(annotation->result);
     const struct figures *figures = &line->listed->figures;
-    const struct source_file *file = annotation->source.lookup.file;
+    const struct source_file *file = annotation->source.file;
     if (summary->meaning != MEANS_CPU || summary->comparing || summary->query.mean ||
-        annotation->source.stale || figures->flat <= figures_below(figures) ||
-        (summary->query.mine && line->listed->call_count) || !source_has_line(file, line->number))
+        figures->flat <= figures_below(figures) || (summary->query.mine && line->listed->call_count) ||
+        !source_has_line(file, line->number))
         return NULL;
     const char *text = source_line(file, line->number);
     text += strspn(text, " \t");
@@ -47,9 +47,13 @@ void source_explain(const struct ui *ui, struct buffer *out)
 {
     const struct source_state *state = ui->source;
     const struct annotated_line *line = source_cursor_line(state);
-    if (!line)
+    if (!line || line->is_heading)
         return;
     const struct annotation *annotation = state->annotation;
+    if (line->lead) {
+        source_explain_lead(annotation, line->lead, out);
+        return;
+    }
     const struct listed_call *call = state->call ? source_cursor_call(state, state->call - 1) : NULL;
     if (call) {
         explain_call(out, annotation->result, line->listed, call);

@@ -8,6 +8,8 @@ struct source_job {
     struct place scope;
     const char *file;
     struct annotation *annotation;
+    bool may_fall_back;
+    struct assembly *assembly; /* if it does */
 };
 
 const struct annotated_line *source_cursor_line(const struct source_state *state)
@@ -36,6 +38,13 @@ static void run_job(struct job *plain)
     struct source_job *job = (struct source_job *)plain;
     job->annotation =
         annotation_create(job->result, job->base.session->finder, &job->scope, job->file, &plain->task);
+    const struct annotation *annotation = job->annotation;
+    if (!job->may_fall_back || !annotation->block || annotation->source.file || annotation->leads_to_source ||
+        task_cancelled(&plain->task))
+        return;
+    const struct listing_scope scope = {
+        .place = job->scope, .one_file = result_summary(job->result)->query.granularity != BY_FUNCTION};
+    job->assembly = session_disassemble(job->base.session, job->result, &scope, &plain->task);
 }
 
 static void apply_job(struct session_job *base)
@@ -49,9 +58,13 @@ static void apply_job(struct session_job *base)
     if (stays && source_is_at_hottest(ui_of(base)))
         source_record_position(ui_of(base));
     SWAP(struct annotation *, state->annotation, job->annotation);
+    state->falls_back = job->assembly && job->assembly->rows.count;
+    if (state->falls_back)
+        assembly_show(ui_of(base), &job->assembly, &job->scope);
     const struct source_lookup *lookup = &state->annotation->source.lookup;
-    state->list.count = state->annotation->lines.count +
-                        (lookup->file || !lookup->places.count ? 0 : lookup->places.count + 1);
+    state->list.count =
+        state->annotation->lines.count +
+        (state->annotation->source.file || !lookup->places.count ? 0 : lookup->places.count + 1);
     if (stays && source_cursor_line(state)) {
         state->call = state->call <= source_cursor_call_count(state) ? state->call : 0;
         return;
@@ -65,6 +78,7 @@ static void release_job(struct session_job *base)
 {
     struct source_job *job = (struct source_job *)base;
     annotation_free(job->annotation);
+    assembly_free(job->assembly);
     result_release(job->result);
 }
 
@@ -78,7 +92,7 @@ static void follow_position(struct ui *ui)
         return;
     if (text_equal(ui->at.source_file, annotation->block->routine->file))
         wanted = ui->at.source_line;
-    else if (!wanted)
+    else if (!wanted || annotation->lines.items[annotation->hottest].lead)
         wanted = annotation->lines.items[annotation->hottest].number;
     for (size_t i = 0; i < annotation->lines.count && line->number != wanted; i++) {
         if (annotation->lines.items[i].number == wanted) {
@@ -102,6 +116,9 @@ void source_refresh(struct ui *ui)
     }
     struct source_job *job = memory_zeroed(1, sizeof *job);
     job->base = (struct session_job){.job.run = run_job, .apply = apply_job, .release = release_job};
+    /* Whoever has left the assembly for the lines stays there. */
+    job->may_fall_back =
+        scope.name && (state->falls_back || !state->asked || !place_equal(&scope, &state->scope));
     state->asked = job->result = result_retain(ui->result);
     state->scope = job->scope = scope;
     state->asked_file = job->file = ui->at.source_file;
@@ -127,6 +144,9 @@ static void move(struct source_state *state, enum action action)
         state->call--;
     else if (list_move(&state->list, action) && state->list.cursor != before)
         state->call = 0;
+    const struct annotated_line *line = source_cursor_line(state);
+    if (line && line->is_heading)
+        list_move(&state->list, state->list.cursor && state->list.cursor < before ? ACTION_UP : ACTION_DOWN);
 }
 
 static void go_to_hot_line(struct ui *ui, bool forwards)
@@ -157,6 +177,11 @@ static void go_to_hot_line(struct ui *ui, bool forwards)
 static void enter_callee(struct ui *ui)
 {
     const struct source_state *state = ui->source;
+    const struct annotated_line *line = source_cursor_line(state);
+    if (line && line->lead) {
+        source_enter_lead(ui, line->lead);
+        return;
+    }
     const struct listed_call *call = source_cursor_call(state, state->call ? state->call - 1 : 0);
     if (!call) {
         ui_say(ui, "No call from this line was sampled.");
@@ -173,10 +198,13 @@ static void enter_callee(struct ui *ui)
 
 static void edit(struct ui *ui)
 {
-    const struct source_file *file = ui->source->annotation->source.lookup.file;
+    const struct source_file *file = ui->source->annotation->source.file;
     const struct annotated_line *line = source_cursor_line(ui->source);
     source_record_position(ui);
-    if (file && line)
+    if (line && line->lead_file)
+        ui->request = (struct request){REQUEST_EDIT, ui_keep(ui, line->lead_file->path),
+                                       line->lead->line ? line->lead->line : 1};
+    else if (file && line)
         ui->request =
             (struct request){REQUEST_EDIT, ui_keep(ui, file->path), line->number > 0 ? line->number : 1};
     else
@@ -223,8 +251,10 @@ static bool line_matches(const void *context, size_t row)
     if (row >= annotation->lines.count)
         return false;
     const struct annotated_line *line = &annotation->lines.items[row];
-    if (source_has_line(annotation->source.lookup.file, line->number))
-        return text_search(source_line(annotation->source.lookup.file, line->number), ui->search) != NULL;
+    if (line->lead || line->is_heading)
+        return source_lead_matches(line, ui->search);
+    if (source_has_line(annotation->source.file, line->number))
+        return text_search(source_line(annotation->source.file, line->number), ui->search) != NULL;
     return line->listed->call_count &&
            text_search(annotation->listing.calls.items[line->listed->first_call].callee->name, ui->search);
 }

@@ -19,6 +19,11 @@ struct view {
     void (*explain)(const struct ui *ui, struct buffer *out);
 };
 
+static bool shows_assembly(const struct ui *ui)
+{
+    return ui->at.assembly || ui->source->falls_back;
+}
+
 static const struct view *view_of(const struct ui *ui)
 {
     static const struct view lines = {source_refresh, source_record_position, source_act,  source_click,
@@ -26,7 +31,7 @@ static const struct view *view_of(const struct ui *ui)
     static const struct view assembly = {assembly_refresh, assembly_record_position, assembly_act,
                                          assembly_click,   assembly_search,          assembly_title,
                                          assembly_draw,    assembly_explain};
-    return ui->at.assembly ? &assembly : &lines;
+    return shows_assembly(ui) ? &assembly : &lines;
 }
 
 static void create(struct ui *ui)
@@ -49,7 +54,7 @@ static void destroy(struct ui *ui)
 
 static struct list *list_of(struct ui *ui)
 {
-    return ui->at.assembly ? &ui->source->code.list : &ui->source->list;
+    return shows_assembly(ui) ? &ui->source->code.list : &ui->source->list;
 }
 
 void source_pane_reload(struct ui *ui)
@@ -89,7 +94,12 @@ static void refresh(struct ui *ui)
     if (ui->pane_jobs[PANE_SOURCE] && state->job_is_assembly != ui->at.assembly)
         source_pane_reload(ui);
     state->job_is_assembly = ui->at.assembly;
-    view_of(ui)->refresh(ui);
+    const struct place scope = source_scope(ui);
+    const bool is_current = state->asked == ui->result && place_equal(&scope, &state->scope);
+    if (ui->at.assembly || (state->falls_back && is_current && !ui->pane_jobs[PANE_SOURCE]))
+        assembly_refresh(ui);
+    else
+        source_refresh(ui);
 }
 
 void source_enter_routine(struct ui *ui, const struct routine *callee)
@@ -105,7 +115,7 @@ void source_enter_routine(struct ui *ui, const struct routine *callee)
 bool source_pane_instruction(const struct ui *ui, struct buffer *out)
 {
     const struct assembly_row *row = assembly_cursor_row(&ui->source->code);
-    if (ui->at.pane != PANE_SOURCE || !ui->at.assembly || !row || row->kind != ROW_INSTRUCTION)
+    if (ui->at.pane != PANE_SOURCE || !shows_assembly(ui) || !row || row->kind != ROW_INSTRUCTION)
         return false;
     instruction_describe(out, row->instruction);
     return true;
@@ -114,14 +124,17 @@ bool source_pane_instruction(const struct ui *ui, struct buffer *out)
 bool source_pane_has_use_for(const struct ui *ui, enum action action)
 {
     const struct annotation *annotation = ui->source->annotation;
-    if (ui->at.assembly || !annotation || !annotation->block)
+    if (ui->source->falls_back && action == ACTION_LOCATE)
+        return routine_names_file(annotation->block->routine);
+    if (shows_assembly(ui) || !annotation || !annotation->block)
         return action != ACTION_LOCATE;
-    const bool is_found = annotation->source.lookup.file != NULL;
+    const bool is_found = annotation->source.file != NULL;
     if (action == ACTION_LOCATE)
         return !is_found && routine_names_file(annotation->block->routine);
     if (action == ACTION_NEXT_HOT)
         return annotation->lines.count > 1 || annotation->file_count > 1;
-    return action != ACTION_EDIT || is_found;
+    const struct annotated_line *line = source_cursor_line(ui->source);
+    return action != ACTION_EDIT || is_found || (line && line->lead_file);
 }
 
 /* The finder is the worker's, so a directory reaches it as a job, ahead of those that will look there. */
@@ -172,7 +185,10 @@ static void act(struct ui *ui, enum action action)
         prompt_open(ui, &locate, "");
     } else if (action == ACTION_ASSEMBLY) {
         view_of(ui)->record_position(ui);
-        ui->at.assembly = !ui->at.assembly;
+        ui->at.assembly = !shows_assembly(ui);
+        if (ui->source->falls_back)
+            ui->at.source_file = NULL;
+        ui->source->falls_back = false;
     } else {
         view_of(ui)->act(ui, action);
     }

@@ -23,6 +23,7 @@ struct source_state {
 
     struct assembly_state code;
     bool job_is_assembly; /* the two views share the pane's one job */
+    bool falls_back; /* the selection has neither source nor lines of the user's above it, but it has code */
 };
 
 /* pane_source.c */
@@ -39,6 +40,23 @@ bool source_is_at_hottest(const struct ui *ui);
 
 /* Goes to the hottest place of `callee`. Esc comes back to the position that was last recorded. */
 void source_enter_routine(struct ui *ui, const struct routine *callee);
+
+/* leads.c: what stands in for source. */
+
+/* Adds why there is no source, and how to get it. */
+void source_add_remedy(struct buffer *out, const struct annotation *annotation);
+
+/* Draws a lead or a heading. */
+void source_draw_lead(struct pen *pen, const struct ui *ui, const struct annotated_line *line);
+
+/* Adds what the lead's figures mean. */
+void source_explain_lead(const struct annotation *annotation, const struct lead *lead, struct buffer *out);
+
+/* Goes to the lead's line or function. */
+void source_enter_lead(struct ui *ui, const struct lead *lead);
+
+/* Whether the row is a lead whose name, file or text has what is searched for. */
+bool source_lead_matches(const struct annotated_line *line, const char *search);
 
 /* source_parts.c: what lines and assembly both draw. */
 

@@ -22,7 +22,7 @@ static void place_lines(struct annotation *annotation, const struct listed_block
     for (size_t i = 0; i < block->line_count; i++) {
         const struct listed_line *listed = &annotation->listing.lines.items[block->first_line + i];
         const struct annotated_line line = {listed->number, listed, !block->is_neighbour};
-        if (source_has_line(annotation->source.lookup.file, listed->number)) {
+        if (source_has_line(annotation->source.file, listed->number)) {
             struct annotated_line *slot =
                 &annotation->lines.items[first_numbered + (size_t)listed->number - 1];
             if (!slot->listed)
@@ -37,7 +37,7 @@ static void list_lines(struct annotation *annotation)
 {
     const struct listing *listing = &annotation->listing;
     const struct listed_block *block = annotation->block;
-    const struct source_file *file = annotation->source.lookup.file;
+    const struct source_file *file = annotation->source.file;
     const struct listed_line *listed = listing->lines.items + block->first_line;
     for (size_t i = 0; i < block->line_count && listed[i].number <= 0; i++)
         vec_push(&annotation->lines, (struct annotated_line){listed[i].number, &listed[i], true});
@@ -54,8 +54,8 @@ static void list_lines(struct annotation *annotation)
 static void bring_calls_to_start(struct annotation *annotation)
 {
     struct annotated_line *lines = annotation->lines.items;
-    const int32_t start = annotation->block->routine->start_line;
-    if (!annotation->source.lacks_calls || !source_has_line(annotation->source.lookup.file, start))
+    const int32_t start = annotation->source.start_line;
+    if (!annotation->source.lacks_calls || !source_has_line(annotation->source.file, start))
         return;
     for (size_t i = 1; i < annotation->lines.count && lines[i].number < start; i++)
         SWAP(struct annotated_line, lines[i - 1], lines[i]);
@@ -71,6 +71,73 @@ static void find_hottest(struct annotation *annotation)
             annotation->hottest = i;
         }
     }
+}
+
+static const struct source_file *open_lead(struct annotation *annotation, struct source_finder *finder,
+                                           const struct lead *lead)
+{
+    if (lead->kind > LEAD_OWN || !lead->routine)
+        return NULL;
+    const bool is_gone = !lead->figures.after.cum;
+    struct block_source source =
+        block_source_open_line(finder, &annotation->listing, lead->routine, lead->line, is_gone);
+    /* The line of one that is gone may be another's by now. */
+    struct source_file *file = source.file && !is_gone ? source_share(source.lookup.file) : NULL;
+    vec_push(&annotation->lead_files, file);
+    annotation->leads_to_source |= lead->line || file;
+    block_source_free(&source);
+    return file;
+}
+
+static void add_lead_row(struct annotation *annotation, struct annotated_line line)
+{
+    line.number = INT32_MIN + 1 + (int32_t)annotation->lines.count;
+    vec_push(&annotation->lines, line);
+}
+
+static void list_leads(struct annotation *annotation, struct source_finder *finder,
+                       const struct listing_scope *scope, const struct task *task)
+{
+    enum { MOST_LEADS = 30 };
+    annotation->leads = leads_find(annotation->result, scope, MOST_LEADS, task);
+    const struct lead *leads = annotation->leads.list.items;
+    if (!annotation->leads.list.count || leads->kind == LEAD_ROOT)
+        return;
+    for (size_t i = 0; i < annotation->leads.list.count && !task_cancelled(task); i++) {
+        if (i == 0 || (leads[i].kind != leads[i - 1].kind &&
+                       (leads[i].kind != LEAD_ROOT || leads[i - 1].kind != LEAD_CALLER)))
+            add_lead_row(annotation, (struct annotated_line){.lead = &leads[i], .is_heading = true});
+        add_lead_row(annotation,
+                     (struct annotated_line){.lead = &leads[i],
+                                             .lead_file = open_lead(annotation, finder, &leads[i])});
+    }
+}
+
+/* Whether the block's lines say more than its totals do. */
+static bool has_detail(const struct annotation *annotation)
+{
+    const struct listed_line *first = &annotation->listing.lines.items[annotation->block->first_line];
+    return annotation->block->line_count > 1 ||
+           (annotation->block->line_count && (first->number > 0 || first->call_count));
+}
+
+static void list_rows(struct annotation *annotation)
+{
+    const bool has_leads = annotation->lines.count > 0;
+    if (has_leads && !has_detail(annotation)) {
+        annotation->hottest = 1;
+        return;
+    }
+    if (has_leads)
+        add_lead_row(annotation, (struct annotated_line){.is_heading = true});
+    list_lines(annotation);
+    bring_calls_to_start(annotation);
+    find_hottest(annotation);
+    /* The user's own line numbers say more than callers that have no source either. */
+    if (has_leads &&
+        (annotation->block->routine->owner != OWNER_USER || annotation->lines.items[1].lead_file ||
+         annotation->lines.items[annotation->hottest].number <= 0))
+        annotation->hottest = 1;
 }
 
 static const char *shorten_path(const char *path)
@@ -95,11 +162,11 @@ struct annotation *annotation_create(struct result *result, struct source_finder
     choose_block(annotation, file);
     if (annotation->block) {
         annotation->source = block_source_open(finder, &annotation->listing, annotation->block);
-        const struct source_file *found = annotation->source.lookup.file;
+        const struct source_file *found = annotation->source.file;
         annotation->path = found ? shorten_path(found->path) : annotation->block->routine->file;
-        list_lines(annotation);
-        bring_calls_to_start(annotation);
-        find_hottest(annotation);
+        if (!found)
+            list_leads(annotation, finder, &scope, task);
+        list_rows(annotation);
     }
     return annotation;
 }
@@ -107,6 +174,9 @@ struct annotation *annotation_create(struct result *result, struct source_finder
 bool annotation_is_hot(const struct annotation *annotation, size_t index)
 {
     const struct annotated_line *line = &annotation->lines.items[index];
+    if (line->lead && !line->is_heading)
+        return index == annotation->hottest ||
+               figures_are_notable(&line->lead->figures, &annotation->listing.figures);
     return line->is_own && (index == annotation->hottest ||
                             figures_are_notable(&line->listed->figures, &annotation->block->figures));
 }
@@ -116,6 +186,10 @@ void annotation_free(struct annotation *annotation)
     if (!annotation)
         return;
     vec_free(&annotation->lines);
+    for (size_t i = 0; i < annotation->lead_files.count; i++)
+        source_free(annotation->lead_files.items[i]);
+    vec_free(&annotation->lead_files);
+    leads_free(&annotation->leads);
     block_source_free(&annotation->source);
     listing_free(&annotation->listing);
     result_release(annotation->result);

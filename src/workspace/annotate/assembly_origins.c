@@ -52,11 +52,7 @@ static struct block_source open_source(struct assembler *assembler, const char *
     for (size_t i = 0; i < listing->blocks.count; i++)
         if (text_equal(listing->blocks.items[i].routine->file, file))
             return block_source_open(assembler->finder, listing, &listing->blocks.items[i]);
-    struct block_source source = {source_find(assembler->finder, &(struct source_request){recorded, ""})};
-    if (source.lookup.verdict == SOURCE_GUESSED)
-        buffer_format(&source.warning, "%s is a guess by file name: the binary says %s.",
-                      source.lookup.file->path, recorded);
-    return source;
+    return block_source_open_file(assembler->finder, listing, recorded, file);
 }
 
 static struct code_origin origin_of(struct tracer *tracer, const struct binary_frame *frame)
@@ -73,8 +69,8 @@ static struct code_origin origin_of(struct tracer *tracer, const struct binary_f
     if (index >= assembly->sources.count)
         vec_push(&assembly->sources, open_source(assembler, frame->file, file));
     const struct block_source *source = &assembly->sources.items[index];
-    if (source_has_line(source->lookup.file, origin.line))
-        origin.source = source->lookup.file;
+    if (source_has_line(source->file, origin.line))
+        origin.source = source->file;
     if (source->warning.length && !tracer->function->warning)
         tracer->function->warning = source->warning.bytes;
     return origin;

@@ -1,175 +1,253 @@
 #include "ptui/workspace/annotate/block_source.h"
 
-#include <ctype.h>
-#include <inttypes.h>
-
 #include "ptui/base/text.h"
 #include "ptui/runtimes/names.h"
+#include "ptui/source/fit.h"
 
-enum { LINES_BEFORE_START = 3, LINES_AFTER_START = 12 };
+enum { MOST_FUNCTIONS = 64, MOST_FILES = 8, LEAST_WITNESSES = 2 };
 
-/* Only Go records the very line of a definition. Elsewhere macros make names, and some producers give
- * the sampled line as the start, so it takes the name standing somewhere else to prove a move. */
-static bool has_moved(const struct source_file *file, const struct source_request *request,
-                      int32_t first_sampled)
+/* What the profile says of a function, for each file that might be its source to be held against. */
+struct trial {
+    struct source_finder *finder;
+    const struct listing *listing;
+    const struct routine *routine;
+    bool is_of_base; /* the subject does not have it */
+    VEC(int32_t) lines;
+    VEC(struct call_claim) calls;
+    struct arena names;
+};
+
+static void set_identifier(struct buffer *out, const struct routine *routine)
 {
-    const int64_t start = request->start_line;
-    if (!*request->identifier || start <= 0)
-        return false;
-    if (text_ends(file->path, ".go"))
-        return !source_mentions(file, request->identifier, start, start);
-    return start < first_sampled && source_mentions(file, request->identifier, 1, INT32_MAX) &&
-           !source_mentions(file, request->identifier, start - LINES_BEFORE_START, start + LINES_AFTER_START);
+    name_identifier(out, routine->unnamed ? "" : routine->short_name);
 }
 
-/* For profiles of older Go, which record no start: gofmt puts every function's name at the margin. */
-static bool lies_in_another_function(const struct source_file *file, const char *identifier, int32_t number)
+static enum misfit check_function(const struct source_file *file, const struct routine *routine,
+                                  const int32_t *lines, size_t count, struct buffer *evidence)
 {
-    if (!*identifier || !text_ends(file->path, ".go"))
-        return false;
-    while (number > 1 && !text_starts(source_line(file, number), "func "))
-        number--;
-    return number > 1 && !source_mentions(file, identifier, number, number);
-}
-
-/* Whether some line names the function that it was seen to call, which shows that the lines agree. */
-static bool some_call_is_in_place(const struct source_file *file, const struct listing *listing,
-                                  const struct listed_block *block)
-{
+    /* cgo's C functions stand in a comment of a Go file. */
+    if (text_ends(routine->file, ".go") && !strchr(routine->short_name, '.'))
+        return MISFIT_NONE;
     struct buffer identifier = {0};
-    bool found = false;
-    for (size_t i = 0; i < block->line_count && !found; i++) {
+    set_identifier(&identifier, routine);
+    const struct function_claim claim = {identifier.bytes, routine->start_line, lines, count};
+    const enum misfit misfit = source_check_function(file, &claim, evidence);
+    buffer_free(&identifier);
+    return misfit;
+}
+
+/* A function may be in its place by chance, and yet have changed. The rest of its file tells. */
+static bool file_has_changed(const struct source_file *file, struct seen_file seen, struct buffer *evidence)
+{
+    enum { PARTS = 4 };
+    const size_t count = seen.count < MOST_FUNCTIONS ? seen.count : MOST_FUNCTIONS;
+    struct buffer reason = {0};
+    size_t witnesses = 0;
+    bool has_changed = false;
+    for (size_t i = 0; i < count && !has_changed; i++) {
+        const struct seen_function *function = &seen.functions[i];
+        buffer_cut(&reason, 0);
+        const enum misfit misfit =
+            check_function(file, function->routine, function->lines, function->line_count, &reason);
+        witnesses += misfit != MISFIT_NONE;
+        has_changed =
+            misfit == MISFIT_CERTAIN || (witnesses >= LEAST_WITNESSES && PARTS * witnesses >= count);
+    }
+    if (has_changed)
+        buffer_add(evidence, reason.bytes);
+    buffer_free(&reason);
+    return has_changed;
+}
+
+/* Whether the routine is of a standard library whose source is all in one tree. */
+static bool is_of_standard_tree(const struct routine *routine)
+{
+    const char *dot = strrchr(routine->file, '.');
+    return (routine->owner == OWNER_RUNTIME || routine->owner == OWNER_STANDARD) && dot &&
+           text_is_one_of(dot, ".go .s .py");
+}
+
+/* Likewise the rest of a standard library tells of its files. A patch release changes only a few. */
+static bool library_has_changed(const struct trial *trial, const struct source_file *file,
+                                const struct file_lines *seen, struct buffer *evidence)
+{
+    const char *recorded = trial->routine->file;
+    size_t theirs = strlen(recorded), ours = strlen(file->path), checked = 0, changed = 0;
+    while (theirs && ours && recorded[theirs - 1] == file->path[ours - 1]) {
+        theirs--;
+        ours--;
+    }
+    struct buffer path = {0}, ignored = {0};
+    for (size_t i = 0; i < seen->files.count && checked < MOST_FILES; i++) {
+        const struct routine *other = seen->files.items[i].functions->routine;
+        if (!is_of_standard_tree(other) || strncmp(other->file, recorded, theirs) != 0)
+            continue;
+        buffer_cut(&path, 0);
+        buffer_format(&path, "%.*s%s", (int)ours, file->path, other->file + theirs);
+        struct source_file *text = source_finder_read(trial->finder, path.bytes);
+        checked += text != NULL;
+        changed += text && file_has_changed(text, seen->files.items[i], &ignored);
+        source_free(text);
+    }
+    buffer_free(&ignored);
+    buffer_free(&path);
+    if (changed < LEAST_WITNESSES || 2 * changed < checked)
+        return false;
+    buffer_add(evidence, "the library around it is of another release");
+    return true;
+}
+
+static bool is_other_version(void *context, const struct source_file *file, struct buffer *evidence)
+{
+    const struct trial *trial = context;
+    const struct routine *routine = trial->routine;
+    if (source_is_of_other_release(routine->file, file->path, evidence) ||
+        check_function(file, routine, trial->lines.items, trial->lines.count, evidence) ||
+        (trial->calls.count &&
+         source_calls_have_moved(file, trial->calls.items, trial->calls.count, evidence)))
+        return true;
+    if (trial->is_of_base)
+        return false;
+    const struct file_lines *seen = listing_file_lines(trial->listing);
+    return file_has_changed(file, file_lines_find(seen, routine->file), evidence) ||
+           (is_of_standard_tree(routine) && library_has_changed(trial, file, seen, evidence));
+}
+
+static void gather_claims(struct trial *trial, const struct listed_block *block)
+{
+    const struct listing *listing = trial->listing;
+    struct buffer identifier = {0};
+    for (size_t i = 0; i < block->line_count; i++) {
         const struct listed_line *line = &listing->lines.items[block->first_line + i];
-        for (size_t call = 0; call < line->call_count && !found; call++) {
-            name_identifier(&identifier, listing->calls.items[line->first_call + call].callee->short_name);
-            found = source_mentions(file, identifier.bytes, line->number, line->number);
+        /* A comparison's older profile may rightly be of other text. */
+        if (line->number <= 0 || (!line->figures.after.cum && !trial->is_of_base))
+            continue;
+        /* The block of a whole file has the lines of all its functions. */
+        if (!listing->is_by_file)
+            vec_push(&trial->lines, line->number);
+        for (size_t call = 0; call < line->call_count; call++) {
+            set_identifier(&identifier, listing->calls.items[line->first_call + call].callee);
+            if (identifier.length)
+                vec_push(&trial->calls,
+                         (struct call_claim){line->number, arena_text(&trial->names, identifier.bytes)});
         }
     }
     buffer_free(&identifier);
-    return found;
 }
 
-/* Go's compiler can give a few instructions of an inlined call, such as b.Loop, the callee's line in the
- * caller's file. That is far from a function which is still in its place. */
-static bool is_misplaced_by_compiler(const struct source_file *file, const struct source_request *request,
-                                     const struct listed_block *block, const struct listed_line *line)
+/* Whether some line names the function that it was seen to call, which shows that the lines agree. */
+static bool some_call_is_in_place(const struct source_file *file, const struct trial *trial)
 {
-    enum { FAR = 20, PARTS = 4 };
-    const int32_t start = request->start_line;
-    if (!text_ends(file->path, ".go") || !*request->identifier || !source_has_line(file, start) ||
-        !source_mentions(file, request->identifier, start, start))
-        return false;
-    int32_t end = start;
-    while (source_has_line(file, end + 1) && *source_line(file, end) != '}')
-        end++;
-    return (line->number < start || line->number - FAR > end) &&
-           (line->figures.after.cum <= block->figures.after.cum / PARTS ||
-            source_mentions(file, "Loop", start, end));
-}
-
-static void find_change(struct buffer *evidence, const struct source_file *file,
-                        const struct source_request *request, const struct listed_block *block,
-                        const struct listed_line *lines)
-{
-    int32_t first_sampled = 0;
-    for (size_t i = 0; i < block->line_count && !evidence->length; i++) {
-        const int32_t number = lines[i].number;
-        /* A comparison's older profile may rightly be of other text. */
-        if (number <= 0 || !lines[i].figures.after.cum)
-            continue;
-        first_sampled = first_sampled ? first_sampled : number;
-        const bool has_code = source_has_line(file, number) && source_line_has_code(file, number);
-        if (!has_code && is_misplaced_by_compiler(file, request, block, &lines[i]))
-            continue;
-        if (!source_has_line(file, number))
-            buffer_format(evidence, "line %" PRId32 " has samples but is past its end", number);
-        else if (number > 1 && !has_code)
-            buffer_format(evidence, "line %" PRId32 " has samples but no code", number);
-        else if (request->start_line <= 0 && lies_in_another_function(file, request->identifier, number))
-            buffer_format(evidence, "line %" PRId32 " is not in %s", number, request->identifier);
+    for (size_t i = 0; i < trial->calls.count; i++) {
+        const struct call_claim *call = &trial->calls.items[i];
+        if (source_mentions(file, call->identifier, call->line, call->line))
+            return true;
     }
-    if (first_sampled && has_moved(file, request, first_sampled)) {
-        buffer_cut(evidence, 0);
-        buffer_format(evidence, "%s does not start at line %" PRId32, request->identifier,
-                      request->start_line);
+    return false;
+}
+
+static bool base_lines_stray(const struct source_file *file, const struct listed_line *lines, size_t count)
+{
+    for (const struct listed_line *line = lines; line < lines + count; line++)
+        if (line->number > 1 && line->figures.before.cum && !line->figures.after.cum &&
+            !(source_has_line(file, line->number) && source_line_has_code(file, line->number)))
+            return true;
+    return false;
+}
+
+static void warn(struct block_source *source, const struct trial *trial, const struct listed_block *block)
+{
+    const struct routine *routine = block->routine;
+    const struct listed_line *lines = trial->listing->lines.items + block->first_line;
+    struct buffer *warning = &source->warning;
+    if (source->stale)
+        buffer_format(warning, "Not the version that was profiled: %s.", source->lookup.objection);
+    else if (!source->file)
+        return;
+    else if (source->lookup.verdict == SOURCE_GUESSED)
+        buffer_format(warning, "A guess by file name: the profile says %s.", routine->recorded_file);
+    else if (source->lacks_calls && block->line_count == 1)
+        buffer_format(warning, "The profile says %s, but not which of its lines cost what.",
+                      routine->start_line > 0 ? "where this function starts"
+                                              : "which file this function is in");
+    else if (source->lacks_calls && lines->call_count)
+        buffer_add(
+            warning,
+            "V8 records no lines for calls: they are in its first row. Each line has only its own work.");
+    else if (base_lines_stray(source->file, lines, block->line_count))
+        buffer_add(warning, "The base ran another version of this code, so compare totals and not lines.");
+    else if (source->lookup.from_go_root && routine->start_line <= 0 &&
+             !some_call_is_in_place(source->file, trial))
+        buffer_add(warning,
+                   "This is your own Go's file. If the profile is from another release, the lines are off.");
+}
+
+/* Frees the trial. */
+static struct block_source try_source(struct trial *trial, const struct listed_block *block)
+{
+    const struct routine *routine = trial->routine;
+    struct buffer identifier = {0};
+    set_identifier(&identifier, routine);
+    const struct source_request request = {routine_names_file(routine) ? routine->recorded_file : "",
+                                           text_ends(routine->file, ".s") ? "" : identifier.bytes,
+                                           routine->start_line, is_other_version, trial};
+    struct block_source source = {.lookup = source_find(trial->finder, &request)};
+    source.stale = source.lookup.verdict == SOURCE_OTHER_VERSION;
+    source.file = source.stale ? NULL : source.lookup.file;
+    source.start_line = routine->start_line > 0 || !source.file
+                            ? routine->start_line
+                            : source_find_definition(source.file, routine->short_name, identifier.bytes);
+    if (block) {
+        source.lacks_calls =
+            block->line_count && trial->listing->lines.items[block->first_line].number <= 0 &&
+            source.start_line > 0 &&
+            (source_is_javascript(routine->file) || (block->line_count == 1 && !trial->listing->is_by_file));
+        warn(&source, trial, block);
     }
-}
-
-static bool is_javascript(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && text_is_one_of(dot, ".js .mjs .cjs .jsx .ts .mts .cts .tsx");
-}
-
-/* V8 gives a few ticks the lines of inlined code from other files, so only most of them prove a change. */
-static void find_script_change(struct buffer *evidence, const struct source_file *file,
-                               const struct source_request *request, const struct listed_line *lines,
-                               size_t count)
-{
-    enum { LEAST_STRAYS = 2 };
-    size_t strays = 0, numbered = 0;
-    for (size_t i = 0; i < count; i++) {
-        const int32_t number = lines[i].number;
-        if (number <= 0 || !lines[i].figures.after.cum)
-            continue;
-        numbered++;
-        strays += !source_has_line(file, number) || !source_line_has_code(file, number);
-    }
-    const int32_t start = request->start_line;
-    /* A constructor has its class's name, which may stand far above it. */
-    const bool may_construct =
-        isupper((unsigned char)*request->identifier) || source_mentions(file, "constructor", start, start);
-    if (start > 1 && (!source_has_line(file, start) || !source_line_has_code(file, start)))
-        buffer_format(evidence, "the function starts at line %" PRId32 ", which has no code", start);
-    else if (!may_construct && has_moved(file, request, INT32_MAX))
-        buffer_format(evidence, "%s does not start at line %" PRId32, request->identifier, start);
-    else if (strays >= LEAST_STRAYS && 2 * strays > numbered)
-        buffer_format(evidence, "%zu of its %zu lines with samples have no code", strays, numbered);
-}
-
-static void explain_missing_lines(struct buffer *warning, const struct listed_block *block)
-{
-    buffer_add(
-        warning,
-        block->line_count == 1
-            ? "The profile says where this function starts, but not which of its lines cost what."
-            : "V8 records no lines for calls: they are in its first row. Each line has only its own work.");
+    buffer_free(&identifier);
+    vec_free(&trial->lines);
+    vec_free(&trial->calls);
+    arena_free(&trial->names);
+    return source;
 }
 
 struct block_source block_source_open(struct source_finder *finder, const struct listing *listing,
                                       const struct listed_block *block)
 {
-    const struct routine *routine = block->routine;
-    struct buffer identifier = {0}, evidence = {0};
-    name_identifier(&identifier,
-                    routine->unnamed || text_ends(routine->file, ".s") ? "" : routine->short_name);
-    const struct source_request request = {routine_names_file(routine) ? routine->recorded_file : "",
-                                           buffer_text(&identifier), routine->start_line};
+    struct trial trial = {finder, listing, block->routine, .is_of_base = !block->figures.after.cum};
+    gather_claims(&trial, block);
+    return try_source(&trial, block);
+}
+
+struct block_source block_source_open_line(struct source_finder *finder, const struct listing *listing,
+                                           const struct routine *routine, int32_t line, bool is_of_base)
+{
+    struct trial trial = {finder, listing, routine, is_of_base};
+    if (line > 0)
+        vec_push(&trial.lines, line);
+    return try_source(&trial, NULL);
+}
+
+static bool is_other_version_of_file(void *context, const struct source_file *file, struct buffer *evidence)
+{
+    const struct trial *trial = context;
+    return source_is_of_other_release(trial->routine->file, file->path, evidence);
+}
+
+struct block_source block_source_open_file(struct source_finder *finder, const struct listing *listing,
+                                           const char *recorded, const char *file)
+{
+    const struct seen_file seen = file_lines_find(listing_file_lines(listing), file);
+    const struct routine stranger = {.file = file};
+    struct trial trial = {finder, listing, seen.count ? seen.functions->routine : &stranger};
+    const struct source_request request = {recorded, "", 0,
+                                           seen.count ? is_other_version : is_other_version_of_file, &trial};
     struct block_source source = {.lookup = source_find(finder, &request)};
-    /* cgo's C functions stand in a comment of a Go file. */
-    const bool is_cgo = text_ends(routine->file, ".go") && !strchr(routine->short_name, '.');
-    const struct listed_line *lines = listing->lines.items + block->first_line;
-    const bool is_of_v8 = is_javascript(routine->file) && routine->start_line > 0;
-    source.lacks_calls = is_of_v8 && block->line_count && lines->number <= 0;
-    if (source.lookup.file && is_of_v8)
-        find_script_change(&evidence, source.lookup.file, &request, lines, block->line_count);
-    else if (source.lookup.file && !is_cgo)
-        find_change(&evidence, source.lookup.file, &request, block, lines);
-    source.stale = evidence.length > 0;
-    if (source.stale)
-        buffer_format(&source.warning,
-                      "Not the version that was profiled: %s. Figures may stand beside the wrong lines.",
-                      evidence.bytes);
-    else if (source.lookup.verdict == SOURCE_GUESSED)
-        buffer_format(&source.warning, "A guess by file name: the profile says %s.", routine->recorded_file);
-    else if (source.lookup.file && source.lacks_calls && (block->line_count == 1 || lines->call_count))
-        explain_missing_lines(&source.warning, block);
-    else if (source.lookup.from_go_root && routine->start_line <= 0 &&
-             !some_call_is_in_place(source.lookup.file, listing, block))
-        buffer_add(&source.warning,
-                   "This is your own Go's file. If the profile is from another release, the lines are off.");
-    buffer_free(&evidence);
-    buffer_free(&identifier);
+    source.stale = source.lookup.verdict == SOURCE_OTHER_VERSION;
+    source.file = source.stale ? NULL : source.lookup.file;
+    if (source.lookup.verdict == SOURCE_GUESSED)
+        buffer_format(&source.warning, "%s is a guess by file name: the binary says %s.",
+                      source.lookup.file->path, recorded);
     return source;
 }
 

@@ -2,7 +2,7 @@
 #ifndef PTUI_ANALYSIS_VIEWS_LISTING_H
 #define PTUI_ANALYSIS_VIEWS_LISTING_H
 
-#include "ptui/analysis/engine/result.h"
+#include "ptui/analysis/views/file_lines.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/regex.h"
 
@@ -48,7 +48,13 @@ struct listing {
     VEC(struct listed_block) blocks; /* those in scope first; heaviest first */
     VEC(struct listed_line) lines;
     VEC(struct listed_call) calls;
+    bool is_by_file; /* its scope has no names */
+    const struct result *result;
+    struct file_lines *file_lines; /* filled in when first asked for */
 };
+
+/* Returns what the subject says of its files, in the scope or not. For one thread at a time. */
+const struct file_lines *listing_file_lines(const struct listing *listing);
 
 /* Adds up the lines of the scope. What is returned points into `result`, and is incomplete if the task was
  * cancelled. */

@@ -1,13 +1,20 @@
-/* One file of a selection, line by line: its text where it is found, and its figures. */
+/* One file of a selection, line by line: its text where it is found, and its figures. Where it is not, what
+ * leads to the selection comes first. */
 #ifndef PTUI_WORKSPACE_ANNOTATE_ANNOTATION_H
 #define PTUI_WORKSPACE_ANNOTATE_ANNOTATION_H
 
+#include "ptui/analysis/views/leads.h"
 #include "ptui/workspace/annotate/block_source.h"
 
 struct annotated_line {
     int32_t number;
     const struct listed_line *listed; /* NULL for a line without samples */
     bool is_own;                      /* its figures are the selection's, not a neighbour's */
+
+    /* A lead or a heading has a number below that of any line. */
+    const struct lead *lead;
+    const struct source_file *lead_file; /* or NULL */
+    bool is_heading; /* of its lead's kind; without a lead, of the selection's own lines */
 };
 
 struct annotation {
@@ -19,7 +26,10 @@ struct annotation {
     const char
         *path; /* of that file, from the current directory if it lies there; as recorded if not found */
     VEC(struct annotated_line) lines; /* all of the file's; without it, those with figures */
-    size_t hottest;
+    size_t hottest;                   /* or the heaviest lead, where that says more */
+    struct leads leads;
+    VEC(struct source_file *) lead_files;
+    bool leads_to_source; /* some lead is a place in the user's source */
 };
 
 /* Opens `file` if the place has lines there, else its heaviest file. The annotation holds the result. */

@@ -1,0 +1,34 @@
+/* What a profile says of each source file, whatever the filters: its functions, and lines that they ran. */
+#ifndef PTUI_ANALYSIS_VIEWS_FILE_LINES_H
+#define PTUI_ANALYSIS_VIEWS_FILE_LINES_H
+
+#include "ptui/analysis/engine/result.h"
+
+enum { MOST_SEEN_LINES = 32 };
+
+struct seen_function {
+    const struct routine *routine;
+    int32_t lines[MOST_SEEN_LINES]; /* some of them: each once, in no order */
+    size_t line_count;
+};
+
+struct seen_file {
+    const struct seen_function *functions;
+    size_t count;
+};
+
+struct file_lines {
+    bool is_built;
+    VEC(struct seen_function) functions;
+    VEC(struct seen_file) files; /* by name */
+};
+
+/* Fills in the subject's files, unless that has been done. They point into `result`. */
+void file_lines_build(struct file_lines *lines, const struct result *result);
+
+/* Returns the file of that name, which has no functions if the subject does not know it. */
+struct seen_file file_lines_find(const struct file_lines *lines, const char *file);
+
+void file_lines_free(struct file_lines *lines);
+
+#endif

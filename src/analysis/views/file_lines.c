@@ -1,0 +1,69 @@
+#include "ptui/analysis/views/file_lines.h"
+
+#include "analysis/engine/engine.h"
+
+static void see_line(struct seen_function *function, int32_t line)
+{
+    if (line <= 0 || function->line_count == MOST_SEEN_LINES)
+        return;
+    for (size_t i = 0; i < function->line_count; i++)
+        if (function->lines[i] == line)
+            return;
+    function->lines[function->line_count++] = line;
+}
+
+static int compare_functions(const void *first, const void *second, void *context)
+{
+    (void)context;
+    const struct seen_function *a = first, *b = second;
+    const int order = strcmp(a->routine->file, b->routine->file);
+    return order ? order : ORDER(a->routine, b->routine);
+}
+
+void file_lines_build(struct file_lines *lines, const struct result *result)
+{
+    /* A saved comparison has the frames of two builds in one profile. */
+    if (lines->is_built || (result->summary.comparing && !result->summary.base))
+        return;
+    lines->is_built = true;
+    const struct side *side = &result->sides[AFTER];
+    uint32_t *index_of = memory_indexes(result->routine_count);
+    for (uint32_t frame = 0; frame < side->profile->frames.count; frame++) {
+        uint32_t *index = &index_of[side->routine_of[frame]];
+        if (*index == NONE) {
+            const struct routine *routine = side_routine(result, side, frame);
+            if (!routine_names_file(routine))
+                continue;
+            *index = (uint32_t)lines->functions.count;
+            vec_push(&lines->functions, (struct seen_function){.routine = routine});
+        }
+        see_line(&lines->functions.items[*index], side_line(side, frame));
+    }
+    free(index_of);
+    vec_sort(&lines->functions, compare_functions, NULL);
+    for (size_t i = 0; i < lines->functions.count; i++) {
+        const struct seen_function *function = &lines->functions.items[i];
+        if (i == 0 || !text_equal(function[-1].routine->file, function->routine->file))
+            vec_push(&lines->files, (struct seen_file){function, 0});
+        vec_last(&lines->files).count++;
+    }
+}
+
+static int compare_with_name(const void *name, const void *file)
+{
+    return strcmp(name, ((const struct seen_file *)file)->functions->routine->file);
+}
+
+struct seen_file file_lines_find(const struct file_lines *lines, const char *file)
+{
+    const struct seen_file *found = lines->files.count ? bsearch(file, lines->files.items, lines->files.count,
+                                                                 sizeof *found, compare_with_name)
+                                                       : NULL;
+    return found ? *found : (struct seen_file){0};
+}
+
+void file_lines_free(struct file_lines *lines)
+{
+    vec_free(&lines->functions);
+    vec_free(&lines->files);
+}
