@@ -264,9 +264,15 @@ static enum misfit check_script(const struct source_file *file, const struct fun
     /* A constructor has its class's name, which may stand far above it. */
     const bool may_construct =
         isupper((unsigned char)*claim->identifier) || source_mentions(file, "constructor", start, start);
+    /* An anonymous function takes the name of what it is assigned to, however far away. */
+    const bool is_anonymous =
+        source_has_line(file, start) &&
+        (strstr(source_line(file, start), "function (") || strstr(source_line(file, start), "function(") ||
+         strstr(source_line(file, start), "=>"));
     if (start > 1 && !has_code(file, start))
         buffer_format(evidence, "a function starts at line %" PRId32 ", which has no code", start);
-    else if (!may_construct && (stands_elsewhere(file, claim) || script_declares_elsewhere(file, claim)))
+    else if (!may_construct && !is_anonymous &&
+             (stands_elsewhere(file, claim) || script_declares_elsewhere(file, claim)))
         say_moved(claim, MISFIT_LIKELY, evidence);
     else if (strays >= LEAST_STRAYS && 2 * strays > claim->line_count)
         buffer_format(evidence, "%zu of %zu lines with samples have no code", strays, claim->line_count);

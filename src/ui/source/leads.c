@@ -6,17 +6,22 @@
 #include "ui/widgets/widgets.h"
 #include "view.h"
 
+static bool is_of_go_itself(const struct routine *routine)
+{
+    return (text_ends(routine->file, ".go") || text_ends(routine->file, ".s")) &&
+           (routine->owner == OWNER_RUNTIME || routine->owner == OWNER_STANDARD);
+}
+
 static void add_remedy_for_missing(struct buffer *out, const struct routine *routine)
 {
     const char *file = routine->file, *version = strstr(file, "@v"), *cache = strstr(file, "/pkg/mod/");
     const char *module = cache ? cache + strlen("/pkg/mod/") : file;
-    const bool is_go = text_ends(file, ".go") || text_ends(file, ".s");
     if (text_starts(file, "node:"))
         buffer_add(out, "This file is built into Node, whose source has it under lib/.");
-    else if (is_go && version && version > module && *module != '/' && !strchr(module, '!'))
+    else if (text_ends(file, ".go") && version && version > module && *module != '/' && !strchr(module, '!'))
         buffer_format(out, "Source not found. Download the module %.*s, or press L.",
                       (int)(strchrnul(version, '/') - module), module);
-    else if (is_go && (routine->owner == OWNER_RUNTIME || routine->owner == OWNER_STANDARD))
+    else if (is_of_go_itself(routine))
         buffer_add(out, "Source not found. Install the Go that built it, or press L.");
     else
         buffer_add(out, "Source not found. Press L to give its directory.");
@@ -26,7 +31,9 @@ void source_add_remedy(struct buffer *out, const struct annotation *annotation)
 {
     const struct routine *routine = annotation->block->routine;
     const struct block_source *source = &annotation->source;
-    if (source->stale)
+    if (source->stale && is_of_go_itself(routine))
+        buffer_add(out, "Your Go is not the version that was profiled. Install that, or press L.");
+    else if (source->stale)
         buffer_format(out, "%s Press L to give the right one.", source->warning.bytes);
     else if (source->lookup.verdict == SOURCE_AMBIGUOUS)
         buffer_add(out, "Several files could be the source. Press L to give the right directory.");
@@ -101,6 +108,8 @@ void source_draw_lead(struct pen *pen, const struct ui *ui, const struct annotat
         source_draw_code(pen, line->lead_file, lead->line, true, ui->search);
     else
         draw_name(pen, lead->routine->name, (struct name_look){STYLE_PLAIN, ui->search});
+    if (line->lead_file && !lead->line)
+        pen_format(pen, STYLE_DIM, "  in %s", path_base(lead->routine->file));
 }
 
 void source_explain_lead(const struct annotation *annotation, const struct lead *lead, struct buffer *out)

@@ -182,6 +182,19 @@ static void warn(struct block_source *source, const struct trial *trial, const s
                    "This is your own Go's file. If the profile is from another release, the lines are off.");
 }
 
+/* Python's comprehensions and lambdas are named after the function that they stand in. */
+static int32_t find_start(const struct source_file *file, const struct routine *routine)
+{
+    const char *name = routine->short_name, *nameless = strstr(name, ".<locals>.<");
+    struct buffer outer = {0}, identifier = {0};
+    buffer_add_bytes(&outer, name, nameless ? (size_t)(nameless - name) : strlen(name));
+    name_identifier(&identifier, buffer_text(&outer));
+    const int32_t start = source_find_definition(file, buffer_text(&outer), identifier.bytes);
+    buffer_free(&identifier);
+    buffer_free(&outer);
+    return start;
+}
+
 /* Frees the trial. */
 static struct block_source try_source(struct trial *trial, const struct listed_block *block)
 {
@@ -194,9 +207,8 @@ static struct block_source try_source(struct trial *trial, const struct listed_b
     struct block_source source = {.lookup = source_find(trial->finder, &request)};
     source.stale = source.lookup.verdict == SOURCE_OTHER_VERSION;
     source.file = source.stale ? NULL : source.lookup.file;
-    source.start_line = routine->start_line > 0 || !source.file
-                            ? routine->start_line
-                            : source_find_definition(source.file, routine->short_name, identifier.bytes);
+    source.start_line =
+        routine->start_line > 0 || !source.file ? routine->start_line : find_start(source.file, routine);
     if (block) {
         source.lacks_calls =
             block->line_count && trial->listing->lines.items[block->first_line].number <= 0 &&
