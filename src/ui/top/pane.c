@@ -132,8 +132,10 @@ static void apply_job(struct session_job *base)
     SWAP(struct result *, state->result, job->result);
     SWAP(struct top, state->top, job->top);
     SWAP(struct metric_table, state->metric_table, job->metric_table);
-    state->shows_first |=
-        job->result && job->sort.by_growth && !state->sort.by_growth && ui_of(base)->at.pane == PANE_TOP;
+    /* On turning to the live view of changes, the row to see is the one that grew most. */
+    struct ui *ui = ui_of(base);
+    if (job->result && job->sort.by_growth && !state->sort.by_growth && ui->at.pane == PANE_TOP)
+        ui_select(ui, (struct place){0});
     state->all_metrics = job->all_metrics;
     state->sort = state->asked_sort = job->sort;
     state->list.count = state->top.rows.count;
