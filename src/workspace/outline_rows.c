@@ -29,7 +29,9 @@ struct outline_level outline_enter(const struct outline *outline, outline_levels
 {
     levels->count = visit->depth;
     const struct outline_level *parent = visit->depth ? &vec_last(levels) : NULL;
-    const bool is_heir = parent && parent->heir.node == visit->node;
+    /* Where stacks start, or end, each is a row of its own. */
+    const bool is_heir =
+        parent && parent->heir.node == visit->node && parent->node != result_all_node(outline->result);
     const bool leads_to_match =
         visit->depth + 1 < outline->revealed.count && outline->revealed.items[visit->depth] == visit->key;
     const uint32_t state = leads_to_match ? 1 : idmap_get(&outline->opened, visit->key);

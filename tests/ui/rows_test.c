@@ -81,6 +81,26 @@ TEST(a_function_that_calls_nothing_shows_its_callers)
     driver_close(driver);
 }
 
+TEST(under_my_code_enter_on_a_library_opens_the_source)
+{
+    sketch_write("in.pb", "main.main@m.go:1 = 10\nnet/http.serve@h.go:1 = 50");
+    struct driver *driver = driver_open("--mine in.pb", 80, 24);
+    assert_contains(driver_type(driver, "3A/http\n\n"), "[2 Source]");
+    assert_contains(driver_type(driver, ESC "1/http\n\n"), "[2 Source]");
+    driver_close(driver);
+}
+
+TEST(a_selection_far_down_is_drawn_among_its_neighbours)
+{
+    struct buffer sketch = {0};
+    for (int i = 100; i < 200; i++)
+        buffer_format(&sketch, "main f%d = %d\n", i, i);
+    struct driver *driver = open_sketch(sketch.bytes);
+    assert_order(driver_type(driver, "/f150\n"), "f155", "f150", "f145");
+    driver_close(driver);
+    buffer_free(&sketch);
+}
+
 TEST(sorting_shows_the_top_of_the_new_order)
 {
     struct buffer sketch = {0};
@@ -167,6 +187,8 @@ int main(void)
         cmocka_unit_test(the_users_call_into_a_library_is_never_folded),
         cmocka_unit_test(the_hot_path_stops_and_says_why),
         cmocka_unit_test(a_function_that_calls_nothing_shows_its_callers),
+        cmocka_unit_test(under_my_code_enter_on_a_library_opens_the_source),
+        cmocka_unit_test(a_selection_far_down_is_drawn_among_its_neighbours),
         cmocka_unit_test(sorting_shows_the_top_of_the_new_order),
         cmocka_unit_test(significant_changes_come_before_larger_noise_and_have_their_own_proportion),
         cmocka_unit_test(the_hot_path_of_a_comparison_passes_noise_only_to_reach_a_real_change),

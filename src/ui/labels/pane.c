@@ -8,7 +8,7 @@
 enum { BAR_WIDTH = 10, LEAST_VALUE_WIDTH = 20 };
 
 /* A key with more rows starts folded, or it would bury the keys below it. */
-enum { MOST_ROWS_UNASKED = 200 };
+enum { MOST_ROWS_UNASKED = 100 };
 
 struct label_line {
     const struct label_key *key;

@@ -341,10 +341,10 @@ static void arrange(struct ui *ui, struct top_sort sort)
         start_job(ui);
 }
 
-/* From another pane, the selection is what the user is looking at, and stays. */
+/* The selection stays if it is what the user looks at in another pane, or what the verdict sorts for. */
 static void sort_by(struct ui *ui, struct top_sort sort)
 {
-    ui->top->shows_first = ui->at.pane == PANE_TOP;
+    ui->top->shows_first = ui->at.pane == PANE_TOP && !ui->follows_verdict;
     arrange(ui, sort);
 }
 

@@ -109,7 +109,7 @@ static void draw_figures(struct pen *pen, const struct tree_state *state, const 
         draw_cum(pen, result, heat, row->node, figures);
     if (!result_summary(result)->comparing)
         pen_right(pen, heat, share_width(result), row->is_loop ? "" : shown_share(result, figures->cum).text);
-    if (row->is_loop || row->is_chain)
+    if (row->is_loop || row->is_chain || state->is_preview)
         pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(result));
     else
         draw_figure(pen, result, figure_style(result, figures->flat, figures->flat_significant, total),
@@ -200,7 +200,7 @@ static void draw_callers(const struct ui *ui, struct area area, int bar_width, i
                                                        : "No sample shows it calling another function.",
                ui->at.pane == PANE_TREE ? "c goes there" : "3, then c");
     preview.rows = preview.callers;
-    preview.shape.callers = true;
+    preview.shape.callers = preview.is_preview = true;
     preview.list = (struct list){
         .count = preview.rows.rows.count, .first = 1, .height = area.height, .shift = preview.list.shift};
     draw_rows(ui, &preview, area, bar_width, room);

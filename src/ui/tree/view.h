@@ -14,6 +14,7 @@ struct tree_state {
     struct outline_rows rows;
     struct outline_rows callers; /* of a root whose callees say little; else none */
     struct list list;
+    bool is_preview; /* of the callers, below the callees, where their flat would be taken for their own */
 
     /* What the last job was asked for. */
     const struct result *asked;
