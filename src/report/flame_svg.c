@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
+#include "ptui/analysis/engine/brief.h"
 #include "ptui/analysis/tree/flame.h"
 #include "ptui/base/path.h"
 #include "ptui/report/flame.h"
-#include "ptui/runtimes/names.h"
 #include "writers.h"
 
 /* In pixels. A column of the layout is one pixel wide. */
@@ -68,9 +68,8 @@ static void describe_figures(struct buffer *out, const struct result *result, co
 static void write_name(const struct painter *painter, const struct flame_box *box, int64_t y)
 {
     const int columns = (int)((box->width - PADDING - 1) / letter_width);
-    const char *name = result_node(painter->result, box->node)->label;
-    if (utf8_width(name) > columns && *name == '(' && strstr(name, ")."))
-        name = strstr(name, ").") + 2;
+    const struct node *node = result_node(painter->result, box->node);
+    const char *name = node->label;
     char count[64];
     if (box->span.run > 1) {
         snprintf(count, sizeof count, "%s thin frames", unit_grouped(box->span.run).text);
@@ -78,12 +77,17 @@ static void write_name(const struct painter *painter, const struct flame_box *bo
     }
     if (columns < (box->span.run ? utf8_width(name) : 3))
         return;
-    if (utf8_width(name) > columns && result_summary(painter->result)->query.granularity == BY_FUNCTION)
-        name = utf8_width(name_without_path(name)) > columns ? name_without_package(name)
-                                                             : name_without_path(name);
+    struct buffer fitted = {0};
+    if (!box->span.run && utf8_width(name) > columns &&
+        result_summary(painter->result)->query.granularity == BY_FUNCTION) {
+        name_add_fitted(&fitted, result_routine(painter->result, node->routine)->name,
+                        &result_brief(painter->result, node->routine)->name, (struct name_room){columns});
+        name = buffer_text(&fitted);
+    }
     fprintf(painter->out, "<text x=\"%d\" y=\"%" PRId64 "\">", MARGIN + box->left + PADDING, y + ROW - 5);
     write_text(painter->out, name, columns);
     fputs("</text>", painter->out);
+    buffer_free(&fitted);
 }
 
 /* Boxes with room for it leave a gap, and the thinnest still show. */

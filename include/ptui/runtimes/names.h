@@ -19,6 +19,9 @@ const char *name_without_path(const char *name);
 /* Returns the name without its package either: "(*Server).Serve". */
 const char *name_without_package(const char *name);
 
+/* Returns the function's own name, with what follows it: "Serve.func1". */
+const char *name_own(const char *name);
+
 /* Sets `out` to the identifier that the function's definition should contain, or to nothing for a
  * closure, an operator or anything else that the compiler named. */
 void name_identifier(struct buffer *out, const char *name);

@@ -9,6 +9,7 @@
 #include "ptui/profile/truncation.h"
 #include "ptui/runtimes/names.h"
 #include "reattach.h"
+#include "rivals.h"
 #include "traits.h"
 
 struct builder {
@@ -298,6 +299,7 @@ struct routine_table *routine_table_build(const struct profile *subject, const s
     struct routine_table *table = memory_zeroed(1, sizeof *table);
     struct intern *strings = &table->strings;
     table->holders = 1;
+    table->rivals = rivals_create();
     table->options = (struct table_options){intern_keep(strings, query->trim_path),
                                             intern_keep(strings, query->own_code),
                                             intern_keep(strings, query->filters.tagroot),
@@ -343,6 +345,7 @@ void routine_table_release(struct routine_table *table)
     }
     for (size_t side = 0; side < SIDES; side++)
         free(table->frames[side].binaries);
+    rivals_free(table->rivals);
     vec_free(&table->missing_tags);
     vec_free(&table->categories);
     vec_free(&table->traits);

@@ -77,6 +77,7 @@ struct routine_table {
     VEC(struct routine) routines;
     VEC(struct traits) traits; /* by routine */
     VEC(struct category) categories;
+    struct rivals *rivals;
     struct frame_table frames[SIDES];
     size_t profile_count;
     size_t first_base_routine;

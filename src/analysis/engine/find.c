@@ -102,16 +102,14 @@ static struct place binary_around(const struct result *result, const struct plac
     return *place;
 }
 
-uint32_t result_find(const struct result *result, const struct place *wanted)
+uint32_t result_find(const struct result *result, const struct place *place)
 {
-    struct place own =
-        result->summary.query.granularity == BY_BINARY ? binary_around(result, wanted) : *wanted;
-    const struct place *place = &own;
-    own.name = own_copy(result, place->name);
-    own.short_name = own_copy(result, place->short_name);
-    own.file = own_copy(result, place->file);
-    own.package = own_copy(result, place->package);
-    own.home = own_copy(result, place->home);
+    struct place own = result->summary.query.granularity == BY_BINARY ? binary_around(result, place) : *place;
+    own.name = own_copy(result, own.name);
+    own.short_name = own_copy(result, own.short_name);
+    own.file = own_copy(result, own.file);
+    own.package = own_copy(result, own.package);
+    own.home = own_copy(result, own.home);
     uint32_t best = NONE;
     unsigned best_likeness = 1;
     for (uint32_t node = 0; node < result->node_count; node++) {

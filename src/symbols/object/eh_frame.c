@@ -33,7 +33,7 @@ static bool read_number(const struct reader *reader, struct cursor *cursor, unsi
         return !cursor->overran;
     }
     const size_t size = format == DW_EH_PE_absptr ? reader->word : (size_t)1 << (format - 1);
-    const uint64_t sign = is_signed ? UINT64_C(1) << (8 * size - 1) : 0;
+    const uint64_t sign = is_signed && size ? UINT64_C(1) << (8 * size - 1) : 0;
     *value = (cursor_number(cursor, size) ^ sign) - sign;
     return !cursor->overran;
 }

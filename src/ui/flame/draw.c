@@ -7,7 +7,10 @@
 
 _Static_assert(STYLE_FRAME_LAST + 1 - STYLE_FRAME == 2 * TONE_COUNT, "each tone has two shades");
 
-enum { LEGEND_HEIGHT = 6 /* of the smallest pane that has one */ };
+enum {
+    LEGEND_HEIGHT = 6, /* of the smallest pane that has one */
+    NARROW_BOX = 12,   /* columns, below which the start of a name says more than its two ends */
+};
 
 static enum style tone_style(enum flame_tone tone, unsigned shade)
 {
@@ -19,7 +22,7 @@ static uint32_t thin_glyph(const struct canvas *canvas)
     return canvas->ascii ? ':' : U'░';
 }
 
-/* Adds the name without its path, its package and its receiver or class, as far as it takes to fit. */
+/* Adds as much of the name as fits; for a narrow box, the function's own name, to be cut as it is drawn. */
 static void add_name(struct buffer *out, const struct result *result, uint32_t index, int room)
 {
     const enum granularity granularity = result_summary(result)->query.granularity;
@@ -28,28 +31,15 @@ static void add_name(struct buffer *out, const struct result *result, uint32_t i
         buffer_add(out, utf8_width(node->label) > room ? path_base(node->label) : node->label);
         return;
     }
-    const struct routine *routine = result_routine(result, node->routine);
-    const char *bare = name_without_package(routine->short_name), *method = strstr(bare, ").");
-    const char *member = strrchr(bare, ':');
-    const char *own = bare;
-    if (method)
-        own = method + 2;
-    else if (member && member > bare && member[-1] == ':')
-        own = member + 1;
-    const char *const forms[] = {name_without_path(routine->name), name_without_package(routine->name), bare,
-                                 own};
-    const size_t start = out->length;
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        buffer_cut(out, start);
-        buffer_add(out, forms[i]);
-        if (node->line)
-            buffer_format(out, ":%d", (int)node->line);
-        const size_t plain = out->length;
-        if (node->label != node->pprof_label)
-            routine_add_distinction(out, routine);
-        if (utf8_width(buffer_text(out) + start) <= room)
-            break;
-        buffer_cut(out, plain);
+    if (room >= NARROW_BOX) {
+        add_fitted_label(out, result, index, room);
+        return;
+    }
+    const char *name = result_routine(result, node->routine)->short_name;
+    name_add_fitted(out, name, NULL, (struct name_room){room, .without_path = true});
+    if (strstr(buffer_text(out), "…")) {
+        buffer_cut(out, 0);
+        buffer_add(out, name_own(name));
     }
 }
 

@@ -1,14 +1,12 @@
 #include <inttypes.h>
 
 #include "list.h"
+#include "ptui/analysis/engine/brief.h"
 #include "ptui/base/path.h"
 #include "ptui/base/utf8.h"
-#include "ptui/runtimes/names.h"
 #include "widgets.h"
 
 enum { SENTENCE_WIDTH = 32 };
-
-enum brevity { WHOLE, NO_DIRECTORIES, NO_PATH, NO_PACKAGE, BREVITY_COUNT };
 
 /* Returns the longest end of `text` that takes at most `width` columns. */
 static const char *tail_of(const char *text, int width)
@@ -32,13 +30,6 @@ void draw_tail(struct pen *pen, enum style style, const char *text, int width)
     draw_end(pen, text, width, (struct name_look){.style = style, .search = ""});
 }
 
-static const char *shorten(const char *name, enum brevity brevity)
-{
-    return brevity == NO_PACKAGE ? name_without_package(name)
-           : brevity == NO_PATH  ? name_without_path(name)
-                                 : name;
-}
-
 /* The first step sideways shows a name from its start, which shortening may have cut. */
 static void draw_shifted(struct pen *pen, const char *text, struct name_look look)
 {
@@ -49,72 +40,108 @@ static void draw_shifted(struct pen *pen, const char *text, struct name_look loo
 
 void draw_name(struct pen *pen, const char *name, struct name_look look)
 {
-    const int width = pen_room(pen) - look.reserve;
-    enum brevity brevity = WHOLE;
-    while (brevity + 1 < BREVITY_COUNT && pen_measure(pen, shorten(name, brevity)) > width)
-        brevity++;
-    if (look.shift)
+    if (look.shift) {
         draw_shifted(pen, name, look);
-    else
-        draw_end(pen, shorten(name, brevity), width, look);
-}
-
-static void add_label(struct buffer *out, const struct result *result, uint32_t index, enum brevity brevity)
-{
-    const enum granularity granularity = result_summary(result)->query.granularity;
-    const struct node *node = result_node(result, index);
-    const struct routine *routine = result_routine(result, node->routine);
-    if (!granularity_has_names(granularity)) {
-        buffer_add(out, node->label);
         return;
     }
-    if (node->address)
-        buffer_format(out, "%#" PRIx64 " ", node->address);
-    buffer_add(out, shorten(routine->name, brevity));
-    if (granularity_has_files(granularity) && *routine->file)
-        buffer_format(out, " %s", brevity == WHOLE ? routine->file : path_base(routine->file));
+    struct buffer fitted = {0};
+    name_add_fitted(&fitted, name, NULL, (struct name_room){pen_room(pen) - look.reserve});
+    draw_searched(pen, look.style, buffer_text(&fitted), look.search);
+    buffer_free(&fitted);
+}
+
+static void add_name_in(struct buffer *out, const struct result *result, uint32_t index,
+                        struct name_room room)
+{
+    const struct routine *routine = result_routine(result, index);
+    const char *name = routine->name;
+    /* Most names fit as they are, and need no search for their rivals. */
+    if (!strpbrk(name, room.without_path ? "<[,/" : "<[,") && utf8_width(name) <= room.width)
+        buffer_add(out, name);
+    else if (routine->synthetic || routine->from_label)
+        text_add_ends(out, name, room.width);
+    else
+        name_add_fitted(out, name, &result_brief(result, index)->name, room);
+}
+
+void add_fitted_name(struct buffer *out, const struct result *result, uint32_t routine, int width)
+{
+    add_name_in(out, result, routine, (struct name_room){width, .without_path = true});
+}
+
+/* Adds what tells a node from its namesakes, in brackets and in at most `width` columns. */
+static void add_distinction(struct buffer *out, const struct result *result, const struct node *node,
+                            int width)
+{
+    const char *whole = result_routine(result, node->routine)->distinction;
+    width -= (int)strlen(" ()");
+    if (node->label == node->pprof_label || width < 2)
+        return;
+    buffer_add(out, " (");
+    text_add_ends(out, utf8_width(whole) <= width ? whole : result_brief(result, node->routine)->distinction,
+                  width);
+    buffer_add(out, ")");
+}
+
+/* Adds a node's name, its file if asked, its line and its distinction. The name is sure of half the room. */
+static void add_label(struct buffer *out, const struct result *result, const struct node *node,
+                      bool with_file, struct name_room room)
+{
+    const struct routine *routine = result_routine(result, node->routine);
+    struct buffer rest = {0}, line = {0};
+    const int length = utf8_width(routine->name);
+    const int most = room.width - (length < room.width / 2 ? length : room.width / 2);
+    if (node->line)
+        buffer_format(&line, ":%" PRId32, node->line);
+    if (with_file && *routine->file && most - (int)line.length > 2) {
+        buffer_add(&rest, " ");
+        text_add_ends(&rest, path_base(routine->file), most - (int)line.length - 1);
+    }
+    if ((int)line.length <= most)
+        buffer_add(&rest, buffer_text(&line));
+    add_distinction(&rest, result, node, most - utf8_width(buffer_text(&rest)));
+    room.width -= utf8_width(buffer_text(&rest));
+    add_name_in(out, result, node->routine, room);
+    buffer_add(out, buffer_text(&rest));
+    buffer_free(&rest);
+    buffer_free(&line);
+}
+
+void add_fitted_label(struct buffer *out, const struct result *result, uint32_t node, int width)
+{
+    add_label(out, result, result_node(result, node), false, (struct name_room){width, .without_path = true});
+}
+
+static void add_whole_label(struct buffer *out, const struct routine *routine, const struct node *node,
+                            bool with_file)
+{
+    buffer_add(out, routine->name);
+    if (with_file && *routine->file)
+        buffer_format(out, " %s", routine->file);
     if (node->line)
         buffer_format(out, ":%" PRId32, node->line);
     if (node->label != node->pprof_label)
         routine_add_distinction(out, routine);
 }
 
-/* The end of a signature is its parameters, which say little without the function's own name. */
-static void draw_signature(struct pen *pen, const char *label, const struct routine *routine, int width,
-                           struct name_look look)
+void draw_node(struct pen *pen, const struct result *result, uint32_t index, struct name_look look)
 {
-    const char *colon = strrchr(routine->short_name, ':');
-    const char *own_name = strstr(label, colon ? colon : routine->short_name);
-    const char *start = tail_of(label, width - 1);
-    if (pen_measure(pen, label) <= width || !own_name || start <= own_name) {
-        draw_end(pen, label, width, look);
-        return;
-    }
-    struct buffer middle = {0};
-    start = own_name + (colon != NULL);
-    const char *end = start;
-    for (int room = width - 1 - (start != label); *end && room > 0;)
-        room -= utf8_columns(utf8_next(&end));
-    buffer_format(&middle, "%s%.*s%s", start == label ? "" : "…", (int)(end - start), start, *end ? "…" : "");
-    draw_searched(pen, look.style, middle.bytes, look.search);
-    buffer_free(&middle);
-}
-
-void draw_node(struct pen *pen, const struct result *result, uint32_t node, struct name_look look)
-{
+    const enum granularity granularity = result_summary(result)->query.granularity;
     const int width = pen_room(pen) - look.reserve;
-    const struct routine *routine = result_routine(result, result_node(result, node)->routine);
+    const struct node *node = result_node(result, index);
+    const bool with_file = granularity_has_files(granularity);
     struct buffer label = {0};
-    /* Files keep no directories unless asked for, or one column would mix both forms. */
-    enum brevity brevity = look.shift ? WHOLE : NO_DIRECTORIES;
-    do {
-        buffer_cut(&label, 0);
-        add_label(&label, result, node, brevity);
-    } while (!look.shift && ++brevity < BREVITY_COUNT && pen_measure(pen, buffer_text(&label)) > width);
+    if (node->address)
+        buffer_format(&label, "%#" PRIx64 " ", node->address);
+    if (!granularity_has_names(granularity))
+        buffer_add(&label, node->label);
+    else if (look.shift)
+        add_whole_label(&label, result_routine(result, node->routine), node, with_file);
+    else
+        add_label(&label, result, node, with_file,
+                  (struct name_room){(int)label.length < width / 2 ? width - (int)label.length : width / 2});
     if (look.shift)
         draw_shifted(pen, buffer_text(&label), look);
-    else if (routine->name != routine->short_name)
-        draw_signature(pen, buffer_text(&label), routine, width, look);
     else
         draw_end(pen, buffer_text(&label), width, look);
     buffer_free(&label);
@@ -136,8 +163,7 @@ static void add_tail(struct buffer *out, const char *text, int width)
 
 void add_short_name(struct buffer *out, const char *name)
 {
-    const char *brief = name_without_path(name);
-    add_tail(out, utf8_width(brief) > SENTENCE_WIDTH ? name_without_package(name) : brief, SENTENCE_WIDTH);
+    name_add_fitted(out, name, NULL, (struct name_room){SENTENCE_WIDTH, .without_path = true});
 }
 
 void add_short_label(struct buffer *out, const struct result *result, uint32_t index)
@@ -152,11 +178,6 @@ void add_short_label(struct buffer *out, const struct result *result, uint32_t i
         buffer_format(out, "Address %#" PRIx64 " in ", node->address);
     else if (node->line)
         buffer_format(out, "Line %" PRId32 " of ", node->line);
-    const struct routine *routine = result_routine(result, node->routine);
-    add_short_name(out, routine->short_name);
-    if (node->label != node->pprof_label) {
-        buffer_add(out, " (");
-        add_tail(out, routine->distinction, SENTENCE_WIDTH);
-        buffer_add(out, ")");
-    }
+    add_fitted_name(out, result, node->routine, SENTENCE_WIDTH);
+    add_distinction(out, result, node, SENTENCE_WIDTH);
 }

@@ -74,11 +74,17 @@ struct name_look {
     int reserve; /* columns to leave for what follows */
 };
 
-/* Draws a name. If it is too long it loses its path, then its package, then its start. */
+/* Draws a name. If it is too long it loses its arguments and what stands before its own name. */
 void draw_name(struct pen *pen, const char *name, struct name_look look);
 
-/* Draws a node's label likewise; the file in it loses its directories first. */
+/* Draws a node's label likewise, but keeps what tells it from other rows. Its file has no directories. */
 void draw_node(struct pen *pen, const struct result *result, uint32_t node, struct name_look look);
+
+/* Adds a routine's name likewise, without its path and in at most `width` columns. */
+void add_fitted_name(struct buffer *out, const struct result *result, uint32_t routine, int width);
+
+/* The same for a node of a granularity that has names, with its line and its distinction. */
+void add_fitted_label(struct buffer *out, const struct result *result, uint32_t node, int width);
 
 /* Adds a short name for a sentence. */
 void add_short_name(struct buffer *out, const char *name);

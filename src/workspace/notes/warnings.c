@@ -223,9 +223,14 @@ static void note_unnamed(struct note_writer *writer, struct finding unnamed)
         return;
     buffer_format(&writer->text, "%s is in code for which the profile has no names",
                   note_part(writer, unnamed.value).text);
-    if (unnamed.node != NONE && granularity_has_names(writer->summary->query.granularity))
-        buffer_format(&writer->text, ", so that one row such as %s stands for many functions",
-                      result_place(writer->result, unnamed.node).name);
+    if (unnamed.node != NONE && granularity_has_names(writer->summary->query.granularity)) {
+        const struct routine *routine =
+            result_routine(writer->result, result_node(writer->result, unnamed.node)->routine);
+        buffer_format(&writer->text,
+                      routine->is_delimited ? ", so that a function such as %s goes by where it starts"
+                                            : ", so that one row such as %s stands for many functions",
+                      routine->name);
+    }
     const struct profile *profile = writer->summary->subject;
     const bool callers_help =
         profile->truncation.health == HEALTH_SOUND && !findings_is_most(writer->result, unnamed.value);

@@ -4,6 +4,7 @@
 
 #include "ptui/analysis/query/query.h"
 #include "ptui/base/text.h"
+#include "ptui/runtimes/brief_name.h"
 #include "ptui/runtimes/origins.h"
 
 /* The row of code whose binary the profile does not name. */
@@ -29,6 +30,12 @@ struct routine {
     bool from_label;   /* made by tagroot or tagleaf; its file is the key */
     bool is_cause;     /* no function, but a kind of work that --mine charged to its caller */
     enum owner owner;
+};
+
+/* What tells a routine from the others of its catalog, for where there is little room. */
+struct brief_routine {
+    struct brief_name name;
+    char *distinction; /* or "" */
 };
 
 /* Whether the routine's file is a file's name, and not nothing or a stand-in such as "??". */
