@@ -180,9 +180,8 @@ static int64_t parse_interval(const char *text)
 
 static bool take_view(struct command *command, struct error *error)
 {
-    static const char *const names[VIEW_COUNT] = {"latest", "sum", "change"};
     enum live_view view = VIEW_LATEST;
-    while (command->live_view && view < VIEW_COUNT && !text_equal(command->live_view, names[view]))
+    while (command->live_view && view < VIEW_COUNT && !text_equal(command->live_view, live_view_name(view)))
         view++;
     command->session.live_view = view;
     return view < VIEW_COUNT ||
@@ -218,6 +217,8 @@ static void name_run(struct http_options *http)
 bool command_parse(struct command *command, int count, char *const *arguments, struct error *error)
 {
     *command = (struct command){.query = query_default(), .report.depth = -1, .mouse = true};
+    _Static_assert(offsetof(struct command, session) == 0, "one table has the offsets into both");
+    command->session.spelling = command_options();
     struct parser parser = {.command = command, .next = arguments + (count > 0), .end = arguments + count};
     for (bool only_sources = false; parser.next < parser.end;) {
         const char *argument = *parser.next++;

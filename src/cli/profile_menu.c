@@ -39,14 +39,14 @@ bool profile_menu_run(struct session_options *options, struct buffer *chosen, st
     const char **source = &options->sources.items[0];
     print_to_user("ptui: asking for the profiles of ", load_shown_name(*source).text);
     struct service_profiles profiles = {0};
-    if (!service_list(*source, &options->http, &profiles, error))
+    if (!service_list(*source, &options->http, &profiles, NULL, error))
         return false;
     if (!profiles.list.count)
         fputs("It lists none, so ptui asks for a CPU profile.\n", stderr);
     const char *name =
         profiles.list.count ? ask(profiles.list.items, profiles.list.count) : SERVICE_CPU_PROFILE;
     if (name) {
-        service_profile_url(chosen, *source, name);
+        service_profile_url(chosen, *source, name, 0);
         *source = chosen->bytes;
     }
     service_profiles_free(&profiles);

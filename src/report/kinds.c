@@ -1,5 +1,6 @@
 #include "ptui/report/kinds.h"
 
+#include "ptui/base/text.h"
 #include "writers.h"
 
 static const struct report_kind kinds[] = {
@@ -41,4 +42,12 @@ static const struct report_kind kinds[] = {
 const struct report_kind *report_kind_at(size_t index)
 {
     return index < COUNT_OF(kinds) ? &kinds[index] : NULL;
+}
+
+const struct report_kind *report_kind_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (text_equal(kinds[i].name, name))
+            return &kinds[i];
+    return NULL;
 }

@@ -69,6 +69,12 @@ static bool act_on_screen(struct ui *ui, enum action action)
         ui_begin_saving(ui);
     else if (action == ACTION_COPY)
         copy_name(ui);
+    else if (action == ACTION_COPY_COMMAND)
+        ui_copy_command(ui);
+    else if (action == ACTION_OTHER_PROFILE)
+        ui_begin_switching(ui);
+    else if (action == ACTION_BACK && session_is_switching(ui->session))
+        ui_cancel_switching(ui);
     else if (action == ACTION_BACK)
         ui_go_back(ui);
     else if (action == ACTION_SEARCH)
@@ -154,7 +160,8 @@ static bool must_wait(const struct ui *ui, struct event event)
     if (action_of(ui, event.key) == ACTION_START && !ui->helping && !verdict_shown(ui))
         return true;
     return ui->session->query_job || ui->session->live.wanted_view != ui->session->live.view ||
-           ui->pane_jobs[PANE_TOP] || ui->pane_jobs[ui->at.pane];
+           ui->session->live.wanted_base != ui->session->live.base || ui->pane_jobs[PANE_TOP] ||
+           ui->pane_jobs[ui->at.pane];
 }
 
 void events_handle_waiting(struct ui *ui)

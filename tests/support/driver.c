@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "ptui/base/text.h"
+#include "ptui/workspace/load/sources/sources.h"
 
 struct driver *driver_open(const char *arguments, int width, int height)
 {
@@ -14,6 +15,7 @@ struct driver *driver_open(const char *arguments, int width, int height)
     driver->session = session_create();
     struct command *command = &driver->command;
     if (command_parse(command, (int)driver->arguments.count, driver->arguments.items, &error) &&
+        sources_expand(&command->session, false, &command->texts, &error) &&
         session_load(driver->session, &command->session, NULL, &error))
         driver->ui = ui_create(
             driver->session,

@@ -47,7 +47,7 @@ static const char *line_at(struct driver *driver, int row)
     return buffer_text(&driver->screen);
 }
 
-enum { FIRST_ROW = 4 }; /* below the header, the live line, the tabs and the headings */
+enum { FIRST_ROW = 6 }; /* below the header, the verdict, the live line, the tabs and the headings */
 
 TEST(r_reloads_once_and_keeps_the_selection_the_filters_and_their_undoing)
 {

@@ -6,6 +6,7 @@
 #include "ptui/base/timestamp.h"
 #include "ptui/formats/pprof/wire.h"
 #include "ptui/workspace/load/pyroscope/pyroscope.h"
+#include "support/driver.h"
 #include "support/server.h"
 #include "support/shell.h"
 #include "support/sketch.h"
@@ -297,6 +298,22 @@ TEST(the_screen_opens_without_the_menu_of_a_service)
     buffer_free(&script);
 }
 
+TEST(the_screen_switches_to_another_type)
+{
+    char arguments[128];
+    snprintf(arguments, sizeof arguments,
+             "--pyroscope=http://127.0.0.1:%d --profile_type=cpu --selector=shop", port);
+    struct driver *driver = driver_open(arguments, 200, 40);
+    driver_type(driver, "P");
+    assert_contains(driver_finish_reading(driver), "2 inuse_space · 3 mutex:delay · 4 cpu (shown)");
+    driver_type(driver, "inuse\n");
+    assert_contains(driver_finish_reading(driver), "Switched to inuse_space");
+    assert_contains(last_request().texts[1], ":inuse_space:");
+    assert_string_equal(last_request().texts[2], "{service_name=\"shop\"}");
+    assert_contains(driver_type(driver, "Y"), "--profile_type=inuse_space --selector=shop");
+    driver_close(driver);
+}
+
 TEST(the_result_is_saved)
 {
     output_of("mkdir saving && PPROF_TMPDIR=$PWD/saving " PTUI RANGE "--profile_type=cpu", port);
@@ -459,6 +476,7 @@ int main(void)
         cmocka_unit_test(times_are_read_in_each_form),
         cmocka_unit_test(the_whole_profile_is_asked_for),
         cmocka_unit_test(the_screen_opens_without_the_menu_of_a_service),
+        cmocka_unit_test(the_screen_switches_to_another_type),
         cmocka_unit_test(the_result_is_saved),
         cmocka_unit_test(a_ceiling_on_nodes_is_met_and_the_trimming_told),
         cmocka_unit_test(a_second_range_or_selector_is_the_base),

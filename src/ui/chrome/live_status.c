@@ -6,9 +6,9 @@
 
 enum { ROOMY_HEIGHT = 16, MOST_FAILURE_ROWS = 3 };
 
-static struct numeral age_of(const struct ui *ui, int64_t timestamp)
+static struct numeral span_of(int64_t milliseconds)
 {
-    const long long seconds = (ui->session->now - timestamp) / 1000;
+    const long long seconds = milliseconds / 1000;
     struct numeral age;
     if (seconds < 60)
         snprintf(age.text, sizeof age.text, "%llds", seconds);
@@ -19,14 +19,43 @@ static struct numeral age_of(const struct ui *ui, int64_t timestamp)
     return age;
 }
 
+static struct numeral age_of(const struct ui *ui, int64_t timestamp)
+{
+    return span_of(ui->session->now - timestamp);
+}
+
+static void describe_switch(struct buffer *out, const struct ui *ui)
+{
+    const struct switching *switching = &ui->session->switching;
+    const int64_t remaining = session_switch_remaining(ui->session);
+    if (remaining)
+        buffer_format(out, " recording %s… %s left ", switching->title, span_of(remaining + 999).text);
+    else
+        buffer_format(out, " fetching %s… %s ", switching->title, age_of(ui, switching->started_at).text);
+}
+
+static void describe_base(struct buffer *out, const struct ui *ui)
+{
+    const struct live *live = &ui->session->live;
+    if (live->base == ui->session->capture->subject)
+        buffer_add(out, live->interval ? "This capture is the base" : " is the base ");
+    else
+        buffer_format(out, live->interval ? "Latest capture against the base, %s older" : " base %s older ",
+                      span_of(live->shown_at - live->base_shown_at).text);
+}
+
 void live_describe_state(struct buffer *out, const struct ui *ui)
 {
     const struct live *live = &ui->session->live;
-    if (live->interval)
+    if (session_is_switching(ui->session))
+        describe_switch(out, ui);
+    else if (live->interval)
         buffer_format(out, " %s%s · %s old ", live->failure.length ? "! " : "",
                       live->paused ? "paused" : "live", age_of(ui, live->shown_at).text);
     else if (live->is_reloading)
         buffer_format(out, " reloading… %s ", age_of(ui, live->started_at).text);
+    else if (live->base)
+        describe_base(out, ui);
 }
 
 static void describe_sum(struct buffer *out, enum accrual accrual, struct accumulator_state accumulator)
@@ -54,7 +83,9 @@ static void describe_view(struct buffer *out, const struct ui *ui)
     const struct live *live = &ui->session->live;
     const struct capture *capture = ui->session->capture;
     const enum accrual accrual = metric_accrual(capture->subject, result_summary(ui->result)->metric);
-    if (live->view == VIEW_LATEST)
+    if (live->view == VIEW_LATEST && live->base)
+        describe_base(out, ui);
+    else if (live->view == VIEW_LATEST)
         buffer_add(out, latest[accrual]);
     else if (live->view == VIEW_SUM)
         describe_sum(out, accrual, capture->accumulator);

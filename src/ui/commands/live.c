@@ -1,4 +1,4 @@
-/* The keys of reloading and live mode. */
+/* The keys of reloading, the base and live mode. */
 #include "commands.h"
 #include "ptui/workspace/load/sources/sources.h"
 
@@ -13,11 +13,33 @@ static void reload(struct ui *ui)
         ui_say(ui, "A capture is under way already.");
 }
 
+static void toggle_base(struct ui *ui)
+{
+    const struct session *session = ui->session;
+    const struct summary *summary = result_summary(ui->result);
+    const char *unrepeatable = sources_unrepeatable(&session->options);
+    if (unrepeatable)
+        ui_warn(ui, "This profile came from %s, so no later capture could be compared with it.",
+                unrepeatable);
+    else if (summary->query.filters.label_before)
+        ui_warn(ui, "Two labels are being compared. Press U to end that, and then B.");
+    else if (summary->comparing && !summary->base)
+        ui_warn(ui, "This profile is a comparison already, so it cannot be a base.");
+    else if (!session_toggle_base(ui->session))
+        ui_say(ui, session->capture->base ? "The base is again the one that ptui was started with."
+                                          : "There is no base now.");
+    else
+        ui_say(ui, "This capture is now the base: %s what changed. B again takes that back.",
+               session->live.interval && !session->live.paused ? "the next ones show" : "r shows");
+}
+
 bool live_act(struct ui *ui, enum action action)
 {
     const struct live *live = &ui->session->live;
     if (action == ACTION_RELOAD) {
         reload(ui);
+    } else if (action == ACTION_MAKE_BASE) {
+        toggle_base(ui);
     } else if (action != ACTION_PAUSE && action != ACTION_LIVE_VIEW) {
         return false;
     } else if (!live->interval) {

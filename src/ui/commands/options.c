@@ -12,13 +12,19 @@ static const char own_commands[] = "cum flat source_path= quit";
 
 static void explain_unknown(struct ui *ui, const char *name)
 {
-    for (size_t i = 0; report_kind_at(i); i++) {
-        if (text_equal(report_kind_at(i)->name, name)) {
-            ui_warn(ui, "%s is a report: run ptui --%s, or press w to save this pane.", name, name);
-            return;
-        }
-    }
-    ui_warn(ui, "There is no option %s. Tab lists them.", name);
+    if (report_kind_named(name))
+        ui_warn(ui, "%s is a report: run ptui --%s, or press w to save this pane.", name, name);
+    else
+        ui_warn(ui, "There is no option %s. Tab lists them.", name);
+}
+
+static void add_source_path(struct ui *ui, const char *typed)
+{
+    struct buffer directory = {0};
+    prompt_expand_path(&directory, typed);
+    session_record_source_path(ui->session, directory.bytes);
+    buffer_free(&directory);
+    source_pane_add_directory(ui, typed);
 }
 
 static void run_own_command(struct ui *ui, const char *name, const char *value)
@@ -30,7 +36,7 @@ static void run_own_command(struct ui *ui, const char *name, const char *value)
     else if (!option_is_named("source_path", name, strlen(name)))
         explain_unknown(ui, name);
     else if (value && *value)
-        source_pane_add_directory(ui, value);
+        add_source_path(ui, value);
     else
         ui_warn(ui, "source_path needs a directory, as in source_path=~/src.");
 }

@@ -84,7 +84,18 @@ static void announce_view(struct ui *ui)
     if (ui->session->live.view == VIEW_SUM)
         ui_say(ui, "%s", sums[accrual]);
     else if (ui->session->live.view == VIEW_CHANGE && accrual == ACCRUAL_LEVEL)
-        ui_say(ui, "The largest change comes first. A row that keeps growing is likely a leak.");
+        ui_say(ui, "What grew most comes first. A row that keeps growing is likely a leak.");
+}
+
+static void announce_reload(struct ui *ui)
+{
+    const struct live *live = &ui->session->live;
+    const bool compares = live->wanted_base && live->wanted_view == VIEW_LATEST;
+    if (ui->prompt.kind)
+        return;
+    ui->follows_verdict |= compares && !result_summary(ui->result)->base;
+    ui_say(ui, compares ? "Reloaded: this is the change from the base. B makes this capture the base."
+                        : "Reloaded.");
 }
 
 void ui_notify(void *context, enum session_event event, const char *reason)
@@ -98,8 +109,7 @@ void ui_notify(void *context, enum session_event event, const char *reason)
         ui_warn(ui, "%s", reason);
         break;
     case SESSION_RELOADED:
-        if (!ui->prompt.kind)
-            ui_say(ui, "Reloaded.");
+        announce_reload(ui);
         break;
     case SESSION_PROGRAM_RESTARTED:
         ui_warn(ui, "Counts that only grow have fallen, so the program has restarted. The change now counts "
@@ -116,6 +126,14 @@ void ui_notify(void *context, enum session_event event, const char *reason)
         break;
     case SESSION_NEW_VIEW:
         announce_view(ui);
+        break;
+    case SESSION_BASE_FAILED:
+        ui_warn(ui, "The base is as it was: %s", reason);
+        break;
+    case SESSION_PROFILES_LISTED:
+    case SESSION_SWITCHED:
+    case SESSION_SWITCH_FAILED:
+        ui_notify_switching(ui, event, reason);
         break;
     case SESSION_VIEW_FAILED:
         ui_warn(ui, "That view cannot be shown: %s. Press U to clear the filters.", reason);

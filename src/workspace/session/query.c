@@ -17,7 +17,8 @@ struct query_job {
 
 static struct catalog *shown_catalog(const struct session *session)
 {
-    return session->capture->catalogs[session->live.view];
+    const struct result *shown = session_result(session);
+    return shown ? result_catalog(shown) : session->capture->catalogs[session->live.view];
 }
 
 bool session_start(struct session *session, const struct query *query, struct error *error)

@@ -1,8 +1,12 @@
 #include "ptui/workspace/session/reload.h"
 
 #include "answers.h"
+#include "arrival.h"
 #include "ptui/workspace/load/sources/sources.h"
 #include "ptui/workspace/session/jobs.h"
+#include "ptui/workspace/session/switching.h"
+#include "workspace/load/sources/reading.h"
+#include "workspace/load/sources/sum.h"
 
 enum { SETTLING_MILLISECONDS = 200, SECOND = 1000 };
 
@@ -12,20 +16,25 @@ struct view_job {
     struct next_view next;
 };
 
-struct trend_job {
-    struct session_job base;
-    struct trend_cache *cache;
-    struct result *result;
-    struct capture *capture;
-    uint64_t query_number;
-    struct trend trend;
-};
-
 static void next_view_free(struct next_view *next)
 {
     answer_free(&next->answer);
     capture_release(next->capture);
+    profile_free(next->base);
     *next = (struct next_view){0};
+}
+
+/* Returns the view's catalog for the caller to release; NULL if the capture does not go with the base. */
+static struct catalog *catalog_of(struct next_view *next)
+{
+    struct profile *subject = next->capture->subject;
+    if (!next->base || next->view != VIEW_LATEST)
+        return catalog_retain(next->capture->catalogs[next->view]);
+    if (next->base == subject)
+        return next->capture->base ? catalog_create(subject, NULL)
+                                   : catalog_retain(next->capture->catalogs[VIEW_LATEST]);
+    return sum_check_comparable(subject, next->base, &next->error) ? catalog_create(subject, next->base)
+                                                                   : NULL;
 }
 
 static void run_view(struct job *plain)
@@ -36,10 +45,13 @@ static void run_view(struct job *plain)
     uint32_t metric = 0;
     if (!metric_resolve(next->capture->subject, job->query.metric, &metric, &next->error))
         job->query.metric = NULL;
+    const bool has_base = next->base ? next->base != next->capture->subject : next->capture->base != NULL;
     job->query.normalize &= next->view == VIEW_CHANGE || job->query.filters.label_before ||
-                            (next->view == VIEW_LATEST && next->capture->base);
-    next->answer =
-        answer_compute(next->capture->catalogs[next->view], &job->query, true, &plain->task, &next->error);
+                            (next->view == VIEW_LATEST && has_base);
+    struct catalog *catalog = catalog_of(next);
+    if (catalog)
+        next->answer = answer_compute(catalog, &job->query, true, &plain->task, &next->error);
+    catalog_release(catalog);
 }
 
 static void apply_view(struct session_job *base)
@@ -52,49 +64,19 @@ static void release_view(struct session_job *base)
     next_view_free(&((struct view_job *)base)->next);
 }
 
+static struct profile *wanted_base(const struct session *session)
+{
+    return session->switching.arrival.capture ? NULL : session->live.wanted_base;
+}
+
 static void start_view(struct session *session, struct capture *capture)
 {
     struct view_job *job = memory_zeroed(1, sizeof *job);
     *job = (struct view_job){{.job.run = run_view, .apply = apply_view, .release = release_view},
-                             session->query,
-                             {capture_retain(capture), session->live.wanted_view, session->query_number}};
+                             session->switching.arrival.capture ? arrival_query(session) : session->query,
+                             {capture_retain(capture), session->live.wanted_view, session->query_number,
+                              profile_share(wanted_base(session))}};
     session_submit(session, &session->live.view_job, &job->base);
-}
-
-static void run_trend(struct job *plain)
-{
-    struct trend_job *job = (struct trend_job *)plain;
-    job->trend = trend_build(job->cache, job->result, job->query_number, &job->capture->recent, &plain->task);
-}
-
-static void apply_trend(struct session_job *base)
-{
-    struct trend_job *job = (struct trend_job *)base;
-    SWAP(struct result *, base->session->live.trend_result, job->result);
-    SWAP(struct trend, base->session->live.trend, job->trend);
-}
-
-static void release_trend(struct session_job *base)
-{
-    struct trend_job *job = (struct trend_job *)base;
-    trend_free(&job->trend);
-    result_release(job->result);
-    capture_release(job->capture);
-}
-
-void session_refresh_trend(struct session *session)
-{
-    struct live *live = &session->live;
-    if (!live->interval || live->trend_asked == session_result(session))
-        return;
-    struct trend_job *job = memory_zeroed(1, sizeof *job);
-    *job = (struct trend_job){{.job.run = run_trend, .apply = apply_trend, .release = release_trend},
-                              live->trend_cache,
-                              result_retain(session_result(session)),
-                              capture_retain(session->capture),
-                              session->query_number};
-    live->trend_asked = job->result;
-    session_submit(session, &live->trend_job, &job->base);
 }
 
 static void start_reading(struct session *session, bool forced)
@@ -127,6 +109,8 @@ static void take_reading(struct session *session, const struct feed_reading *rea
         capture_release(live->next);
         live->next = reading->capture;
         live->next_at = session->now;
+        if (live->wanted_base)
+            reading_take_finer_counts(live->next->subject, live->wanted_base);
     }
     if (live->reloads_next)
         start_reading(session, true);
@@ -136,6 +120,8 @@ static void take_reading(struct session *session, const struct feed_reading *rea
 static struct capture *wanted_capture(const struct session *session)
 {
     const struct live *live = &session->live;
+    if (session->switching.arrival.capture)
+        return session->switching.arrival.capture;
     return live->next && (!live->paused || live->is_reloading) ? live->next : session->capture;
 }
 
@@ -164,22 +150,35 @@ static void show_ready(struct session *session)
     struct live *live = &session->live;
     struct next_view *ready = &live->ready;
     const bool changes_view = ready->view != live->view;
-    if (live->next && ready->capture == live->next)
+    const bool switches = ready->capture == session->switching.arrival.capture;
+    if (switches)
+        arrival_adopt(session);
+    else if (live->next && ready->capture == live->next)
         show_next_capture(session);
+    SWAP(struct profile *, live->base, ready->base);
     live->view = ready->view;
     /* A live capture is soon replaced, so it gets an index only once the user pauses or asks something of it.
      */
     session->may_index = !live->interval || live->paused;
     answers_forget(session);
     answers_show(session, &result_summary(ready->answer.result)->query, &ready->answer);
-    if (changes_view)
+    if (switches)
+        session_notify(session, SESSION_SWITCHED, NULL);
+    else if (changes_view)
         session_notify(session, SESSION_NEW_VIEW, NULL);
 }
 
 static void refuse_ready(struct session *session)
 {
     struct live *live = &session->live;
-    if (live->wanted_view != live->view) {
+    if (session->switching.arrival.capture) {
+        session_cancel_switch(session);
+        session_notify(session, SESSION_SWITCH_FAILED, live->ready.error.message);
+    } else if (live->wanted_base != live->base) {
+        profile_free(live->wanted_base);
+        live->wanted_base = profile_share(live->base);
+        session_notify(session, SESSION_BASE_FAILED, live->ready.error.message);
+    } else if (live->wanted_view != live->view) {
         live->wanted_view = live->view;
         session_notify(session, SESSION_VIEW_FAILED, live->ready.error.message);
     } else {
@@ -195,7 +194,7 @@ static bool take_ready(struct session *session)
     struct next_view *ready = &session->live.ready;
     const bool is_current = ready->view == session->live.wanted_view &&
                             ready->query_number == session->query_number &&
-                            ready->capture == wanted_capture(session);
+                            ready->base == wanted_base(session) && ready->capture == wanted_capture(session);
     const bool shows = is_current && ready->answer.result;
     if (shows)
         show_ready(session);
@@ -205,15 +204,23 @@ static bool take_ready(struct session *session)
     return shows;
 }
 
+static bool is_asking(const struct session *session)
+{
+    return session->switching.worker && !worker_idle(session->switching.worker);
+}
+
 bool session_advance(struct session *session)
 {
     struct live *live = &session->live;
     struct feed_reading reading;
+    if (is_asking(session))
+        worker_collect(session->switching.worker, 0);
     if (live->feed && feed_collect(live->feed, &reading))
         take_reading(session, &reading);
     const bool has_new_result = live->ready.capture && !session_is_working(session) && take_ready(session);
     if (!live->view_job && !live->ready.capture && !session->query_job &&
-        (wanted_capture(session) != session->capture || live->wanted_view != live->view))
+        (wanted_capture(session) != session->capture || live->wanted_view != live->view ||
+         live->wanted_base != live->base))
         start_view(session, wanted_capture(session));
     return has_new_result;
 }
@@ -224,6 +231,8 @@ enum reload_outcome session_reload(struct session *session)
     struct error error;
     if (sources_unrepeatable(&session->options))
         return RELOAD_IMPOSSIBLE;
+    if (session_is_switching(session))
+        return RELOAD_UNDER_WAY;
     if (!live->feed) /* so this is not live mode, and it cannot fail */
         live->feed =
             feed_create(&session->options, session->capture, live->stamp, session->only_files, &error);
@@ -248,9 +257,21 @@ void session_set_view(struct session *session, enum live_view view)
     session->live.wanted_view = view;
 }
 
-static bool awaits_its_turn(const struct live *live)
+bool session_toggle_base(struct session *session)
 {
-    return live->interval && !live->paused && !feed_is_busy(live->feed);
+    struct live *live = &session->live;
+    const bool sets = live->wanted_base != session->capture->subject;
+    profile_free(live->wanted_base);
+    live->wanted_base = sets ? profile_share(session->capture->subject) : NULL;
+    live->base_shown_at = live->shown_at;
+    live->wanted_view = VIEW_LATEST;
+    return sets;
+}
+
+static bool awaits_its_turn(const struct session *session)
+{
+    const struct live *live = &session->live;
+    return live->interval && !live->paused && !feed_is_busy(live->feed) && !session_is_switching(session);
 }
 
 void session_tick(struct session *session, int64_t now)
@@ -264,28 +285,32 @@ void session_tick(struct session *session, int64_t now)
         const bool takes_time = !session->only_files && session->capture->subject->duration_nanos > 0;
         live->due_at = takes_time ? now : now + live->interval;
     }
-    if (awaits_its_turn(live) && now >= live->due_at)
+    if (awaits_its_turn(session) && now >= live->due_at)
         start_reading(session, false);
 }
 
 int session_next_tick(const struct session *session)
 {
     const struct live *live = &session->live;
+    if (session_is_switching(session))
+        return (int)(SECOND - (session->now - session->switching.started_at) % SECOND);
     if (!live->interval && !live->is_reloading)
         return -1;
     const int64_t counted = session->now - (live->interval ? live->shown_at : live->started_at);
     int64_t wait = SECOND - counted % SECOND;
-    if (awaits_its_turn(live) && live->due_at - session->now < wait)
+    if (awaits_its_turn(session) && live->due_at - session->now < wait)
         wait = live->due_at - session->now;
     return wait > 0 ? (int)wait : 0;
 }
 
 bool session_is_reading(const struct session *session)
 {
-    return session->live.feed && feed_is_busy(session->live.feed);
+    return is_asking(session) || (session->live.feed && feed_is_busy(session->live.feed));
 }
 
 int session_reading_descriptor(const struct session *session)
 {
+    if (is_asking(session))
+        return worker_descriptor(session->switching.worker);
     return session->live.feed ? feed_descriptor(session->live.feed) : -1;
 }

@@ -1,6 +1,7 @@
 #include "ptui/workspace/session/session.h"
 
 #include "answers.h"
+#include "arrival.h"
 #include "ptui/analysis/views/export.h"
 #include "ptui/formats/pprof/pprof.h"
 #include "ptui/workspace/load/sources/sources.h"
@@ -29,7 +30,7 @@ bool session_load(struct session *session, const struct session_options *options
     const char *unrepeatable = options->live_milliseconds ? sources_unrepeatable(options) : NULL;
     if (unrepeatable)
         return error_usage(error, "--live needs a file or a URL: %s cannot be read twice", unrepeatable);
-    session->options = *options;
+    session->options = session->switching.given = *options;
     session->only_files = sources_can_be_watched(options);
     session->live.stamp = sources_stamp(options);
     session->finder =
@@ -43,7 +44,7 @@ struct profile *session_export(const struct session *session, const struct resul
                                struct error *error)
 {
     /* With --base, equal stacks of the two sides cancel out. */
-    const bool is_marked = !session->options.bases.count;
+    const bool is_marked = !session->options.bases.count || session->live.base;
     return result_export(result, is_marked, error);
 }
 
@@ -66,8 +67,19 @@ struct assembly *session_disassemble(const struct session *session, struct resul
         scope, task);
 }
 
+void session_record_source_path(struct session *session, const char *directory)
+{
+    struct buffer path = {0};
+    buffer_add(&path, directory);
+    if (session->options.source_path)
+        buffer_join(&path, ":", session->options.source_path);
+    session->options.source_path = session_keep(session, path.bytes);
+    buffer_free(&path);
+}
+
 void session_detach(struct session *session)
 {
+    session_cancel_switch(session);
     worker_cancel_all(session->worker);
     session->listener = (struct session_listener){0};
 }
@@ -77,11 +89,22 @@ static void live_free(struct live *live)
     feed_free(live->feed);
     answer_free(&live->ready.answer);
     capture_release(live->ready.capture);
+    profile_free(live->ready.base);
+    profile_free(live->base);
+    profile_free(live->wanted_base);
     capture_release(live->next);
     trend_free(&live->trend);
     trend_cache_free(live->trend_cache);
     result_release(live->trend_result);
     buffer_free(&live->failure);
+}
+
+static void switching_free(struct switching *switching)
+{
+    worker_free(switching->worker);
+    arrival_free(&switching->arrival);
+    service_profiles_free(&switching->profiles);
+    buffer_free(&switching->dropped);
 }
 
 void session_free(struct session *session)
@@ -90,6 +113,7 @@ void session_free(struct session *session)
         return;
     worker_free(session->worker);
     worker_free(session->indexer);
+    switching_free(&session->switching);
     live_free(&session->live);
     answers_forget(session);
     vec_free(&session->undo);

@@ -19,6 +19,10 @@ void session_pause(struct session *session, bool paused);
 /* In live mode, asks for another view of the captures. */
 void session_set_view(struct session *session, enum live_view view);
 
+/* Makes the capture that is shown the base of those to come, in place of any other. If it is that already,
+ * goes back to the base that the options name, or to none. Returns whether it is now the base. */
+bool session_toggle_base(struct session *session);
+
 /* Takes in a reading that has ended and starts what is next. Returns whether there is a new result. */
 bool session_advance(struct session *session);
 
@@ -31,7 +35,7 @@ void session_tick(struct session *session, int64_t now);
 /* Returns the milliseconds until a reading is due or an age has grown by a second; -1 for never. */
 int session_next_tick(const struct session *session);
 
-/* Whether the sources are being read again. */
+/* Whether the sources are being read again, or a service is being asked for a switch. */
 bool session_is_reading(const struct session *session);
 
 /* Readable when such a reading has ended; negative before the first. */

@@ -9,6 +9,7 @@
 #include "ptui/workspace/session/jobs.h"
 #include "ptui/workspace/session/query.h"
 #include "ptui/workspace/session/reload.h"
+#include "ptui/workspace/session/switching.h"
 
 /* Returns a session with no profile yet. */
 NEVER_NULL struct session *session_create(void);
@@ -28,6 +29,9 @@ bool session_write_profile(const struct session *session, const struct result *r
 /* As assembly_create, for a result of the session's capture. */
 NEVER_NULL struct assembly *session_disassemble(const struct session *session, struct result *result,
                                                 const struct listing_scope *scope, const struct task *task);
+
+/* Puts a directory that the finder has been given at the head of the options' source_path. */
+void session_record_source_path(struct session *session, const char *directory);
 
 /* Cancels and collects every job, and forgets the listener. */
 void session_detach(struct session *session);

@@ -4,6 +4,7 @@
 #define PTUI_WORKSPACE_SESSION_STATE_H
 
 #include "ptui/workspace/live/feed.h"
+#include "ptui/workspace/load/sources/service.h"
 #include "ptui/workspace/notes/notes.h"
 #include "ptui/workspace/worker.h"
 
@@ -18,6 +19,10 @@ enum session_event {
     SESSION_RELOAD_FAILED,
     SESSION_NEW_VIEW, /* after its result */
     SESSION_VIEW_FAILED,
+    SESSION_BASE_FAILED,
+    SESSION_PROFILES_LISTED,
+    SESSION_SWITCHED, /* after its result */
+    SESSION_SWITCH_FAILED,
 };
 
 /* Is told what became of work that the session started. `reason` is NULL unless something failed. */
@@ -49,6 +54,7 @@ struct next_view {
     struct capture *capture;
     enum live_view view;
     uint64_t query_number;
+    struct profile *base; /* as `live.base` */
     struct answer answer;
     struct error error;
 };
@@ -61,6 +67,10 @@ struct live {
     bool has_clock, paused;
     int64_t started_at, due_at;
     enum live_view view, wanted_view;
+
+    /* The subject of some capture, which takes the place of the base that the options name; or NULL. */
+    struct profile *base, *wanted_base;
+    int64_t base_shown_at;
 
     bool is_reloading; /* a reload was asked for, and its capture is not shown yet */
     bool reloads_next; /* it was asked for during a mere look at the files */
@@ -77,6 +87,26 @@ struct live {
     struct result *trend_result;     /* that `trend` is of */
     struct trend trend;
     const struct result *trend_asked;
+};
+
+/* Another profile of the service, fetched but not shown yet. */
+struct arrival {
+    struct session_options options;
+    struct capture *capture;
+    struct feed *feed; /* only in live mode */
+};
+
+/* Going from one profile of a service to another. */
+struct switching {
+    struct session_options given; /* as the session was loaded */
+    struct worker *worker;        /* NULL until it is needed */
+    struct session_job *job, *retiring_job;
+    struct service_profiles profiles; /* empty until the service has been asked */
+    const char *typed;                /* a choice that waits for them; or NULL */
+    const char *title;                /* of the latest choice */
+    int64_t seconds, started_at;
+    struct arrival arrival;
+    struct buffer dropped; /* a list, in words, of what the last switch could not carry over */
 };
 
 /* Times are in milliseconds, on the clock of session_tick. */
@@ -103,6 +133,7 @@ struct session {
     bool may_index; /* for the query's result, which has not been given to the indexer yet */
 
     struct live live;
+    struct switching switching;
 };
 
 /* Returns the query's result. There is one from session_start on. */

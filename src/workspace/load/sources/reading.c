@@ -97,8 +97,7 @@ static bool prepare(const struct reading *reading, struct profile *profile, stru
     return true;
 }
 
-/* A comparison is in the subject's unit, which would round away the fractions of a base's counts. */
-static void take_finer_counts(struct profile *subject, const struct profile *base)
+void reading_take_finer_counts(struct profile *subject, const struct profile *base)
 {
     for (uint32_t index = 0; index < subject->metrics.count; index++) {
         const uint32_t theirs = profile_matching_metric(subject, index, base);
@@ -123,9 +122,14 @@ static const char *named_binary(const struct session_options *options)
                                                                                            : NULL;
 }
 
+size_t reading_first_profile(const struct session_options *options)
+{
+    return named_binary(options) ? 1 : 0;
+}
+
 const char *reading_first_file(const struct session_options *options)
 {
-    return as_file(options->sources.items[named_binary(options) ? 1 : 0]);
+    return as_file(options->sources.items[reading_first_profile(options)]);
 }
 
 static struct profile *ask_server(const struct reading *reading, bool for_base, struct error *error)
@@ -197,6 +201,6 @@ bool reading_run(struct capture *capture, const struct session_options *options,
         return true;
     if (!sum_check_comparable(capture->subject, capture->base, error))
         return false;
-    take_finer_counts(capture->subject, capture->base);
+    reading_take_finer_counts(capture->subject, capture->base);
     return true;
 }

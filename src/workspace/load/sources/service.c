@@ -1,9 +1,13 @@
 #include "ptui/workspace/load/sources/service.h"
 
 #include "ptui/base/text.h"
+#include "ptui/base/timestamp.h"
 #include "ptui/formats/go/service_index.h"
 #include "ptui/io/url.h"
 #include "ptui/workspace/load/load.h"
+#include "reading.h"
+
+enum { PROFILES_OF_EVERY_SERVICE = 6, MEMBERS_ASKED = 3 };
 
 static const struct service_profile usual[] = {
     {SERVICE_CPU_PROFILE, "cpu", "where CPU time goes (records for 30 seconds)"},
@@ -43,12 +47,12 @@ static void read_index(const char *page, struct service_profiles *profiles)
 }
 
 bool service_list(const char *source, const struct http_options *http, struct service_profiles *profiles,
-                  struct error *error)
+                  struct task *task, struct error *error)
 {
     struct buffer index = {0};
-    url_rewrite(&index, source, SERVICE_INDEX_PATH, -1);
+    service_profile_url(&index, source, "", -1);
     struct http_reply reply;
-    if (http_fetch(&(struct http_request){index.bytes}, http, &reply, NULL, error))
+    if (http_fetch(&(struct http_request){index.bytes}, http, &reply, task, error))
         read_index(buffer_text(&reply.body), profiles);
     else if (!reply.status)
         error_format(error, error->is_usage, "%s: %s", load_shown_name(source).text, error->message);
@@ -57,11 +61,58 @@ bool service_list(const char *source, const struct http_options *http, struct se
     return reply.status != 0;
 }
 
-void service_profile_url(struct buffer *url, const char *source, const char *name)
+static bool list_types(const struct session_options *options, struct service_profiles *profiles,
+                       struct task *task, struct error *error)
+{
+    struct pyroscope_catalog catalog = {0};
+    const struct pyroscope server = {&options->pyroscope, &options->http, timestamp_now(), task};
+    const bool ok = pyroscope_list(&server, &catalog, error) &&
+                    (catalog.types.count || error_set(error, "Pyroscope lists no profile types"));
+    for (size_t i = 0; ok && i < catalog.types.count; i++) {
+        char *title = pyroscope_short_name(&catalog, catalog.types.items[i]);
+        const char *id = intern_keep(&profiles->names, catalog.types.items[i]);
+        vec_push(&profiles->list, (struct service_profile){id, intern_keep(&profiles->names, title), id});
+        free(title);
+    }
+    pyroscope_catalog_free(&catalog);
+    return ok;
+}
+
+bool service_offer(const struct session_options *options, struct service_profiles *profiles,
+                   struct task *task, struct error *error)
+{
+    if (options->pyroscope.url)
+        return list_types(options, profiles, task, error);
+    const size_t first = reading_first_profile(options), count = options->sources.count - first;
+    bool answered = false;
+    for (size_t i = 0; !answered && i < count && i < MEMBERS_ASKED; i++)
+        answered = service_list(options->sources.items[first + i], &options->http, profiles, task, error);
+    if (!answered && count <= MEMBERS_ASKED)
+        return false;
+    if (!profiles->list.count)
+        for (size_t i = 0; i < PROFILES_OF_EVERY_SERVICE; i++)
+            vec_push(&profiles->list, usual[i]);
+    return true;
+}
+
+int service_directory_length(const char *source)
+{
+    static const char *const endings[] = {SERVICE_INDEX_PATH, "/pprof/"};
+    const struct url_part path = url_split(source).path;
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        const char *found = memmem(path.start, (size_t)path.length, endings[i], strlen(endings[i]));
+        if (found)
+            return (int)(found + strlen(endings[i]) - path.start);
+    }
+    return 0;
+}
+
+void service_profile_url(struct buffer *url, const char *source, const char *name, int64_t seconds)
 {
     struct buffer path = {0};
-    buffer_format(&path, SERVICE_INDEX_PATH "%s", name);
-    url_rewrite(url, source, path.bytes, 0);
+    buffer_add_bytes(&path, url_split(source).path.start, (size_t)service_directory_length(source));
+    buffer_format(&path, "%s%s", path.length ? "" : SERVICE_INDEX_PATH, name);
+    url_rewrite(url, source, path.bytes, seconds);
     buffer_free(&path);
 }
 

@@ -113,6 +113,31 @@ uint64_t sources_stamp(const struct session_options *options)
     return stamp;
 }
 
+enum source_spelling source_spell(struct buffer *out, const char *source)
+{
+    if (url_is_source(source)) {
+        const size_t start = out->length;
+        url_shown(out, source);
+        return text_equal(out->bytes + start, source) ? SPELT_WHOLE : SPELT_WITHOUT_SECRETS;
+    }
+    const bool mimics_option = (*source == '-' && source[1]) || *source == '@';
+    buffer_format(out, "%s%s", mimics_option ? "./" : "", source);
+    return is_stream(source) || text_starts(source, "/dev/fd/") || text_equal(source, "/dev/stdin")
+               ? SPELT_AS_PIPE
+               : SPELT_WHOLE;
+}
+
+const char *sources_saved_copy(const struct profile *profile)
+{
+    static const char opening[] = "Saved as ";
+    for (size_t i = 0; i < profile->notes.count; i++) {
+        const struct raw_note *note = &profile->notes.items[i];
+        if (text_equal(note->id, NOTE_ID_SAVED) && text_starts(note->text, opening))
+            return access(note->text + strlen(opening), R_OK) == 0 ? note->text + strlen(opening) : NULL;
+    }
+    return NULL;
+}
+
 bool sources_list_pyroscope(const struct session_options *options, struct pyroscope_catalog *catalog,
                             struct error *error)
 {

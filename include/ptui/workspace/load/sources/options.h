@@ -5,6 +5,12 @@
 #include "ptui/workspace/capture.h"
 #include "ptui/workspace/load/pyroscope/pyroscope.h"
 
+/* Returns what --live_view calls the view. */
+static inline const char *live_view_name(enum live_view view)
+{
+    return view == VIEW_SUM ? "sum" : view == VIEW_CHANGE ? "change" : "latest";
+}
+
 struct session_options {
     text_vec sources;
     text_vec bases, diff_bases; /* only one kind may be given */
@@ -19,6 +25,7 @@ struct session_options {
     struct http_options http;
     int64_t live_milliseconds; /* between captures; 0 outside live mode */
     enum live_view live_view;
+    struct option_table spelling; /* the options that set these fields, among rows whose fields lie beyond */
 };
 
 #endif

@@ -27,6 +27,14 @@ const char *sources_unrepeatable(const struct session_options *options);
 /* Returns a number that changes whenever one of the files does. */
 uint64_t sources_stamp(const struct session_options *options);
 
+enum source_spelling { SPELT_WHOLE, SPELT_WITHOUT_SECRETS, SPELT_AS_PIPE };
+
+/* Adds the source as a command that others may read should name it, and says whether that is all it takes. */
+enum source_spelling source_spell(struct buffer *out, const char *source);
+
+/* Returns the file in which a fetched profile was saved, if it is one file and still there; else NULL. */
+const char *sources_saved_copy(const struct profile *profile);
+
 /* Asks the Pyroscope server what it has. The catalog starts zeroed, and must be freed even on failure. */
 bool sources_list_pyroscope(const struct session_options *options, struct pyroscope_catalog *catalog,
                             struct error *error);
