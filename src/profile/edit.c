@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "ptui/base/buffer.h"
+#include "ptui/profile/builder.h"
+
 void profile_edit_stacks(struct profile *profile, stack_editor *edit, void *context)
 {
     uint32_t *stacks = profile->stacks.items, *starts = profile->stack_starts.items, kept = 0;
@@ -30,4 +33,27 @@ int64_t *profile_reset_values(struct profile *profile)
     profile->values.count = profile->values.capacity = profile->metrics.count * profile_sample_count(profile);
     profile->values.items = memory_zeroed(profile->values.count, sizeof *former);
     return former;
+}
+
+void profile_widen_metrics(struct profile *profile, const char *const *prefixes, size_t prefix_count,
+                           size_t own)
+{
+    const size_t count = profile->metrics.count, width = prefix_count * count;
+    struct buffer type = {0};
+    vec_reserve(&profile->metrics, width - count);
+    for (size_t i = width; i-- > 0;) {
+        buffer_cut(&type, 0);
+        buffer_format(&type, "%s%s", prefixes[i / count],
+                      profile_metric_type(profile, (uint32_t)(i % count)));
+        profile->metrics.items[i] = profile->metrics.items[i % count];
+        profile->metrics.items[i].type = profile_intern(profile, type.bytes);
+    }
+    buffer_free(&type);
+    profile->metrics.count = width;
+    profile->default_type = profile->metrics.items[count - 1].type;
+    int64_t *former = profile_reset_values(profile);
+    for (size_t sample = 0; sample < profile_sample_count(profile); sample++)
+        memcpy(profile->values.items + sample * width + own * count, former + sample * count,
+               count * sizeof *former);
+    free(former);
 }

@@ -16,4 +16,9 @@ void profile_replace_frames(struct profile *profile, frame_vec frames);
 /* Gives each sample a zero for each metric. Returns the former values, for the caller to free. */
 int64_t *profile_reset_values(struct profile *profile);
 
+/* Repeats the metrics once for each prefix, which goes before their types. The values stay under the prefix
+ * `own`, and the others get zeros. The default becomes the last metric of the first prefix. */
+void profile_widen_metrics(struct profile *profile, const char *const *prefixes, size_t prefix_count,
+                           size_t own);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include "fleet.h"
 #include "ptui/analysis/query/metric.h"
-#include "ptui/profile/builder.h"
+#include "ptui/profile/edit.h"
 #include "ptui/profile/merge.h"
 #include "workspace/load/source_labels.h"
 
@@ -67,29 +67,8 @@ static void sum_batch(void *argument)
 static struct profile *widen(struct profile *profile, enum pile pile)
 {
     static const char *const prefixes[] = {MUTEX_METRIC_PREFIX, BLOCK_METRIC_PREFIX};
-    if (!profile)
-        return NULL;
-    const size_t count = profile->metrics.count, samples = profile_sample_count(profile);
-    struct buffer type = {0};
-    vec_reserve(&profile->metrics, count);
-    for (size_t i = 2 * count; i-- > 0;) {
-        buffer_cut(&type, 0);
-        buffer_format(&type, "%s%s", prefixes[i / count],
-                      profile_metric_type(profile, (uint32_t)(i % count)));
-        profile->metrics.items[i] = profile->metrics.items[i % count];
-        profile->metrics.items[i].type = profile_intern(profile, type.bytes);
-    }
-    buffer_free(&type);
-    profile->metrics.count = 2 * count;
-    profile->default_type = profile->metrics.items[count - 1].type;
-    int64_t *values = memory_zeroed(samples, 2 * count * sizeof *values);
-    const size_t own_half = pile == PILE_BLOCK ? count : 0;
-    for (size_t sample = 0; sample < samples; sample++)
-        memcpy(values + sample * 2 * count + own_half, profile->values.items + sample * count,
-               count * sizeof *values);
-    free(profile->values.items);
-    profile->values.items = values;
-    profile->values.count = profile->values.capacity = samples * 2 * count;
+    if (profile)
+        profile_widen_metrics(profile, prefixes, COUNT_OF(prefixes), pile == PILE_BLOCK ? 1 : 0);
     return profile;
 }
 
