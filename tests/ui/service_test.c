@@ -48,7 +48,7 @@ TEST(a_real_service_is_explored_in_one_session)
     service_ask(&service, "contend");
     struct driver *driver =
         open_wide("--focus=^main --alloc_objects %s/debug/pprof/heap?gc=1", service.address);
-    assert_contains(press(driver, "P"), "1 cpu · 2 heap (shown) · 3 allocs · 4 goroutine · 5 mutex");
+    assert_contains(press(driver, "P"), "1:cpu  2:heap(shown)  3:allocs  4:goroutine  5:mutex");
     const char *screen = press(driver, "mutex\n");
     assert_contains(screen,
                     "Switched to mutex, with the same filters. Left behind: the metric alloc_objects.");
@@ -68,9 +68,9 @@ TEST(a_real_service_is_explored_in_one_session)
     press(driver, "r");
     assert_in_range(flat_of(driver, "main.leak"), 16 << 20, 17 << 20);
     assert_contains(press(driver, "Y"), "--diff_base=");
-    assert_in_range(atoll(output_of("%s --json | jq '.rows[] | select(.name == \"main.leak\").flat'",
-                                    driver->request.text)),
-                    16 << 20, 17 << 20);
+    const char *growth =
+        output_of("%s --json | jq '.rows[] | select(.name == \"main.leak\").flat'", driver->request.text);
+    assert_in_range(strtoll(growth, NULL, 10), 16 << 20, 17 << 20);
     assert_contains(press(driver, "Pallocs\n"), "Left behind: the base.");
     assert_null(shown(driver)->base);
     driver_close(driver);
@@ -149,6 +149,17 @@ TEST(a_fleet_switches_as_one_and_stays_live)
     server_stop(two);
 }
 
+TEST(a_service_that_has_gone_is_reported)
+{
+    struct server *server = start_files();
+    struct driver *driver = open_wide("%s/app/debug/pprof/heap", server_address(server));
+    server_stop(server);
+    assert_contains(press(driver, "P"), "Not switched.");
+    assert_contains(press(driver, "mutex\n"), "refused");
+    assert_int_equal(flat_of(driver, "a"), 30);
+    driver_close(driver);
+}
+
 TEST(a_file_has_no_other_profiles)
 {
     sketch_write("one.pb", "main a = 30");
@@ -165,7 +176,7 @@ TEST(the_base_can_be_set_moved_and_taken_back)
     press(driver, "B");
     assert_int_equal(flat_of(driver, "a"), 30);
     sketch_write("new.pb", "main a = 50");
-    assert_contains(press(driver, "r"), "base 0s older");
+    assert_contains(press(driver, "r"), "base → new.pb");
     assert_int_equal(flat_of(driver, "a"), 20);
     press(driver, ":focus=a\n");
     assert_int_equal(flat_of(driver, "a"), 20);
@@ -214,6 +225,7 @@ int main(void)
         cmocka_unit_test(a_switch_keeps_the_address_and_its_token_but_not_the_seconds),
         cmocka_unit_test(a_switch_that_fails_or_is_cancelled_loses_nothing),
         cmocka_unit_test(a_fleet_switches_as_one_and_stays_live),
+        cmocka_unit_test(a_service_that_has_gone_is_reported),
         cmocka_unit_test(a_file_has_no_other_profiles),
         cmocka_unit_test(the_base_can_be_set_moved_and_taken_back),
         cmocka_unit_test(a_capture_that_does_not_go_with_the_base_is_refused),

@@ -110,6 +110,17 @@ TEST(secrets_are_left_out)
     server_stop(server);
 }
 
+TEST(standard_input_is_owned_up_to)
+{
+    sketch_write("p.pb", sketch);
+    require(freopen("p.pb", "r", stdin));
+    struct driver *driver = driver_open("-", 200, 40);
+    assert_string_equal(copied(driver), "ptui -");
+    assert_contains(driver_type(driver, ""), "came from standard input");
+    assert_contains(driver_type(driver, "B"), "no later capture");
+    driver_close(driver);
+}
+
 TEST(w_goes_by_the_extension_in_either_case)
 {
     struct driver *driver = open_sketch("--ignore=leafy p.pb");
@@ -142,6 +153,7 @@ int main(void)
         cmocka_unit_test(a_filter_that_no_option_can_say_is_owned_up_to),
         cmocka_unit_test(any_name_stays_text_in_the_shell),
         cmocka_unit_test(secrets_are_left_out),
+        cmocka_unit_test(standard_input_is_owned_up_to),
         cmocka_unit_test(w_goes_by_the_extension_in_either_case),
         cmocka_unit_test(w_names_the_choices_for_an_extension_that_it_does_not_know),
     };

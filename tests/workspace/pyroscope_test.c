@@ -305,7 +305,7 @@ TEST(the_screen_switches_to_another_type)
              "--pyroscope=http://127.0.0.1:%d --profile_type=cpu --selector=shop", port);
     struct driver *driver = driver_open(arguments, 200, 40);
     driver_type(driver, "P");
-    assert_contains(driver_finish_reading(driver), "2 inuse_space · 3 mutex:delay · 4 cpu (shown)");
+    assert_contains(driver_finish_reading(driver), "2:inuse_space  3:mutex:delay  4:cpu(shown)");
     driver_type(driver, "inuse\n");
     assert_contains(driver_finish_reading(driver), "Switched to inuse_space");
     assert_contains(last_request().texts[1], ":inuse_space:");

@@ -28,7 +28,7 @@ static const char *public_source(struct command_line *line, const char *source, 
     if (spelling == SPELT_WITHOUT_SECRETS)
         add_caveat(line, "Passwords and tokens are left out.");
     else if (spelling == SPELT_AS_PIPE)
-        add_caveat(line, "A profile came through a pipe, which you must supply again.");
+        add_caveat(line, "A profile came from standard input or a pipe, so it must be given again.");
     const char *kept = arena_text(arena, buffer_text(&name));
     buffer_free(&name);
     return kept;

@@ -13,6 +13,9 @@ static void describe_comparison(struct buffer *out, const struct ui *ui, int det
     const struct filters *filters = &summary->query.filters;
     if (filters->label_before)
         buffer_format(out, "%s → %s · ", filters->label_before->text, filters->label_after->text);
+    else if (summary->base && summary->base == ui->session->live.base &&
+             ui->session->live.view == VIEW_LATEST)
+        buffer_format(out, "base → %s · ", detail >= 1 ? path_base(summary->subject->name) : "now");
     else if (summary->base && detail >= 1)
         buffer_format(out, "%s → %s · ", path_base(summary->base->name), path_base(summary->subject->name));
     metric_describe(out, summary->subject, summary->metric, summary->meaning);

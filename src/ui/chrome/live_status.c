@@ -40,7 +40,7 @@ static void describe_base(struct buffer *out, const struct ui *ui)
     if (live->base == ui->session->capture->subject)
         buffer_add(out, live->interval ? "This capture is the base" : " is the base ");
     else
-        buffer_format(out, live->interval ? "Latest capture against the base, %s older" : " base %s older ",
+        buffer_format(out, live->interval ? "Latest capture against the base, %s older" : " (%s apart) ",
                       span_of(live->shown_at - live->base_shown_at).text);
 }
 

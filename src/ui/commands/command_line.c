@@ -2,7 +2,9 @@
 #include "ptui/report/command_line.h"
 
 #include "commands.h"
+#include "ui/flame/pane.h"
 #include "ui/top/pane.h"
+#include "ui/tree/view.h"
 
 struct command_job {
     struct session_job base;
@@ -34,11 +36,16 @@ static void release_job(struct session_job *base)
     result_release(job->view.result);
 }
 
+static bool is_unfolded(const struct ui *ui)
+{
+    return ui->at.pane == PANE_FLAME ? flame_pane_picture(ui).shape.unfolded : ui->tree->unfolded;
+}
+
 void ui_copy_command(struct ui *ui)
 {
     struct command_job *job = memory_zeroed(1, sizeof *job);
     *job = (struct command_job){{.job.run = run_job, .apply = apply_job, .release = release_job},
-                                command_view_of(ui->session, top_pane_order(ui).key, ui->starts_unfolded)};
+                                command_view_of(ui->session, top_pane_order(ui).key, is_unfolded(ui))};
     result_retain(job->view.result);
     session_submit(ui->session, &ui->save_job, &job->base); /* so that later keys wait for it */
 }

@@ -34,9 +34,11 @@ static void describe_choice(struct ui *ui, const char *text)
     const struct service_profile *meant = *choice.name ? service_find(profiles, choice.name, &error) : NULL;
     struct buffer list = {0};
     for (size_t i = 0; i < profiles->list.count; i++)
-        buffer_format(&list, "%s%zu %s%s", i ? " · " : "", i + 1, profiles->list.items[i].title,
-                      service_is_open(&ui->session->options, &profiles->list.items[i]) ? " (shown)" : "");
-    if (!meant)
+        buffer_format(&list, "%s%zu:%s%s", i ? "  " : "", i + 1, profiles->list.items[i].title,
+                      service_is_open(&ui->session->options, &profiles->list.items[i]) ? "(shown)" : "");
+    if (!list.length && !ui->session->switching.job)
+        ui_warn(ui, "The service did not list its profiles. Enter tries again; Esc leaves.");
+    else if (!meant)
         ui_say(ui, "%s", list.length ? list.bytes : "Asking the service which profiles it has…");
     else if (text_equal(meant->name, SERVICE_CPU_PROFILE))
         ui_say(ui, "cpu: where CPU time goes. Enter records it; \"cpu 5\" does so for 5 seconds.");
@@ -45,22 +47,24 @@ static void describe_choice(struct ui *ui, const char *text)
     buffer_free(&list);
 }
 
+/* Only the asking for the list is given up: an earlier choice goes on. */
+static void cancel_choice(struct ui *ui)
+{
+    if (!session_is_switching(ui->session))
+        session_cancel_switch(ui->session);
+}
+
 static void accept_choice(struct ui *ui, const char *text)
 {
     const struct choice choice = read_choice(ui, text);
     if (!*choice.name) {
-        session_cancel_switch(ui->session);
+        cancel_choice(ui);
     } else if (choice.seconds < 0) {
         ui_warn(ui, "Only a number of seconds can follow the name, as in: cpu 5");
     } else {
         ui_say(ui, "Fetching. This profile stays until the other is here; Esc cancels.");
         session_switch(ui->session, choice.name, choice.seconds);
     }
-}
-
-static void cancel_choice(struct ui *ui)
-{
-    session_cancel_switch(ui->session);
 }
 
 static void complete_choice(struct ui *ui, const char *text, struct arena *arena, text_vec *choices)
@@ -77,8 +81,6 @@ static const struct prompt_kind choosing = {"Profile (number or name): ", accept
 void ui_begin_switching(struct ui *ui)
 {
     struct error error;
-    if (session_is_switching(ui->session))
-        session_cancel_switch(ui->session);
     if (!session_list_profiles(ui->session, &error)) {
         ui_say(ui, "There is no other profile: %s. P is for ptui HOST:PORT and for --pyroscope.",
                error.message);
@@ -128,8 +130,7 @@ void ui_notify_switching(struct ui *ui, enum session_event event, const char *re
         ui_reselect(ui);
         announce_arrival(ui);
     } else if (event == SESSION_SWITCH_FAILED) {
-        if (ui->prompt.kind == &choosing)
-            ui->prompt.kind = NULL;
+        /* An open prompt stays, or the rest of a name being typed would be taken for keys. */
         ui_warn(ui, "Not switched. %s", reason);
     } else if (ui->prompt.kind == &choosing) {
         describe_choice(ui, buffer_text(&ui->prompt.text));

@@ -8,7 +8,7 @@
 #include "workspace/load/sources/reading.h"
 #include "workspace/load/sources/sum.h"
 
-enum { SETTLING_MILLISECONDS = 200, SECOND = 1000 };
+enum { SETTLING_MILLISECONDS = 200, PROGRESS_MILLISECONDS = 250, SECOND = 1000 };
 
 struct view_job {
     struct session_job base;
@@ -293,7 +293,7 @@ int session_next_tick(const struct session *session)
 {
     const struct live *live = &session->live;
     if (session_is_switching(session))
-        return (int)(SECOND - (session->now - session->switching.started_at) % SECOND);
+        return PROGRESS_MILLISECONDS;
     if (!live->interval && !live->is_reloading)
         return -1;
     const int64_t counted = session->now - (live->interval ? live->shown_at : live->started_at);

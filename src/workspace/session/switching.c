@@ -90,31 +90,39 @@ static void release_listing(struct session_job *base)
     service_profiles_free(&((struct listing_job *)base)->profiles);
 }
 
-bool session_list_profiles(struct session *session, struct error *error)
+static void start_listing(struct session *session)
 {
     struct switching *switching = &session->switching;
-    if (!service_has_others(&switching->given, error))
-        return false;
     if (switching->profiles.list.count || switching->job)
-        return true;
+        return;
     if (!switching->worker)
         switching->worker = worker_create();
     struct listing_job *job = memory_zeroed(1, sizeof *job);
     job->base =
         (struct session_job){.job.run = run_listing, .apply = apply_listing, .release = release_listing};
     session_submit_to(switching->worker, session, &switching->job, &job->base);
+}
+
+bool session_list_profiles(struct session *session, struct error *error)
+{
+    if (!service_has_others(&session->switching.given, error))
+        return false;
+    start_listing(session);
     return true;
 }
 
 void session_switch(struct session *session, const char *typed, int64_t seconds)
 {
     struct switching *switching = &session->switching;
-    arrival_free(&switching->arrival);
+    if (session_is_switching(session))
+        session_cancel_switch(session);
     switching->title = switching->typed = session_keep(session, typed);
     switching->seconds = seconds;
     switching->started_at = session->now;
     if (switching->profiles.list.count)
         start_fetching(session);
+    else
+        start_listing(session);
 }
 
 bool session_is_switching(const struct session *session)
