@@ -38,6 +38,7 @@ bool outline_show(struct outline *outline, struct result *result, struct tree_sh
     outline->tree = tree_create(result, shape, task);
     outline->result = result;
     outline->shape = shape;
+    outline->node_apart = NONE;
     return outline->tree != NULL;
 }
 
@@ -59,7 +60,6 @@ struct errand {
     const struct task *task;
     outline_levels levels;
     uint64_t key;
-    uint32_t node;
     bool folds;
     struct descent_rule rule;
     struct tree_descent descent;
@@ -91,18 +91,14 @@ static void fold_wrapper(struct errand *errand, const struct tree_visit *visit, 
 void outline_set_folded(struct outline *outline, uint64_t key, bool folded, const struct task *task)
 {
     keep_revealed_open(outline);
+    if (folded)
+        outline->node_apart = NONE;
     run_errand(&(struct errand){outline, fold_wrapper, task, .key = key, .folds = folded});
 }
 
-static void part_node(struct errand *errand, const struct tree_visit *visit, struct outline_level level)
+void outline_keep_node_apart(struct outline *outline, uint32_t node)
 {
-    if (level.is_wrapper && visit->node == errand->node)
-        outline_keep_apart(errand->outline, visit->key);
-}
-
-void outline_keep_node_apart(struct outline *outline, uint32_t node, const struct task *task)
-{
-    run_errand(&(struct errand){outline, part_node, task, .node = node});
+    outline->node_apart = node;
 }
 
 static void descend(struct errand *errand, const struct tree_visit *visit, struct outline_level level)

@@ -96,7 +96,8 @@ static enum tree_step add_row(void *context, const struct tree_visit *visit)
     if (parent && parent->is_chain && !visit->first_child)
         return TREE_PASS;
     const struct outline_level level = outline_enter(outline, &flattening->levels, visit);
-    const bool folds = level.is_wrapper && !stands_apart(outline, visit->key);
+    const bool folds =
+        level.is_wrapper && visit->node != outline->node_apart && !stands_apart(outline, visit->key);
     flattening->level_rows.count = visit->depth;
     if (folds && parent && parent->via_count && flattening->passed * level.heir.share >= least_passed) {
         flattening->passed *= level.heir.share;

@@ -13,6 +13,7 @@ struct outline {
     struct idmap apart;       /* by key: 1 for a wrapper that is not to be folded */
     tree_keys revealed;       /* the way to the last match */
     tree_keys revealed_apart; /* the wrappers that are not folded for its sake */
+    uint32_t node_apart;      /* is folded nowhere in this tree; or NONE */
     char *searched;
     size_t match_count;
     uint64_t stopped; /* the key at which the last hot path ended */

@@ -46,7 +46,7 @@ TEST(search_and_the_selection_reach_into_a_chain)
     assert_contains(driver_type(driver, ESC), "3 wrappers");
     assert_contains(driver_type(driver, "/third\n"), "2 wrappers: first → second");
     assert_contains(driver_cursor_row(driver), "▾ third");
-    assert_order(driver_type(driver, "1/first\n3A"), "▾ first", "2 wrappers: second → third");
+    assert_order(driver_type(driver, "1/first\n3A*"), "▾ first", "2 wrappers: second → third");
     driver_close(driver);
 }
 
@@ -93,10 +93,12 @@ TEST(under_my_code_enter_on_a_library_opens_the_source)
 TEST(a_selection_far_down_is_drawn_among_its_neighbours)
 {
     struct buffer sketch = {0};
-    for (int i = 100; i < 200; i++)
-        buffer_format(&sketch, "main f%d = %d\n", i, i);
+    for (int i = 100; i < 160; i++)
+        buffer_format(&sketch, "main.f%d@m.go:%d ", i, i);
+    buffer_add(&sketch, "main.f130x@m.go:9 runtime.mallocgc@r.go:1 = 50");
     struct driver *driver = open_sketch(sketch.bytes);
-    assert_order(driver_type(driver, "/f150\n"), "f155", "f150", "f145");
+    assert_order(driver_type(driver, ""), "function", "main.f126", "main.f130x", "main.f135");
+    assert_contains(driver_cursor_row(driver), "main.f130x");
     driver_close(driver);
     buffer_free(&sketch);
 }

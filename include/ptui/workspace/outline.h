@@ -44,8 +44,8 @@ void outline_set_folded(struct outline *outline, uint64_t key, bool folded, cons
 /* Keeps the branch with that key out of any chain. */
 void outline_keep_apart(struct outline *outline, uint64_t key);
 
-/* The same for each branch of that node that is visible. */
-void outline_keep_node_apart(struct outline *outline, uint32_t node, const struct task *task);
+/* The same for every branch of that node, until the tree changes. NONE keeps none. */
+void outline_keep_node_apart(struct outline *outline, uint32_t node);
 
 /* Opens the way that most of the root's cost takes, except for rows that were closed. */
 void outline_open_main_path(struct outline *outline, const struct task *task);

@@ -73,8 +73,7 @@ static void prepare(struct tree_job *job, const struct task *task)
         outline_open_main_path(job->outline, task);
     if (job->key)
         outline_keep_apart(job->outline, job->key);
-    if (job->function != NONE && job->function != job->shape.root)
-        outline_keep_node_apart(job->outline, job->function, task);
+    outline_keep_node_apart(job->outline, job->function);
 }
 
 /* Of a function whose cost is its own, the thing to know is who calls it. */
