@@ -54,8 +54,8 @@ TEST(the_users_call_into_a_library_is_never_folded)
 {
     struct driver *driver = open_sketch("main.main@m.go:1 main.a@m.go:2 main.b@m.go:3 main.save@m.go:4 "
                                         "fmt.Sprint@f.go:1 fmt.print@f.go:2 fmt.pad@f.go:3 = 50");
-    assert_order(driver_type(driver, "/main.main\n3"), "2 wrappers: main.a → main.b", "▾ main.save",
-                 "2 wrappers: fmt.Sprint → fmt.print", "fmt.pad");
+    assert_order(driver_type(driver, "/main.main\n3"), "2 wrappers: a → b", "▾ main.save",
+                 "2 wrappers: Sprint → print", "fmt.pad");
     driver_close(driver);
 }
 

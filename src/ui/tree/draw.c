@@ -13,16 +13,34 @@ enum {
     WIDTH_FOR_NARROW_BARS = 76,
     ROOM_FOR_NAMES = 30,
     LONGEST_VIA = 16,
+    WIDEST_STEP = 40,
     LEAST_ROWS_FOR_CALLERS = 3
 };
 
+/* Returns what follows the last separator outside brackets. */
 static const char *last_part(const char *name)
 {
     const char *part = name;
-    for (const char *at = name; *at; at++)
-        if (strchr(".:", *at) && (isalpha((unsigned char)at[1]) || at[1] == '_'))
+    int depth = 0;
+    for (const char *at = name; *at; at++) {
+        depth += strchr("([<{", *at) ? 1 : depth && strchr(")]>}", *at) ? -1 : 0;
+        if (!depth && strchr(".:", *at) && (isalpha((unsigned char)at[1]) || at[1] == '_'))
             part = at + 1;
+    }
     return part;
+}
+
+/* Adds the name of one step of a loop or a chain. */
+static void add_step(struct buffer *out, const struct result *result, uint32_t node, bool briefly)
+{
+    if (!granularity_has_names(result_summary(result)->query.granularity)) {
+        add_short_label(out, result, node);
+        return;
+    }
+    struct buffer name = {0};
+    add_fitted_name(&name, result, result_node(result, node)->routine, WIDEST_STEP);
+    buffer_add(out, briefly ? last_part(buffer_text(&name)) : name_without_package(buffer_text(&name)));
+    buffer_free(&name);
 }
 
 /* Names at most `most` of the loop's functions, and briefly if that is under LONGEST_VIA. */
@@ -31,10 +49,11 @@ static void describe_loop(struct buffer *out, const struct tree_state *state, co
 {
     buffer_add(out, row->via_count ? "via " : "itself");
     for (uint32_t i = 0; i < row->via_count && i <= most; i++) {
-        const struct node *node = result_node(state->result, state->rows.via.items[row->via + i]);
         buffer_add(out, !i ? "" : state->shape.callers ? " ← " : " → ");
-        const char *name = name_without_package(result_routine(state->result, node->routine)->short_name);
-        buffer_add(out, i == most ? "…" : most < LONGEST_VIA ? last_part(name) : name);
+        if (i == most)
+            buffer_add(out, "…");
+        else
+            add_step(out, state->result, state->rows.via.items[row->via + i], most < LONGEST_VIA);
     }
     buffer_format(out, ", up to %" PRIu32 " deep", row->loop_depth);
     if (row->lighter_loops)
@@ -66,15 +85,11 @@ static void describe_chain(struct buffer *out, const struct tree_state *state, c
         const bool is_last = i + 1 == row->via_count;
         if (i > most && !is_last)
             continue;
-        const uint32_t node = state->rows.via.items[row->via + i];
-        struct buffer name = {0};
-        add_short_label(&name, state->result, node);
-        const bool is_function = granularity_has_names(result_summary(state->result)->query.granularity);
-        buffer_format(out, "%s%s", i ? arrow : "",
-                      i == most && !is_last    ? "…"
-                      : briefly && is_function ? last_part(buffer_text(&name))
-                                               : buffer_text(&name));
-        buffer_free(&name);
+        buffer_add(out, i ? arrow : "");
+        if (i == most && !is_last)
+            buffer_add(out, "…");
+        else
+            add_step(out, state->result, state->rows.via.items[row->via + i], briefly);
     }
 }
 
