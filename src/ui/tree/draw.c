@@ -69,7 +69,7 @@ static void draw_loop(struct pen *pen, const struct tree_state *state, const str
     do {
         buffer_cut(&text, 0);
         describe_loop(&text, state, row, most);
-    } while (!state->list.shift && pen_measure(pen, text.bytes) > pen_room(pen) && --most > 0);
+    } while (!state->list.shift && pen_measure(pen, text.bytes) > pen_room(pen) && most-- > 0);
     pen->hidden = state->list.shift;
     pen_write(pen, STYLE_DIM, text.bytes);
     buffer_free(&text);
