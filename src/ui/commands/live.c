@@ -28,9 +28,10 @@ static void toggle_base(struct ui *ui)
     else if (!session_toggle_base(ui->session))
         ui_say(ui, session->capture->base ? "The base is again the one that ptui was started with."
                                           : "There is no base now.");
+    else if (session->live.interval && !session->live.paused)
+        ui_say(ui, "The next captures are compared with this. Then B moves the base; B twice drops it.");
     else
-        ui_say(ui, "This capture is now the base: %s what changed. B again takes that back.",
-               session->live.interval && !session->live.paused ? "the next ones show" : "r shows");
+        ui_say(ui, "This capture is now the base: r shows what changed. B again takes that back.");
 }
 
 bool live_act(struct ui *ui, enum action action)

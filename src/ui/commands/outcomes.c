@@ -94,7 +94,7 @@ static void announce_reload(struct ui *ui)
     if (ui->prompt.kind)
         return;
     ui->follows_verdict |= compares && !result_summary(ui->result)->base;
-    ui_say(ui, compares ? "Reloaded: this is the change from the base. B makes this capture the base."
+    ui_say(ui, compares ? "Reloaded: the change from the base. B moves the base here; B twice drops it."
                         : "Reloaded.");
 }
 
