@@ -85,11 +85,12 @@ static long go_release_in(const char *text)
 
 static bool go_roots_differ(const char *recorded, const char *found, struct buffer *evidence)
 {
-    const long theirs = go_release_in(recorded);
+    const bool is_go = (text_ends(found, ".go") || text_ends(found, ".s")) && strstr(found, "/src/");
+    const long theirs = is_go ? go_release_in(recorded) : 0;
     struct source_file *label = theirs ? read_beside(found, "/src/", "VERSION") : NULL;
-    const long ours = source_has_line(label, 1) ? go_release_in(source_line(label, 1)) : 0;
+    const long ours = go_release_in(source_has_line(label, 1) ? source_line(label, 1) : found);
     source_free(label);
-    if (!ours || ours == theirs)
+    if (!theirs || !ours || ours == theirs)
         return false;
     buffer_format(evidence, "it is of Go 1.%ld, not 1.%ld", ours, theirs);
     return true;

@@ -59,13 +59,8 @@ static bool is_hint_of_use(const struct ui *ui, enum action action)
 
 static const char *hint_of(const struct ui *ui, const struct binding *binding)
 {
-    if (ui->at.pane != PANE_SOURCE || !ui->at.assembly)
-        return binding->hint;
-    if (binding->action == ACTION_ENTER)
-        return "follow";
-    if (binding->action == ACTION_NEXT_HOT)
-        return "next hot";
-    return binding->action == ACTION_ASSEMBLY ? "source" : binding->hint;
+    const char *hint = ui->at.pane == PANE_SOURCE ? source_pane_hint(ui, binding->action) : NULL;
+    return hint ? hint : binding->hint;
 }
 
 /* Returns the user's own key for what `usual` does, else `usual`, or 0 if that now does something else. */

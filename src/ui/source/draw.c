@@ -27,13 +27,14 @@ static void draw_banners(const struct source_state *state, struct area *area)
     const struct annotation *annotation = state->annotation;
     const struct listed_block *block = annotation->block;
     const bool has_leads = shows_leads(annotation);
-    const uint32_t node =
-        has_leads && !state->scope.name ? result_find(annotation->result, &state->scope) : NONE;
+    const uint32_t node = has_leads && !state->scope.name && !(state->scope.file && *state->scope.file)
+                              ? result_find(annotation->result, &state->scope)
+                              : NONE;
     struct buffer text = {0};
     if (state->scope.name)
         add_short_name(&text, state->scope.name);
     else if (node != NONE)
-        buffer_add(&text, path_base(result_node(annotation->result, node)->label));
+        buffer_add(&text, result_node(annotation->result, node)->label);
     else
         buffer_add(&text, path_base(block->routine->file));
     source_draw_totals(area, annotation->result, buffer_text(&text),

@@ -137,6 +137,16 @@ bool source_pane_has_use_for(const struct ui *ui, enum action action)
     return action != ACTION_EDIT || is_found || (line && line->lead_file);
 }
 
+const char *source_pane_hint(const struct ui *ui, enum action action)
+{
+    const struct annotated_line *line = source_cursor_line(ui->source);
+    if (!shows_assembly(ui))
+        return action == ACTION_ENTER && line && line->lead ? "go there" : NULL;
+    if (action == ACTION_ASSEMBLY)
+        return ui->source->falls_back ? "callers" : "source";
+    return action == ACTION_ENTER ? "follow" : action == ACTION_NEXT_HOT ? "next hot" : NULL;
+}
+
 /* The finder is the worker's, so a directory reaches it as a job, ahead of those that will look there. */
 struct directory_job {
     struct job job;

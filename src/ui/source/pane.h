@@ -15,6 +15,9 @@ bool source_pane_instruction(const struct ui *ui, struct buffer *out);
 /* Whether the action is of use on what the pane shows, and so worth a hint. */
 bool source_pane_has_use_for(const struct ui *ui, enum action action);
 
+/* Returns the hint for an action that does something else than on a line of source; else NULL. */
+const char *source_pane_hint(const struct ui *ui, enum action action);
+
 /* Makes the pane look for its file and read it again. */
 void source_pane_reload(struct ui *ui);
 

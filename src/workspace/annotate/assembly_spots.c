@@ -52,6 +52,8 @@ static bool find_symbol(struct spot *spot)
 
 static bool find_stretch(struct spot *spot, struct disassembler *disassembler)
 {
+    if (binary_unnamed_function_at(spot->binary, spot->address, &spot->symbol))
+        return binary_code_at(spot->binary, spot->symbol.start, spot->symbol.size) != NULL;
     spot->symbol = (struct binary_symbol){.start = spot->address, .size = NAMELESS_STRETCH};
     if (spot->site->is_return && !disassembler_find_call(disassembler, spot->address, &spot->symbol.start))
         return false;

@@ -67,31 +67,46 @@ static bool is_of_standard_tree(const struct routine *routine)
            text_is_one_of(dot, ".go .s .py");
 }
 
-/* Likewise the rest of a standard library tells of its files. A patch release changes only a few. */
+static int compare_by_functions(const void *first, const void *second, void *context)
+{
+    (void)context;
+    const struct seen_file *a = first, *b = second;
+    const int order = ORDER(b->count, a->count);
+    return order ? order : ORDER(a->functions, b->functions);
+}
+
+/* Likewise the best-known files of a standard library tell of the rest. A patch release changes few. */
 static bool library_has_changed(const struct trial *trial, const struct source_file *file,
                                 const struct file_lines *seen, struct buffer *evidence)
 {
+    enum { PARTS = 3 };
     const char *recorded = trial->routine->file;
     size_t theirs = strlen(recorded), ours = strlen(file->path), checked = 0, changed = 0;
     while (theirs && ours && recorded[theirs - 1] == file->path[ours - 1]) {
         theirs--;
         ours--;
     }
-    struct buffer path = {0}, ignored = {0};
-    for (size_t i = 0; i < seen->files.count && checked < MOST_FILES; i++) {
+    VEC(struct seen_file) others = {0};
+    for (size_t i = 0; i < seen->files.count; i++) {
         const struct routine *other = seen->files.items[i].functions->routine;
-        if (!is_of_standard_tree(other) || strncmp(other->file, recorded, theirs) != 0)
-            continue;
+        if (is_of_standard_tree(other) && strncmp(other->file, recorded, theirs) == 0)
+            vec_push(&others, seen->files.items[i]);
+    }
+    vec_sort(&others, compare_by_functions, NULL);
+    struct buffer path = {0}, ignored = {0};
+    for (size_t i = 0; i < others.count && checked < MOST_FILES; i++) {
         buffer_cut(&path, 0);
-        buffer_format(&path, "%.*s%s", (int)ours, file->path, other->file + theirs);
+        buffer_format(&path, "%.*s%s", (int)ours, file->path,
+                      others.items[i].functions->routine->file + theirs);
         struct source_file *text = source_finder_read(trial->finder, path.bytes);
         checked += text != NULL;
-        changed += text && file_has_changed(text, seen->files.items[i], &ignored);
+        changed += text && file_has_changed(text, others.items[i], &ignored);
         source_free(text);
     }
     buffer_free(&ignored);
     buffer_free(&path);
-    if (changed < LEAST_WITNESSES || 2 * changed < checked)
+    vec_free(&others);
+    if (changed < LEAST_WITNESSES || PARTS * changed < checked)
         return false;
     buffer_add(evidence, "the library around it is of another release");
     return true;
@@ -110,7 +125,8 @@ static bool is_other_version(void *context, const struct source_file *file, stru
         return false;
     const struct file_lines *seen = listing_file_lines(trial->listing);
     return file_has_changed(file, file_lines_find(seen, routine->file), evidence) ||
-           (is_of_standard_tree(routine) && library_has_changed(trial, file, seen, evidence));
+           ((is_of_standard_tree(routine) || text_starts(routine->package, "cmd/")) &&
+            library_has_changed(trial, file, seen, evidence));
 }
 
 static void gather_claims(struct trial *trial, const struct listed_block *block)
