@@ -149,8 +149,8 @@ void source_enter_lead(struct ui *ui, const struct lead *lead)
     } else {
         source_record_position(ui);
         source_enter_routine(ui, lead->routine);
-        ui->at.source_file = lead->line ? ui_keep(ui, lead->routine->file) : NULL;
-        ui->at.source_line = lead->line;
+        ui->at.source_file = routine_names_file(lead->routine) ? ui_keep(ui, lead->routine->file) : NULL;
+        ui->at.source_line = lead->line ? lead->line : INT32_MIN; /* no such line, so the hottest */
     }
 }
 
