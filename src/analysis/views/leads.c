@@ -41,7 +41,8 @@ static uint32_t category_like(const struct result *result, const struct listing_
 static uint32_t add_entry(struct tracer *tracer, struct lead lead)
 {
     const uint64_t key[] = {lead.kind, lead.routine ? function_key(lead.routine) : 0,
-                            lead.routine && lead.line ? (uintptr_t)lead.routine->file : 0, (uint64_t)lead.line};
+                            lead.routine && lead.line ? (uintptr_t)lead.routine->file : 0,
+                            (uint64_t)lead.line};
     const uint32_t index = intern_add(&tracer->keys, key, sizeof key);
     if (index >= tracer->entries.count)
         vec_push(&tracer->entries, (struct entry){lead});

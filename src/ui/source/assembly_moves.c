@@ -85,7 +85,8 @@ void assembly_show(struct ui *ui, struct assembly **assembly, const struct place
     struct assembly_state *state = &ui->source->code;
     const bool stays = source_keeps_place(ui, &state->shown, scope) && state->assembly &&
                        state->assembly->result != (*assembly)->result && !state->needs_framing;
-    if (stays && source_is_at_hottest(ui))
+    /* A position that names only a line would let the new figures move the cursor within it. */
+    if (stays && (source_is_at_hottest(ui) || ui->at.source_file))
         assembly_record_position(ui);
     SWAP(struct assembly *, state->assembly, *assembly);
     state->asked = state->assembly->result;
