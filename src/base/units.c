@@ -164,34 +164,51 @@ static struct numeral count_for_people(double count)
     return brief(count, symbols[step]);
 }
 
-struct numeral unit_for_people(int64_t value, struct unit unit)
+static struct numeral amount_for_people(double value, struct unit unit)
 {
-    if (!value || unit.family == UNIT_GCU)
-        return unit_for_scripts(value, unit, NULL);
-    const double amount = (double)magnitude(value) * unit.size;
+    const double amount = fabs(value) * unit.size;
     const struct numeral digits = unit.family == UNIT_TIME     ? time_for_people(amount)
                                   : unit.family == UNIT_MEMORY ? memory_for_people(amount)
                                                                : count_for_people(amount);
     return numeral("%s%s", value < 0 ? "-" : "", digits.text);
 }
 
-struct numeral unit_for_scripts(int64_t value, struct unit unit, const struct unit *fixed)
+struct numeral unit_for_people(int64_t value, struct unit unit)
 {
-    if (!value) /* most flats are, and printing a fraction is slow */
-        return (struct numeral){"0"};
-    if (unit.family == UNIT_COUNT)
-        return unit_exact(value, unit);
-    struct unit shown = unit;
-    if (fixed && unit_convertible(unit, *fixed)) {
-        shown = *fixed;
-    } else {
-        for (size_t i = 0; i < COUNT_OF(known); i++)
-            if (known[i].unit.family == unit.family &&
-                (double)magnitude(value) * unit.size >= known[i].unit.size)
-                shown = known[i].unit;
+    return !value || unit.family == UNIT_GCU ? unit_for_scripts(value, unit, NULL)
+                                             : amount_for_people((double)value, unit);
+}
+
+struct numeral fraction_for_people(double value, struct unit unit)
+{
+    const double amount = fabs(value) * unit.size;
+    if (value == 0 || unit.family == UNIT_GCU)
+        return fraction_for_scripts(value, unit, NULL);
+    if (amount >= 99.95)
+        return amount_for_people(value > 0 ? round(amount) : -round(amount), (struct unit){unit.family, 1});
+    const char *symbol = unit.family == UNIT_TIME ? "ns" : unit.family == UNIT_MEMORY ? " B" : "";
+    const char *sign = value < 0 ? "-" : "";
+    if (amount < 0.0005)
+        return numeral("%s<0.001%s", sign, symbol);
+    return amount < 0.0995 ? numeral("%s%.3f%s", sign, amount, symbol)
+                           : numeral("%s%s", sign, brief(amount, symbol).text);
+}
+
+static struct unit unit_to_show(double value, struct unit unit, const struct unit *fixed)
+{
+    if (fixed && unit_convertible(unit, *fixed))
+        return *fixed;
+    for (size_t i = COUNT_OF(known); i-- > 0;) {
+        const bool is_smallest = i == 0 || known[i - 1].unit.family != unit.family;
+        if (known[i].unit.family == unit.family &&
+            (is_smallest || fabs(value) * unit.size >= known[i].unit.size))
+            return known[i].unit;
     }
-    struct numeral result = shown.size == unit.size ? numeral("%" PRId64, value)
-                                                    : numeral("%.2f", (double)value * unit.size / shown.size);
+    return unit;
+}
+
+static struct numeral with_symbol(struct numeral result, struct unit shown)
+{
     if (text_ends(result.text, ".00"))
         result.text[strlen(result.text) - 3] = '\0';
     if (text_is_one_of(result.text, "0 -0"))
@@ -203,6 +220,30 @@ struct numeral unit_for_scripts(int64_t value, struct unit unit, const struct un
         if ((unsigned char)*at <= ' ' || (unsigned char)*at > '~' || strchr("\"\\<>&", *at))
             *at = '_';
     return result;
+}
+
+struct numeral unit_for_scripts(int64_t value, struct unit unit, const struct unit *fixed)
+{
+    if (!value) /* most flats are, and printing a fraction is slow */
+        return (struct numeral){"0"};
+    if (unit.family == UNIT_COUNT)
+        return unit_exact(value, unit);
+    const struct unit shown = unit_to_show((double)value, unit, fixed);
+    return with_symbol(shown.size == unit.size ? numeral("%" PRId64, value)
+                                               : numeral("%.2f", (double)value * unit.size / shown.size),
+                       shown);
+}
+
+struct numeral fraction_for_scripts(double value, struct unit unit, const struct unit *fixed)
+{
+    enum { MOST_DECIMALS = 30 };
+    if (value == 0)
+        return (struct numeral){"0"};
+    const struct unit shown =
+        unit.family == UNIT_COUNT ? (struct unit){UNIT_COUNT, 1, ""} : unit_to_show(value, unit, fixed);
+    const double amount = value * unit.size / shown.size;
+    const double decimals = fabs(amount) < 1 ? fmin(1 - floor(log10(fabs(amount))), MOST_DECIMALS) : 2;
+    return with_symbol(numeral("%.*f", (int)decimals, amount), shown);
 }
 
 struct numeral percent_for_people(double fraction)
@@ -230,4 +271,9 @@ struct numeral percent_for_scripts(double fraction)
 struct numeral numeral_signed(struct numeral digits, int64_t change)
 {
     return change > 0 && !text_equal(digits.text, "0") ? numeral("+%s", digits.text) : digits;
+}
+
+struct numeral numeral_per_op(struct numeral digits)
+{
+    return text_equal(digits.text, "0") ? digits : numeral("%s/op", digits.text);
 }

@@ -55,6 +55,7 @@ void profile_free(struct profile *profile)
     vec_free(&profile->mappings);
     vec_free(&profile->metrics);
     intern_free(&profile->strings);
+    work_free(&profile->work);
     free(profile->name);
     free(profile->truncation.samples);
     free(profile->truncation.lost_callers);

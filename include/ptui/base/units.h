@@ -33,6 +33,11 @@ struct numeral unit_for_people(int64_t value, struct unit unit);
 /* For text reports, with no space: 4.50MB. In `fixed` if it is given and fits, else scaled to the value. */
 struct numeral unit_for_scripts(int64_t value, struct unit unit, const struct unit *fixed);
 
+/* The same two for a value that need not be whole, such as a quotient. Below 1 it keeps its digits:
+ * 0.25ns. */
+struct numeral fraction_for_people(double value, struct unit unit);
+struct numeral fraction_for_scripts(double value, struct unit unit, const struct unit *fixed);
+
 /* Every digit, without a unit. A count in thousandths or less has a decimal point: 31.23. */
 struct numeral unit_exact(int64_t value, struct unit unit);
 
@@ -47,6 +52,9 @@ struct numeral percent_for_scripts(double fraction);
 
 /* Puts a plus sign before a positive change. */
 struct numeral numeral_signed(struct numeral digits, int64_t change);
+
+/* Puts "/op" after anything but a bare 0. */
+struct numeral numeral_per_op(struct numeral digits);
 
 static inline uint64_t magnitude(int64_t value)
 {

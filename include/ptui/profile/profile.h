@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "ptui/base/intern.h"
+#include "ptui/profile/work.h"
 
 /* The label of a base's samples, which are negated, in a profile that holds a comparison. */
 #define BASE_LABEL_KEY "pprof::base"
@@ -160,6 +161,7 @@ struct profile {
     size_t deepest;         /* no stack has more frames, inlined ones included */
     bool is_from_elsewhere; /* known to be of another machine, whose paths held other files */
     struct truncation truncation;
+    struct work work;
     VEC(struct raw_note) notes; /* on what loading found wrong and worked around */
     VEC(struct naming) namings;
 };

@@ -57,6 +57,9 @@ static bool compute(struct result *result, const struct task *task, struct error
     if (!sides_choose(result, error) || !consult_catalog(result, task, error) ||
         !filter_labels(result, error) || !filter_frames(result, task, error))
         return false;
+    work_apply(result);
+    if (!sides_check_sums(result, error))
+        return false;
     totals_add_up(result, task);
     truncation_add_up(result, task);
     causes_add_up(result, task);
@@ -97,6 +100,7 @@ void result_release(struct result *result)
     for (size_t index = 0; index < result->side_count; index++) {
         struct side *side = &result->sides[index];
         free(side->frame_flags);
+        free(side->scaled);
         free(side->standing);
         free(side->hidden_keys);
     }

@@ -27,8 +27,9 @@ struct side {
     const struct profile *profile;
     uint32_t first_sample; /* the samples of both sides are numbered in one run */
     uint32_t metric;
-    double scale; /* into the subject's unit, or to the base's total */
-    bool negated; /* its values are stored with the other sign */
+    double scale;    /* into the subject's unit, or to the base's total */
+    int64_t *scaled; /* by sample, in place of its value times `scale`; or NULL */
+    bool negated;    /* its values are stored with the other sign */
     struct sample_counter counter;
     uint8_t *standing; /* by sample */
     bool *hidden_keys; /* of labels, by the profile's string */
@@ -70,12 +71,12 @@ static inline bool result_has_causes(const struct result *result)
     return result->summary.query.mine || meaning_is_waiting(result->summary.meaning);
 }
 
-/* Returns the side's index; NULL while none stands, and where the query's stacks are not those that it holds.
- */
+/* Returns the side's index; NULL while none stands, and where the query's stacks or values are not those that
+ * it holds. */
 static inline const struct index *index_of_side(const struct result *result, const struct side *side)
 {
     const struct grouping_index *index = result->grouping->index;
-    return index && !result->summary.query.filters.noinlines
+    return index && !result->summary.query.filters.noinlines && !side->scaled
                ? index->of_profile[side->table - result->table->frames]
                : NULL;
 }
@@ -191,6 +192,12 @@ bool sides_choose(struct result *result, struct error *error);
 bool filter_labels(struct result *result, struct error *error);
 bool filter_frames(struct result *result, const struct task *task, struct error *error);
 
+/* Counts the operations that the filters leave, and brings the subject to the base's work. */
+void work_apply(struct result *result);
+
+/* Fails unless the largest sum that can arise fits, as sums are not checked one by one. */
+bool sides_check_sums(const struct result *result, struct error *error);
+
 /* Adds up every node's flat and cum. */
 void totals_add_up(struct result *result, const struct task *task);
 
@@ -213,6 +220,13 @@ uint32_t sample_category(const struct result *result, const struct side *side, u
 
 /* Gives the standing `otherwise` to the kept samples that the choice does not hold for. */
 void side_keep_choice(struct side *side, const struct label_choice *choice, enum standing otherwise);
+
+/* Whether the sides are benchmarks that ran for a set time, and their operations are not known. */
+bool work_differs(const struct summary *summary);
+
+/* Multiplies the side's values by `scale` and, unless that is NULL, each by its own factor. What rounding
+ * takes from one value goes to the next, so that small counts keep their sum. */
+void side_scale(struct side *side, double scale, const double *factors);
 
 /* Returns the factor that brings the subject's total of a metric to the base's. */
 double sides_normal_scale(const struct result *result, uint32_t metric);

@@ -91,6 +91,8 @@ static inline void scan_move(struct scan *scan, uint32_t sample)
     scan->side_index = sample_side(scan->result, sample);
     scan->side = &scan->result->sides[scan->side_index];
     scan->weight = side_weight(scan->side, side_values(scan->side, sample - scan->side->first_sample));
+    if (scan->side->scaled)
+        scan->weight.value = scan->side->scaled[sample - scan->side->first_sample];
 }
 
 /* Sets the frames of a scan that is without stacks. */

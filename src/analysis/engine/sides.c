@@ -93,8 +93,28 @@ double sides_normal_scale(const struct result *result, uint32_t metric)
     return own_total == 0 || theirs == NONE ? 0 : side_signed_total(before, theirs) / own_total;
 }
 
-/* Sums are not checked one by one, so the largest that can arise must fit. */
-static bool check_sums(const struct result *result, struct error *error)
+void side_scale(struct side *side, double scale, const double *factors)
+{
+    const uint32_t count = profile_sample_count(side->profile);
+    side->scale = scale;
+    if (scale == 1 && !factors)
+        return;
+    side->scaled = memory_resize(side->scaled, count, sizeof *side->scaled);
+    double carried = 0, plain_total = 0, scaled_total = 0;
+    for (uint32_t sample = 0; sample < count; sample++) {
+        const double value = (double)profile_value(side->profile, sample, side->metric);
+        const double exact = value * scale * (factors ? factors[sample] : 1);
+        const double rounded = value == 0 ? 0 : floor(exact + carried + 0.5);
+        carried += exact - rounded;
+        side->scaled[sample] = fabs(rounded) < 0x1p63 ? (int64_t)rounded : 0; /* sides_check_sums refuses */
+        plain_total += fabs(value);
+        scaled_total += fabs(exact);
+    }
+    if (factors && plain_total > 0)
+        side->scale = scaled_total / plain_total;
+}
+
+bool sides_check_sums(const struct result *result, struct error *error)
 {
     const struct summary *summary = &result->summary;
     double largest_sum = 0;
@@ -121,5 +141,6 @@ bool sides_choose(struct result *result, struct error *error)
     summary->comparing = result->side_count > 1;
     if (summary->query.normalize)
         result->sides[AFTER].scale = sides_normal_scale(result, summary->metric);
-    return check_sums(result, error);
+    summary->work_differs = work_differs(summary);
+    return true;
 }

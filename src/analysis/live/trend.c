@@ -79,7 +79,7 @@ static void measure(struct point *point, struct profile *profile, const struct r
                     const struct task *task)
 {
     const struct summary *summary = result_summary(shown);
-    if (summary->subject == profile && !summary->query.normalize) {
+    if (summary->subject == profile && !summary->query.normalize && !summary->base_ops) {
         fill(point, shown);
         return;
     }

@@ -100,9 +100,22 @@ static bool add_sample(struct rewriter *rewriter, const struct scan *scan)
     for (uint32_t metric = 0; metric < width; metric++)
         fits &= unit_scale(profile_value(side->profile, scan_index(scan), metric), rewriter->scales[metric],
                            &rewriter->values[metric]);
+    if (side->scaled)
+        rewriter->values[side->metric] = side->scaled[scan_index(scan)];
     builder_add_sample(to, &(struct builder_sample){builder_take_stack(to), rewriter->values, width,
                                                     rewriter->label_sets.items[scan_label_set(scan)]});
     return fits;
+}
+
+/* What is held at one moment does not grow with the work. */
+static double work_scale(const struct result *result, uint32_t metric)
+{
+    const struct profile *subject = result->summary.subject, *base = result->summary.base;
+    if (!base || !base->work.ops || !subject->work.ops ||
+        metric_is_level(subject, metric, metric_meaning(subject, metric)))
+        return 1;
+    return result->summary.ops ? result->sides[AFTER].scale
+                               : (double)base->work.ops / (double)subject->work.ops;
 }
 
 static bool add_side(struct merger *merger, const struct result *result, size_t index, bool marks_base,
@@ -116,7 +129,7 @@ static bool add_side(struct merger *merger, const struct result *result, size_t 
     for (uint32_t metric = 0; metric < side->profile->metrics.count; metric++)
         rewriter.scales[metric] = index == BEFORE                   ? (side->negated ? 1 : -1)
                                   : result->summary.query.normalize ? sides_normal_scale(result, metric)
-                                                                    : 1;
+                                                                    : work_scale(result, metric);
     copy_tables(&rewriter, index == BEFORE && marks_base);
     struct scan scan;
     scan_begin_side(&scan, result, index, NULL);

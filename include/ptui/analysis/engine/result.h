@@ -30,6 +30,14 @@ struct node_marks {
     bool inlined, called_plainly; /* somewhere; both can be true */
 };
 
+/* The benchmarks whose operations are counted: those of which the filters leave something. */
+struct counted_benchmarks {
+    size_t count, functions;            /* sub-benchmarks share a function */
+    const char *first, *first_function; /* NULL if there are none */
+    bool are_matched;                   /* each was scaled to its namesake in the base */
+    size_t unmatched;                   /* of both sides together, those that the other did not run */
+};
+
 struct summary {
     struct query query;
     const struct profile *subject, *base; /* `base` is NULL unless two profiles are compared */
@@ -40,6 +48,10 @@ struct summary {
     int64_t total;         /* what percentages are of */
     int64_t before, after; /* each side's total, before filters */
     double share_left;     /* by the filters */
+    /* Both are 0 unless figures are per operation. Values stay totals, at the base's work if there is one. */
+    int64_t ops, base_ops;
+    struct counted_benchmarks benchmarks;
+    bool work_differs; /* or may, and nothing says by how much */
     bool counts_samples;
     int64_t samples;
     bool has_negatives;
@@ -99,7 +111,10 @@ double result_share(const struct result *result, int64_t value);
 /* Applies the query's divide_by, which is for printing only. */
 int64_t result_divided(const struct result *result, int64_t value);
 
-/* Both write a value in the result's unit, as divide_by and unit ask. */
+/* Returns the operations that values are divided by when they are written out; 0 if they are not. */
+int64_t result_ops(const struct result *result);
+
+/* Both write a value in the result's unit, as divide_by and unit ask, and per operation if it has any. */
 struct numeral result_for_scripts(const struct result *result, int64_t value);
 struct numeral result_for_people(const struct result *result, int64_t value);
 
