@@ -223,10 +223,10 @@ TEST(a_stripped_binary_gives_nothing_to_a_neighbour)
     const char *rows =
         output_of("strip -o kept/stripped kept/app && ptui --top --json kept/stripped app.prof |"
                   " jq -r '.rows[] | select(.flat > 0) | .name'");
-    require(text_starts(rows, "[app]\n"));
+    require(text_starts(rows, "app+0x"));
     assert_lacks(rows, "idle_");
     assert_lacks(rows, "etext");
-    assert_contains(output_of("ptui --folded kept/stripped app.prof"), "main;work;[app]");
+    assert_contains(output_of("ptui --folded kept/stripped app.prof"), "main;work;app+0x");
     assert_contains(notes("kept/stripped app.prof"), "[unsymbolized]");
     assert_contains(notes("kept/stripped app.prof"), "It is stripped");
 }

@@ -65,15 +65,30 @@ static const char *hotspot_method(const char *name)
     return method[length] == '(' && memchr(method, '.', length) ? method : NULL;
 }
 
+/* A profile of allocations ends each stack in the class that was allocated: "byte[]", "java.lang.String". */
+static bool is_allocated_class(const char *name)
+{
+    const size_t length = strcspn(name, "./[(: ");
+    if (name[length] == '[')
+        return text_ends(name, "[]") &&
+               text_among("boolean byte char short int long float double", name, length);
+    return name[length] && strchr("./", name[length]) && !strpbrk(name, "(: ") &&
+           (text_ends(name, "[]") || text_starts(name, "java.lang.") || text_starts(name, "java.util."));
+}
+
 static const char *claims_name(const char *name)
 {
     const char *method = hotspot_method(name);
-    return method ? method : text_starts(name, "|lm:") || class_offset(name) ? name : NULL;
+    return method                                                                        ? method
+           : text_starts(name, "|lm:") || class_offset(name) || is_allocated_class(name) ? name
+                                                                                         : NULL;
 }
 
 static struct verdict judge_name(struct origins *origins, const char *name, struct source source)
 {
     (void)source;
+    if (!class_offset(name) && is_allocated_class(name))
+        return verdict_settle(origins, OWNER_STANDARD, "the allocator", strlen("the allocator"));
     /* perf's agents write a JVM signature, and Datadog puts the .NET assembly first. */
     const bool has_assembly = text_starts(name, "|lm:");
     if (has_assembly)
