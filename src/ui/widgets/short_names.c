@@ -4,9 +4,10 @@
 #include "ptui/analysis/engine/brief.h"
 #include "ptui/base/path.h"
 #include "ptui/base/utf8.h"
+#include "ptui/runtimes/names.h"
 #include "widgets.h"
 
-enum { SENTENCE_WIDTH = 32 };
+enum { SENTENCE_WIDTH = 32, LEAST_SUFFIX = 10 };
 
 /* Returns the longest end of `text` that takes at most `width` columns. */
 static const char *tail_of(const char *text, int width)
@@ -83,14 +84,25 @@ static void add_distinction(struct buffer *out, const struct result *result, con
     buffer_add(out, ")");
 }
 
-/* Adds a node's name, its file if asked, its line and its distinction. The name is sure of half the room. */
+/* Returns the columns that a name is sure of: half, or more if its own identifier needs them. */
+static int share_of_name(const struct routine *routine, int width, int needed_by_rest)
+{
+    const int length = utf8_width(routine->name), half = length < width / 2 ? length : width / 2;
+    const int own = (int)strcspn(name_own(routine->short_name), "<[( ");
+    const int wanted = own < width - needed_by_rest ? own : width - needed_by_rest;
+    return wanted > half ? wanted : half;
+}
+
+/* Adds a node's name, its file if asked, its line and its distinction. A box of the flame graph, which has
+ * its place to tell it apart, gives up all the rest for the own name. */
 static void add_label(struct buffer *out, const struct result *result, const struct node *node,
                       bool with_file, struct name_room room)
 {
     const struct routine *routine = result_routine(result, node->routine);
     struct buffer rest = {0}, line = {0};
-    const int length = utf8_width(routine->name);
-    const int most = room.width - (length < room.width / 2 ? length : room.width / 2);
+    const bool has_suffix = node->line || node->label != node->pprof_label;
+    const int most =
+        room.width - share_of_name(routine, room.width, has_suffix && !room.without_path ? LEAST_SUFFIX : 0);
     if (node->line)
         buffer_format(&line, ":%" PRId32, node->line);
     if (with_file && *routine->file && most - (int)line.length > 2) {
