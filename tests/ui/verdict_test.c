@@ -166,6 +166,16 @@ TEST(where_nothing_can_be_named_it_says_why)
     }
 }
 
+TEST(a_profile_of_idling_opens_on_the_users_code_all_the_same)
+{
+    sketch_write("idle.pb", "types goroutine/count\nmain.loop runtime.chanrecv1 runtime.gopark = 2\n"
+                            "net/http.serve runtime.selectgo runtime.gopark = 90\n");
+    struct driver *driver = driver_open("idle.pb", 80, 24);
+    assert_contains(driver_type(driver, ""), "No clear place to start");
+    assert_contains(driver_cursor_row(driver), "main.loop");
+    driver_close(driver);
+}
+
 TEST(the_gravest_warning_is_the_one_shown)
 {
     assert_verdict("examples/deep/cpu.pb.gz", "\n Warning: Cut stacks (69.6%)");
@@ -186,6 +196,7 @@ int main(void)
         cmocka_unit_test(a_change_beyond_noise_comes_before_a_larger_one_within_it),
         cmocka_unit_test(of_memory_in_use_what_grew_comes_before_what_shrank),
         cmocka_unit_test(where_nothing_can_be_named_it_says_why),
+        cmocka_unit_test(a_profile_of_idling_opens_on_the_users_code_all_the_same),
         cmocka_unit_test(the_gravest_warning_is_the_one_shown),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);

@@ -111,7 +111,7 @@ static void find_cause(struct start *start, const struct result *own)
                                                                                 : START_FOR_WORK;
         start->cause_noun = index == CAUSE_NONE ? advice_runtime_name(summary->subject) : category->noun;
         start->cause_value = causes.rows[i].figures.flat;
-        start->wait_phrase = category->phrase;
+        start->wait_phrase = index == FIRST_WAIT + WAIT_UNKNOWN ? NULL : category->phrase;
         start->waits_for_lock = index == FIRST_WAIT + WAIT_LOCK;
         return;
     }

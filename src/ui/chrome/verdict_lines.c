@@ -48,7 +48,8 @@ static void choose_words(struct buffer *text, const struct verdict *verdict, str
         enum verdict_detail detail;
         bool without_package;
     } wordings[] = {{VERDICT_IN_TWO_LINES, false}, {VERDICT_WITH_ADVICE, false}, {VERDICT_WITH_CALLER, false},
-                    {VERDICT_WITH_LINE, false},    {VERDICT_WITH_LINE, true},    {VERDICT_BARE, true}};
+                    {VERDICT_WITH_WHY, false},     {VERDICT_WITH_WHY, true},     {VERDICT_WITH_LINE, false},
+                    {VERDICT_WITH_LINE, true},     {VERDICT_BARE, true}};
     struct buffer name = {0};
     for (size_t i = 0; i < COUNT_OF(wordings); i++) {
         buffer_cut(&name, 0);

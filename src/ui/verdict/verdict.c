@@ -140,7 +140,7 @@ static bool is_on_first_page(struct list list, int height)
 void verdict_lead_cursor(struct ui *ui, int top_height)
 {
     const struct kept_verdict *current = find_current(ui);
-    if (!ui->follows_verdict || !current || !current->notes.verdict.is_found || ui->pane_jobs[PANE_TOP] ||
+    if (!ui->follows_verdict || !current || !current->notes.verdict.has_place || ui->pane_jobs[PANE_TOP] ||
         ui->session->query_job)
         return;
     const struct pane *top = ui->panes[PANE_TOP];

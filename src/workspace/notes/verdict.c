@@ -80,11 +80,11 @@ static const char *word_cost(struct note_writer *writer, const struct start *sta
         buffer_add(&writer->text,
                    start->cause_value == start->value ? " in its own code" : ", mostly its own code");
     else if (start->cause == START_MIXED)
-        buffer_add(&writer->text, ", for several kinds of work");
+        buffer_add(&writer->text, ", library calls included");
     else
         note_add_cause(writer, start);
     /* The figure is then neither the flat nor the cum of its row. */
-    const bool is_charged = start->cause != START_IN_OWN_CODE && start->cause != START_CAUSE_UNKNOWN;
+    const bool is_charged = start->cause == START_FOR_WORK || start->cause == START_IN_LIBRARY;
     return is_charged ? "That counts what it asks of the runtime and libraries." : NULL;
 }
 
@@ -101,9 +101,7 @@ static const char *word_place(struct note_writer *writer, const struct start *st
 
 static void word_line(struct note_writer *writer, const struct start *start)
 {
-    if (start->names_line && start->line_value == start->value)
-        buffer_add(&writer->text, "All of it is on that line.");
-    else if (start->names_line)
+    if (start->names_line && start->line_value != start->value)
         buffer_format(&writer->text, "Its costliest line, %" PRId32 ", has %s.", start->place.line,
                       note_part(writer, start->line_value).text);
 }
@@ -148,7 +146,7 @@ static void word_lead(struct note_writer *writer, const struct start *start)
     struct buffer *text = &writer->text;
     if (start->reason == START_IDLE)
         buffer_add(text, "Focus (f) on the function that is slow to answer.");
-    else if (start->reason == START_ELSEWHERE)
+    else if (start->reason == START_ELSEWHERE && !note_is_of_waits(writer))
         buffer_format(text, "%s leads; press M to see it.", short_name(writer, start->rest.node));
     else if (start->reason == START_NO_OWN_CODE && start->rest.node != NONE)
         buffer_format(text, "%s has %s; --mine=REGEX says what is yours.",
@@ -166,25 +164,37 @@ static const char *keep_text(struct note_writer *writer)
     return kept;
 }
 
+static void write_found(struct note_writer *writer, const struct start *start, bool of_sums)
+{
+    struct verdict *verdict = &writer->notes->verdict;
+    struct intern *strings = &writer->notes->strings;
+    verdict->names_line = start->names_line;
+    verdict->name = intern_keep(strings, short_name(writer, start->node));
+    if (start->caller != NONE)
+        verdict->caller = intern_keep(strings, name_without_package(short_name(writer, start->caller)));
+    buffer_add(&writer->text, of_sums ? "as a sum " : "");
+    verdict->advice = word_place(writer, start);
+    buffer_add(&writer->text, ".");
+    verdict->finding = keep_text(writer);
+    if (!verdict->advice) {
+        word_line(writer, start);
+        verdict->advice = keep_text(writer);
+    }
+}
+
 void verdict_write(struct notes *notes, const struct result *own, const struct start *start, bool of_sums)
 {
     struct note_writer writer = {notes, own, result_summary(own)};
     struct verdict *verdict = &notes->verdict;
     verdict->is_found = start_is_found(start);
-    if (verdict->is_found) {
+    /* The first row of a profile of waiting is only the means of it, so any of the user's says more. */
+    const bool of_waits =
+        !writer.summary->comparing && (note_is_of_waits(&writer) || start->reason == START_IDLE);
+    verdict->has_place = verdict->is_found || (of_waits && start->node != NONE);
+    if (verdict->has_place)
         verdict->place = note_keep_place(&writer, start->place);
-        verdict->names_line = start->names_line;
-        verdict->name = intern_keep(&notes->strings, short_name(&writer, start->node));
-        if (start->caller != NONE)
-            verdict->caller =
-                intern_keep(&notes->strings, name_without_package(short_name(&writer, start->caller)));
-        verdict->advice = word_place(&writer, start);
-        buffer_add(&writer.text, of_sums ? " (a sum, not a mean)." : ".");
-        verdict->finding = keep_text(&writer);
-        if (!verdict->advice) {
-            word_line(&writer, start);
-            verdict->advice = keep_text(&writer);
-        }
+    if (verdict->is_found) {
+        write_found(&writer, start, of_sums);
     } else {
         word_absence(&writer, start);
         buffer_add(&writer.text, ".");
@@ -208,7 +218,11 @@ void verdict_describe(struct buffer *out, const struct verdict *verdict, const c
     }
     if (!verdict->finding)
         return;
-    buffer_add(out, verdict->finding);
+    const char *why = verdict->is_found && detail < VERDICT_WITH_WHY ? strstr(verdict->finding, ", ") : NULL;
+    if (why)
+        buffer_format(out, "%.*s.", (int)(why - verdict->finding), verdict->finding);
+    else
+        buffer_add(out, verdict->finding);
     if (*verdict->advice && detail >= VERDICT_WITH_ADVICE)
         buffer_format(out, "%c%s", detail == VERDICT_IN_TWO_LINES ? '\n' : ' ', verdict->advice);
 }
@@ -219,7 +233,6 @@ static const struct warning_kind {
     const char *id, *consequence;
     double gravity;
 } warning_kinds[] = {
-    {"empty", "", 3},
     {"binary-mismatch", ", so names may be wrong", 2},
     {"unequal-work", ", so neither is shown to be better", 2},
     {"outlier", "", 2},
@@ -227,7 +240,7 @@ static const struct warning_kind {
     {"few-samples", ", so the order may be chance", 0.5},
     {"durations", ": was the work equal?", 0.3},
     {"no-callers", ", so only flats are right"},
-    {"broken-stacks", ", so cums may be far too low"},
+    {"broken-stacks", ", so cums may be too low"},
     {"truncated", ", so cums may be too low"},
     {"unsymbolized", ""},
     {"no-stack", ""},
@@ -257,7 +270,8 @@ const struct note *verdict_gravest_warning(const struct notes *notes, const stru
     const struct note *gravest = NULL;
     for (size_t i = 0; i < notes->list.count; i++) {
         const struct note *note = &notes->list.items[i];
-        if (note->level == NOTE_WARNING &&
+        /* The verdict itself says that a profile is empty. */
+        if (note->level == NOTE_WARNING && !text_equal(note->id, "empty") &&
             (!gravest || gravity_of(note, result) > gravity_of(gravest, result)))
             gravest = note;
     }
@@ -269,6 +283,7 @@ void verdict_describe_warning(struct buffer *out, const struct note *warning, co
     const struct warning_kind *kind = kind_of(warning);
     if (!kind->id) {
         const char *end = strstr(warning->text, ". ");
+        buffer_format(out, "%s: ", warning->title);
         buffer_add_bytes(out, warning->text, end ? (size_t)(end + 1 - warning->text) : strlen(warning->text));
         return;
     }

@@ -36,13 +36,14 @@ struct note {
 
 /* Where to start, or why no place can be named. Its parts are apart so that a narrow screen can drop some. */
 struct verdict {
-    bool is_found;
-    struct place place; /* the rest of this group is set only if it is found */
-    bool names_line;
+    bool is_found, has_place; /* a place that is not found is only the best row to open on */
+    struct place place;
+
+    bool names_line;    /* these three are set only if it is found */
     const char *name;   /* the function's, for a sentence */
     const char *caller; /* of which it is only a step; or NULL */
 
-    const char *finding; /* its share and why, to follow the place; or a sentence on why there is none */
+    const char *finding; /* its share and, after a comma, why; or a sentence on why there is no start */
     const char *advice;  /* a further sentence, or "" */
 };
 
