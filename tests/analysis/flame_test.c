@@ -160,8 +160,8 @@ TEST(zoom_and_selection_survive_queries_and_carry_to_other_panes)
     assert_contains(driver_type(driver, "n"), "▶lex 30.0%");
     assert_contains(driver_type(driver, "c"), "▶lex 70.0%");
     driver_type(driver, "c");
-    assert_contains(driver_send(driver, (struct event){MOUSE_CLICK, 4, 70}), "▶emit");
-    assert_contains(driver_send(driver, (struct event){MOUSE_CLICK, 4, 70}), "zoomed");
+    assert_contains(driver_send(driver, (struct event){MOUSE_CLICK, 6, 70}), "▶emit");
+    assert_contains(driver_send(driver, (struct event){MOUSE_CLICK, 6, 70}), "zoomed");
     driver_close(driver);
 }
 

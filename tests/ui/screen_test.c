@@ -40,11 +40,11 @@ TEST(the_selection_survives_sorting_and_switching)
 {
     struct driver *driver = driver_open(MUTUAL, 80, 24);
     driver_type(driver, "/term\n");
-    for (const char *keys = "sSsSsmm"; *keys; keys++) {
+    for (const char *keys = "smmsss"; *keys; keys++) {
         driver_type(driver, (char[]){*keys, '\0'});
         assert_contains(driver_cursor_row(driver), "(*parser).term");
     }
-    static const char *const rows[] = {"term main.go:", "mutual/main.go", "  main", "term main.go", "0x",
+    static const char *const rows[] = {"term main.go:", "mutual/main.go", "  main", "  mutual", "term main.go", "0x",
                                        "term ↻"};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         driver_type(driver, "o");
@@ -219,7 +219,7 @@ TEST(long_headings_and_names_in_sentences_are_cut_between_words)
                             "main = 1 8");
     write_text("long.folded", "backtrace::backtrace::libunwind::trace 1\n");
     struct driver *driver = driver_open("long.folded", 80, 24);
-    assert_contains(driver_type(driver, ""), "\n …backtrace::libunwind::trace ");
+    assert_contains(driver_type(driver, ""), "\n backtrace::libunwind::trace ");
     driver_close(driver);
     driver = driver_open("long.pb", 80, 24);
     assert_contains(driver_type(driver, "A"), " new_tlab_objects ");

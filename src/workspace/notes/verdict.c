@@ -99,6 +99,14 @@ static const char *word_place(struct note_writer *writer, const struct start *st
                                                                  : word_cost(writer, start);
 }
 
+/* Beside means, which are no shares of anything, a percentage would be taken for one. */
+static const char *word_sum(struct note_writer *writer, const struct start *start)
+{
+    buffer_format(&writer->text, "%s%s as a sum", writer->summary->comparing ? "changed by " : "",
+                  result_in_words(writer->result, start->value).text);
+    return "That is your largest sum; the rows show means.";
+}
+
 static void word_line(struct note_writer *writer, const struct start *start)
 {
     if (start->names_line && start->line_value != start->value)
@@ -172,8 +180,7 @@ static void write_found(struct note_writer *writer, const struct start *start, b
     verdict->name = intern_keep(strings, short_name(writer, start->node));
     if (start->caller != NONE)
         verdict->caller = intern_keep(strings, name_without_package(short_name(writer, start->caller)));
-    buffer_add(&writer->text, of_sums ? "as a sum " : "");
-    verdict->advice = word_place(writer, start);
+    verdict->advice = (of_sums ? word_sum : word_place)(writer, start);
     buffer_add(&writer->text, ".");
     verdict->finding = keep_text(writer);
     if (!verdict->advice) {
