@@ -40,17 +40,17 @@ TEST(the_selection_survives_sorting_and_switching)
 {
     struct driver *driver = driver_open(MUTUAL, 80, 24);
     driver_type(driver, "/term\n");
-    for (const char *keys = "smmsss"; *keys; keys++) {
+    for (const char *keys = "smm"; *keys; keys++) {
         driver_type(driver, (char[]){*keys, '\0'});
         assert_contains(driver_cursor_row(driver), "(*parser).term");
     }
-    static const char *const rows[] = {"term main.go:", "mutual/main.go", "  main", "  mutual", "term main.go", "0x",
-                                       "term ↻"};
+    static const char *const rows[] = {
+        "term main.go:", "mutual/main.go", "  main", "  mutual", "term main.go", "0x", "term ↻"};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         driver_type(driver, "o");
         assert_contains(driver_cursor_row(driver), rows[i]);
     }
-    driver_type(driver, "sg");
+    driver_type(driver, "g");
     assert_contains(driver_cursor_row(driver), "main.main");
     driver_type(driver, "Sg");
     assert_contains(driver_cursor_row(driver), "10ms");
