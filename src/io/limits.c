@@ -53,7 +53,7 @@ static uint64_t table_bytes(const struct profile *profile)
 {
     return BYTES_OF(profile->stacks) + BYTES_OF(profile->values) + BYTES_OF(profile->frames) +
            BYTES_OF(profile->locations) + BYTES_OF(profile->functions) + BYTES_OF(profile->labels) +
-           BYTES_OF(profile->strings.entries);
+           BYTES_OF(profile->strings.entries) + times_bytes(&profile->times);
 }
 
 bool limits_check(const struct limits *limits, struct usage usage, struct error *error)

@@ -42,6 +42,7 @@ void profile_free(struct profile *profile)
         free(profile->namings.items[i].explanation);
     vec_free(&profile->namings);
     vec_free(&profile->comments);
+    times_free(&profile->times);
     vec_free(&profile->label_starts);
     vec_free(&profile->labels);
     vec_free(&profile->label_sets);

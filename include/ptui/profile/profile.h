@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "ptui/base/intern.h"
+#include "ptui/profile/times.h"
 #include "ptui/profile/work.h"
 
 /* The label of a base's samples, which are negated, in a profile that holds a comparison. */
@@ -34,6 +35,8 @@ struct metric {
     bool overflows;      /* that total does not fit, so no sum of this metric can be trusted */
     bool has_meaning;    /* its reader knew it. Ask metric_meaning, which guesses where that is false. */
     enum meaning meaning;
+    uint8_t time_tracks; /* a bit for each track of the times that says when its values arose; 0 means 1 */
+    bool counts_entries; /* each entry of the times added one to it, whatever its weight */
 };
 
 struct mapping {
@@ -148,6 +151,7 @@ struct profile {
     index_vec label_sets;   /* by sample; set 0 is empty */
     VEC(struct label) labels;
     index_vec label_starts; /* by set, and one past the end */
+    struct times times;     /* empty where the source has none */
 
     uint32_t default_type, period_type, period_unit, drop_frames, keep_frames, doc_url; /* text */
     index_vec comments;                                                                 /* text */
