@@ -19,6 +19,7 @@ struct event {
     uint32_t sum, core_type; /* if it is one type of core's part: the event of all, and a text; else 0 */
     uint64_t samples, periods, first_period;
     bool period_varies, overflows;
+    bool lacks_times; /* some of its samples do */
 };
 
 /* A sample's values until all events are known. Its event is its group in the builder. */
@@ -37,6 +38,7 @@ struct perf_profile {
     index_vec label_sets; /* by owner */
     struct owner last_owner;
     uint32_t last_label_set;
+    VEC(uint64_t) untimed; /* by sample, up to the last that has any: the weight that came without a time */
     uint64_t sample_count, lost, earliest, latest;
 };
 
@@ -92,8 +94,9 @@ void perf_profile_add_sample(struct perf_profile *perf, const struct perf_profil
 {
     /* A sum can overflow only if its event's does, which is noticed below. */
     const int64_t values[VALUE_COUNT] = {[SAMPLES] = 1, [PERIODS] = (int64_t)sample->period};
-    builder_sum_sample(perf->builder, &(struct builder_sample){sample->stack, values, VALUE_COUNT,
-                                                               label_set_of(perf, sample), sample->event});
+    const uint32_t index = builder_sum_sample(
+        perf->builder, &(struct builder_sample){sample->stack, values, VALUE_COUNT,
+                                                label_set_of(perf, sample), sample->event});
 
     struct event *event = &perf->events.items[sample->event];
     if (!event->samples++)
@@ -103,8 +106,16 @@ void perf_profile_add_sample(struct perf_profile *perf, const struct perf_profil
     event->overflows |= sample->period > INT64_MAX || event->periods > INT64_MAX;
 
     perf->sample_count++;
-    if (!sample->time || sample->time >= PERF_NO_REAL_TIME)
+    if (index == NONE)
         return;
+    if (!sample->time || sample->time > INT64_MAX) {
+        event->lacks_times = true;
+        while (perf->untimed.count <= index)
+            vec_push(&perf->untimed, 0);
+        perf->untimed.items[index] += sample->period ? sample->period : 1;
+        return;
+    }
+    times_add_instant(&perf->profile->times, 0, index, (int64_t)sample->time, sample->period);
     if (sample->time < perf->earliest)
         perf->earliest = sample->time;
     if (sample->time > perf->latest)
@@ -161,6 +172,7 @@ static void add_part(struct event *sum, const struct event *part)
     if (!sum->samples)
         sum->first_period = part->first_period;
     sum->period_varies |= part->period_varies || (part->samples && part->first_period != sum->first_period);
+    sum->lacks_times |= part->lacks_times;
     sum->samples += part->samples;
     sum->periods += part->periods;
     sum->overflows |= part->overflows || sum->periods > INT64_MAX;
@@ -248,6 +260,7 @@ static void add_metrics(struct profile *profile, struct event *event, struct idm
     buffer_add(&type, EVENT_SAMPLES_SUFFIX);
     event->first_metric = (uint32_t)profile->metrics.count;
     add_metric(profile, is_plain ? "samples" : type.bytes, "count", is_clock);
+    vec_last(&profile->metrics).counts_entries = profile->times.count && !event->lacks_times;
     buffer_cut(&type, name_length);
     if (event->periods || !event->samples)
         add_metric(profile, type.bytes, is_time ? "nanoseconds" : "count", is_clock);
@@ -351,9 +364,20 @@ static void put_program_first(struct profile *profile)
     }
 }
 
+/* Among samples with times, one without is known only to be from within the recording. */
+static void spread_untimed(struct perf_profile *perf)
+{
+    struct times *times = &perf->profile->times;
+    const struct time_interval whole = {times->first, times->last + 1};
+    for (uint32_t sample = 0; times->count && sample < perf->untimed.count; sample++)
+        if (perf->untimed.items[sample])
+            times_add_spread(times, 0, sample, whole, perf->untimed.items[sample]);
+}
+
 bool perf_profile_finish(struct perf_profile *perf, struct error *error)
 {
     struct profile *profile = perf->profile;
+    spread_untimed(perf);
     add_sums_of_cores(perf);
     for (size_t i = 0; i < perf->events.count; i++)
         if (perf->events.items[i].overflows)
@@ -387,6 +411,7 @@ void perf_profile_free(struct perf_profile *perf)
         return;
     vec_free(&perf->events);
     vec_free(&perf->label_sets);
+    vec_free(&perf->untimed);
     intern_free(&perf->owners);
     free(perf);
 }

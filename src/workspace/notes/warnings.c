@@ -59,6 +59,19 @@ static void note_loading(struct note_writer *writer, const struct profile *profi
     }
 }
 
+static void note_coarse_times(struct note_writer *writer, const struct profile *profile)
+{
+    if (!profile->times.is_coarse)
+        return;
+    buffer_format(
+        &writer->text,
+        "%s has too many samples to keep the exact time of each, so times are rounded down to steps "
+        "of %s. Totals are exact, but a range of time can be off by a step at each end. For exact "
+        "times, record for less long or at a lower rate.",
+        profile->name, unit_for_people(times_resolution(&profile->times), unit_parse("ns")).text);
+    note_add(writer, "coarse-times", NOTE_ADVICE, "Rounded times");
+}
+
 static void note_emptiness(struct note_writer *writer)
 {
     const struct summary *summary = writer->summary;
@@ -318,6 +331,7 @@ void warnings_write(struct note_writer *writer, const struct findings *findings)
     note_missing(writer, findings);
     note_loading(writer, summary->subject);
     note_loading(writer, summary->base);
+    note_coarse_times(writer, summary->subject);
     note_runtime(writer, findings);
     note_recursion(writer, findings->recursive);
 }
