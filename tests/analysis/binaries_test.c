@@ -39,13 +39,13 @@ TEST(a_filter_takes_one_binary_though_its_function_is_in_another)
 {
     write_profiles();
     struct driver *driver = driver_open("--binaries now.txt", 80, 24);
-    driver_type(driver, "g");
+    driver_type(driver, "/a/libz\n");
     assert_contains(driver_cursor_row(driver), "a/libz.so");
     const char *screen = driver_type(driver, "i");
     assert_contains(screen, "b/libz.so");
     assert_contains(screen, "[kernel]");
     assert_contains(driver_type(driver, ":functions\n"), "copy");
-    assert_lacks(driver_type(driver, "U:binaries\ngf"), "b/libz.so");
+    assert_lacks(driver_type(driver, "U:binaries\n/a/libz\nf"), "b/libz.so");
     driver_close(driver);
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/query/label_test.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/merge.h"
+#include "ptui/profile/naming.h"
 
 /* One side, rewritten. It keeps the source's strings and mappings under their indexes;
  * merging it afterwards drops those that are not used. */
@@ -17,6 +18,15 @@ struct rewriter {
     int64_t *values;      /* by metric, of one sample */
     double *scales;       /* by metric */
 };
+
+/* Not of a comparison, in whose one file a function that has moved would pass for two. */
+static bool has_namesakes(const struct result *result)
+{
+    for (size_t i = 0; i < result->routine_count && !result->summary.base; i++)
+        if (result->routines[i].distinction)
+            return true;
+    return false;
+}
 
 static void copy_tables(struct rewriter *rewriter, bool marked)
 {
@@ -40,6 +50,8 @@ static void copy_tables(struct rewriter *rewriter, bool marked)
             builder_push_text_label(&rewriter->to, BASE_LABEL_KEY, profile_intern(to, "true"));
         vec_push(&rewriter->label_sets, builder_end_labels(&rewriter->to));
     }
+    if (has_namesakes(rewriter->result) && intern_find_text(&to->strings, NAMESAKES_COMMENT) == NONE)
+        profile_add_comment(to, NAMESAKES_COMMENT);
     to->runtime = from->runtime;
     to->stack_depth = from->stack_depth;
     to->default_type = rewriter->result->summary.query.metric

@@ -5,6 +5,7 @@
 
 #include "ptui/base/units.h"
 #include "ptui/io/foreign.h"
+#include "ptui/profile/naming.h"
 #include "reader.h"
 
 /* A length past this is taken for damage, without reading on to see. */
@@ -74,7 +75,8 @@ bool pprof_read(const struct read_context *context)
     struct stream *stream = context->stream;
     struct pprof_reader reader = {.profile = context->builder->profile, .error = context->error};
     const bool ok = read_records(&reader, stream) && !stream->failed && pprof_link(&reader);
-    reader.profile->has_pprof_names = reader.profile->functions.count > 0;
+    reader.profile->has_pprof_names = reader.profile->functions.count > 0 &&
+                                      intern_find_text(&reader.profile->strings, NAMESAKES_COMMENT) == NONE;
     buffer_free(&reader.labels);
     intern_free(&reader.label_sets);
     vec_free(&reader.strings);

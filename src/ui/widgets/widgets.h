@@ -78,7 +78,7 @@ struct name_look {
 void draw_name(struct pen *pen, const char *name, struct name_look look);
 
 /* Draws a node's label likewise, but keeps what tells it from other rows. Its file has no directories. */
-void draw_node(struct pen *pen, const struct result *result, uint32_t node, struct name_look look);
+void draw_node(struct pen *pen, const struct result *result, uint32_t index, struct name_look look);
 
 /* Adds a routine's name likewise, without its path and in at most `width` columns. */
 void add_fitted_name(struct buffer *out, const struct result *result, uint32_t routine, int width);
