@@ -57,3 +57,20 @@ void profile_widen_metrics(struct profile *profile, const char *const *prefixes,
                count * sizeof *former);
     free(former);
 }
+
+void profile_label_all(struct profile *profile, struct label added)
+{
+    struct builder builder = {profile};
+    const uint32_t count = profile_label_set_count(profile);
+    uint32_t *labelled = memory_indexes(count);
+    for (uint32_t set = 0; set < count; set++) {
+        for (uint32_t at = profile->label_starts.items[set]; at < profile->label_starts.items[set + 1]; at++)
+            builder_push_label(&builder, profile->labels.items[at]);
+        builder_push_label(&builder, added);
+        labelled[set] = builder_end_labels(&builder);
+    }
+    for (size_t i = 0; i < profile->label_sets.count; i++)
+        profile->label_sets.items[i] = labelled[profile->label_sets.items[i]];
+    free(labelled);
+    builder_free(&builder);
+}

@@ -57,6 +57,8 @@ void profile_free(struct profile *profile)
     vec_free(&profile->metrics);
     intern_free(&profile->strings);
     work_free(&profile->work);
+    vec_free(&profile->runs.were_read);
+    vec_free(&profile->runs.of_set);
     free(profile->name);
     free(profile->truncation.samples);
     free(profile->truncation.lost_callers);

@@ -55,7 +55,8 @@ static void describe_figures(struct buffer *out, const struct result *result, co
                       result_for_people(result, figures->after.cum).text,
                       numeral_signed(result_for_people(result, figures->cum), figures->cum).text,
                       summary->judges_noise && figures->cum && !figures->cum_significant
-                          ? ", within sampling noise"
+                          ? summary->knows_spread ? ", within the noise between runs"
+                                                  : ", within sampling noise"
                           : "");
     else if (summary->query.mean)
         buffer_format(out, "a mean of %s", result_for_people(result, figures->cum).text);

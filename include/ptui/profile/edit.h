@@ -21,4 +21,7 @@ int64_t *profile_reset_values(struct profile *profile);
 void profile_widen_metrics(struct profile *profile, const char *const *prefixes, size_t prefix_count,
                            size_t own);
 
+/* Gives every sample one more label. */
+void profile_label_all(struct profile *profile, struct label added);
+
 #endif

@@ -133,6 +133,12 @@ struct truncation {
 /* Whether the profiler was set to record callers. */
 enum stack_depth { STACKS_UNSTATED, STACKS_WITH_CALLERS, STACKS_LEAF_ONLY };
 
+/* The sources of a profile that are repeated runs of one thing. Empty unless they were said to be. */
+struct profile_runs {
+    VEC(bool) were_read; /* by source: a URL may have failed */
+    index_vec of_set;    /* by set of labels: the source that its samples are of */
+};
+
 struct profile {
     char *name;               /* of its source, for messages */
     _Atomic uint32_t sharers; /* holders beyond the first */
@@ -166,6 +172,7 @@ struct profile {
     bool is_from_elsewhere; /* known to be of another machine, whose paths held other files */
     struct truncation truncation;
     struct work work;
+    struct profile_runs runs;
     VEC(struct raw_note) notes; /* on what loading found wrong and worked around */
     VEC(struct naming) namings;
 };

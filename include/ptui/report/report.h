@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "ptui/analysis/views/top.h"
+#include "ptui/workspace/gate.h"
 #include "ptui/workspace/session/session.h"
 
 enum report_argument { ARGUMENT_NONE, ARGUMENT_OPTIONAL, ARGUMENT_REQUIRED };
@@ -36,6 +37,7 @@ struct report {
     struct session *session;
     struct result *result;
     struct report_options options;
+    const struct gate *gate; /* the verdict of --fail_above; or NULL */
 };
 
 /* Writes the report; nothing, if it fails. */

@@ -1,6 +1,6 @@
 /* The steps from a query to its result, and the result's life after that. */
 #include "analysis/catalog/lookup.h"
-#include "engine.h"
+#include "runs.h"
 
 void result_note(struct result *result, const char *id, const char *format, ...)
 {
@@ -58,9 +58,11 @@ static bool compute(struct result *result, const struct task *task, struct error
         !filter_labels(result, error) || !filter_frames(result, task, error))
         return false;
     work_apply(result);
+    runs_choose(result);
     if (!sides_check_sums(result, error))
         return false;
     totals_add_up(result, task);
+    runs_add_up(result, task);
     truncation_add_up(result, task);
     causes_add_up(result, task);
     figures_summarize(result);
@@ -108,6 +110,8 @@ void result_release(struct result *result)
     free(result->causes);
     free(result->marks);
     free(result->tallies);
+    free(result->runs.shares);
+    run_pool_free(result->runs.pool);
     for (size_t i = 0; i < result->summary.notes.count; i++)
         free(result->summary.notes.items[i].text);
     vec_free(&result->summary.notes);

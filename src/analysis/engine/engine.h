@@ -6,8 +6,12 @@
 #include "ptui/analysis/engine/result.h"
 #include "ptui/base/idmap.h"
 
+/* The chance of calling any change significant when nothing changed. */
+#define FALSE_ALARM_RATE 0.05
+
 struct tally {
     struct sum flat[SIDES], cum[SIDES];
+    struct run_values *runs; /* NULL unless it was counted with a pool, which owns them */
 };
 
 /* Some indexes that stand together in a longer array. */
@@ -42,6 +46,25 @@ struct side {
     const uint32_t *routine_of, *node_of; /* by frame */
 };
 
+struct run_side {
+    size_t first, count;           /* among the runs of both sides */
+    uint32_t working;              /* how many of them did any work */
+    struct sample_counter counter; /* an estimate, if the side has none */
+    double grain;                  /* the mean value of a sample */
+    double squares;                /* the sum of the squares of its runs' shares */
+};
+
+/* All zero unless the summary knows the spread. */
+struct runs {
+    size_t count;
+    struct run_side sides[SIDES];
+    double *shares;               /* by run: of its side's work */
+    double dispersion;            /* the usual relative variance between runs, beyond that of sampling */
+    double flat_sizes, cum_sizes; /* of all nodes */
+    struct run_pool *pool;        /* of the nodes' tallies */
+    struct run_values *kept;      /* of all that the filters leave */
+};
+
 struct result {
     atomic_int holders;
     struct summary summary;
@@ -55,6 +78,7 @@ struct result {
     uint32_t *cause_starts;               /* by node, and one past the end; NULL unless result_has_causes */
     struct sum whole[SIDES], kept[SIDES]; /* of the values' magnitudes, before and after the filters */
     double noise_limit;                   /* in standard deviations */
+    struct runs runs;
 
     /* The catalog's. */
     struct catalog *catalog;
@@ -87,12 +111,23 @@ static inline void sum_add(struct sum *sum, struct sum weight)
     sum->count += weight.count;
 }
 
-static inline void tally_add(struct tally *tally, const struct tally *other)
+/* Adds what each run gave to another tally, if that is known, or with a `sign` of -1 takes it away. */
+void tally_add_runs(struct tally *tally, const struct run_values *other, int sign);
+
+/* Leaves out what each run gave, so it takes no memory. */
+static inline void tally_add_sums(struct tally *tally, const struct tally *other)
 {
     for (size_t side = 0; side < SIDES; side++) {
         sum_add(&tally->flat[side], other->flat[side]);
         sum_add(&tally->cum[side], other->cum[side]);
     }
+}
+
+static inline void tally_add(struct tally *tally, const struct tally *other)
+{
+    tally_add_sums(tally, other);
+    if (other->runs)
+        tally_add_runs(tally, other->runs, 1);
 }
 
 /* Returns the locations of a sample's stack, leaf first. */
@@ -198,8 +233,14 @@ void work_apply(struct result *result);
 /* Fails unless the largest sum that can arise fits, as sums are not checked one by one. */
 bool sides_check_sums(const struct result *result, struct error *error);
 
+/* Counts the runs, and brings the subject to the base's number of them if nothing else scales it. */
+void runs_choose(struct result *result);
+
 /* Adds up every node's flat and cum. */
 void totals_add_up(struct result *result, const struct task *task);
+
+/* Adds them up again run by run, if the spread is to be known. */
+void runs_add_up(struct result *result, const struct task *task);
 
 /* Adds up the cut stacks, and marks the nodes that they may have lost. */
 void truncation_add_up(struct result *result, const struct task *task);
@@ -230,6 +271,12 @@ void side_scale(struct side *side, double scale, const double *factors);
 
 /* Returns the factor that brings the subject's total of a metric to the base's. */
 double sides_normal_scale(const struct result *result, uint32_t metric);
+
+/* Returns the side's counter or, for a heap, one that estimates its samples. */
+struct sample_counter side_sample_estimate(const struct side *side);
+
+/* Whether chance explains so large a change less often than the margin allows. */
+bool margin_is_passed(struct margin margin, int64_t change);
 
 /* Turns sums into what is shown: means, changes and their significance. */
 struct figures figures_of(const struct result *result, const struct tally *tally);

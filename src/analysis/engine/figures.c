@@ -1,10 +1,9 @@
 /* From sums to the figures that are shown. */
 #include <math.h>
 
-#include "engine.h"
-
-/* The chance of calling any change significant between two runs that differ only by sampling. */
-static const double false_alarm_rate = 0.05;
+#include "ptui/analysis/engine/interval.h"
+#include "ptui/base/statistics.h"
+#include "runs.h"
 
 static int64_t finish(const struct result *result, struct sum sum)
 {
@@ -19,15 +18,43 @@ static double value_per_sample(struct sum sum, struct sum whole)
 
 /* Sample counts are Poisson. If nothing changed, both sides estimate one value, and their difference
  * has the variance of that value at each side's weight. */
-static bool is_beyond_noise(const struct result *result, const struct sum *sums)
+static double sampling_error(const struct result *result, const struct sum *sums)
 {
-    if (!result->summary.judges_noise)
-        return false;
     const double after = value_per_sample(sums[AFTER], result->whole[AFTER]);
     const double before = value_per_sample(sums[BEFORE], result->whole[BEFORE]);
     const double samples = fabs((double)sums[AFTER].count) + fabs((double)sums[BEFORE].count);
-    const double change = (double)(sums[AFTER].value - sums[BEFORE].value);
-    return fabs(change) > result->noise_limit * sqrt(samples * after * before);
+    return sqrt(samples * after * before);
+}
+
+bool margin_is_passed(struct margin margin, int64_t change)
+{
+    enum { LEAST_ERRORS = 1 }; /* most changes are this small, and need no more arithmetic */
+    return margin.error > 0 && fabs((double)change) > LEAST_ERRORS * (double)margin.error &&
+           student_chance((double)change / (double)margin.error, (double)margin.freedom) <
+               (double)margin.chance;
+}
+
+static struct margin margin_between_runs(const struct result *result, const struct tally *tally, bool of_flat)
+{
+    const struct run_column *column = !tally->runs ? NULL : of_flat ? &tally->runs->flat : &tally->runs->cum;
+    struct margin margin = spread_margin(result, of_flat ? tally->flat : tally->cum, column);
+    if (result->summary.judges_noise)
+        margin.chance = (float)(FALSE_ALARM_RATE * spread_weight(result, tally, of_flat));
+    return margin;
+}
+
+static void judge(struct figures *figures, const struct result *result, const struct tally *tally)
+{
+    if (result->summary.knows_spread) {
+        figures->flat_margin = margin_between_runs(result, tally, true);
+        figures->cum_margin = margin_between_runs(result, tally, false);
+        figures->flat_significant = margin_is_passed(figures->flat_margin, figures->flat);
+        figures->cum_significant = margin_is_passed(figures->cum_margin, figures->cum);
+    } else if (result->summary.judges_noise) {
+        const double limit = result->noise_limit;
+        figures->flat_significant = fabs((double)figures->flat) > limit * sampling_error(result, tally->flat);
+        figures->cum_significant = fabs((double)figures->cum) > limit * sampling_error(result, tally->cum);
+    }
 }
 
 struct figures figures_of(const struct result *result, const struct tally *tally)
@@ -38,26 +65,50 @@ struct figures figures_of(const struct result *result, const struct tally *tally
         .summed = {tally->flat[AFTER].value - tally->flat[BEFORE].value,
                    tally->cum[AFTER].value - tally->cum[BEFORE].value},
         .samples = {tally->flat[AFTER].count, tally->cum[AFTER].count},
-        .flat_significant = is_beyond_noise(result, tally->flat),
-        .cum_significant = is_beyond_noise(result, tally->cum),
     };
     figures.flat = figures.after.flat - figures.before.flat;
     figures.cum = figures.after.cum - figures.before.cum;
+    judge(&figures, result, tally);
     return figures;
 }
 
-/* Returns the standard deviations that chance passes with probability `chance`, either way. */
-static double deviations_for(double chance)
+/* Returns the standard error of a change in a heap's bytes, from the bytes that a sample stands for; 0 for
+ * any other metric. */
+static double heap_sampling_error(const struct result *result, const struct sum *sums)
 {
-    double low = 0, high = 10;
-    for (int step = 0; step < 40; step++) {
-        const double middle = (low + high) / 2;
-        if (erfc(middle / sqrt(2)) > chance)
-            low = middle;
-        else
-            high = middle;
+    double grains[SIDES] = {0};
+    for (size_t index = 0; index < SIDES; index++) {
+        const struct side *side = &result->sides[index];
+        const struct sample_counter counter = side_sample_estimate(side);
+        if (counter.metric != side->metric || side->scale <= 0)
+            return 0;
+        grains[index] = (double)counter.divisor * side->scale;
     }
-    return high;
+    return sqrt(fabs((double)sums[AFTER].value) * grains[BEFORE] +
+                fabs((double)sums[BEFORE].value) * grains[AFTER]);
+}
+
+struct figures result_total_left(const struct result *result)
+{
+    const struct summary *summary = &result->summary;
+    struct tally total = {0};
+    for (uint32_t node = 0; node < result->node_count; node++)
+        for (size_t side = 0; side < SIDES; side++)
+            sum_add(&total.flat[side], result->tallies[node].flat[side]);
+    memcpy(total.cum, total.flat, sizeof total.cum);
+    total.runs = result->runs.kept;
+    struct figures figures = figures_of(result, &total);
+    struct margin margin = figures.cum_margin;
+    if (summary->comparing && !summary->query.mean && (summary->query.normalize || !summary->work_differs)) {
+        if (!summary->knows_spread)
+            margin = (struct margin){
+                (float)(summary->judges_noise ? sampling_error : heap_sampling_error)(result, total.cum),
+                INFINITY};
+        margin.chance = (float)FALSE_ALARM_RATE;
+    }
+    figures.flat_margin = figures.cum_margin = margin;
+    figures.flat_significant = figures.cum_significant = margin_is_passed(margin, figures.cum);
+    return figures;
 }
 
 void figures_summarize(struct result *result)
@@ -71,15 +122,16 @@ void figures_summarize(struct result *result)
                                    result->whole[AFTER].value + result->whole[BEFORE].value);
     summary->counts_samples = result->sides[AFTER].counter.metric != NONE && !summary->query.mean;
     summary->samples = result->whole[AFTER].count;
-    summary->judges_noise =
-        summary->comparing && summary->counts_samples && result->sides[BEFORE].counter.metric != NONE &&
-        (summary->query.normalize || !metric_work_differs(summary->subject, summary->base, summary->metric));
+    const bool both_count =
+        summary->comparing && summary->counts_samples && result->sides[BEFORE].counter.metric != NONE;
+    summary->judges_noise = (both_count || (summary->comparing && summary->knows_spread)) &&
+                            (summary->query.normalize || !summary->work_differs);
 
     /* Each row's flat and cum is a chance for a false alarm, so they share the rate (Bonferroni). */
     double tests = 1;
     for (uint32_t node = 0; summary->judges_noise && node < result->node_count; node++)
         tests += 2 * result_has_row(result, node);
-    result->noise_limit = deviations_for(false_alarm_rate / tests);
+    result->noise_limit = student_limit(FALSE_ALARM_RATE / tests, INFINITY);
 }
 
 int figures_order_by_cum(const struct figures *a, const struct figures *b)
@@ -102,6 +154,11 @@ bool result_has_row(const struct result *result, uint32_t node)
         return false;
     return tally->cum[AFTER].value || tally->flat[AFTER].value || tally->cum[BEFORE].value ||
            tally->flat[BEFORE].value;
+}
+
+const char *result_noise_noun(const struct result *result)
+{
+    return result->summary.knows_spread ? "the noise between runs" : "sampling noise";
 }
 
 bool result_has_shares(const struct result *result)

@@ -2,7 +2,7 @@
 #ifndef PTUI_SRC_ANALYSIS_ENGINE_SCAN_H
 #define PTUI_SRC_ANALYSIS_ENGINE_SCAN_H
 
-#include "engine.h"
+#include "runs.h"
 
 struct weight {
     struct sum sum;
@@ -43,7 +43,8 @@ struct scan {
 
     /* For the caller to set, once the scan has begun and before it is narrowed. */
     bool with_zeros, with_filtered, without_stacks;
-    bool marks_truncated; /* with [truncated], even without --reattach */
+    struct run_pool *pool; /* for counters to keep the runs apart */
+    bool marks_truncated;  /* with [truncated], even without --reattach */
     bool
         abridges; /* a narrowed stack may lack the frames that are neither wanted nor called by one that is */
 
@@ -142,6 +143,8 @@ static inline void counter_add(struct counter *counter, const struct scan *scan,
         sum_add(&counter->tally.flat[scan->side_index], scan->weight);
     if (counter->last_sample != scan->sample + 1)
         sum_add(&counter->tally.cum[scan->side_index], scan->weight);
+    tally_count_run(scan->pool, &counter->tally, scan->sample, scan->weight, is_leaf,
+                    counter->last_sample != scan->sample + 1);
     counter->last_sample = scan->sample + 1;
 }
 

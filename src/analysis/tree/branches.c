@@ -9,8 +9,10 @@ static inline void count_path(const struct branches *branches, struct branch *br
     branch->has_children |= !ends_here;
     branch->size += magnitude(path->weight.value);
     sum_add(&branch->tally.cum[side], path->weight);
-    if (branches->shape.callers ? path->root_is_leaf && branch->node != ALL_NODE : ends_here)
+    const bool is_flat = branches->shape.callers ? path->root_is_leaf && branch->node != ALL_NODE : ends_here;
+    if (is_flat)
         sum_add(&branch->tally.flat[side], path->weight);
+    tally_count_run(branches->pool, &branch->tally, path->sample, path->weight, is_flat, true);
 }
 
 bool branches_create(struct branches *branches, struct result *result, struct tree_shape shape,
@@ -18,6 +20,7 @@ bool branches_create(struct branches *branches, struct result *result, struct tr
 {
     *branches =
         (struct branches){result_retain(result), shape, .child_of_node = memory_indexes(result->node_count)};
+    branches->pool = run_pool_create(result);
     path_scan_begin(&branches->scan, result, NULL, NULL);
     path_tracer_init(&branches->tracer, result, shape);
     branches->part_count = path_store_fill(branches->parts, result, shape, keeps_laps, task);
@@ -131,6 +134,7 @@ void branches_free(struct branches *branches)
         path_part_free(&branches->parts[i]);
     path_tracer_free(&branches->tracer);
     scan_end(&branches->scan);
+    run_pool_free(branches->pool);
     free(branches->child_of_node);
     vec_free(&branches->runs);
     vec_free(&branches->list);

@@ -26,6 +26,7 @@ struct branches {
     size_t part_count;
     VEC(struct branch) list; /* the root first */
     VEC(struct path_run) runs;
+    struct run_pool *pool; /* of the tallies */
 
     /* For splitting. */
     uint32_t *child_of_node;

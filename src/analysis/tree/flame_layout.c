@@ -30,9 +30,9 @@ static struct flame_box box_for(const struct flame *flame, struct flame_span spa
     struct tally tally = {0};
     for (uint32_t i = 0; i < (span.run ? span.run : 1); i++) {
         box.size += frames[i].size;
-        tally_add(&tally, &frames[i].tally);
+        tally_add_sums(&tally, &frames[i].tally);
     }
-    box.figures = figures_of(flame->branches.result, &tally);
+    box.figures = figures_of(flame->branches.result, span.run > 1 ? &tally : &frames->tally);
     return box;
 }
 

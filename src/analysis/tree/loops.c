@@ -11,6 +11,7 @@ struct counted_loop {
 struct loop_table {
     struct intern keys; /* in step with the loops */
     VEC(struct counted_loop) loops;
+    struct run_pool *pool;
 };
 
 static int compare_loops(const void *first, const void *second, void *context)
@@ -57,6 +58,7 @@ static void count_lap(struct loop_table *table, const struct result *result, con
     struct counted_loop *loop = &table->loops.items[index];
     if (loop->last_sample != path->sample + 1) {
         sum_add(&loop->tally.cum[sample_side(result, path->sample)], path->weight);
+        tally_count_run(table->pool, &loop->tally, path->sample, path->weight, false, true);
         loop->last_sample = path->sample + 1;
         loop->turns = 0;
     }
@@ -81,7 +83,7 @@ static void count_run(struct loop_table *table, const struct branches *branches,
 void loops_gather(loop_list *loops, const struct branches *branches, uint32_t index)
 {
     const struct branch *branch = &branches->list.items[index];
-    struct loop_table table = {0};
+    struct loop_table table = {.pool = run_pool_create(branches->result)};
     for (uint32_t i = 0; i < branch->run_count; i++)
         count_run(&table, branches, branches->runs.items[branch->first_run + i], branch->depth);
     loops->count = 0;
@@ -91,6 +93,7 @@ void loops_gather(loop_list *loops, const struct branches *branches, uint32_t in
                                            figures_of(branches->result, &loop->tally), loop->most_turns + 1});
     }
     vec_sort(loops, compare_loops, branches->result);
+    run_pool_free(table.pool);
     vec_free(&table.loops);
     intern_free(&table.keys);
 }

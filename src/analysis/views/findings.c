@@ -224,7 +224,8 @@ bool findings_durations_differ(const struct result *result)
         metric_is_level(summary->subject, summary->metric, summary->meaning))
         return false;
     const int64_t before = summary->base->duration_nanos, after = summary->subject->duration_nanos;
-    return before > 0 && after > 0 && fabs(share_of(after - before, before)) > tolerance;
+    const double runs = summary->runs ? (double)summary->base_runs / summary->runs : 1;
+    return before > 0 && after > 0 && fabs((double)after * runs / (double)before - 1) > tolerance;
 }
 
 double share_margin(double share, int64_t samples)

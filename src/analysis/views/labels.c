@@ -24,6 +24,7 @@ struct weighed_set {
     const struct profile *profile;
     struct weight weight;
     size_t stamp; /* tells it from every other set, and is never 0 */
+    const struct run_values *runs;
 };
 
 struct builder {
@@ -33,12 +34,19 @@ struct builder {
     VEC(struct entry) entries;
     struct buffer text;
     struct tally all;
+    struct run_pool *pool;
 };
 
 static void add_weight(struct tally *tally, struct weight weight)
 {
     sum_add(&tally->flat[weight.side], weight.sum);
     sum_add(&tally->cum[weight.side], weight.sum);
+}
+
+static void add_set(struct tally *tally, const struct weighed_set *set)
+{
+    add_weight(tally, set->weight);
+    tally_add_runs(tally, set->runs, 1);
 }
 
 /* Counts the set in the entry, once, and returns the entry's index. */
@@ -56,7 +64,7 @@ static uint32_t count(struct builder *builder, const struct weighed_set *set, st
     kept->choice.low = entry.choice.low < kept->choice.low ? entry.choice.low : kept->choice.low;
     kept->choice.high = entry.choice.high > kept->choice.high ? entry.choice.high : kept->choice.high;
     if (kept->last_stamp != set->stamp)
-        add_weight(&kept->tally, set->weight);
+        add_set(&kept->tally, set);
     kept->last_stamp = set->stamp;
     return index;
 }
@@ -106,29 +114,35 @@ static void count_side(struct builder *builder, size_t side, const struct task *
 {
     const struct profile *profile = builder->result->sides[side].profile;
     const bool *hidden_keys = builder->result->sides[side].hidden_keys;
-    struct sum *weights = memory_zeroed(profile_label_set_count(profile), sizeof *weights);
+    struct tally *sets = memory_zeroed(profile_label_set_count(profile), sizeof *sets);
     struct scan scan;
     scan_begin_side(&scan, builder->result, side, task);
     scan.without_stacks = true;
-    while (scan_next(&scan))
-        sum_add(&weights[scan_label_set(&scan)], scan.weight);
+    while (scan_next(&scan)) {
+        struct tally *set = &sets[scan_label_set(&scan)];
+        sum_add(&set->flat[side], scan.weight);
+        tally_count_run(builder->pool, set, scan.sample, scan.weight, true, true);
+    }
     scan_end(&scan);
     for (uint32_t index = 0; index < profile_label_set_count(profile); index++) {
-        struct weighed_set set = {profile, {weights[index], side}, (size_t)index * SIDES + side + 1};
+        struct weighed_set set = {
+            profile, {sets[index].flat[side], side}, (size_t)index * SIDES + side + 1, sets[index].runs};
         if (builder->result->summary.query.mean)
             set.weight.sum.count = 0; /* so that figures_of does not divide */
-        add_weight(&builder->all, set.weight);
+        add_set(&builder->all, &set);
         for (const struct label *label = labels_begin(profile, index); label < labels_end(profile, index);
              label++)
             if (set.weight.sum.value && !hidden_keys[label->key])
                 count_label(builder, &set, label);
     }
-    free(weights);
+    free(sets);
 }
 
 static struct label_key make_key(const struct builder *builder, const struct entry *entry)
 {
-    struct tally rest = builder->all;
+    struct tally rest = {0};
+    tally_add(&rest, &builder->all);
+    tally_add_runs(&rest, entry->tally.runs, -1);
     for (size_t side = 0; side < SIDES; side++) {
         const struct sum labelled = entry->tally.flat[side];
         add_weight(&rest, (struct weight){{-labelled.value, -labelled.count}, side});
@@ -162,7 +176,7 @@ static int compare_keys(const void *first, const void *second, void *context)
 
 struct label_table labels_build(const struct result *result, const struct task *task)
 {
-    struct builder builder = {.result = result};
+    struct builder builder = {.result = result, .pool = run_pool_create(result)};
     for (size_t side = 0; side < result->side_count; side++)
         count_side(&builder, side, task);
     struct label_table *table = &builder.table;
@@ -186,6 +200,7 @@ struct label_table labels_build(const struct result *result, const struct task *
         vec_sort(&table->keys.items[i].ranges, compare_ranges, NULL);
     }
     vec_sort(&table->keys, compare_keys, NULL);
+    run_pool_free(builder.pool);
     buffer_free(&builder.text);
     vec_free(&builder.entries);
     intern_free(&builder.keys);

@@ -37,6 +37,7 @@ struct builder {
     struct intern block_keys;
     size_t first_neighbour; /* among the blocks */
     struct tally whole;
+    struct run_pool *pool;
     struct part parts[TASK_MAX_PARTS];
 };
 
@@ -222,6 +223,7 @@ static void count_samples(struct builder *builder, const struct task *task)
     struct scan whole;
     scan_begin(&whole, builder->result, task);
     whole.marks_truncated = whole.abridges = true;
+    whole.pool = builder->pool = run_pool_create(builder->result);
     scan_narrow(&whole, wants_frame, builder);
     /* More lines than these outgrow the cache, unless each stack finds its outer ones there from the last. */
     enum { MANY_LINES = 100000 };
@@ -316,6 +318,7 @@ struct listing listing_build(const struct result *result, const struct listing_s
     assign_lines(&builder);
     count_samples(&builder, task);
     const struct listing listing = assemble(&builder);
+    run_pool_free(builder.pool);
     free(builder.block_of_line);
     table_free(&builder.calls);
     table_free(&builder.lines);

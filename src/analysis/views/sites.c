@@ -98,6 +98,7 @@ struct site_group *sites_add_up(const struct sites *sites, size_t count, const s
     struct call_weights calls = {.heaviest = memory_zeroed(count, sizeof *calls.heaviest)};
     struct scan scan;
     scan_begin(&scan, sites->result, task);
+    scan.pool = run_pool_create(sites->result);
     scan_narrow(&scan, has_site, sites);
     while (scan_next(&scan)) {
         for (size_t i = 0; i < scan.depth; i++) {
@@ -113,6 +114,7 @@ struct site_group *sites_add_up(const struct sites *sites, size_t count, const s
     scan_end(&scan);
     for (size_t i = 0; i < count; i++)
         groups[i].figures = figures_of(sites->result, &counters[i].tally);
+    run_pool_free(scan.pool);
     free(calls.heaviest);
     vec_free(&calls.weights);
     idmap_free(&calls.indexes);

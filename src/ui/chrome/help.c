@@ -31,6 +31,10 @@ static void add_terms(struct page *page, const struct ui *ui)
                    "The change from before to after; percentages are of the total before. ~ marks a change "
                    "that sampling alone could cause, given how many rows are compared. \"new\" and \"gone\" "
                    "mark what only one side has.");
+    if (result_summary(result)->knows_spread && result_summary(result)->judges_noise)
+        page_entry(page, STYLE_KEY, "~", TERM_INDENT,
+                   "With --runs, also a change that the spread between runs could cause. The line above the "
+                   "hints gives the range in which the true change lies.");
     if (result_summary(result)->cut)
         page_entry(page, STYLE_KEY, "≥", TERM_INDENT,
                    "The cum may be too low, as cut stacks lost their outer callers. T puts them back.");

@@ -82,8 +82,8 @@ void tree_explain_stop(struct buffer *out, const struct tree_state *state, const
         break;
     case STOP_NOISE:
         if (comparing)
-            buffer_format(out, ": the change in its largest %s, %s, is within sampling noise.", child,
-                          next.text);
+            buffer_format(out, ": the change in its largest %s, %s, is within %s.", child, next.text,
+                          result_noise_noun(result));
         else
             buffer_format(out, ": its largest %s has only %" PRId64 " sample%s, which may be noise.", child,
                           descent->next_figures.samples.cum,

@@ -4,6 +4,7 @@
 #include "ptui/base/text.h"
 #include "ptui/io/url.h"
 #include "ptui/profile/builder.h"
+#include "ptui/profile/edit.h"
 #include "ptui/workspace/load/load.h"
 
 static const char usual_key[] = "source", unsettled_key[] = "ptui::source";
@@ -85,19 +86,7 @@ void source_labels_add(struct profile *profile, const char *value)
 {
     const struct label added = {.key = profile_intern(profile, unsettled_key),
                                 .text = profile_intern(profile, value)};
-    struct builder builder = {profile};
-    const uint32_t count = profile_label_set_count(profile);
-    uint32_t *labelled = memory_indexes(count);
-    for (uint32_t set = 0; set < count; set++) {
-        for (uint32_t at = profile->label_starts.items[set]; at < profile->label_starts.items[set + 1]; at++)
-            builder_push_label(&builder, profile->labels.items[at]);
-        builder_push_label(&builder, added);
-        labelled[set] = builder_end_labels(&builder);
-    }
-    for (size_t i = 0; i < profile->label_sets.count; i++)
-        profile->label_sets.items[i] = labelled[profile->label_sets.items[i]];
-    free(labelled);
-    builder_free(&builder);
+    profile_label_all(profile, added);
 }
 
 static bool has_key(const struct profile *profile, uint32_t key)

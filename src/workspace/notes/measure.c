@@ -112,4 +112,5 @@ void measure_write(struct note_writer *writer, const struct findings *findings, 
     note_measure(writer, task);
     if (!findings->outlier.samples)
         note_precision(writer);
+    runs_write(writer);
 }

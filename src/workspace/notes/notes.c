@@ -20,8 +20,10 @@ static struct notes gather(const struct result *result, enum extent extent, stru
         writer = (struct note_writer){&notes, other, result_summary(other)};
 
     const struct findings findings = findings_gather(writer.result, task);
-    if (extent != ONLY_VERDICT)
+    if (extent != ONLY_VERDICT) {
         warnings_write(&writer, &findings);
+        runs_warn(&writer);
+    }
     struct result *own = extent == ONLY_WARNINGS ? NULL : start_own_result(writer.result, task);
     if (own) {
         const struct start start = start_choose(own, &findings, task);

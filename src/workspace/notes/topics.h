@@ -11,6 +11,12 @@ void binaries_write(struct note_writer *writer, bool with_summary, const struct 
 /* Adds the warnings and the advice on the profile and the query. */
 void warnings_write(struct note_writer *writer, const struct findings *findings);
 
+/* Warns if there are too few runs to show their spread. */
+void runs_warn(struct note_writer *writer);
+
+/* Adds to the summary how many runs there are, and how far they differ. */
+void runs_write(struct note_writer *writer);
+
 /* Adds the start of the summary: what is measured, and how precisely. */
 void measure_write(struct note_writer *writer, const struct findings *findings, const struct task *task);
 

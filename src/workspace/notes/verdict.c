@@ -245,6 +245,7 @@ static const struct warning_kind {
     {"outlier", "", 2},
     {NOTE_ID_FAILED_SOURCES, ", so this is only a part", 1},
     {"few-samples", ", so the order may be chance", 0.5},
+    {"few-runs", ", so a change may be chance", 0.4},
     {"durations", ": was the work equal?", 0.3},
     {"no-callers", ", so only flats are right"},
     {"broken-stacks", ", so cums may be too low"},

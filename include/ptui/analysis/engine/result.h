@@ -14,13 +14,21 @@ struct cost {
     int64_t flat, cum;
 };
 
+/* What is known of a figure's noise; interval.h reads it. All zero without runs. */
+struct margin {
+    float error, freedom; /* the change's standard error, and the degrees of freedom of that */
+    float chance;         /* of a false alarm, which this figure may take */
+    float spread;         /* the standard deviation between runs, each scaled to all its side's work */
+};
+
 struct figures {
     int64_t flat, cum;         /* in a comparison, the change */
     struct cost before, after; /* without a comparison, zero and the same as above */
     struct cost summed;        /* flat and cum before --mean divides them */
     struct cost samples;       /* taken in the subject, where the profile says; a node may lack cum's */
-    /* The change is beyond sampling noise, where that can be judged. */
+    /* The change is beyond sampling noise and any spread between runs, where that can be judged. */
     bool flat_significant, cum_significant;
+    struct margin flat_margin, cum_margin;
 };
 
 /* What the samples that a query keeps show of a node. */
@@ -51,7 +59,10 @@ struct summary {
     /* Both are 0 unless figures are per operation. Values stay totals, at the base's work if there is one. */
     int64_t ops, base_ops;
     struct counted_benchmarks benchmarks;
-    bool work_differs; /* or may, and nothing says by how much */
+    bool work_differs;        /* or may, and nothing says by how much */
+    uint32_t runs, base_runs; /* 0 unless the sources are repeated runs */
+    bool knows_spread;        /* between runs, by which changes are then judged */
+    bool scales_to_runs;      /* the subject is scaled to the base's number of runs */
     bool counts_samples;
     int64_t samples;
     bool has_negatives;
@@ -102,6 +113,9 @@ uint32_t result_all_node(const struct result *result);
 /* Returns the node [truncated], which stands where a stack was cut. */
 uint32_t result_truncated_node(const struct result *result);
 
+/* Returns what a change that is not significant is within, such as "sampling noise". */
+const char *result_noise_noun(const struct result *result);
+
 /* Whether values are parts of the total. Means are not: one can be any multiple of the mean of all. */
 bool result_has_shares(const struct result *result);
 
@@ -151,7 +165,7 @@ static inline int64_t figures_below(const struct figures *figures)
     return figures->cum - figures->flat;
 }
 
-/* Whether the flat or the cum changed beyond sampling noise. */
+/* Whether the flat or the cum changed beyond noise. */
 static inline bool figures_significant(const struct figures *figures)
 {
     return figures->flat_significant || figures->cum_significant;
