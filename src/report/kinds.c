@@ -26,6 +26,8 @@ static const struct report_kind kinds[] = {
      .warns = WARN_OF_TOTALS},
     {"notes", ARGUMENT_NONE, NULL, "a summary, and what to know before trusting the figures", notes_as_text,
      notes_as_json, .warns = WARN_OF_NOTHING},
+    {"markdown", ARGUMENT_NONE, NULL, "a short report for a pull request or a ticket", markdown_report,
+     .warns = WARN_OF_NOTHING},
     {"raw", ARGUMENT_NONE, NULL, "the profile's own tables", raw_as_text, .warns = WARN_OF_TOTALS},
     {"comments", ARGUMENT_NONE, NULL, "the profile's comments", comments_as_text, .warns = WARN_OF_TOTALS},
     {"proto", ARGUMENT_NONE, NULL, "the profile, merged and filtered, in pprof's format", proto_report, NULL,

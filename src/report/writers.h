@@ -15,7 +15,7 @@ report_writer callees_report, callers_report;
 report_writer folded_as_text, folded_as_json;
 report_writer traces_as_text, traces_as_json;
 report_writer tags_as_text, tags_as_json;
-report_writer notes_as_text, notes_as_json;
+report_writer notes_as_text, notes_as_json, markdown_report;
 report_writer raw_as_text, comments_as_text, proto_report;
 report_writer callgrind_report, dot_report, graphviz_report, flame_report;
 

@@ -7,6 +7,7 @@
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/report/kinds.h"
+#include "ptui/report/markdown.h"
 #include "ptui/workspace/load/sources/sources.h"
 #include "ui/chrome/chrome.h"
 #include "ui/flame/pane.h"
@@ -22,6 +23,7 @@ struct save_job {
     struct report report; /* holds its result */
     char *text;
     struct flame_picture picture;
+    struct command_view view;
     bool cut, ok;
     struct error error;
 };
@@ -47,6 +49,12 @@ static bool write_text(struct save_job *job)
 static bool write_picture(struct save_job *job)
 {
     flame_write_svg(job->report.out, job->report.result, job->picture);
+    return true;
+}
+
+static bool write_markdown(struct save_job *job)
+{
+    markdown_write(&job->report, &job->view);
     return true;
 }
 
@@ -115,12 +123,24 @@ static void render_pane(struct ui *ui, struct save_job *job)
     canvas_free(&canvas);
 }
 
+static enum top_key report_order(struct ui *ui)
+{
+    return top_pane_order(ui).key == TOP_CUM ? TOP_CUM : TOP_FLAT;
+}
+
+static void prepare_markdown(struct ui *ui, struct save_job *job)
+{
+    job->report.options.sort = report_order(ui);
+    job->view = command_view_of(ui->session, job->report.options.sort, false);
+    job->view.result = job->report.result;
+}
+
 static void prepare_json(struct ui *ui, struct save_job *job)
 {
     const bool is_labels = ui->at.pane == PANE_LABELS, is_notes = ui->at.pane == PANE_NOTES;
     job->report.options.kind = report_kind_named(is_labels ? "tags" : is_notes ? "notes" : "top");
     job->report.options.json = true;
-    job->report.options.sort = top_pane_order(ui).key == TOP_CUM ? TOP_CUM : TOP_FLAT;
+    job->report.options.sort = report_order(ui);
     job->what = is_labels ? "the labels as JSON" : is_notes ? "the notes as JSON" : "the top rows as JSON";
 }
 
@@ -144,6 +164,7 @@ static void prepare_profile(struct ui *ui, struct save_job *job)
 
 static const struct save_format formats[] = {
     {"txt", "text", "the pane", render_pane, write_text},
+    {"md", "markdown", "a report", prepare_markdown, write_markdown},
     {"json", "", "the figures", prepare_json, write_report},
     {"folded", "collapsed", "the stacks", prepare_folded, write_report},
     {"svg", "", "the flame graph", prepare_picture, write_picture},
