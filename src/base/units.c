@@ -242,8 +242,9 @@ struct numeral fraction_for_scripts(double value, struct unit unit, const struct
     const struct unit shown =
         unit.family == UNIT_COUNT ? (struct unit){UNIT_COUNT, 1, ""} : unit_to_show(value, unit, fixed);
     const double amount = value * unit.size / shown.size;
-    const double decimals = fabs(amount) < 1 ? fmin(1 - floor(log10(fabs(amount))), MOST_DECIMALS) : 2;
-    return with_symbol(numeral("%.*f", (int)decimals, amount), shown);
+    /* Three digits, so that it fits pprof's columns with "/op" after it. */
+    const double first = floor(log10(fabs(amount))), digits = first < 0 ? 2 : 3;
+    return with_symbol(numeral("%.*f", (int)fmin(fmax(digits - 1 - first, 0), MOST_DECIMALS), amount), shown);
 }
 
 struct numeral percent_for_people(double fraction)

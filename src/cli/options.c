@@ -30,6 +30,9 @@ static const struct option options[] = {
      .heading = "Several profiles"},
     {"diff_base", OPTION_LIST, FIELD(session.diff_bases), "FILE",
      "the same; --proto then keeps the two apart"},
+    {"ops", OPTION_LIST, FIELD(session.ops), "N|FILE",
+     "show figures per op: a count, or go test -bench's output"},
+    {"base_ops", OPTION_LIST, FIELD(session.base_ops), "N|FILE", "the same for the base; once for each"},
     {"source_label", OPTION_SWITCH, FIELD(session.source_label),
      .help = "label each sample of a sum with its file or host"},
     {"source_path", OPTION_TEXT, FIELD(session.source_path), "DIRS", "look for source here first (a:b:c)",
@@ -250,6 +253,8 @@ void command_free(struct command *command)
     vec_free(&command->session.sources);
     vec_free(&command->session.bases);
     vec_free(&command->session.diff_bases);
+    vec_free(&command->session.ops);
+    vec_free(&command->session.base_ops);
     vec_free(&command->session.comments);
     vec_free(&command->session.http.headers);
 }

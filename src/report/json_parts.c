@@ -13,6 +13,10 @@ struct json json_begin_report(const struct report *report)
         json_value(&json, report, "total_before", summary->before);
         json_value(&json, report, "total_after", summary->after);
     }
+    if (summary->ops)
+        json_integer(&json, "ops", summary->ops);
+    if (summary->base_ops)
+        json_integer(&json, "base_ops", summary->base_ops);
     return json;
 }
 

@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <time.h>
 
 #include "ptui/base/path.h"
@@ -57,6 +58,26 @@ static void write_comparison(const struct report *report)
             summary->query.normalize ? " (normalized)" : "");
 }
 
+static void write_ops(const struct report *report)
+{
+    const struct summary *summary = result_summary(report->result);
+    struct buffer line = {0};
+    if (summary->ops) {
+        buffer_format(&line, "%" PRId64, summary->ops);
+        if (summary->benchmarks.count == 1)
+            buffer_format(&line, " of %s", summary->benchmarks.first);
+        else if (summary->benchmarks.count)
+            buffer_format(&line, " of %zu benchmarks together", summary->benchmarks.count);
+        if (summary->base_ops)
+            buffer_format(&line, ", against %" PRId64 " in the base", summary->base_ops);
+        buffer_add(&line, ". Values are per operation");
+    } else if (summary->subject->work.ops) {
+        buffer_add(&line, "not used, as these values do not grow with the work done");
+    }
+    line_if_any(report->out, "Ops: ", buffer_text(&line));
+    buffer_free(&line);
+}
+
 static void write_filters(const struct report *report)
 {
     struct buffer filters = {0}, line = {0};
@@ -105,10 +126,11 @@ void text_header(const struct report *report)
     if (profile->duration_nanos) {
         fprintf(out, "Duration: %s, Total samples = %s", text_duration(profile).text,
                 text_amount(report, summary->after).text);
-        if (summary->unit.family == UNIT_TIME && !summary->query.mean)
+        if (summary->unit.family == UNIT_TIME && !summary->query.mean && !summary->base_ops)
             fprintf(out, " (%s)", percent_for_scripts(result_busy_cores(report->result)).text);
         fputc('\n', out);
     }
+    write_ops(report);
     if (summary->comparing)
         write_comparison(report);
     if (summary->query.mine && *summary->own_code)

@@ -25,6 +25,7 @@ static bool add_metric(struct metric_table *metric_table, const struct result *r
         .metric = metric,
         .unit = other->summary.unit,
         .total = result_divided(other, other->summary.total),
+        .ops = result_ops(other),
         .costs = arena_alloc(&metric_table->arena, result->node_count * sizeof(struct cost)),
         .noise = other->summary.judges_noise
                      ? arena_alloc(&metric_table->arena, result->node_count * sizeof(struct noise))
@@ -108,6 +109,13 @@ struct top metric_table_sort(const struct metric_table *metric_table, const stru
     free(sizes);
     free(is_row);
     return top;
+}
+
+struct numeral metric_column_numeral(const struct metric_column *column, int64_t value)
+{
+    return column->ops
+               ? numeral_per_op(fraction_for_people((double)value / (double)column->ops, column->unit))
+               : unit_for_people(value, column->unit);
 }
 
 void metric_table_free(struct metric_table *metric_table)

@@ -61,10 +61,13 @@ static void add_own_base(struct command_line *line, const struct command_view *v
     if (!view->has_own_base || !base || view->options.live_view != VIEW_LATEST)
         return;
     const char *copy = sources_saved_copy(base);
-    if (copy)
-        words_add_option(&line->text, "diff_base", copy);
-    else
+    if (!copy) {
         add_caveat(line, "The base is only in memory, so it is left out.");
+        return;
+    }
+    words_add_option(&line->text, "diff_base", copy);
+    if (base->work.ops)
+        buffer_format(&line->text, " --base_ops=%" PRId64, base->work.ops);
 }
 
 static void add_live(struct buffer *out, const struct session_options *options)
@@ -82,7 +85,7 @@ static void add_sources(struct command_line *line, const struct command_view *vi
 {
     struct session_options options = view->options;
     if (view->has_own_base) {
-        options.bases = options.diff_bases = (text_vec){0};
+        options.bases = options.diff_bases = options.base_ops = (text_vec){0};
         options.pyroscope.base = (struct pyroscope_choice){0};
     }
     for (size_t i = 0; !options.pyroscope.url && i < options.sources.count; i++)

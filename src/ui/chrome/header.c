@@ -7,6 +7,25 @@
 
 enum { HEADER_DETAILS = 5 };
 
+static void describe_ops(struct buffer *out, const struct summary *summary, int detail)
+{
+    const struct counted_benchmarks *benchmarks = &summary->benchmarks;
+    const struct unit count = unit_parse("count");
+    if (!summary->ops && summary->subject->work.ops && detail >= 1)
+        buffer_add(out, " (not per op)");
+    if (!summary->ops || detail < 3)
+        return;
+    buffer_add(out, " · ");
+    if (summary->base_ops)
+        buffer_format(out, "%s → ", unit_for_people(summary->base_ops, count).text);
+    buffer_format(out, "%s op%s", unit_for_people(summary->ops, count).text,
+                  text_plural((uint64_t)summary->ops));
+    if (detail >= 4 && benchmarks->count == 1)
+        buffer_format(out, " of %s", benchmarks->first);
+    else if (detail >= 4 && benchmarks->count)
+        buffer_format(out, " of %zu benchmarks", benchmarks->count);
+}
+
 static void describe_comparison(struct buffer *out, const struct ui *ui, int detail)
 {
     const struct summary *summary = result_summary(ui->result);
@@ -28,7 +47,8 @@ static void describe_comparison(struct buffer *out, const struct ui *ui, int det
             out, " (%s)",
             numeral_signed(percent_for_people(summary_relative_change(summary)), summary_change(summary))
                 .text);
-    if (detail >= 3 && summary->base && summary->base->duration_nanos > 0 &&
+    describe_ops(out, summary, detail);
+    if (detail >= 3 && summary->base && !summary->ops && summary->base->duration_nanos > 0 &&
         summary->subject->duration_nanos > 0)
         buffer_format(out, " in %s → %s",
                       unit_for_people(summary->base->duration_nanos, unit_parse("ns")).text,
@@ -53,7 +73,8 @@ static void describe_profile(struct buffer *out, const struct ui *ui, int detail
     metric_describe(out, profile, summary->metric, summary->meaning);
     buffer_format(out, " · %s%s", summary->query.mean ? "mean " : "",
                   shown_amount(ui->result, summary->after).text);
-    if (detail >= 2 && profile->duration_nanos > 0 && !summary->query.mean)
+    describe_ops(out, summary, detail);
+    if (detail >= 2 && profile->duration_nanos > 0 && !summary->query.mean && !summary->ops)
         buffer_format(out, " in %s", unit_for_people(profile->duration_nanos, unit_parse("ns")).text);
     if (detail >= 4 && summary->meaning == MEANS_CPU && cores >= 0.005)
         buffer_format(out, " (%.*f cores)", cores < 0.1 ? 2 : 1, cores);

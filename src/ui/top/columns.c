@@ -96,7 +96,8 @@ static const char *metric_table_heading(const char *type, bool briefly)
 static int metric_table_width(const struct metric_column *column, bool briefly)
 {
     const int heading = (int)strlen(metric_table_heading(column->heading, briefly)) + 2;
-    const int values = METRIC_WIDTH - (column->unit.family == UNIT_MEMORY ? 1 : 2);
+    const int values =
+        METRIC_WIDTH - (column->unit.family == UNIT_MEMORY ? 1 : 2) + (column->ops ? (int)strlen(" /op") : 0);
     return heading > values ? heading : values;
 }
 
@@ -187,7 +188,7 @@ static void draw_metric_table_value(struct pen *pen, const struct top_column *co
                                                   : heat_style(value, shown->total);
     struct buffer text = {0};
     buffer_format(&text, "%s%s", is_noise ? "~" : "",
-                  numeral_signed(unit_for_people(value, shown->unit), comparing ? value : 0).text);
+                  numeral_signed(metric_column_numeral(shown, value), comparing ? value : 0).text);
     pen_right(pen, style, column->width, text.bytes);
     buffer_free(&text);
 }

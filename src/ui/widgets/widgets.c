@@ -33,7 +33,8 @@ int amount_width(const struct result *result)
         [UNIT_COUNT] = 8, [UNIT_TIME] = 7, [UNIT_MEMORY] = 9, [UNIT_GCU] = 12, [UNIT_OTHER] = 8};
     const struct summary *summary = result_summary(result);
     const int64_t largest = summary->after > summary->before ? summary->after : summary->before;
-    const int usual = widths[summary->unit.family] + is_comparison(result);
+    const int usual =
+        widths[summary->unit.family] + is_comparison(result) + (summary->ops ? (int)strlen(" /op") : 0);
     const int fixed =
         summary->query.unit ? (int)strlen(shown_amount(result, largest).text) + (int)strlen(" .00") : 0;
     return (fixed > usual ? fixed : usual) + summary->has_negatives;

@@ -6,6 +6,7 @@
 #include "ptui/profile/events.h"
 #include "ptui/runtimes/advice.h"
 #include "topics.h"
+#include "work.h"
 
 enum { FEW_SAMPLES = 100 };
 
@@ -35,13 +36,18 @@ static const struct load_note {
     {"jitdump", "Names of compiled code", NOTE_WARNING},
     {"idle", "Idle time", NOTE_WARNING},
     {"off-cpu", "Time asleep", NOTE_ADVICE},
+    {NOTE_ID_TRIAL_ROUNDS, "Trial rounds", NOTE_ADVICE},
+    {NOTE_ID_DOUBTFUL_OPS, "Doubtful ops", NOTE_WARNING},
     {NULL, "While reading", NOTE_WARNING},
 };
 
-/* The note that points to the metric of time asleep is of no use on that metric. */
+/* The note that points to the metric of time asleep is of no use on that metric, nor those on operations
+ * where none are counted. */
 static bool is_moot(const struct note_writer *writer, const struct raw_note *note)
 {
     const char *type = profile_metric_type(writer->summary->subject, writer->summary->metric);
+    if (text_is_one_of(note->id, NOTE_ID_TRIAL_ROUNDS " " NOTE_ID_DOUBTFUL_OPS))
+        return !writer->summary->ops;
     return text_equal(note->id, "off-cpu") && event_is_off_cpu(event_name_parse(type, strlen(type)));
 }
 
@@ -82,18 +88,10 @@ static void note_emptiness(struct note_writer *writer)
     note_add(writer, "empty", NOTE_WARNING, "No samples");
 }
 
-static void note_unequal_sides(struct note_writer *writer)
+static void note_durations(struct note_writer *writer)
 {
     const struct summary *summary = writer->summary;
-    if (findings_work_differs(writer->result)) {
-        buffer_format(&writer->text,
-                      "Both profiles are of benchmarks, and neither says how much work it did, so these "
-                      "changes do not show which is better. %s",
-                      advice_on(summary->subject, ADVICE_UNEQUAL_WORK));
-        note_add(writer, "unequal-work", NOTE_WARNING, "Unequal work");
-        return;
-    }
-    if (!findings_durations_differ(writer->result))
+    if (summary->work_differs || !findings_durations_differ(writer->result))
         return;
     buffer_format(
         &writer->text,
@@ -322,7 +320,8 @@ void warnings_write(struct note_writer *writer, const struct findings *findings)
         note_add(writer, summary->notes.items[i].id, NOTE_WARNING, "Filters");
     }
     note_emptiness(writer);
-    note_unequal_sides(writer);
+    work_write(writer);
+    note_durations(writer);
     note_outlier(writer, &findings->outlier);
     note_callers(writer, findings);
     note_few_samples(writer);

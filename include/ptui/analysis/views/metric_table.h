@@ -14,7 +14,7 @@ struct metric_column {
     uint32_t metric; /* for a mean, that of the bytes */
     bool is_mean;    /* size of an object */
     struct unit unit;
-    int64_t total;
+    int64_t total, ops;  /* values are shown per operation, unless `ops` is 0 */
     struct cost *costs;  /* by node */
     struct noise *noise; /* by node; NULL where noise is not judged */
 };
@@ -31,6 +31,9 @@ struct metric_table metric_table_build(const struct result *result, const struct
 /* Returns the nodes that have a value in any column, ordered by `sort.column`. */
 struct top metric_table_sort(const struct metric_table *metric_table, const struct result *result,
                              struct top_sort sort);
+
+/* Writes one of the column's values for people. */
+struct numeral metric_column_numeral(const struct metric_column *column, int64_t value);
 
 void metric_table_free(struct metric_table *metric_table);
 

@@ -13,6 +13,7 @@
 #include "ptui/profile/settle.h"
 #include "ptui/profile/truncation.h"
 #include "sum.h"
+#include "workspace/load/work/ops.h"
 
 struct reading {
     const struct session_options *options;
@@ -21,6 +22,7 @@ struct reading {
     struct binaries *binaries;
     struct load_binaries inputs;
     bool keep_names;
+    struct ops_request ops, base_ops;
 };
 
 static bool parse_symbolize(struct reading *reading, struct error *error)
@@ -139,6 +141,14 @@ static struct profile *ask_server(const struct reading *reading, bool for_base, 
     return pyroscope_load(&server, for_base, error);
 }
 
+static bool add_work(const struct reading *reading, struct profile *profile,
+                     const struct ops_request *request, struct error *error)
+{
+    if (reading->base_ops.count)
+        ops_suggest(profile, request);
+    return ops_read(profile, request, reading->task, error);
+}
+
 static bool read_subject(const struct reading *reading, const char *const *sources, size_t count,
                          struct capture *capture, struct error *error)
 {
@@ -153,7 +163,8 @@ static bool read_subject(const struct reading *reading, const char *const *sourc
     set_build_id(capture->subject, options->build_id);
     for (size_t i = 0; i < options->comments.count; i++)
         vec_push(&capture->subject->comments, profile_intern(capture->subject, options->comments.items[i]));
-    return prepare(reading, capture->subject, error);
+    return prepare(reading, capture->subject, error) &&
+           add_work(reading, capture->subject, &reading->ops, error);
 }
 
 static bool read_base(const struct reading *reading, struct capture *capture, struct error *error)
@@ -171,7 +182,8 @@ static bool read_base(const struct reading *reading, struct capture *capture, st
     } else {
         return true;
     }
-    return capture->base && prepare(reading, capture->base, error);
+    return capture->base && prepare(reading, capture->base, error) &&
+           add_work(reading, capture->base, &reading->base_ops, error);
 }
 
 bool reading_run(struct capture *capture, const struct session_options *options, struct task *task,
@@ -191,6 +203,13 @@ bool reading_run(struct capture *capture, const struct session_options *options,
         return false;
     if (options->bases.count && options->diff_bases.count)
         return error_usage(error, "give --base or --diff_base, not both");
+    const text_vec *bases = pyroscope_compares(&options->pyroscope) ? &options->sources
+                            : options->bases.count                  ? &options->bases
+                                                                    : &options->diff_bases;
+    reading.ops = (struct ops_request){"ops", &options->ops, sources, count};
+    reading.base_ops = (struct ops_request){"base_ops", &options->base_ops, bases->items, bases->count};
+    if (!ops_check(&reading.ops, &reading.base_ops, error))
+        return false;
 
     reading.binaries = reading.inputs.naming = capture->binaries = binaries_create(&reading.inputs.options);
     if (!read_subject(&reading, sources, count, capture, error) ||

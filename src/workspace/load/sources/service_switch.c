@@ -111,7 +111,7 @@ struct session_options service_options(const struct session_options *given,
                                        struct arena *arena)
 {
     struct session_options options = *given;
-    options.bases = options.diff_bases = (text_vec){0};
+    options.bases = options.diff_bases = options.ops = options.base_ops = (text_vec){0};
     if (given->pyroscope.url) {
         options.pyroscope.type = arena_text(arena, profile->title);
         return options;

@@ -71,7 +71,8 @@ static bool is_file(const char *source, const struct stat *file)
 
 const char *sources_find_file(const struct session_options *options, const char *path)
 {
-    const text_vec *const lists[] = {&options->sources, &options->bases, &options->diff_bases};
+    const text_vec *const lists[] = {&options->sources, &options->bases, &options->diff_bases, &options->ops,
+                                     &options->base_ops};
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return NULL;
@@ -87,6 +88,9 @@ const char *sources_unrepeatable(const struct session_options *options)
     for (size_t i = 0; i < options->sources.count; i++)
         if (is_stream(options->sources.items[i]))
             return load_source_name(options->sources.items[i]);
+    for (size_t i = 0; i < options->ops.count; i++)
+        if (is_stream(options->ops.items[i]))
+            return load_source_name(options->ops.items[i]);
     return NULL;
 }
 
@@ -97,7 +101,8 @@ bool sources_can_be_watched(const struct session_options *options)
 
 uint64_t sources_stamp(const struct session_options *options)
 {
-    const text_vec *const lists[] = {&options->sources, &options->bases, &options->diff_bases};
+    const text_vec *const lists[] = {&options->sources, &options->bases, &options->diff_bases, &options->ops,
+                                     &options->base_ops};
     uint64_t stamp = 0;
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
         for (size_t i = 0; i < lists[list]->count; i++) {

@@ -14,6 +14,7 @@ static inline const char *live_view_name(enum live_view view)
 struct session_options {
     text_vec sources;
     text_vec bases, diff_bases; /* only one kind may be given */
+    text_vec ops, base_ops;     /* a number or a file for each source, and for each base */
     text_vec comments;
     struct pyroscope_options pyroscope; /* if it has a URL, that is the only source */
     bool source_label;                  /* the samples of a sum say where they came from */
