@@ -26,8 +26,8 @@ static const char *note_ids(const char *arguments)
 /* The same second of CPU, for half the iterations. */
 static void write_slower_pair(void)
 {
-    sketch_write("old.pb", TIMES LOOP "p.BenchmarkA p.work = 1000 1000000000\n");
-    sketch_write("new.pb", TIMES LOOP "p.BenchmarkA p.work = 1000 1000000000\n");
+    sketch_write("old.pb", TIMES "duration 1000000000\n" LOOP "p.BenchmarkA p.work = 1000 1000000000\n");
+    sketch_write("new.pb", TIMES "duration 1200000000\n" LOOP "p.BenchmarkA p.work = 1000 1000000000\n");
     write_text("old.txt", "BenchmarkA-2 \t 50000\t 20000 ns/op\n");
     write_text("new.txt", "BenchmarkA-8 \t 25000\t 40000 ns/op\n");
 }
@@ -40,6 +40,8 @@ TEST(the_subject_is_scaled_to_the_work_of_the_base)
         "[25000,50000,1000000000,2000000000,true]");
     assert_contains(output_of("ptui " BOTH), "total 20.0us/op, against 40.0us/op now");
     assert_lacks(note_ids(BOTH), "unequal-work");
+    assert_lacks(note_ids(BOTH), "durations");
+    assert_string_equal(json("--notes " BOTH, ".start.name"), "p.work");
     assert_contains(output_of("ptui --notes --diff_base=old.pb new.pb"),
                     "add --base_ops=old.txt --ops=new.txt.");
     assert_string_equal(json("--ops=1,000 --ops=new.txt old.pb new.pb", "[.ops, .base_ops, .total]"),
@@ -70,6 +72,7 @@ TEST(output_is_read_as_it_is_saved)
         "goos: linux\nBenchmarkA-2 \t 300\t 5.5 ns/op\nBenchmarkA-2 \t 400\t 5 ns/op\t 3 B/op\nPASS\n",
         "\xef\xbb\xbf"
         "BenchmarkA 700 5 ns/op\r\nok\r\n",
+        "pkg: p\rBenchmarkA 700 5 ns/op\rok\r",
         "BenchmarkA\n    a_test.go:9: 12 34 ns/op\nBenchmarkA-2 \t 700\t 5 ns/op\n",
         "BenchmarkA-2 \tBenchmark of 3 keys\nlog line\n     700\t 5 ns/op\n--- BENCH: BenchmarkA-2\n",
         "2026-01-02T03:04:05Z \x1b[32mBenchmarkA-2\x1b[0m  700  5 ns/op",

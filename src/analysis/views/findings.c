@@ -198,8 +198,7 @@ bool findings_runtime_serves_user(const struct result *result)
 
 bool findings_work_differs(const struct result *result)
 {
-    const struct summary *summary = result_summary(result);
-    return metric_work_differs(summary->subject, summary->base, summary->metric);
+    return result_summary(result)->work_differs;
 }
 
 struct balance findings_balance(const struct result *result, const struct task *task)
@@ -220,7 +219,7 @@ bool findings_durations_differ(const struct result *result)
     /* Two runs of one length differ a little in what they record as their duration. */
     static const double tolerance = 0.05;
     const struct summary *summary = result_summary(result);
-    if (!summary->base || summary->query.normalize ||
+    if (!summary->base || summary->query.normalize || summary->base_ops ||
         metric_is_level(summary->subject, summary->metric, summary->meaning))
         return false;
     const int64_t before = summary->base->duration_nanos, after = summary->subject->duration_nanos;

@@ -126,6 +126,13 @@ static void read_line(struct log_reader *reader, char *line)
     }
 }
 
+static void read_text(struct log_reader *reader, char *text)
+{
+    char *rest = NULL;
+    for (char *line = strtok_r(text, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest))
+        read_line(reader, line);
+}
+
 /* Adds the text that an event of -json carries. False if the line is no such event. */
 static bool take_event(struct buffer *output, const struct lines *lines)
 {
@@ -153,9 +160,7 @@ static void read_output(struct log_reader *reader)
     struct buffer *output = &reader->output;
     if (!output->length || output->bytes[output->length - 1] != '\n')
         return;
-    char *rest = NULL;
-    for (char *line = strtok_r(output->bytes, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest))
-        read_line(reader, line);
+    read_text(reader, output->bytes);
     buffer_cut(output, 0);
 }
 
@@ -186,7 +191,7 @@ static bool read_lines(struct log_reader *reader, struct stream *stream, struct 
         if (*field_start(lines.text) == '{' && take_event(&reader->output, &lines))
             read_output(reader);
         else
-            read_line(reader, lines.text);
+            read_text(reader, lines.text);
         if (reader->fault)
             return lines_refuse(&lines, reader->fault, error);
     }

@@ -71,9 +71,7 @@ static const char *advise(const struct profile *profile, enum advice_topic topic
     case ADVICE_UNEQUAL_WORK:
         return is_of_benchmark(profile)
                    ? "go test -bench runs for a set time, so slower code does fewer iterations and the "
-                     "totals "
-                     "come out alike. Compare the ns/op and B/op that it printed, or record both with one "
-                     "count, such as -benchtime=10000x. If you did that, the work was equal."
+                     "totals come out alike, unless both had one count, such as -benchtime=10000x."
                    : NULL;
     case ADVICE_LEAKS:
         return "Each waits on a channel or lock that no other goroutine can reach, so it never ends. Give it "

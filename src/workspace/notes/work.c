@@ -26,12 +26,12 @@ static void note_not_per_op(struct note_writer *writer)
     const struct summary *summary = writer->summary;
     if (!metric_is_level(summary->subject, summary->metric, summary->meaning))
         return;
-    buffer_add(&writer->text,
-               "These figures are not per operation: they are of one moment, and do not grow with "
-               "the work done.");
+    buffer_add(
+        &writer->text,
+        "These figures are of one moment and do not grow with the work done, so --ops does not divide them.");
     if (summary->meaning == MEANS_IN_USE && profile_find_metric(summary->subject, "alloc_space") != NONE)
         buffer_add(&writer->text, " For B/op, choose alloc_space (m, or --sample_index=alloc_space).");
-    note_add(writer, "not-per-op", NOTE_WARNING, "Not per operation");
+    note_add(writer, "not-per-op", NOTE_WARNING, "Not per op");
 }
 
 static void note_several_benchmarks(struct note_writer *writer)
