@@ -52,7 +52,8 @@ static bool same_filters(const struct filters *a, const struct filters *b)
            text_equal(a->tagroot, b->tagroot) && text_equal(a->tagleaf, b->tagleaf) &&
            a->noinlines == b->noinlines && a->drop_negative == b->drop_negative &&
            same_picks(a->picks, b->picks) && same_label(a->label_before, b->label_before) &&
-           same_label(a->label_after, b->label_after);
+           same_label(a->label_after, b->label_after) && text_equal(a->time, b->time) &&
+           text_equal(a->base_time, b->base_time);
 }
 
 /* A metric has several names, so it is the one thing that is not compared as it is written. */
@@ -64,7 +65,7 @@ static bool same_but_for_metric(const struct query *a, const struct query *b)
            a->relative_percentages == b->relative_percentages && a->mean == b->mean &&
            a->normalize == b->normalize && a->divide_by == b->divide_by && text_equal(a->unit, b->unit) &&
            a->trim == b->trim && a->node_count == b->node_count && a->node_fraction == b->node_fraction &&
-           a->edge_fraction == b->edge_fraction;
+           a->edge_fraction == b->edge_fraction && text_equal(a->lanes, b->lanes);
 }
 
 struct answer *answers_find(struct session *session, const struct query *query)

@@ -54,6 +54,7 @@ struct filters {
     bool noinlines, drop_negative;
     const struct pick *picks;
     const struct label_choice *label_before, *label_after; /* compares the samples of one with the other's */
+    const char *time, *base_time; /* as time_range.h reads them; the latter is a part to compare with */
 };
 
 struct query {
@@ -66,6 +67,7 @@ struct query {
     bool reattach;        /* hang cut stacks below the callers that they must have had */
     bool mine;            /* charge all other code to the user's */
     const char *own_code; /* a pattern for the user's code; NULL to guess */
+    const char *lanes;    /* the label that makes the timeline's lanes; NULL for the thread or goroutine */
 
     bool relative_percentages, mean, normalize;
     double divide_by;
