@@ -12,7 +12,7 @@
 #include "ptui/cli/settings.h"
 #include "sources.h"
 
-enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
+enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_OVER_LIMIT = 3 };
 
 static bool show_screen(const struct command *command, const struct settings *settings,
                         struct session *session, struct error *error)
@@ -37,7 +37,8 @@ static bool has_piped_input(void)
     return fstat(STDIN_FILENO, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISREG(status.st_mode));
 }
 
-static bool run(struct command *command, struct settings *settings, struct error *error)
+static bool run(struct command *command, struct settings *settings, enum gate_outcome *outcome,
+                struct error *error)
 {
     if (command->help) {
         command_print_help(stdout);
@@ -68,8 +69,8 @@ static bool run(struct command *command, struct settings *settings, struct error
               load_with_progress(session, &command->session, error);
     if (session->capture)
         print_where_saved(command, session->capture);
-    ok = ok &&
-         (on_screen ? show_screen(command, settings, session, error) : print_report(command, session, error));
+    ok = ok && (on_screen ? show_screen(command, settings, session, error)
+                          : print_report(command, session, outcome, error));
     session_free(session);
     buffer_free(&chosen);
     return ok;
@@ -93,12 +94,17 @@ int main(int count, char **arguments)
     signal(SIGXFSZ, SIG_IGN); /* so that a write past ulimit -f fails as one to a full disk does */
     struct command command;
     struct settings settings = {0};
+    enum gate_outcome outcome = GATE_PASSED;
     struct error error;
-    bool ok = command_parse(&command, count, arguments, &error) && run(&command, &settings, &error);
+    bool ok = command_parse(&command, count, arguments, &error) && run(&command, &settings, &outcome, &error);
     ok = ok && flush_output(&error);
     if (!ok)
         print_to_user("ptui: ", error.message);
     command_free(&command);
     settings_free(&settings);
-    return ok ? STATUS_DONE : error.is_usage ? STATUS_USAGE : STATUS_FAILED;
+    if (!ok)
+        return error.is_usage ? STATUS_USAGE : STATUS_FAILED;
+    return outcome == GATE_FAILED     ? STATUS_OVER_LIMIT
+           : outcome == GATE_UNJUDGED ? STATUS_FAILED
+                                      : STATUS_DONE;
 }

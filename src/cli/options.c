@@ -33,6 +33,10 @@ static const struct option options[] = {
     {"ops", OPTION_LIST, FIELD(session.ops), "N|FILE",
      "show figures per op: a count, or go test -bench's output"},
     {"base_ops", OPTION_LIST, FIELD(session.base_ops), "N|FILE", "the same for the base; once for each"},
+    {"runs", OPTION_SWITCH, FIELD(session.runs),
+     .help = "each source and base is a run: judge by their spread"},
+    {"fail_above", OPTION_TEXT, FIELD(fail_above), "PERCENT",
+     "exit with 3 if the total grew by more, beyond noise"},
     {"source_label", OPTION_SWITCH, FIELD(session.source_label),
      .help = "label each sample of a sum with its file or host"},
     {"source_path", OPTION_TEXT, FIELD(session.source_path), "DIRS", "look for source here first (a:b:c)",
@@ -142,6 +146,9 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
     parser->command->chose_source_label |= text_equal(option->name, "source_label");
     if (option_needs_value(option))
         take_value(parser);
+    if (text_equal(option->name, "fail_above") && parser->value &&
+        !gate_parse_limit(parser->value, &parser->command->growth_limit, error))
+        return false;
     return own ? option_apply(option, parser->command, parser->value, error)
                : query_set(&parser->command->query, option, parser->value, error);
 }
@@ -235,7 +242,7 @@ bool command_parse(struct command *command, int count, char *const *arguments, s
     name_run(&command->session.http);
     command->session.trim_path = command->query.trim_path;
     command->chose_report = command->report.kind != NULL;
-    if (command->report.json && !command->report.kind)
+    if ((command->report.json || command->fail_above) && !command->report.kind)
         command->report.kind = report_kind_at(0);
     if (command->report.json && !command->report.kind->json)
         return error_usage(error, "--%s has no JSON form", command->report.kind->name);

@@ -92,15 +92,30 @@ static void print_warnings(const struct report *report)
     }
 }
 
-bool print_report(const struct command *command, struct session *session, struct error *error)
+static void print_verdict(const struct gate *gate)
+{
+    fprintf(stderr, "ptui: fail_above: %s. ", gate->title);
+    for (size_t i = 0; i < gate->sentences.count; i++)
+        print_to_user(i ? "  " : "", gate->sentences.items[i]);
+}
+
+bool print_report(const struct command *command, struct session *session, enum gate_outcome *outcome,
+                  struct error *error)
 {
     if (!session_start(session, &command->query, error))
         return false;
-    struct report report = {stdout, session, session_result(session), command->report};
+    struct gate gate = {0};
+    struct report report = {stdout, session, session_result(session), command->report,
+                            command->fail_above ? &gate : NULL};
     if (!report.options.kind)
         report.options.kind = report_kind_at(0);
-    const bool ok = write_report(&report, command->output, error);
+    const bool is_judged = report.gate && gate_judge(&gate, report.result, command->growth_limit, error);
+    const bool ok = (is_judged || !report.gate) && write_report(&report, command->output, error);
     if (ok && report.options.kind->warns != WARN_OF_NOTHING)
         print_warnings(&report);
+    if (is_judged)
+        print_verdict(&gate);
+    *outcome = gate.outcome;
+    gate_free(&gate);
     return ok;
 }

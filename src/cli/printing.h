@@ -4,8 +4,10 @@
 
 #include "ptui/cli/options.h"
 
-/* Asks the session the command's query, and writes the report and its warnings. */
-bool print_report(const struct command *command, struct session *session, struct error *error);
+/* Asks the session the command's query, and writes the report and its warnings. With
+ * --fail_above, the verdict follows them and sets `outcome`. */
+bool print_report(const struct command *command, struct session *session, enum gate_outcome *outcome,
+                  struct error *error);
 
 /* Says on standard error where captures were saved, so that it outlasts the screen. */
 void print_where_saved(const struct command *command, const struct capture *capture);

@@ -17,6 +17,10 @@ struct json json_begin_report(const struct report *report)
         json_integer(&json, "ops", summary->ops);
     if (summary->base_ops)
         json_integer(&json, "base_ops", summary->base_ops);
+    if (summary->runs)
+        json_integer(&json, "runs", summary->runs);
+    if (summary->base_runs)
+        json_integer(&json, "base_runs", summary->base_runs);
     return json;
 }
 
@@ -48,6 +52,7 @@ void json_figures(struct json *json, const struct report *report, const struct f
 {
     const struct summary *summary = result_summary(report->result);
     write_cost(json, report, NULL, (struct cost){figures->flat, figures->cum});
+    json_runs_of(json, report, figures);
     if (!summary->comparing)
         return;
     write_cost(json, report, "before", figures->before);

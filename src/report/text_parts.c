@@ -101,9 +101,10 @@ static void write_significant(const struct report *report, const struct top *top
     }
     if (count > NAMED)
         buffer_format(&names, " and %zu more", count - NAMED);
-    text_line(report->out,
-              count ? "Significant, beyond sampling noise: " : "Every change is within sampling noise",
-              buffer_text(&names));
+    fprintf(report->out, count ? "Significant, beyond %s: " : "Every change is within %s",
+            result_noise_noun(report->result));
+    text_line(report->out, "", buffer_text(&names));
+    text_intervals(report, top);
     buffer_free(&names);
 }
 
@@ -133,6 +134,7 @@ void text_header(const struct report *report)
     write_ops(report);
     if (summary->comparing)
         write_comparison(report);
+    text_runs(report);
     if (summary->query.mine && *summary->own_code)
         text_line(out, "My code, to which all other is charged: ", summary->own_code);
     if (summary->query.reattach && summary->cut)

@@ -86,4 +86,15 @@ void json_figures(struct json *json, const struct report *report, const struct f
 /* Writes a node's label as `name`, and marks ptui's own nodes. */
 void json_node_name(struct json *json, const struct report *report, uint32_t index);
 
+/* These three write nothing unless the sources are repeated runs. */
+
+/* Writes how many runs there are. */
+void text_runs(const struct report *report);
+
+/* Writes the intervals of the first rows that are significant, and of the first that are in doubt. */
+void text_intervals(const struct report *report, const struct top *top);
+
+/* Adds the figures' spread and, in a comparison, their intervals. */
+void json_runs_of(struct json *json, const struct report *report, const struct figures *figures);
+
 #endif

@@ -124,8 +124,9 @@ static void state_certainty(struct judge *judge)
         buffer_add(text, " Growth past the limit is not ruled out.");
 }
 
-/* Lists the functions that account for the growth, with or without the libraries charged to the user's. */
-static void list_growth(const struct judge *judge, bool mine, struct buffer *out)
+/* Names the functions that account for the growth; with `mine`, the user's, charged with the libraries that
+ * they call. Says nothing if they are those in `named`, which they replace. */
+static void state_growth(struct judge *judge, bool mine, struct buffer *named)
 {
     struct query query = judge->summary->query;
     query.granularity = BY_FUNCTION;
@@ -135,33 +136,24 @@ static void list_growth(const struct judge *judge, bool mine, struct buffer *out
     if (!result)
         return;
     const struct growth growth = growth_find(result, judge->total.cum);
-    bool has_function = false;
+    struct buffer names = {0}, list = {0};
+    bool is_telling = !mine;
     for (size_t i = 0; i < growth.count; i++) {
         const struct node *node = result_node(result, growth.nodes[i]);
-        has_function |= !node->synthetic;
-        buffer_join(out, ", ", node->label);
-        buffer_format(out, " %s", change_of(result, result_figures(result, growth.nodes[i]).flat).text);
+        is_telling |= !node->synthetic;
+        buffer_join(&names, "\n", node->label);
+        buffer_join(&list, ", ", node->label);
+        buffer_format(&list, " %s", change_of(result, result_figures(result, growth.nodes[i]).flat).text);
     }
-    if (mine && !has_function)
-        buffer_cut(out, 0);
+    if (growth.count && is_telling && !text_equal(names.bytes, named->bytes)) {
+        buffer_format(&judge->text, "Grew most, %s: %s.",
+                      mine ? "with the libraries they call" : "in their own code", list.bytes);
+        SWAP(struct buffer, names, *named);
+    }
+    end_sentence(judge);
+    buffer_free(&list);
+    buffer_free(&names);
     result_release(result);
-}
-
-static void state_growth(struct judge *judge)
-{
-    struct buffer own = {0}, all = {0};
-    list_growth(judge, true, &own);
-    list_growth(judge, false, &all);
-    const struct numeral growth = change_of(judge->result, judge->total.cum);
-    if (own.length && !text_equal(own.bytes, all.bytes))
-        buffer_format(&judge->text, "Of the %s, in your functions with the libraries they call: %s.",
-                      growth.text, own.bytes);
-    end_sentence(judge);
-    if (all.length)
-        buffer_format(&judge->text, "Of the %s, in each function's own code: %s.", growth.text, all.bytes);
-    end_sentence(judge);
-    buffer_free(&all);
-    buffer_free(&own);
 }
 
 static void judge_growth(struct judge *judge)
@@ -180,8 +172,12 @@ static void judge_growth(struct judge *judge)
             &judge->text,
             "The sides were recorded for different times, so this holds only if they did the same work.");
     end_sentence(judge);
-    if (is_over)
-        state_growth(judge);
+    if (!is_over)
+        return;
+    struct buffer named = {0};
+    state_growth(judge, true, &named);
+    state_growth(judge, false, &named);
+    buffer_free(&named);
 }
 
 bool gate_judge(struct gate *gate, const struct result *result, double limit, struct error *error)

@@ -153,6 +153,7 @@ TEST(at_most_one_in_twenty_comparisons_without_a_change_has_a_significant_row)
         {"a noisy machine", 4, 4, 30000, 0.15, 0.02},
         {"noisy functions", 5, 5, 1000000, 0, 0.1},
         {"some erratic functions", 3, 3, 3000, 0.02, 0.02, 0.4},
+        {"erratic functions, two long runs", 2, 2, 300000, 0.01, 0.01, 0.2},
         {"two short runs against six", 2, 6, 100, 0.05, 0.05},
     };
     for (size_t i = 0; i < COUNT_OF(worlds); i++)

@@ -13,6 +13,8 @@ struct command {
     const char *output;           /* NULL for standard output */
     const char *config;           /* NULL for the usual file */
     const char *live, *live_view; /* as typed; or NULL */
+    const char *fail_above;       /* as typed; or NULL */
+    double growth_limit;          /* that, as a fraction */
     const char *completion;       /* the shell to write a script for; or NULL */
     bool mouse, ignored;
     bool help, version, catalog;

@@ -9,6 +9,7 @@ enum { FLEET_MOST_AT_ONCE = 256, FLEET_FILES_PER_FETCH = 8 };
 
 struct member {
     const char *source, *label;
+    uint32_t run; /* its number, if the sources are repeated runs; else NONE */
     bool is_url, is_block;
     bool is_repeat;           /* of an earlier URL: a service records one CPU profile at a time */
     bool was_queued;          /* it was asked only once another had answered */

@@ -10,6 +10,7 @@
 #include "ptui/profile/merge.h"
 #include "ptui/profile/naming.h"
 #include "ptui/profile/prune.h"
+#include "ptui/profile/runs.h"
 #include "ptui/profile/settle.h"
 #include "ptui/profile/truncation.h"
 #include "sum.h"
@@ -96,6 +97,8 @@ static bool prepare(const struct reading *reading, struct profile *profile, stru
     profile_settle_frames(profile, reading->keep_names, all_frames);
     if (!all_frames)
         prune_dropped_frames(profile);
+    if (profile->runs.were_read.count)
+        runs_settle(profile);
     return true;
 }
 
@@ -157,7 +160,7 @@ static bool read_subject(const struct reading *reading, const char *const *sourc
         capture->subject = ask_server(reading, false, error);
     else
         capture->subject = sum_load(sources, count, options->source_label ? &capture->source_key : NULL,
-                                    reading->inputs, reading->task, error);
+                                    options->runs, reading->inputs, reading->task, error);
     if (!capture->subject)
         return false;
     set_build_id(capture->subject, options->build_id);
@@ -176,7 +179,7 @@ static bool read_base(const struct reading *reading, struct capture *capture, st
         if (as_file(bases->items[0]))
             binaries_look_beside(reading->binaries, bases->items[0]);
         capture->base = sum_load(bases->items, bases->count, options->source_label ? &key : NULL,
-                                 reading->inputs, reading->task, error);
+                                 options->runs, reading->inputs, reading->task, error);
     } else if (pyroscope_compares(&options->pyroscope)) {
         capture->base = ask_server(reading, true, error);
     } else {

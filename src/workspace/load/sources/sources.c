@@ -22,6 +22,9 @@ static bool take_pyroscope(struct session_options *options, bool for_catalog, st
     if (options->sources.count)
         return error_usage(error, "--pyroscope takes the place of files and URLs: leave them out, or give "
                                   "one as --base. A type goes after --profile_type");
+    if (options->runs)
+        return error_usage(error,
+                           "--runs needs a file or URL for each run, and Pyroscope gives only their sum");
     if (compares && (options->bases.count || options->diff_bases.count))
         return error_usage(error, "compare with a file or with another range or selector, not both");
     vec_push(&options->sources, server->url);

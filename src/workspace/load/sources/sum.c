@@ -4,6 +4,7 @@
 #include "ptui/analysis/query/metric.h"
 #include "ptui/profile/edit.h"
 #include "ptui/profile/merge.h"
+#include "ptui/profile/runs.h"
 #include "workspace/load/source_labels.h"
 
 /* Mutex and block profiles have the same types, but their sum means nothing: each has its own pile. */
@@ -59,6 +60,8 @@ static void sum_batch(void *argument)
         member->is_block = pile == PILE_BLOCK;
         if (profile && batch->labels)
             source_labels_add(profile, batch->labels[i]);
+        if (profile && member->run != NONE)
+            runs_mark(profile, member->run);
         batch->ok = add_to_pile(&batch->piles[pile], profile, &batch->error);
     }
 }
@@ -126,16 +129,22 @@ static struct profile *sum_members(struct member *members, const char *const *la
     return sum;
 }
 
-struct profile *sum_load(const char *const *sources, size_t count, const char **label_key,
+struct profile *sum_load(const char *const *sources, size_t count, const char **label_key, bool as_runs,
                          struct load_binaries binaries, struct task *task, struct error *error)
 {
-    if (count == 1)
-        return load_profile_with(sources[0], binaries, task, error);
+    if (count == 1) {
+        struct profile *profile = load_profile_with(sources[0], binaries, task, error);
+        if (profile && as_runs)
+            vec_push(&profile->runs.were_read, true);
+        return profile;
+    }
     binaries.http.is_one_of_many = true;
     binaries.naming = NULL; /* it serves one thread at a time */
     struct arena texts = {0};
     const char **labels = source_labels_choose(sources, count, &texts);
     struct member *members = fleet_create(sources, labels, count);
+    for (size_t i = 0; i < count; i++)
+        members[i].run = as_runs ? (uint32_t)i : NONE;
     struct profile *sum = fleet_fetch(members, count, binaries, task, error)
                               ? sum_members(members, label_key ? labels : NULL, count, binaries, task, error)
                               : NULL;
@@ -143,6 +152,8 @@ struct profile *sum_load(const char *const *sources, size_t count, const char **
         *label_key = source_labels_settle(sum);
     if (sum)
         fleet_describe(members, count, sum);
+    for (size_t i = 0; sum && as_runs && i < count; i++)
+        vec_push(&sum->runs.were_read, !members[i].failure && !members[i].is_repeat);
     fleet_free(members, count);
     free(labels);
     arena_free(&texts);

@@ -7,8 +7,8 @@
 
 /* Returns the sum of `count` sources, or a lone one as it is. URLs that fail get a note, unless all sources
  * do. Unless `label_key` is NULL, each sample of a sum gets a label that names its source, and
- * `*label_key` becomes that label's key. */
-struct profile *sum_load(const char *const *sources, size_t count, const char **label_key,
+ * `*label_key` becomes that label's key. `as_runs` marks the samples for runs_settle. */
+struct profile *sum_load(const char *const *sources, size_t count, const char **label_key, bool as_runs,
                          struct load_binaries binaries, struct task *task, struct error *error);
 
 /* Fails, with the reason, unless it makes sense to subtract `base` from `subject`. */

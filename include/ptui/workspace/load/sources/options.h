@@ -18,6 +18,7 @@ struct session_options {
     text_vec comments;
     struct pyroscope_options pyroscope; /* if it has a URL, that is the only source */
     bool source_label;                  /* the samples of a sum say where they came from */
+    bool runs;                          /* each source and each base is a separate run of the same thing */
     const char *source_path, *trim_path;
     const char *binary_path, *build_id;
     const char *symbolize; /* modes between colons, or NULL */
