@@ -101,6 +101,11 @@ static void write_significant(const struct report *report, const struct top *top
     }
     if (count > NAMED)
         buffer_format(&names, " and %zu more", count - NAMED);
+    for (uint32_t node = 0; !count && node < result_node_count(report->result); node++) {
+        const struct figures figures = result_figures(report->result, node);
+        count = result_has_row(report->result, node) && figures_significant(&figures);
+        buffer_add(&names, count ? "only rows that are not shown" : "");
+    }
     fprintf(report->out, count ? "Significant, beyond %s: " : "Every change is within %s",
             result_noise_noun(report->result));
     text_line(report->out, "", buffer_text(&names));

@@ -64,6 +64,14 @@ TEST(every_view_judges_by_the_spread_of_its_own_row)
     assert_contains(text, "   flat +12s (+");
 }
 
+TEST(trimming_does_not_hide_that_a_row_is_significant)
+{
+    for (size_t run = 0; run < 4; run++)
+        write_run("wild", run, 11000, run % 2 ? 100 : 9000);
+    assert_contains(output_of("ptui --runs --nodecount=1 " OLD "wild0 wild1 wild2 wild3"),
+                    "only rows that are not shown");
+}
+
 TEST(runs_that_agree_are_still_no_surer_than_sampling)
 {
     write_run("few", 0, 10, 10);
@@ -160,6 +168,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_view_judges_by_the_spread_of_its_own_row),
+        cmocka_unit_test(trimming_does_not_hide_that_a_row_is_significant),
         cmocka_unit_test(runs_that_agree_are_still_no_surer_than_sampling),
         cmocka_unit_test(fewer_runs_are_scaled_to_the_bases),
         cmocka_unit_test(each_run_counts_by_its_own_operations),
