@@ -13,8 +13,9 @@
 /* A round that falls short is at most 1/1.2 of the next. Two in a row are rare. */
 static const double repeated_round = 1 / 1.2, most_repeats = 2;
 
-/* How far the profile and the printed figures differ without cause, and from where that needs saying. */
-static const double slack = 0.05, worth_saying = 0.1;
+/* How far the profile and the printed figures differ without cause, from where that needs saying, and
+ * from where a count that may be so far off needs a warning. */
+static const double slack = 0.05, worth_saying = 0.1, tolerable_spare = 0.25;
 
 /* A CPU profile goes on for up to twice this after the last benchmark, until its writer wakes. */
 static const double usual_overrun = 1e8;
@@ -217,20 +218,28 @@ struct account {
     double printed, counted; /* iterations */
     bool is_estimate;
     double excess, tolerance; /* of the bodies' cost over that of the counted iterations; NAN if not known */
-    double spare;             /* likewise, of the profile's duration */
+    double spare; /* the duration that they leave, over the shortest benchmark's, which may hold it all; or
+                     NAN */
 };
 
 static struct account add_up(const struct counter *counter)
 {
     const struct benchmark_log *log = &counter->run->log;
     struct account account = {0};
-    double measured = 0, expected = 0, elapsed = 0;
+    double measured = 0, expected = 0, elapsed = 0, of_name = 0, shortest = INFINITY;
     for (size_t i = 0; i < log->results.count; i++) {
         const struct benchmark_result *result = &log->results.items[i];
         account.printed += (double)result->iterations;
         account.counted += counter->run->ops[i];
         account.is_estimate |= evidence_for(counter, result)->has_rounds && !is_fixed_count(result);
-        elapsed += counter->run->ops[i] * result->costs[OP_NANOSECONDS];
+        const double time = counter->run->ops[i] * result->costs[OP_NANOSECONDS];
+        const uint32_t next = i + 1 < log->results.count ? result[1].name : NONE;
+        elapsed += time;
+        of_name += time;
+        if (next != result->name) {
+            shortest = fmin(shortest, of_name);
+            of_name = 0;
+        }
         expected += counter->run->ops[i] * result->costs[counter->gauge.cost];
     }
     for (uint32_t i = 0; i < intern_count(&counter->work->functions); i++)
@@ -239,7 +248,7 @@ static struct account add_up(const struct counter *counter)
     account.excess = is_known ? measured / expected - 1 : NAN;
     account.tolerance = is_known ? fmax(tolerance(&counter->gauge, expected), worth_saying) : NAN;
     const double duration = counter->profile ? (double)counter->profile->duration_nanos : 0;
-    account.spare = duration > 0 && elapsed > 0 ? (duration - 2 * usual_overrun) / elapsed - 1 : NAN;
+    account.spare = duration > 0 && shortest > 0 ? fmax(duration - elapsed, 0) / shortest : NAN;
     return account;
 }
 
@@ -272,18 +281,21 @@ static bool explain_doubt(struct buffer *text, const struct counter *counter, co
             trials.text);
         return true;
     }
-    if (counter->gauge.cost == OP_BYTES ? account->excess >= -account->tolerance
-                                        : account->spare <= worth_saying) {
-        buffer_format(text, "By the printed %s, that is right to about %s.", unit,
-                      percent_for_people(fmax(account->tolerance, worth_saying)).text);
+    if (counter->gauge.cost == OP_BYTES && account->excess >= -account->tolerance) {
+        buffer_format(text, "By the printed B/op, that is right to about %.0f%%.", 100 * account->tolerance);
+        return true;
+    }
+    if (account->spare <= tolerable_spare) {
+        buffer_format(text,
+                      "By the printed ns/op and the profile's duration, that is right to within %.0f%%.",
+                      ceil(100 * fmax(account->spare, slack)));
         return true;
     }
     buffer_format(
         text,
         "The profile cannot confirm that: figures per op may be up to %s too low or, if Go repeated a "
-        "round, %s too high.",
-        trials.text,
-        percent_for_people(fmin(repeated_round * account->printed / account->counted, account->spare)).text);
+        "round, %.0f%% too high.",
+        trials.text, ceil(100 * fmin(repeated_round, account->spare)));
     return false;
 }
 
