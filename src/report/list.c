@@ -1,9 +1,6 @@
 #include <inttypes.h>
 
-#include "ptui/workspace/annotate/block_source.h"
-#include "writers.h"
-
-enum { MARGIN_LINES = 5 };
+#include "list.h"
 
 /* Walks a block's lines in order: those with figures, and the source around them. */
 struct cursor {
@@ -59,28 +56,14 @@ static bool next_line(struct cursor *cursor)
     return true;
 }
 
-/* Tabs are the only controls that stay. */
-static void write_source_text(FILE *out, const char *text)
-{
-    struct buffer piece = {0};
-    for (size_t length; *text; text += length + (text[length] == '\t')) {
-        length = strcspn(text, "\t");
-        buffer_cut(&piece, 0);
-        buffer_add_bytes(&piece, text, length);
-        utf8_print(out, piece.bytes);
-        fputs(text[length] ? "\t" : "", out);
-    }
-    buffer_free(&piece);
-}
-
 static void write_text_warnings(const struct report *report, const struct listed_block *block,
                                 const struct block_source *source)
 {
     const struct source_lookup *lookup = &source->lookup;
-    if (source->warning.length) {
+    if (source->warning.length && lookup->file)
         text_line(report->out, " Source: ", lookup->file->path);
+    if (source->warning.length)
         text_line(report->out, " Warning: ", source->warning.bytes);
-    }
     if (!routine_names_file(block->routine)) {
         text_line(report->out, "No source information for ", block->routine->name);
     } else if (source->stale) {
@@ -106,13 +89,33 @@ static void write_text_block(const struct report *report, const struct listing *
     FILE *out = report->out;
     text_routine(report, block->routine, block->routine->file, &block->figures);
     write_text_warnings(report, block, source);
+    if (block->lining.map.diff) {
+        list_compared_as_text(report, listing, block, source);
+        return;
+    }
     for (struct cursor line = first_line(listing, block, source); next_line(&line);) {
         if (!line.number && block->line_count == 1)
             continue;
         text_line_cost(report, &line.figures);
         fprintf(out, "%6" PRId32 ":", line.number);
-        write_source_text(out, line.text ? line.text : "");
-        fputc('\n', out);
+        list_write_source(out, line.text);
+    }
+}
+
+static void write_json_lines(struct json *json, const struct report *report, const struct listing *listing,
+                             const struct listed_block *block, const struct block_source *source)
+{
+    for (struct cursor line = first_line(listing, block, source); next_line(&line);) {
+        const int64_t base_number =
+            line.number > 0 ? (int64_t)line.number - block->lining.shift : line.number;
+        json_begin_object(json, NULL);
+        json_integer(json, "line", line.number);
+        if (result_summary(report->result)->comparing)
+            json_optional_integer(json, "base_line", base_number,
+                                  !block->lining.is_new && (base_number > 0 || line.number <= 0));
+        json_figures(json, report, &line.figures);
+        json_text(json, "text", line.text);
+        json_end_object(json);
     }
 }
 
@@ -128,14 +131,13 @@ static void write_json_block(struct json *json, const struct report *report, con
     json_text(json, "source", file ? file->path : NULL);
     json_text(json, "source_warning", source->warning.length ? source->warning.bytes : NULL);
     json_figures(json, report, &block->figures);
-    json_begin_array(json, "lines");
-    for (struct cursor line = first_line(listing, block, source); next_line(&line);) {
-        json_begin_object(json, NULL);
-        json_integer(json, "line", line.number);
-        json_figures(json, report, &line.figures);
-        json_text(json, "text", line.text);
-        json_end_object(json);
+    const struct source_diff *diff = block->lining.map.diff;
+    if (result_summary(report->result)->comparing) {
+        json_text(json, "base_source", diff ? diff->base->path : NULL);
+        json_bool(json, "lines_moved", block->lining.has_moved);
     }
+    json_begin_array(json, "lines");
+    (diff ? list_compared_as_json : write_json_lines)(json, report, listing, block, source);
     json_end_array(json);
     json_end_object(json);
 }

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "ptui/analysis/engine/causes.h"
+#include "ptui/analysis/engine/twins.h"
 #include "writers.h"
 
 static struct top build(const struct report *report)
@@ -46,6 +47,20 @@ static void write_json_causes(struct json *json, const struct report *report, ui
     json_end_array(json);
 }
 
+static void write_json_twin(struct json *json, const struct report *report, uint32_t node)
+{
+    static const char *const kinds[] = {
+        [TWIN_RENAMED] = "renamed", [TWIN_INLINED] = "inlined", [TWIN_EXTRACTED] = "extracted"};
+    const struct twins *twins = result_twins_of(report->result, node);
+    if (!twins)
+        return;
+    json_begin_object(json, "twin");
+    json_node_name(json, report, twins_other_node(twins, node));
+    json_text(json, "kind", kinds[twins->kind]);
+    json_figures(json, report, &twins->net);
+    json_end_object(json);
+}
+
 /* A row that is a file has no name. */
 static const char *json_name(const struct report *report, const struct node *node, bool has_file)
 {
@@ -71,7 +86,9 @@ static void write_json_row(struct json *json, const struct report *report, uint3
     json_begin_object(json, NULL);
     json_text(json, "name", json_name(report, node, has_file));
     json_text(json, "file", has_file ? routine->file : NULL);
-    json_optional_integer(json, "line", line, line != 0);
+    json_optional_integer(json, "line", line, line != 0 && !node->is_deleted);
+    if (node->is_deleted)
+        json_integer(json, "base_line", -line);
     if (is_namesake)
         json_text(json, "label", node->label);
     json_text(json, "address", node->address ? address : NULL);
@@ -80,6 +97,9 @@ static void write_json_row(struct json *json, const struct report *report, uint3
         json_bool(json, "synthetic", true);
     if (marks.cum_low)
         json_bool(json, "cum_may_be_low", true);
+    if (node->lines_moved)
+        json_bool(json, "lines_moved", true);
+    write_json_twin(json, report, index);
     write_json_causes(json, report, index);
     if (marks.recursive)
         json_bool(json, "recursive", true);

@@ -77,24 +77,40 @@ static void cut_into_lines(struct source_file *file)
     }
 }
 
-struct source_file *source_read(const char *path, struct error *error)
+/* Returns the file, or frees it. */
+static struct source_file *decode(struct source_file *file, struct error *error)
 {
-    struct source_file *file = memory_zeroed(1, sizeof *file);
-    file->path = memory_copy_text(path);
-    bool ok = read_bytes(file, error);
-    if (ok && (text_starts(file->text, "\xff\xfe") || text_starts(file->text, "\xfe\xff")))
+    if (text_starts(file->text, "\xff\xfe") || text_starts(file->text, "\xfe\xff"))
         convert_from_utf16(file);
-    if (ok && strlen(file->text) != file->size)
-        ok = error_set(error, "not a text file");
-    if (!ok) {
+    if (strlen(file->text) != file->size) {
+        error_format(error, false, "not a text file");
         source_free(file);
         return NULL;
     }
     normalize(file);
     file->tokens = memory_zeroed(file->size + 1, 1);
-    syntax_colour(path, file->text, file->tokens);
+    syntax_colour(file->path, file->text, file->tokens);
     cut_into_lines(file);
     return file;
+}
+
+struct source_file *source_read(const char *path, struct error *error)
+{
+    struct source_file *file = memory_zeroed(1, sizeof *file);
+    file->path = memory_copy_text(path);
+    if (read_bytes(file, error))
+        return decode(file, error);
+    source_free(file);
+    return NULL;
+}
+
+struct source_file *source_from_bytes(const char *path, struct buffer *bytes, struct error *error)
+{
+    struct source_file *file = memory_zeroed(1, sizeof *file);
+    file->path = memory_copy_text(path);
+    file->size = bytes->length;
+    file->text = buffer_take(bytes);
+    return decode(file, error);
 }
 
 /* Moves on by one byte at least. */

@@ -218,11 +218,6 @@ static int compare_by_suffix(const void *first, const void *second, void *contex
     return order ? order : strcmp(a, b);
 }
 
-static bool same_content(const struct source_file *a, const struct source_file *b)
-{
-    return a == b || (a->size == b->size && memcmp(a->text, b->text, a->size) == 0);
-}
-
 /* Weighs a file that shares `shared` components with the path; `rivals` are those that fit as well. */
 static void weigh_candidate(struct search *search, const char *path, int shared, text_vec *rivals)
 {
@@ -242,7 +237,7 @@ static void weigh_candidate(struct search *search, const char *path, int shared,
         rivals->count = 0;
         vec_push(rivals, path);
         return;
-    } else if (fit == search->fit && !same_content(file, search->lookup.file)) {
+    } else if (fit == search->fit && !source_same_text(file, search->lookup.file)) {
         vec_push(rivals, path);
     }
     source_free(file);

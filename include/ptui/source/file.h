@@ -2,6 +2,7 @@
 #ifndef PTUI_SOURCE_FILE_H
 #define PTUI_SOURCE_FILE_H
 
+#include "ptui/base/buffer.h"
 #include "ptui/base/error.h"
 #include "ptui/base/vec.h"
 
@@ -18,6 +19,14 @@ struct source_file {
 
 /* Reads a regular text file; never waits on a pipe or touches a device. NULL, with the cause, otherwise. */
 struct source_file *source_read(const char *path, struct error *error);
+
+/* The same for bytes that were read elsewhere, which it takes. `path` is only a name. */
+struct source_file *source_from_bytes(const char *path, struct buffer *bytes, struct error *error);
+
+static inline bool source_same_text(const struct source_file *a, const struct source_file *b)
+{
+    return a == b || (a->size == b->size && memcmp(a->text, b->text, a->size) == 0);
+}
 
 static inline int32_t source_line_count(const struct source_file *file)
 {

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "lookup.h"
+#include "ptui/analysis/catalog/lining.h"
 #include "routines.h"
 
 /* That of the screen, and that of its notes, which are by function. */
@@ -11,6 +12,7 @@ enum { GROUPINGS_KEPT = 2 };
 struct catalog {
     atomic_int holders;
     struct profile *profiles[SIDES];
+    struct line_guide *guide;                   /* or NULL */
     pthread_mutex_t lock;                       /* of the groupings */
     struct grouping *groupings[GROUPINGS_KEPT]; /* the last used first; or NULL */
 };
@@ -23,6 +25,16 @@ struct catalog *catalog_create(struct profile *subject, struct profile *base)
     catalog->profiles[BEFORE] = profile_share(base);
     pthread_mutex_init(&catalog->lock, NULL);
     return catalog;
+}
+
+void catalog_offer_guide(struct catalog *catalog, struct line_guide *guide)
+{
+    pthread_mutex_lock(&catalog->lock);
+    if (catalog->profiles[BEFORE] && !catalog->guide && !catalog->groupings[0])
+        catalog->guide = guide;
+    else
+        guide->free(guide);
+    pthread_mutex_unlock(&catalog->lock);
 }
 
 const struct profile *catalog_profile(const struct catalog *catalog, size_t side)
@@ -40,7 +52,11 @@ static struct routine_table *table_for(const struct catalog *catalog, const stru
             return table;
         }
     }
-    return routine_table_build(catalog->profiles[AFTER], catalog->profiles[BEFORE], query, task, error);
+    struct routine_table *table =
+        routine_table_build(catalog->profiles[AFTER], catalog->profiles[BEFORE], query, task, error);
+    if (table)
+        table->guide = catalog->guide;
+    return table;
 }
 
 static struct grouping *bring_to_front(struct catalog *catalog, const struct query *query,
@@ -86,6 +102,8 @@ void catalog_release(struct catalog *catalog)
         grouping_release(catalog->groupings[i]);
     for (size_t side = 0; side < SIDES; side++)
         profile_free(catalog->profiles[side]);
+    if (catalog->guide)
+        catalog->guide->free(catalog->guide);
     pthread_mutex_destroy(&catalog->lock);
     free(catalog);
 }

@@ -56,6 +56,12 @@ static const struct sided_file *file_of(const struct counterparts *counterparts,
     return index == NONE ? NULL : &counterparts->files.items[index];
 }
 
+const char *counterparts_file(const struct counterparts *counterparts, const char *path)
+{
+    const struct sided_file *file = file_of(counterparts, path);
+    return file ? file->in_subject : path;
+}
+
 static bool is_on_both_sides(const struct counterparts *counterparts, const char *path)
 {
     const struct sided_file *file = file_of(counterparts, path);
@@ -166,10 +172,8 @@ static void align_lines(struct member *members, size_t count)
 void counterparts_apply(const struct counterparts *counterparts, member_vec *members)
 {
     struct member *items = members->items;
-    for (size_t i = 0; i < members->count; i++) {
-        const struct sided_file *file = file_of(counterparts, items[i].file);
-        items[i].file = file ? file->in_subject : items[i].file;
-    }
+    for (size_t i = 0; i < members->count; i++)
+        items[i].file = counterparts_file(counterparts, items[i].file);
     if (pair_only_functions(counterparts, members))
         return;
     vec_sort(members, members_order, NULL);

@@ -19,6 +19,9 @@ struct counterparts {
 /* Pairs the files of the table's two profiles. */
 struct counterparts counterparts_find(const struct routine_table *table);
 
+/* Returns the subject's name for a file of either side. */
+const char *counterparts_file(const struct counterparts *counterparts, const char *path);
+
 /* Gives each member of the base the file and line that its function has in the subject. */
 void counterparts_apply(const struct counterparts *counterparts, member_vec *members);
 

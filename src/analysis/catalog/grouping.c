@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "alignment.h"
 #include "ptui/base/idmap.h"
 #include "ptui/runtimes/identity.h"
 #include "ptui/runtimes/names.h"
@@ -13,7 +14,8 @@ struct identity {
     const char *name, *file, *home;
     uint64_t address;
     int32_t line, start_line;
-    int32_t column, synthetic;
+    int32_t column;
+    int16_t synthetic, is_deleted;
 };
 
 /* Where in its routine a frame is, as far as the granularity cares. */
@@ -21,6 +23,7 @@ struct spot {
     int32_t line, column;
     uint64_t address;
     const char *binary;
+    bool is_deleted, has_moved;
 };
 
 struct builder {
@@ -30,7 +33,8 @@ struct builder {
     index_vec by_identity; /* the other nodes */
     struct idmap aliases;  /* by label */
     struct buffer label;
-    index_vec mixed; /* nodes that stand for several functions, each at least once */
+    struct aligner aligner; /* only by line */
+    index_vec mixed;        /* nodes that stand for several functions, each at least once */
 };
 
 static struct identity identify(enum granularity granularity, const struct routine *routine, struct spot spot)
@@ -49,6 +53,7 @@ static struct identity identify(enum granularity granularity, const struct routi
         identity.home = routine->is_delimited ? NULL : routine->home;
         identity.start_line = routine->unnamed ? routine->start_line : 0;
         identity.line = spot.line;
+        identity.is_deleted = spot.is_deleted;
         identity.column = spot.column;
         identity.address = spot.address;
     }
@@ -79,6 +84,8 @@ static const char *make_label(struct builder *builder, const struct identity *id
         buffer_format(label, ":%" PRId32, identity->line);
     if (identity->line && identity->column)
         buffer_format(label, ":%" PRId32, identity->column);
+    if (identity->is_deleted)
+        buffer_add(label, " (deleted)");
     return keep_label(builder, label->length ? label->bytes : "<unknown>");
 }
 
@@ -127,7 +134,9 @@ static uint32_t node_for(struct builder *builder, uint32_t routine_index, struct
         .label = distinguish(builder, label, routine),
         .pprof_label = label,
         .address = identity.address,
-        .line = identity.line,
+        .line = spot.is_deleted ? -identity.line : identity.line,
+        .is_deleted = spot.is_deleted,
+        .lines_moved = spot.has_moved,
         .column = identity.column,
         .routine = routine_index,
         .alias = routine->unnamed ? idmap_add(&builder->aliases, (uintptr_t)label, index) : index,
@@ -143,6 +152,16 @@ static uint32_t node_for(struct builder *builder, uint32_t routine_index, struct
     return index;
 }
 
+/* Moves a line of the base to where the subject has it, and returns its routine there. */
+static uint32_t align_spot(struct builder *builder, uint32_t routine, struct spot *spot)
+{
+    const struct aligned_line placed = aligner_place(&builder->aligner, routine, spot->line);
+    spot->is_deleted = placed.deleted_line != 0;
+    spot->line = spot->is_deleted ? placed.deleted_line : placed.line;
+    spot->has_moved = placed.has_moved;
+    return placed.routine;
+}
+
 /* Returns each frame's node. */
 static uint32_t *group_frames(struct builder *builder, const struct frame_table *frames, uint32_t *by_routine)
 {
@@ -153,10 +172,11 @@ static uint32_t *group_frames(struct builder *builder, const struct frame_table 
         const uint32_t routine = frames->routine_of.items[index];
         if (granularity_has_lines(grouping->granularity) && index < profile->frames.count) {
             const struct frame *frame = &profile->frames.items[index];
-            const struct spot spot = {
+            struct spot spot = {
                 frame->line, grouping->show_columns ? frame->column : 0,
                 grouping->granularity == BY_ADDRESS ? profile->locations.items[frame->location].address : 0};
-            node_of[index] = node_for(builder, routine, spot);
+            const uint32_t shown = builder->aligner.table ? align_spot(builder, routine, &spot) : routine;
+            node_of[index] = node_for(builder, shown, spot);
             continue;
         }
         const char *usual = grouping->table->routines.items[routine].binary;
@@ -200,6 +220,8 @@ struct grouping *grouping_build(struct routine_table *table, const struct query 
     grouping->granularity = query->granularity;
     grouping->show_columns = query->show_columns;
     struct builder builder = {.grouping = grouping};
+    if (grouping->granularity == BY_LINE && table->profile_count == SIDES)
+        builder.aligner = aligner_begin(table);
     uint32_t *by_routine = memory_indexes(table->routines.count);
     if (granularity_has_files(grouping->granularity))
         intern_reserve(&builder.identities, table->routines.count);
@@ -211,6 +233,7 @@ struct grouping *grouping_build(struct routine_table *table, const struct query 
         grouping->node_of[i] = group_frames(&builder, &table->frames[i], by_routine);
     if (builder.mixed.count)
         doubt_recursion(&builder);
+    aligner_end(&builder.aligner);
     vec_free(&builder.mixed);
     free(by_routine);
     buffer_free(&builder.label);

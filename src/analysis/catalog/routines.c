@@ -1,5 +1,6 @@
 #include "routines.h"
 
+#include "alignment.h"
 #include "analysis/query/label_test.h"
 #include "binary_rows.h"
 #include "namesakes.h"
@@ -346,6 +347,7 @@ void routine_table_release(struct routine_table *table)
     for (size_t side = 0; side < SIDES; side++)
         free(table->frames[side].binaries);
     rivals_free(table->rivals);
+    alignment_free(table->alignment);
     vec_free(&table->missing_tags);
     vec_free(&table->categories);
     vec_free(&table->traits);

@@ -83,7 +83,9 @@ struct routine_table {
     size_t first_base_routine;
     const char *own_code; /* the user's code in a few words, or "" */
     bool has_own_code, has_name_detail;
-    text_vec missing_tags; /* sentences on the keys of tagroot and tagleaf that no sample has */
+    text_vec missing_tags;    /* sentences on the keys of tagroot and tagleaf that no sample has */
+    struct line_guide *guide; /* the catalog's, or NULL */
+    _Atomic(struct alignment *) alignment; /* of a comparison; the one part that is built when first needed */
 };
 
 /* Adds a routine, and returns its index. */

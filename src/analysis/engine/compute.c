@@ -66,6 +66,7 @@ static bool compute(struct result *result, const struct task *task, struct error
     truncation_add_up(result, task);
     causes_add_up(result, task);
     figures_summarize(result);
+    twins_find(result, task);
     return !task_cancelled(task) || error_set(error, "cancelled");
 }
 
@@ -108,6 +109,7 @@ void result_release(struct result *result)
     }
     free(result->cause_starts);
     free(result->causes);
+    vec_free(&result->twins);
     free(result->marks);
     free(result->tallies);
     free(result->runs.shares);

@@ -3,7 +3,7 @@
 #define PTUI_SRC_ANALYSIS_ENGINE_ENGINE_H
 
 #include "analysis/catalog/grouping.h"
-#include "ptui/analysis/engine/result.h"
+#include "ptui/analysis/engine/twins.h"
 #include "ptui/base/idmap.h"
 
 /* The chance of calling any change significant when nothing changed. */
@@ -79,6 +79,7 @@ struct result {
     struct sum whole[SIDES], kept[SIDES]; /* of the values' magnitudes, before and after the filters */
     double noise_limit;                   /* in standard deviations */
     struct runs runs;
+    VEC(struct twins) twins;
 
     /* The catalog's. */
     struct catalog *catalog;
@@ -251,6 +252,9 @@ void causes_add_up(struct result *result, const struct task *task);
 /* Sets the totals of the summary, and the limit of noise. */
 void figures_summarize(struct result *result);
 
+/* Finds the functions that were renamed or inlined. */
+void twins_find(struct result *result, const struct task *task);
+
 /* Parts of those steps. */
 
 /* Returns the frame that stands, under --mine, for a sample's stack that has none of the user's. */
@@ -280,5 +284,22 @@ bool margin_is_passed(struct margin margin, int64_t change);
 
 /* Turns sums into what is shown: means, changes and their significance. */
 struct figures figures_of(const struct result *result, const struct tally *tally);
+
+/* If lines have moved, marks a line's figures so: nothing of them is then significant. */
+static inline void figures_set_moved(struct figures *figures, bool has_moved)
+{
+    if (has_moved)
+        *figures = (struct figures){figures->flat,   figures->cum,     figures->before,    figures->after,
+                                    figures->summed, figures->samples, .lines_moved = true};
+}
+
+/* Returns figures_of for a part of a node, or all of it. */
+static inline struct figures figures_of_node(const struct result *result, uint32_t node,
+                                             const struct tally *tally)
+{
+    struct figures figures = figures_of(result, tally);
+    figures_set_moved(&figures, node != NONE && result->nodes[node].lines_moved);
+    return figures;
+}
 
 #endif

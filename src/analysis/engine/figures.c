@@ -142,7 +142,7 @@ int figures_order_by_cum(const struct figures *a, const struct figures *b)
 
 struct figures result_figures(const struct result *result, uint32_t node)
 {
-    return figures_of(result, &result->tallies[node]);
+    return figures_of_node(result, node, &result->tallies[node]);
 }
 
 bool result_has_row(const struct result *result, uint32_t node)

@@ -1,4 +1,5 @@
 /* The filters that look at frames. */
+#include "analysis/catalog/alignment.h"
 #include "ptui/base/regex.h"
 #include "ptui/profile/prune.h"
 #include "scan.h"
@@ -65,19 +66,31 @@ static void match_binary(const struct matcher *matcher, const struct side *side,
             text_equal(table_binary_of(matcher->result->table, side->table, frame), matcher->place->home);
 }
 
+/* Returns the line that the frame has in rows by line. */
+static int32_t row_line(struct aligner *aligner, const struct side *side, uint32_t frame)
+{
+    const struct aligned_line at = aligner_place(aligner, side->routine_of[frame], side_line(side, frame));
+    return at.deleted_line ? -at.deleted_line : at.line;
+}
+
 static void match_place(const struct matcher *matcher, const struct side *side, bool *matches)
 {
     const struct place *place = matcher->place;
+    struct aligner aligner = {0};
+    if (place->line && !place->address)
+        aligner = aligner_begin(matcher->result->grouping->table);
     uint8_t *by_routine = memory_zeroed(matcher->result->routine_count, 1);
     for (uint32_t frame = 0; frame < side->frame_count; frame++) {
         uint8_t *match = &by_routine[side->routine_of[frame]];
+        const uint32_t routine = aligner_counterpart(&aligner, side->routine_of[frame]);
         if (*match == UNTESTED)
-            *match = place_holds(place, side_routine(matcher->result, side, frame), place->file != NULL)
-                         ? BY_NAME
-                         : NO_MATCH;
-        matches[frame] = *match == BY_NAME && (!place->line || side_line(side, frame) == place->line) &&
+            *match = place_holds(place, &matcher->result->routines[routine], place->file != NULL) ? BY_NAME
+                                                                                                  : NO_MATCH;
+        matches[frame] = *match == BY_NAME &&
+                         (!place->line || row_line(&aligner, side, frame) == place->line) &&
                          (!place->address || side_address(side, frame) == place->address);
     }
+    aligner_end(&aligner);
     free(by_routine);
 }
 

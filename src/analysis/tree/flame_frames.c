@@ -38,7 +38,8 @@ uint32_t flame_parent(const struct flame *flame, uint32_t frame)
 
 struct figures flame_figures(const struct flame *flame, uint32_t frame)
 {
-    return figures_of(flame->branches.result, &flame_frame(flame, frame)->tally);
+    return figures_of_node(flame->branches.result, flame_frame(flame, frame)->node,
+                           &flame_frame(flame, frame)->tally);
 }
 
 void flame_free(struct flame *flame)

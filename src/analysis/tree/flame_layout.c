@@ -32,7 +32,8 @@ static struct flame_box box_for(const struct flame *flame, struct flame_span spa
         box.size += frames[i].size;
         tally_add_sums(&tally, &frames[i].tally);
     }
-    box.figures = figures_of(flame->branches.result, span.run > 1 ? &tally : &frames->tally);
+    box.figures =
+        figures_of_node(flame->branches.result, frames->node, span.run > 1 ? &tally : &frames->tally);
     return box;
 }
 

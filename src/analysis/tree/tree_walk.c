@@ -60,7 +60,7 @@ static struct tree_visit describe(struct walk *walk, const struct errand *errand
         .node = branch->node,
         .depth = branch->depth,
         .key = tree_key_below(walk->tree, errand->parent_key, branch->node),
-        .figures = figures_of(result, &branch->tally),
+        .figures = figures_of_node(result, branch->node, &branch->tally),
         .has_children = branch->has_children,
         .first_child = errand->first_child,
         .repeats = walk->times_above[branch->node] && result->marks[branch->node].recursive,

@@ -1,19 +1,20 @@
 #include "ptui/analysis/views/leads.h"
 
+#include "analysis/catalog/alignment.h"
 #include "analysis/engine/scan.h"
-#include "twins.h"
 
 enum role { ROLE_OTHER, ROLE_OWN, ROLE_IN_SCOPE };
 
 struct entry {
     struct lead lead;
     struct tally tally;
+    bool has_moved;
 };
 
 struct tracer {
     const struct result *result;
     uint8_t *roles; /* by routine */
-    uint32_t *twins;
+    struct aligner aligner;
     uint32_t charged; /* the category whose lines are wanted too; or NONE */
     struct intern keys;
     VEC(struct entry) entries;
@@ -54,10 +55,11 @@ static void count(struct tracer *tracer, const struct scan *scan, enum lead_kind
 {
     uint32_t *index = &tracer->entry_of[scan->side_index][(size_t)frame * LEAD_KINDS + kind];
     if (*index == NONE) {
-        const struct routine *routine = side_routine(tracer->result, scan->side, frame),
-                             *twin = &tracer->result->routines[tracer->twins[scan->side->routine_of[frame]]];
-        const int32_t line = kind <= LEAD_OWN ? aligned_line(side_line(scan->side, frame), routine, twin) : 0;
-        *index = add_entry(tracer, (struct lead){kind, kind == LEAD_ROOT ? NULL : twin, line > 0 ? line : 0});
+        const struct aligned_line at = aligner_place(&tracer->aligner, scan->side->routine_of[frame],
+                                                     kind <= LEAD_OWN ? side_line(scan->side, frame) : 0);
+        const struct routine *routine = kind == LEAD_ROOT ? NULL : &tracer->result->routines[at.routine];
+        *index = add_entry(tracer, (struct lead){kind, routine, at.line > 0 ? at.line : 0});
+        tracer->entries.items[*index].has_moved |= at.has_moved;
     }
     struct tally *tally = &tracer->entries.items[*index].tally;
     sum_add(&tally->cum[scan->side_index], scan->weight);
@@ -67,7 +69,7 @@ static void count(struct tracer *tracer, const struct scan *scan, enum lead_kind
 
 static enum role role_at(const struct tracer *tracer, const struct scan *scan, size_t depth)
 {
-    return tracer->roles[tracer->twins[scan->side->routine_of[scan->frames[depth]]]];
+    return tracer->roles[aligner_counterpart(&tracer->aligner, scan->side->routine_of[scan->frames[depth]])];
 }
 
 static void trace(struct tracer *tracer, const struct scan *scan)
@@ -102,7 +104,8 @@ static void trace(struct tracer *tracer, const struct scan *scan)
 static bool is_in_scope(const void *context, size_t side, uint32_t frame)
 {
     const struct tracer *tracer = context;
-    return tracer->roles[tracer->twins[tracer->result->sides[side].routine_of[frame]]] == ROLE_IN_SCOPE;
+    return tracer->roles[aligner_counterpart(&tracer->aligner,
+                                             tracer->result->sides[side].routine_of[frame])] == ROLE_IN_SCOPE;
 }
 
 static int compare_entries(const void *first, const void *second, void *context)
@@ -119,8 +122,11 @@ static struct leads rank(struct tracer *tracer, size_t most)
 {
     struct leads leads = {0};
     const struct entry *entries = tracer->entries.items;
-    for (size_t i = 0; i < tracer->entries.count; i++)
-        tracer->entries.items[i].lead.figures = figures_of(tracer->result, &entries[i].tally);
+    for (size_t i = 0; i < tracer->entries.count; i++) {
+        struct figures *figures = &tracer->entries.items[i].lead.figures;
+        *figures = figures_of(tracer->result, &entries[i].tally);
+        figures_set_moved(figures, entries[i].has_moved);
+    }
     vec_sort(&tracer->entries, compare_entries, NULL);
     for (size_t first = 0, i = 0; i < tracer->entries.count; first = i) {
         struct entry rest = {.lead.kind = entries[first].lead.kind};
@@ -143,8 +149,8 @@ struct leads leads_find(const struct result *result, const struct listing_scope 
                         const struct task *task)
 {
     const struct listing_scope own = {.own_code = true};
-    struct tracer tracer = {result, memory_zeroed(result->routine_count, 1), find_twins(result),
-                            category_like(result, scope)};
+    struct tracer tracer = {result, memory_zeroed(result->routine_count, 1),
+                            aligner_begin(result->grouping->table), category_like(result, scope)};
     for (size_t i = 0; i < result->routine_count; i++) {
         const struct routine *routine = &result->routines[i];
         tracer.roles[i] = listing_scope_holds(scope, routine)                         ? ROLE_IN_SCOPE
@@ -169,7 +175,7 @@ struct leads leads_find(const struct result *result, const struct listing_scope 
         free(tracer.entry_of[side]);
     vec_free(&tracer.entries);
     intern_free(&tracer.keys);
-    free(tracer.twins);
+    aligner_end(&tracer.aligner);
     free(tracer.roles);
     return leads;
 }

@@ -1,15 +1,15 @@
 #include "ptui/analysis/views/listing.h"
 
+#include "analysis/catalog/alignment.h"
 #include "analysis/engine/scan.h"
 #include "ptui/base/hash.h"
-#include "twins.h"
 
 /* A block, line or call while it is being counted. */
 struct entry {
     uint32_t parent;  /* a line's block; a call's line */
     uint32_t routine; /* a block's function; a call's callee */
-    int32_t number;
-    bool is_neighbour;
+    int32_t number, deleted_number;
+    bool is_neighbour, has_moved;
     uint32_t final_index; /* NONE if it is left out */
     struct counter counter;
 };
@@ -31,6 +31,7 @@ struct part {
 struct builder {
     const struct result *result;
     const struct listing_scope *scope;
+    struct aligner aligner;
     uint32_t *line_of[SIDES]; /* by frame, or NONE */
     uint32_t *block_of_line;  /* apart from the entries, to stay in the cache */
     struct table blocks, lines, calls;
@@ -106,28 +107,36 @@ static uint32_t *assign_blocks(struct builder *builder)
     return block_of;
 }
 
+static uint32_t add_line(struct builder *builder, uint32_t block, struct aligned_line line)
+{
+    builder->blocks.entries.items[block].has_moved |= line.has_moved;
+    const uint64_t key = line.deleted_line ? idmap_pair(~block, (uint32_t)line.deleted_line)
+                                           : idmap_pair(block, (uint32_t)line.line);
+    return table_add(&builder->lines, key,
+                     (struct entry){.parent = block,
+                                    .number = line.line,
+                                    .deleted_number = line.deleted_line,
+                                    .has_moved = line.has_moved});
+}
+
 static void assign_lines(struct builder *builder)
 {
-    uint32_t *block_of = assign_blocks(builder), *twins = find_twins(builder->result);
-    const struct routine *routines = builder->result->routines;
+    uint32_t *block_of = assign_blocks(builder);
     for (size_t index = 0; index < builder->result->side_count; index++) {
         const struct side *side = &builder->result->sides[index];
         builder->line_of[index] = memory_indexes(side->frame_count);
         for (uint32_t frame = 0; frame < side->frame_count; frame++) {
-            const uint32_t routine = side->routine_of[frame], block = block_of[twins[routine]];
-            if (block == NONE)
-                continue;
-            const int32_t number =
-                aligned_line(side_line(side, frame), &routines[routine], &routines[twins[routine]]);
-            builder->line_of[index][frame] = table_add(&builder->lines, idmap_pair(block, (uint32_t)number),
-                                                       (struct entry){.parent = block, .number = number});
+            const uint32_t routine = side->routine_of[frame];
+            const uint32_t block = block_of[aligner_counterpart(&builder->aligner, routine)];
+            if (block != NONE)
+                builder->line_of[index][frame] = add_line(
+                    builder, block, aligner_place(&builder->aligner, routine, side_line(side, frame)));
         }
     }
     builder->block_of_line =
         memory_resize(NULL, builder->lines.entries.count, sizeof *builder->block_of_line);
     for (size_t line = 0; line < builder->lines.entries.count; line++)
         builder->block_of_line[line] = builder->lines.entries.items[line].parent;
-    free(twins);
     free(block_of);
 }
 
@@ -250,6 +259,7 @@ static int compare_ranked(const void *first, const void *second, void *context)
     const struct ranked *a = first, *b = second;
     int order = ORDER(a->parent, b->parent);
     order = order ? order : ORDER(a->entry->is_neighbour, b->entry->is_neighbour);
+    order = order ? order : ORDER(a->entry->deleted_number, b->entry->deleted_number);
     order = order ? order : ORDER(a->entry->number, b->entry->number);
     order = order ? order : figures_order_by_cum(&a->figures, &b->figures);
     order = order ? order : strcmp(a->routine->name, b->routine->name);
@@ -276,7 +286,7 @@ static ranking rank(const struct builder *builder, const struct table *table, co
     return ranks;
 }
 
-static struct listing assemble(const struct builder *builder)
+static struct listing assemble(struct builder *builder)
 {
     struct listing listing = {.figures = figures_of(builder->result, &builder->whole),
                               .is_by_file = !is_by_name(builder->scope),
@@ -291,18 +301,29 @@ static struct listing assemble(const struct builder *builder)
                                      .is_neighbour = blocks.items[i].entry->is_neighbour,
                                      .figures = blocks.items[i].figures,
                                      .first_line = next};
-        for (; next < lines.count && lines.items[next].parent == i; next++, block.line_count++)
+        block.lining = aligner_lining(&builder->aligner, blocks.items[i].entry->routine);
+        block.lining.has_moved = blocks.items[i].entry->has_moved;
+        for (; next < lines.count && lines.items[next].parent == i; next++) {
+            ++*(lines.items[next].entry->deleted_number ? &block.deleted_count : &block.line_count);
             if (__builtin_add_overflow(block.lines_cum, lines.items[next].figures.cum, &block.lines_cum))
                 block.lines_cum = INT64_MAX;
+        }
         vec_push(&listing.blocks, block);
     }
     next = 0;
     for (uint32_t i = 0; i < lines.count; i++) {
-        struct listed_line line = {lines.items[i].parent, lines.items[i].entry->number,
-                                   lines.items[i].figures, next, 0};
-        for (; next < calls.count && calls.items[next].parent == i; next++, line.call_count++)
+        struct listed_line line = {lines.items[i].parent,
+                                   lines.items[i].entry->number,
+                                   lines.items[i].figures,
+                                   next,
+                                   0,
+                                   lines.items[i].entry->deleted_number};
+        figures_set_moved(&line.figures, lines.items[i].entry->has_moved);
+        for (; next < calls.count && calls.items[next].parent == i; next++, line.call_count++) {
+            figures_set_moved(&calls.items[next].figures, lines.items[i].entry->has_moved);
             vec_push(&listing.calls,
                      (struct listed_call){i, calls.items[next].routine, calls.items[next].figures});
+        }
         vec_push(&listing.lines, line);
     }
     vec_free(&calls);
@@ -314,11 +335,12 @@ static struct listing assemble(const struct builder *builder)
 struct listing listing_build(const struct result *result, const struct listing_scope *scope,
                              const struct task *task)
 {
-    struct builder builder = {.result = result, .scope = scope};
+    struct builder builder = {result, scope, aligner_begin(result->grouping->table)};
     assign_lines(&builder);
     count_samples(&builder, task);
     const struct listing listing = assemble(&builder);
     run_pool_free(builder.pool);
+    aligner_end(&builder.aligner);
     free(builder.block_of_line);
     table_free(&builder.calls);
     table_free(&builder.lines);
@@ -331,7 +353,9 @@ struct listing listing_build(const struct result *result, const struct listing_s
 
 const struct file_lines *listing_file_lines(const struct listing *listing)
 {
-    file_lines_build(listing->file_lines, listing->result);
+    /* A saved comparison has the frames of two builds in one profile. */
+    if (!listing->result->summary.comparing || listing->result->summary.base)
+        file_lines_build(listing->file_lines, listing->result->table, false);
     return listing->file_lines;
 }
 

@@ -49,6 +49,13 @@ static unsigned precedence(const struct result *own, const struct figures *figur
     return figures->flat > 0 && metric_is_level(summary->subject, summary->metric, summary->meaning) ? 3 : 2;
 }
 
+/* Cost that only passed from a function to its twin is no change. What is left goes to the one that stays. */
+static struct figures net_figures(const struct result *own, uint32_t node)
+{
+    const struct twins *twins = result_twins_of(own, node);
+    return !twins ? result_figures(own, node) : node == twins->after ? twins->net : (struct figures){0};
+}
+
 /* Returns the first in precedence and then in flat, of the user's rows or of the others. */
 static struct finding find_heaviest(const struct result *own, bool of_user)
 {
@@ -58,7 +65,7 @@ static struct finding find_heaviest(const struct result *own, bool of_user)
         const struct sum *flat = own->tallies[node].flat;
         if ((!flat[BEFORE].value && !flat[AFTER].value) || is_own(own, node) != of_user)
             continue;
-        const struct figures figures = result_figures(own, node);
+        const struct figures figures = net_figures(own, node);
         const unsigned offered = precedence(own, &figures);
         if (offered > best_precedence ||
             (offered == best_precedence && magnitude(figures.flat) > magnitude(best.value))) {
@@ -78,12 +85,16 @@ static uint64_t along(int64_t value, int64_t whole)
 static void find_line(struct start *start, const struct result *own, const struct task *task)
 {
     start->place = result_place(own, start->node);
+    /* Its lines hold the whole of what it took over. */
+    if (result_twins_of(own, start->node))
+        return;
     struct listing listing =
         listing_build(own, &(struct listing_scope){.place = start->place, .only_causes = true}, task);
     for (size_t i = 0; i < listing.lines.count; i++) {
         const struct listed_line *line = &listing.lines.items[i];
         const struct routine *routine = listing.blocks.items[line->block].routine;
-        if (along(line->figures.flat, start->value) <= magnitude(start->line_value))
+        if (line->figures.lines_moved ||
+            along(line->figures.flat, start->value) <= magnitude(start->line_value))
             continue;
         start->line_value = line->figures.flat;
         start->names_line = line->number > 0 && routine_names_file(routine);
@@ -97,7 +108,8 @@ static void find_cause(struct start *start, const struct result *own)
 {
     const struct summary *summary = &own->summary;
     const struct cause_run causes = result_causes(own, start->node);
-    if (!causes.count || metric_is_traced(summary->subject, summary->metric))
+    if (!causes.count || result_twins_of(own, start->node) ||
+        metric_is_traced(summary->subject, summary->metric))
         return;
     start->cause = START_MIXED;
     for (size_t i = 0; i < causes.count; i++) {
@@ -192,7 +204,7 @@ static bool has_real_change(const struct result *own, uint32_t node)
 {
     if (node == NONE)
         return false;
-    const struct figures figures = result_figures(own, node);
+    const struct figures figures = net_figures(own, node);
     return is_real_change(own, &figures);
 }
 
@@ -207,7 +219,7 @@ static enum start_reason judge_change(const struct result *own, struct start *st
         return START_CHANGED_ELSEWHERE;
     if (start->node == NONE && start->rest.node == NONE)
         return START_UNCHANGED;
-    const bool is_small = start->node != NONE && result_figures(own, start->node).flat_significant;
+    const bool is_small = start->node != NONE && net_figures(own, start->node).flat_significant;
     return own->summary.judges_noise && !is_small ? START_NOISE : START_SPREAD;
 }
 

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "ptui/base/path.h"
+#include "ptui/workspace/annotate/compared_lines.h"
 #include "ui/widgets/widgets.h"
 #include "view.h"
 
@@ -15,6 +16,8 @@ void source_title(const struct ui *ui, struct buffer *out)
     if (annotation->file_count > 1)
         buffer_format(out, " (file %td of %zu)", annotation->block - annotation->listing.blocks.items + 1,
                       annotation->file_count);
+    if (annotation->source.diff && !source_same_text(annotation->source.diff->base, annotation->source.file))
+        buffer_add(out, " (+ added, - deleted, ! changed)");
 }
 
 static bool shows_leads(const struct annotation *annotation)
@@ -48,6 +51,8 @@ static void draw_banners(const struct source_state *state, struct area *area)
         buffer_add(&text, buffer_text(&annotation->source.warning));
     else
         source_add_remedy(&text, annotation);
+    if (!annotation->source.file && !annotation->source.stale && block->lining.has_moved)
+        buffer_join(&text, " ", buffer_text(&annotation->source.warning));
     source_draw_banner(area, annotation->source.file || annotation->source.stale ? STYLE_WARNING : STYLE_DIM,
                        buffer_text(&text));
     buffer_free(&text);
@@ -59,6 +64,16 @@ static void draw_callee(struct pen *pen, const struct listed_call *call, struct 
     look.reserve = pen_measure(pen, after);
     draw_name(pen, call->callee->name, look);
     pen_write(pen, STYLE_DIM, after);
+}
+
+static void draw_margin(struct pen *pen, const struct annotated_line *line)
+{
+    const bool is_former = line->is_old_text && line->change == LINE_CHANGED;
+    if (line->number > 0)
+        pen_format(pen, line->is_own ? STYLE_PLAIN : STYLE_DIM, "%*" PRId32, NUMBER_WIDTH, line->number);
+    else
+        pen_right(pen, STYLE_DIM, NUMBER_WIDTH, is_former ? "was" : line->is_old_text ? "" : "?");
+    pen_format(pen, STYLE_WARNING, "%c ", is_former ? ' ' : line_change_mark(line->change));
 }
 
 static void draw_line(struct pen *pen, const struct ui *ui, size_t index)
@@ -73,11 +88,11 @@ static void draw_line(struct pen *pen, const struct ui *ui, size_t index)
     }
     source_draw_figures(pen, annotation->result, line->listed ? &line->listed->figures : NULL,
                         line->is_own ? &annotation->listing.figures : NULL);
-    if (line->number > 0)
-        pen_format(pen, line->is_own ? STYLE_PLAIN : STYLE_DIM, "%*" PRId32 "  ", NUMBER_WIDTH, line->number);
-    else
-        pen_format(pen, STYLE_DIM, "%*s  ", NUMBER_WIDTH, "?");
-    if (source_has_line(file, line->number)) {
+    draw_margin(pen, line);
+    if (line->is_old_text) {
+        pen->hidden = state->list.shift;
+        source_draw_old_code(pen, annotation->source.diff->base, line->base_number, ui->search);
+    } else if (source_has_line(file, line->number)) {
         pen->hidden = state->list.shift;
         source_draw_code(pen, file, line->number, false, ui->search);
     } else if (line->listed && line->listed->call_count && index != state->list.cursor) {

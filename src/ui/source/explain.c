@@ -43,6 +43,17 @@ static void explain_call(struct buffer *out, const struct result *result, const 
     }
 }
 
+static void add_line_name(struct buffer *out, const struct annotated_line *line)
+{
+    static const char *const nouns[] = {[LINE_SAME] = "Line",
+                                        [LINE_CHANGED] = "Changed line",
+                                        [LINE_ADDED] = "New line",
+                                        [LINE_DELETED] = "Deleted line"};
+    buffer_format(out, "%s %" PRId32, nouns[line->change], abs(line->number));
+    if (line->base_number && line->base_number != abs(line->number))
+        buffer_format(out, " (was %" PRId32 ")", line->base_number);
+}
+
 void source_explain(const struct ui *ui, struct buffer *out)
 {
     const struct source_state *state = ui->source;
@@ -59,6 +70,12 @@ void source_explain(const struct ui *ui, struct buffer *out)
         explain_call(out, annotation->result, line->listed, call);
         return;
     }
+    if (!line->listed && line->is_old_text) {
+        buffer_format(out, "Line %" PRId32 " of the base's source, which %s.", line->base_number,
+                      line->change == LINE_DELETED ? "was deleted and had no samples"
+                                                   : "has become the line below");
+        return;
+    }
     if (!line->listed && annotation->source.lacks_calls) {
         buffer_format(out,
                       "Line %" PRId32 " has no figures, but may have a part in those of the row marked ?.",
@@ -71,8 +88,8 @@ void source_explain(const struct ui *ui, struct buffer *out)
         return;
     }
     struct buffer subject = {0};
-    if (line->number > 0)
-        buffer_format(&subject, "Line %" PRId32, line->number);
+    if (line->number > 0 || line->is_old_text)
+        add_line_name(&subject, line);
     else if (state->scope.name && annotation->lines.count == 1 && annotation->file_count == 1)
         add_short_name(&subject, state->scope.name); /* the row is all of the function */
     else

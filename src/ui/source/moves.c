@@ -196,6 +196,14 @@ static void enter_callee(struct ui *ui)
     source_enter_routine(ui, callee);
 }
 
+/* The base's text is edited where it stood. */
+static int32_t line_to_edit(const struct annotation *annotation, const struct annotated_line *line)
+{
+    while (line->is_old_text && line < &vec_last(&annotation->lines))
+        line++;
+    return line->number > 0 ? line->number : 1;
+}
+
 static void edit(struct ui *ui)
 {
     const struct source_file *file = ui->source->annotation->source.file;
@@ -204,9 +212,11 @@ static void edit(struct ui *ui)
     if (line && line->lead_file)
         ui->request = (struct request){REQUEST_EDIT, ui_keep(ui, line->lead_file->path),
                                        line->lead->line ? line->lead->line : 1};
+    else if (file && ui->source->annotation->block->lining.map.lone_base)
+        ui_warn(ui, "Only the base has this file.");
     else if (file && line)
-        ui->request =
-            (struct request){REQUEST_EDIT, ui_keep(ui, file->path), line->number > 0 ? line->number : 1};
+        ui->request = (struct request){REQUEST_EDIT, ui_keep(ui, file->path),
+                                       line_to_edit(ui->source->annotation, line)};
     else
         ui_warn(ui, "There is no file to edit. Press L to say where the source is.");
 }
@@ -253,6 +263,8 @@ static bool line_matches(const void *context, size_t row)
     const struct annotated_line *line = &annotation->lines.items[row];
     if (line->lead || line->is_heading)
         return source_lead_matches(line, ui->search);
+    if (line->is_old_text)
+        return text_search(source_line(annotation->source.diff->base, line->base_number), ui->search) != NULL;
     if (source_has_line(annotation->source.file, line->number))
         return text_search(source_line(annotation->source.file, line->number), ui->search) != NULL;
     return line->listed->call_count &&

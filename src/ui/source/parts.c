@@ -7,6 +7,11 @@
 
 enum { TAB_WIDTH = 4 };
 
+struct code_look {
+    const char *search;
+    bool unindented, dim;
+};
+
 void source_draw_banner(struct area *area, enum style style, const char *text)
 {
     struct area banner = *area;
@@ -51,10 +56,23 @@ static void draw_value(struct pen *pen, const struct result *result, int64_t val
         pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(result));
 }
 
+/* What the base had at this number may be another line's. */
+static void draw_new_cum_alone(struct pen *pen, const struct result *result, int64_t cum)
+{
+    pen_repeat(pen, STYLE_PLAIN, ' ', figure_width(result));
+    pen_right(pen, STYLE_DIM, amount_width(result), cum ? "?" : "");
+    pen_right(pen, STYLE_PLAIN, amount_width(result), cum ? shown_amount(result, cum).text : "");
+    pen_right(pen, STYLE_DIM, figure_width(result), cum ? "?" : "");
+}
+
 /* A comparison puts cum's before and after beside its change. */
 void source_draw_figures(struct pen *pen, const struct result *result, const struct figures *figures,
                          const struct figures *whole)
 {
+    if (figures && figures->lines_moved) {
+        draw_new_cum_alone(pen, result, figures->after.cum);
+        return;
+    }
     draw_value(pen, result, figures ? figures->flat : 0, figures && figures->flat_significant, whole);
     if (figures)
         draw_before_and_after(pen, result, figures->before.cum, figures->after.cum);
@@ -63,22 +81,34 @@ void source_draw_figures(struct pen *pen, const struct result *result, const str
     draw_value(pen, result, figures ? figures->cum : 0, figures && figures->cum_significant, whole);
 }
 
-void source_draw_code(struct pen *pen, const struct source_file *file, int32_t number, bool unindented,
-                      const char *search)
+static void draw_code(struct pen *pen, const struct source_file *file, int32_t number, struct code_look look)
 {
     static const enum style styles[] = {
         [TOKEN_PLAIN] = STYLE_PLAIN,   [TOKEN_KEYWORD] = STYLE_KEYWORD, [TOKEN_TYPE] = STYLE_TYPE,
         [TOKEN_STRING] = STYLE_STRING, [TOKEN_NUMBER] = STYLE_NUMBER,   [TOKEN_COMMENT] = STYLE_COMMENT};
-    const char *line = source_line(file, number), *match = *search ? text_search(line, search) : NULL;
+    const char *search = look.search, *line = source_line(file, number),
+               *match = *search ? text_search(line, search) : NULL;
     const uint8_t *tokens = source_line_tokens(file, number);
     const int origin = pen->column - pen->hidden;
-    for (const char *at = line + (unindented ? strspn(line, " \t") : 0); *at && pen_room(pen) > 0;) {
-        const enum style style =
-            match && at >= match && at < match + strlen(search) ? STYLE_MATCH : styles[tokens[at - line]];
+    for (const char *at = line + (look.unindented ? strspn(line, " \t") : 0); *at && pen_room(pen) > 0;) {
+        const enum style style = match && at >= match && at < match + strlen(search) ? STYLE_MATCH
+                                 : look.dim                                          ? STYLE_DIM
+                                            : styles[tokens[at - line]];
         const uint32_t character = utf8_next(&at);
         if (character == '\t')
             pen_repeat(pen, style, ' ', TAB_WIDTH - (pen->column - pen->hidden - origin) % TAB_WIDTH);
         else
             pen_put(pen, style, character);
     }
+}
+
+void source_draw_code(struct pen *pen, const struct source_file *file, int32_t number, bool unindented,
+                      const char *search)
+{
+    draw_code(pen, file, number, (struct code_look){search, unindented});
+}
+
+void source_draw_old_code(struct pen *pen, const struct source_file *file, int32_t number, const char *search)
+{
+    draw_code(pen, file, number, (struct code_look){search, .dim = true});
 }

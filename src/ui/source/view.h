@@ -78,7 +78,11 @@ void source_draw_figures(struct pen *pen, const struct result *result, const str
 void source_draw_code(struct pen *pen, const struct source_file *file, int32_t number, bool unindented,
                       const char *search);
 
-/* source_moves.c, source_draw.c and source_explain.c: the view of lines. */
+/* The same, dimmed, for a line of the base's text. */
+void source_draw_old_code(struct pen *pen, const struct source_file *file, int32_t number,
+                          const char *search);
+
+/* moves.c, source_draw.c and source_explain.c: the view of lines. */
 
 /* Puts the cursor's line in the ui's position. */
 

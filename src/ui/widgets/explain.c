@@ -1,5 +1,6 @@
 #include "explain.h"
 
+#include "ptui/analysis/engine/twins.h"
 #include "ptui/analysis/views/findings.h"
 #include "ptui/base/text.h"
 #include "ptui/runtimes/glossary.h"
@@ -67,6 +68,12 @@ void explain_figures(struct buffer *out, const struct result *result, const char
                      const struct figures *figures)
 {
     const struct summary *summary = result_summary(result);
+    if (figures->lines_moved) {
+        buffer_format(out,
+                      "%s has %s now (cum). Lines have moved, so its change is unknown: see --base_source.",
+                      subject, shown_amount(result, figures->after.cum).text);
+        return;
+    }
     if (summary->comparing) {
         explain_change(out, result, subject, figures);
         return;
@@ -133,12 +140,29 @@ static void explain_own_node(struct buffer *out, const struct result *result, ui
                   meaning);
 }
 
+/* The row's own change says little, as most of it only passed to or from its twin. */
+static void explain_twins(struct buffer *out, const struct result *result, const struct twins *twins)
+{
+    struct buffer before = {0}, after = {0};
+    add_short_label(&before, result, twins->before);
+    add_short_label(&after, result, twins->after);
+    twins_describe(out, twins, buffer_text(&before), buffer_text(&after));
+    buffer_add(out, ". ");
+    explain_figures(out, result, "As one, it", &twins->net);
+    buffer_free(&after);
+    buffer_free(&before);
+}
+
 void explain_node(struct buffer *out, const struct result *result, uint32_t index)
 {
     const struct node *node = result_node(result, index);
     const struct node_marks marks = result_marks(result, index);
     if (node->synthetic) {
         explain_own_node(out, result, index);
+        return;
+    }
+    if (result_twins_of(result, index)) {
+        explain_twins(out, result, result_twins_of(result, index));
         return;
     }
     const struct figures figures = result_figures(result, index);

@@ -95,6 +95,14 @@ static int share_of_name(const struct routine *routine, int width, int needed_by
 
 /* Adds a node's name, its file if asked, its line and its distinction. A box of the flame graph, which has
  * its place to tell it apart, gives up all the rest for the own name. */
+static void add_line(struct buffer *out, const struct node *node)
+{
+    if (node->is_deleted)
+        buffer_format(out, ":%" PRId32 " (deleted)", -node->line);
+    else if (node->line)
+        buffer_format(out, ":%" PRId32, node->line);
+}
+
 static void add_label(struct buffer *out, const struct result *result, const struct node *node,
                       bool with_file, struct name_room room)
 {
@@ -103,8 +111,7 @@ static void add_label(struct buffer *out, const struct result *result, const str
     const bool has_suffix = node->line || node->label != node->pprof_label;
     const int most =
         room.width - share_of_name(routine, room.width, has_suffix && !room.without_path ? LEAST_SUFFIX : 0);
-    if (node->line)
-        buffer_format(&line, ":%" PRId32, node->line);
+    add_line(&line, node);
     if (with_file && *routine->file && most - (int)line.length > 2) {
         buffer_add(&rest, " ");
         text_add_ends(&rest, path_base(routine->file), most - (int)line.length - 1);
@@ -130,8 +137,7 @@ static void add_whole_label(struct buffer *out, const struct routine *routine, c
     buffer_add(out, routine->name);
     if (with_file && *routine->file)
         buffer_format(out, " %s", routine->file);
-    if (node->line)
-        buffer_format(out, ":%" PRId32, node->line);
+    add_line(out, node);
     if (node->label != node->pprof_label)
         routine_add_distinction(out, routine);
 }
@@ -188,6 +194,8 @@ void add_short_label(struct buffer *out, const struct result *result, uint32_t i
     }
     if (node->address)
         buffer_format(out, "Address %#" PRIx64 " in ", node->address);
+    else if (node->is_deleted)
+        buffer_format(out, "Deleted line %" PRId32 " of ", -node->line);
     else if (node->line)
         buffer_format(out, "Line %" PRId32 " of ", node->line);
     add_fitted_name(out, result, node->routine, SENTENCE_WIDTH);

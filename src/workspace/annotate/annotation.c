@@ -5,6 +5,7 @@
 
 #include "ptui/analysis/views/proportions.h"
 #include "ptui/base/text.h"
+#include "ptui/workspace/annotate/compared_lines.h"
 
 static void choose_block(struct annotation *annotation, const char *file)
 {
@@ -50,6 +51,42 @@ static void list_lines(struct annotation *annotation)
             place_lines(annotation, &listing->blocks.items[i], first_numbered);
 }
 
+/* Returns the neighbours' lines in the open file, as indexes by number. */
+static struct idmap index_neighbours(const struct annotation *annotation)
+{
+    const struct listing *listing = &annotation->listing;
+    struct idmap lines = {0};
+    for (uint32_t i = 0; i < listing->lines.count; i++) {
+        const struct listed_line *line = &listing->lines.items[i];
+        const struct listed_block *block = &listing->blocks.items[line->block];
+        if (block->is_neighbour && block->lining.map.diff == annotation->source.diff)
+            idmap_add(&lines, idmap_pair((uint32_t)line->number, (uint32_t)line->deleted_number), i);
+    }
+    return lines;
+}
+
+static void list_compared_lines(struct annotation *annotation)
+{
+    compared_lines rows = compared_lines_of(&annotation->listing, annotation->block);
+    struct idmap neighbours = index_neighbours(annotation);
+    for (const struct compared_line *row = rows.items; row < rows.items + rows.count; row++) {
+        const bool is_deleted = row->change == LINE_DELETED;
+        const uint32_t other = idmap_get(
+            &neighbours, idmap_pair((uint32_t)row->number, is_deleted ? (uint32_t)row->base_number : 0));
+        if (row->change == LINE_CHANGED)
+            vec_push(&annotation->lines,
+                     (struct annotated_line){-row->base_number, .base_number = row->base_number,
+                                             .change = LINE_CHANGED, .is_old_text = true});
+        vec_push(&annotation->lines,
+                 (struct annotated_line){
+                     is_deleted ? -row->base_number : row->number,
+                     row->listed || other == NONE ? row->listed : &annotation->listing.lines.items[other],
+                     row->listed != NULL, row->base_number, row->change, is_deleted});
+    }
+    idmap_free(&neighbours);
+    vec_free(&rows);
+}
+
 /* Calls without a line may be all that a function has, and the top of the file may be far from it. */
 static void bring_calls_to_start(struct annotation *annotation)
 {
@@ -61,12 +98,19 @@ static void bring_calls_to_start(struct annotation *annotation)
         SWAP(struct annotated_line, lines[i - 1], lines[i]);
 }
 
+/* Where lines have moved, only what they cost now means anything. */
+static bool is_hotter(const struct figures *line, const struct figures *other)
+{
+    return line->lines_moved ? magnitude(line->after.cum) > magnitude(other->after.cum)
+                             : figures_order_by_cum(line, other) < 0;
+}
+
 static void find_hottest(struct annotation *annotation)
 {
     const struct figures *best = NULL;
     for (size_t i = 0; i < annotation->lines.count; i++) {
         const struct annotated_line *line = &annotation->lines.items[i];
-        if (line->is_own && (!best || figures_order_by_cum(&line->listed->figures, best) < 0)) {
+        if (line->is_own && (!best || is_hotter(&line->listed->figures, best))) {
             best = &line->listed->figures;
             annotation->hottest = i;
         }
@@ -130,7 +174,10 @@ static void list_rows(struct annotation *annotation)
     }
     if (has_leads)
         add_lead_row(annotation, (struct annotated_line){.is_heading = true});
-    list_lines(annotation);
+    if (annotation->source.diff)
+        list_compared_lines(annotation);
+    else
+        list_lines(annotation);
     bring_calls_to_start(annotation);
     find_hottest(annotation);
     /* The user's own line numbers say more than callers that have no source either. */
@@ -177,6 +224,8 @@ bool annotation_is_hot(const struct annotation *annotation, size_t index)
     if (line->lead && !line->is_heading)
         return index == annotation->hottest ||
                figures_are_notable(&line->lead->figures, &annotation->listing.figures);
+    if (line->is_own && line->listed->figures.lines_moved)
+        return line->listed->figures.after.cum != 0;
     return line->is_own && (index == annotation->hottest ||
                             figures_are_notable(&line->listed->figures, &annotation->block->figures));
 }

@@ -1,10 +1,10 @@
 #include "ptui/workspace/annotate/block_source.h"
 
+#include "claims.h"
 #include "ptui/base/text.h"
 #include "ptui/runtimes/names.h"
-#include "ptui/source/fit.h"
 
-enum { MOST_FUNCTIONS = 64, MOST_FILES = 8, LEAST_WITNESSES = 2 };
+enum { MOST_FILES = 8 };
 
 /* What the profile says of a function, for each file that might be its source to be held against. */
 struct trial {
@@ -16,48 +16,6 @@ struct trial {
     VEC(struct call_claim) calls;
     struct arena names;
 };
-
-static void set_identifier(struct buffer *out, const struct routine *routine)
-{
-    name_identifier(out, routine->unnamed ? "" : routine->short_name);
-}
-
-static enum misfit check_function(const struct source_file *file, const struct routine *routine,
-                                  const int32_t *lines, size_t count, struct buffer *evidence)
-{
-    /* cgo's C functions stand in a comment of a Go file. */
-    if (text_ends(routine->file, ".go") && !strchr(routine->short_name, '.'))
-        return MISFIT_NONE;
-    struct buffer identifier = {0};
-    set_identifier(&identifier, routine);
-    const struct function_claim claim = {identifier.bytes, routine->start_line, lines, count};
-    const enum misfit misfit = source_check_function(file, &claim, evidence);
-    buffer_free(&identifier);
-    return misfit;
-}
-
-/* A function may be in its place by chance, and yet have changed. The rest of its file tells. */
-static bool file_has_changed(const struct source_file *file, struct seen_file seen, struct buffer *evidence)
-{
-    enum { PARTS = 4 };
-    const size_t count = seen.count < MOST_FUNCTIONS ? seen.count : MOST_FUNCTIONS;
-    struct buffer reason = {0};
-    size_t witnesses = 0;
-    bool has_changed = false;
-    for (size_t i = 0; i < count && !has_changed; i++) {
-        const struct seen_function *function = &seen.functions[i];
-        buffer_cut(&reason, 0);
-        const enum misfit misfit =
-            check_function(file, function->routine, function->lines, function->line_count, &reason);
-        witnesses += misfit != MISFIT_NONE;
-        has_changed =
-            misfit == MISFIT_CERTAIN || (witnesses >= LEAST_WITNESSES && PARTS * witnesses >= count);
-    }
-    if (has_changed)
-        buffer_add(evidence, reason.bytes);
-    buffer_free(&reason);
-    return has_changed;
-}
 
 /* Whether the routine is of a standard library whose source is all in one tree. */
 static bool is_of_standard_tree(const struct routine *routine)
@@ -100,7 +58,7 @@ static bool library_has_changed(const struct trial *trial, const struct source_f
                       others.items[i].functions->routine->file + theirs);
         struct source_file *text = source_finder_read(trial->finder, path.bytes);
         checked += text != NULL;
-        changed += text && file_has_changed(text, others.items[i], &ignored);
+        changed += text && claims_refute_file(text, others.items[i], &ignored);
         source_free(text);
     }
     buffer_free(&ignored);
@@ -117,14 +75,14 @@ static bool is_other_version(void *context, const struct source_file *file, stru
     const struct trial *trial = context;
     const struct routine *routine = trial->routine;
     if (source_is_of_other_release(routine->file, file->path, evidence) ||
-        check_function(file, routine, trial->lines.items, trial->lines.count, evidence) ||
+        claims_check_function(file, routine, trial->lines.items, trial->lines.count, evidence) ||
         (trial->calls.count &&
          source_calls_have_moved(file, trial->calls.items, trial->calls.count, evidence)))
         return true;
     if (trial->is_of_base)
         return false;
     const struct file_lines *seen = listing_file_lines(trial->listing);
-    return file_has_changed(file, file_lines_find(seen, routine->file), evidence) ||
+    return claims_refute_file(file, file_lines_find(seen, routine->file), evidence) ||
            ((is_of_standard_tree(routine) || text_starts(routine->package, "cmd/")) &&
             library_has_changed(trial, file, seen, evidence));
 }
@@ -142,7 +100,7 @@ static void gather_claims(struct trial *trial, const struct listed_block *block)
         if (!listing->is_by_file)
             vec_push(&trial->lines, line->number);
         for (size_t call = 0; call < line->call_count; call++) {
-            set_identifier(&identifier, listing->calls.items[line->first_call + call].callee);
+            claims_set_identifier(&identifier, listing->calls.items[line->first_call + call].callee);
             if (identifier.length)
                 vec_push(&trial->calls,
                          (struct call_claim){line->number, arena_text(&trial->names, identifier.bytes)});
@@ -162,13 +120,14 @@ static bool some_call_is_in_place(const struct source_file *file, const struct t
     return false;
 }
 
-static bool base_lines_stray(const struct source_file *file, const struct listed_line *lines, size_t count)
+static void warn_of_lining(struct buffer *warning, const struct lining *lining)
 {
-    for (const struct listed_line *line = lines; line < lines + count; line++)
-        if (line->number > 1 && line->figures.before.cum && !line->figures.after.cum &&
-            !(source_has_line(file, line->number) && source_line_has_code(file, line->number)))
-            return true;
-    return false;
+    if (lining->map.problem)
+        buffer_join(warning, " ", lining->map.problem);
+    if (lining->has_moved)
+        buffer_join(warning, " ", "Lines have moved since the base, so compare totals and not lines.");
+    if (lining->has_moved && !lining->map.problem)
+        buffer_add(warning, " Give the old source with --base_source=DIR or git:REV.");
 }
 
 static void warn(struct block_source *source, const struct trial *trial, const struct listed_block *block)
@@ -190,8 +149,6 @@ static void warn(struct block_source *source, const struct trial *trial, const s
         buffer_add(
             warning,
             "V8 records no lines for calls: they are in its first row. Each line has only its own work.");
-    else if (base_lines_stray(source->file, lines, block->line_count))
-        buffer_add(warning, "The base ran another version of this code, so compare totals and not lines.");
     else if (source->lookup.from_go_root && routine->start_line <= 0 &&
              !some_call_is_in_place(source->file, trial))
         buffer_add(warning,
@@ -216,7 +173,7 @@ static struct block_source try_source(struct trial *trial, const struct listed_b
 {
     const struct routine *routine = trial->routine;
     struct buffer identifier = {0};
-    set_identifier(&identifier, routine);
+    claims_set_identifier(&identifier, routine);
     const struct source_request request = {routine_names_file(routine) ? routine->recorded_file : "",
                                            text_ends(routine->file, ".s") ? "" : identifier.bytes,
                                            routine->start_line, is_other_version, trial};
@@ -239,12 +196,35 @@ static struct block_source try_source(struct trial *trial, const struct listed_b
     return source;
 }
 
+static void adopt(struct block_source *source, struct source_file *file)
+{
+    source_free(source->lookup.file);
+    source->file = source->lookup.file = source_share(file);
+}
+
 struct block_source block_source_open(struct source_finder *finder, const struct listing *listing,
                                       const struct listed_block *block)
 {
-    struct trial trial = {finder, listing, block->routine, .is_of_base = !block->figures.after.cum};
-    gather_claims(&trial, block);
-    return try_source(&trial, block);
+    const struct line_map *map = &block->lining.map;
+    struct block_source source = {.lookup.verdict = SOURCE_FOUND, .start_line = block->routine->start_line};
+    if (!block->figures.after.cum && map->diff) {
+        adopt(&source, map->diff->subject);
+        source.start_line =
+            source_has_line(map->diff->base, source.start_line) ? map->line_of[source.start_line] : 0;
+    } else if (map->lone_base) {
+        adopt(&source, map->lone_base);
+        buffer_add(&source.warning, "This is the base's source: the file is not found in the new one.");
+    } else {
+        struct trial trial = {finder, listing, block->routine, .is_of_base = !block->figures.after.cum};
+        gather_claims(&trial, block);
+        source = try_source(&trial, block);
+        /* The figures were aligned with the text as it was then. */
+        if (map->diff && !source.stale)
+            adopt(&source, map->diff->subject);
+    }
+    source.diff = source.file ? map->diff : NULL;
+    warn_of_lining(&source.warning, &block->lining);
+    return source;
 }
 
 struct block_source block_source_open_line(struct source_finder *finder, const struct listing *listing,

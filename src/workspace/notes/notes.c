@@ -1,5 +1,6 @@
 #include "ptui/workspace/notes/notes.h"
 
+#include "ptui/analysis/views/line_doubts.h"
 #include "topics.h"
 
 enum extent { ONLY_WARNINGS, ONLY_VERDICT, EVERYTHING };
@@ -24,6 +25,10 @@ static struct notes gather(const struct result *result, enum extent extent, stru
         warnings_write(&writer, &findings);
         runs_warn(&writer);
     }
+    if (extent != ONLY_VERDICT)
+        edits_write_twins(&writer);
+    if (extent == EVERYTHING || (extent == ONLY_WARNINGS && result_compares_lines(writer.result)))
+        edits_write_lines(&writer, task);
     struct result *own = extent == ONLY_WARNINGS ? NULL : start_own_result(writer.result, task);
     if (own) {
         const struct start start = start_choose(own, &findings, task);

@@ -171,6 +171,9 @@ static void note_stale_source(struct note_writer *writer, const struct listing *
     for (size_t i = 0; i < listing->blocks.count && i < SOURCES_CHECKED && !found && !task_cancelled(task);
          i++) {
         const struct routine *routine = listing->blocks.items[i].routine;
+        /* What only the base ran may rightly be gone from the source. */
+        if (!listing->blocks.items[i].figures.after.cum)
+            continue;
         struct block_source source = block_source_open(finder, listing, &listing->blocks.items[i]);
         found = source.stale;
         if (found) {

@@ -17,6 +17,12 @@ void runs_warn(struct note_writer *writer);
 /* Adds to the summary how many runs there are, and how far they differ. */
 void runs_write(struct note_writer *writer);
 
+/* Adds a warning if lines have moved since the base, and one if the base's source cannot mend that. */
+void edits_write_lines(struct note_writer *writer, const struct task *task);
+
+/* Adds a note on each function that was probably renamed or inlined. */
+void edits_write_twins(struct note_writer *writer);
+
 /* Adds the start of the summary: what is measured, and how precisely. */
 void measure_write(struct note_writer *writer, const struct findings *findings, const struct task *task);
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "ptui/analysis/engine/twins.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/runtimes/names.h"
@@ -30,6 +31,9 @@ static const char *word_change(struct note_writer *writer, const struct start *s
                   result_in_words(writer->result, size).text,
                   percent_for_people(result_share(writer->result, size)).text);
     note_add_cause(writer, start);
+    const struct twins *twins = result_twins_of(writer->result, start->node);
+    if (twins)
+        buffer_format(&writer->text, ", as one with %s", short_name(writer, twins->before));
     if (start->value > 0 && metric_is_level(summary->subject, summary->metric, summary->meaning))
         return "If it keeps growing, it is a leak.";
     return summary->judges_noise ? "That is your code's largest significant change."
@@ -246,6 +250,7 @@ static const struct warning_kind {
     {NOTE_ID_FAILED_SOURCES, ", so this is only a part", 1},
     {"few-samples", ", so the order may be chance", 0.5},
     {"few-runs", ", so a change may be chance", 0.4},
+    {"lines-moved", ": give --base_source", 0.4},
     {"durations", ": was the work equal?", 0.3},
     {"no-callers", ", so only flats are right"},
     {"broken-stacks", ", so cums may be too low"},

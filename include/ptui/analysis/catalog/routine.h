@@ -70,6 +70,8 @@ struct node {
     uint32_t alias;   /* the first node with this label */
     bool synthetic;   /* made by ptui, such as [no stack] */
     bool unnamed;
+    bool is_deleted;  /* a line that only the base's source has; `line` is the negative of its number there */
+    bool lines_moved; /* a line of a function whose two sides cannot be shown to line up */
     bool only_seems_to_recurse; /* it stands for several functions, of which none is seen to recurse */
     bool can_recurse;           /* it is one function, so that its repeating in a stack is recursion */
     /* The summary counts that. Interpreters and wrappers repeat in code that never recurses, so only the

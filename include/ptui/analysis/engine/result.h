@@ -28,6 +28,7 @@ struct figures {
     struct cost samples;       /* taken in the subject, where the profile says; a node may lack cum's */
     /* The change is beyond sampling noise and any spread between runs, where that can be judged. */
     bool flat_significant, cum_significant;
+    bool lines_moved; /* they are of a line, whose two sides may be different lines */
     struct margin flat_margin, cum_margin;
 };
 

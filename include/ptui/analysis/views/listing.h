@@ -2,7 +2,8 @@
 #ifndef PTUI_ANALYSIS_VIEWS_LISTING_H
 #define PTUI_ANALYSIS_VIEWS_LISTING_H
 
-#include "ptui/analysis/views/file_lines.h"
+#include "ptui/analysis/catalog/lining.h"
+#include "ptui/analysis/engine/result.h"
 #include "ptui/base/idmap.h"
 #include "ptui/base/regex.h"
 
@@ -32,6 +33,7 @@ struct listed_line {
     int32_t number; /* 0 or, from some producers, less where the line is unknown */
     struct figures figures;
     size_t first_call, call_count; /* heaviest first */
+    int32_t deleted_number; /* in the base, of a line that a diff shows to be deleted; `number` is then 0 */
 };
 
 /* One function's lines in one file; or, for a scope without names, all of that file's. */
@@ -41,6 +43,8 @@ struct listed_block {
     struct figures figures;        /* each sample once */
     int64_t lines_cum;             /* which is more under recursion */
     size_t first_line, line_count; /* by number */
+    size_t deleted_count;          /* of the deleted lines, which follow those */
+    struct lining lining;          /* of a whole file: its first function's, and moved if any has */
 };
 
 struct listing {

@@ -11,6 +11,11 @@ struct annotated_line {
     const struct listed_line *listed; /* NULL for a line without samples */
     bool is_own;                      /* its figures are the selection's, not a neighbour's */
 
+    /* With a diff. A row of the base's text has the negative of its `base_number` for a number. */
+    int32_t base_number; /* or 0 */
+    enum line_change change;
+    bool is_old_text; /* it is a deleted line, or what the changed one below it was */
+
     /* A lead or a heading has a number below that of any line. */
     const struct lead *lead;
     const struct source_file *lead_file; /* or NULL */

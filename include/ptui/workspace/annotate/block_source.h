@@ -3,11 +3,13 @@
 #define PTUI_WORKSPACE_ANNOTATE_BLOCK_SOURCE_H
 
 #include "ptui/analysis/views/listing.h"
+#include "ptui/source/diff.h"
 #include "ptui/source/finder.h"
 
 struct block_source {
     struct source_lookup lookup;
     const struct source_file *file; /* the lookup's, unless it is stale: figures may stand beside no other */
+    const struct source_diff *diff; /* of the base's text with that; or NULL */
     int32_t start_line;             /* of the function, by the profile or else by the text; or 0 */
     struct buffer warning; /* why the text may not be what was profiled; empty if there is no reason */
     bool stale;            /* the file has evidently changed */

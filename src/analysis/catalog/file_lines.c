@@ -1,6 +1,6 @@
-#include "ptui/analysis/views/file_lines.h"
+#include "ptui/analysis/catalog/file_lines.h"
 
-#include "analysis/engine/engine.h"
+#include "table.h"
 
 static void see_line(struct seen_function *function, int32_t line)
 {
@@ -20,24 +20,23 @@ static int compare_functions(const void *first, const void *second, void *contex
     return order ? order : ORDER(a->routine, b->routine);
 }
 
-void file_lines_build(struct file_lines *lines, const struct result *result)
+void file_lines_build(struct file_lines *lines, const struct routine_table *table, bool of_base)
 {
-    /* A saved comparison has the frames of two builds in one profile. */
-    if (lines->is_built || (result->summary.comparing && !result->summary.base))
+    if (lines->is_built)
         return;
     lines->is_built = true;
-    const struct side *side = &result->sides[AFTER];
-    uint32_t *index_of = memory_indexes(result->routine_count);
+    const struct frame_table *side = &table->frames[of_base ? BEFORE : AFTER];
+    uint32_t *index_of = memory_indexes(table->routines.count);
     for (uint32_t frame = 0; frame < side->profile->frames.count; frame++) {
-        uint32_t *index = &index_of[side->routine_of[frame]];
+        uint32_t *index = &index_of[side->routine_of.items[frame]];
         if (*index == NONE) {
-            const struct routine *routine = side_routine(result, side, frame);
+            const struct routine *routine = &table->routines.items[side->routine_of.items[frame]];
             if (!routine_names_file(routine))
                 continue;
             *index = (uint32_t)lines->functions.count;
             vec_push(&lines->functions, (struct seen_function){.routine = routine});
         }
-        see_line(&lines->functions.items[*index], side_line(side, frame));
+        see_line(&lines->functions.items[*index], side->profile->frames.items[frame].line);
     }
     free(index_of);
     vec_sort(&lines->functions, compare_functions, NULL);
@@ -60,6 +59,18 @@ struct seen_file file_lines_find(const struct file_lines *lines, const char *fil
                                                                  sizeof *found, compare_with_name)
                                                        : NULL;
     return found ? *found : (struct seen_file){0};
+}
+
+static int compare_with_routine(const void *routine, const void *function)
+{
+    return ORDER((const struct routine *)routine, ((const struct seen_function *)function)->routine);
+}
+
+const struct seen_function *seen_file_find(struct seen_file file, const struct routine *routine)
+{
+    return file.count
+               ? bsearch(routine, file.functions, file.count, sizeof *file.functions, compare_with_routine)
+               : NULL;
 }
 
 void file_lines_free(struct file_lines *lines)

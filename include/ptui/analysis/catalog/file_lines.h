@@ -1,8 +1,10 @@
 /* What a profile says of each source file, whatever the filters: its functions, and lines that they ran. */
-#ifndef PTUI_ANALYSIS_VIEWS_FILE_LINES_H
-#define PTUI_ANALYSIS_VIEWS_FILE_LINES_H
+#ifndef PTUI_ANALYSIS_CATALOG_FILE_LINES_H
+#define PTUI_ANALYSIS_CATALOG_FILE_LINES_H
 
-#include "ptui/analysis/engine/result.h"
+#include "ptui/analysis/catalog/routine.h"
+
+struct routine_table;
 
 enum { MOST_SEEN_LINES = 32 };
 
@@ -23,11 +25,14 @@ struct file_lines {
     VEC(struct seen_file) files; /* by name */
 };
 
-/* Fills in the subject's files, unless that has been done. They point into `result`. */
-void file_lines_build(struct file_lines *lines, const struct result *result);
+/* Fills in the files of the subject or of the base, unless that has been done. They point into `table`. */
+void file_lines_build(struct file_lines *lines, const struct routine_table *table, bool of_base);
 
-/* Returns the file of that name, which has no functions if the subject does not know it. */
+/* Returns the file of that name, which has no functions if the profile does not know it. */
 struct seen_file file_lines_find(const struct file_lines *lines, const char *file);
+
+/* Returns the routine's entry, or NULL. */
+const struct seen_function *seen_file_find(struct seen_file file, const struct routine *routine);
 
 void file_lines_free(struct file_lines *lines);
 
