@@ -41,6 +41,8 @@ static const struct option options[] = {
      .help = "label each sample of a sum with its file or host"},
     {"source_path", OPTION_TEXT, FIELD(session.source_path), "DIRS", "look for source here first (a:b:c)",
      .heading = "Source and binaries"},
+    {"base_source", OPTION_TEXT, FIELD(session.base_source), "DIR",
+     "the base's source, to align lines; or git:REV"},
     {"binary_path", OPTION_TEXT, FIELD(session.binary_path), "DIRS", "look for binaries here first (a:b:c)"},
     {"symbolize", OPTION_TEXT, FIELD(session.symbolize), "MODE",
      "none, fastlocal (no lines) or force (name anew)"},

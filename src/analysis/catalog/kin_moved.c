@@ -193,7 +193,8 @@ static uint64_t frame_address(const struct profile *profile, uint32_t frame)
     return profile->locations.items[profile->frames.items[frame].location].address;
 }
 
-/* The starts of functions are landmarks, and so is a line that has kept its address. */
+/* The starts of functions are landmarks, and so is a line that has kept its address. Some producers make
+ * addresses up, so those count only where nothing says that the builds differ. */
 static void gather_landmarks(struct inquiry *inquiry)
 {
     const struct routine *routines = inquiry->table->routines.items;
@@ -206,7 +207,7 @@ static void gather_landmarks(struct inquiry *inquiry)
     const struct profile *now = inquiry->table->frames[AFTER].profile,
                          *then = inquiry->table->frames[BEFORE].profile;
     struct idmap outermost = {0};
-    for (uint32_t frame = 0; frame < then->frames.count; frame++)
+    for (uint32_t frame = 0; !inquiry->builds_differ && frame < then->frames.count; frame++)
         if (frame_address(then, frame))
             idmap_set(&outermost, frame_address(then, frame), frame);
     for (uint32_t frame = 0; frame < now->frames.count; frame++) {

@@ -87,6 +87,7 @@ static void add_sources(struct command_line *line, const struct command_view *vi
     if (view->has_own_base) {
         options.bases = options.diff_bases = options.base_ops = (text_vec){0};
         options.pyroscope.base = (struct pyroscope_choice){0};
+        options.base_source = NULL;
     }
     for (size_t i = 0; !options.pyroscope.url && i < options.sources.count; i++)
         words_add(&line->text, public_source(line, options.sources.items[i], arena));

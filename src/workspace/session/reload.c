@@ -2,6 +2,7 @@
 
 #include "answers.h"
 #include "arrival.h"
+#include "ptui/workspace/annotate/base_source.h"
 #include "ptui/workspace/load/sources/sources.h"
 #include "ptui/workspace/session/jobs.h"
 #include "ptui/workspace/session/switching.h"
@@ -14,6 +15,11 @@ struct view_job {
     struct session_job base;
     struct query query;
     struct next_view next;
+};
+
+struct keep_job {
+    struct session_job base;
+    struct result *result;
 };
 
 static void next_view_free(struct next_view *next)
@@ -49,6 +55,10 @@ static void run_view(struct job *plain)
     job->query.normalize &= next->view == VIEW_CHANGE || job->query.filters.label_before ||
                             (next->view == VIEW_LATEST && has_base);
     struct catalog *catalog = catalog_of(next);
+    const struct session *session = job->base.session;
+    if (catalog && next->view == VIEW_LATEST)
+        base_source_attach(catalog, next->base ? session->kept_source : session->base_source,
+                           session->finder);
     if (catalog)
         next->answer = answer_compute(catalog, &job->query, true, &plain->task, &next->error);
     catalog_release(catalog);
@@ -257,6 +267,28 @@ void session_set_view(struct session *session, enum live_view view)
     session->live.wanted_view = view;
 }
 
+static void run_keeping(struct job *plain)
+{
+    const struct keep_job *job = (struct keep_job *)plain;
+    struct session *session = job->base.session;
+    source_snapshot_release(session->kept_source);
+    session->kept_source = base_source_keep(job->result, session->finder, &plain->task);
+}
+
+static void release_keeping(struct session_job *base)
+{
+    result_release(((struct keep_job *)base)->result);
+}
+
+/* The source is about to be edited, and then nothing else has what the base was built from. */
+static void keep_source(struct session *session)
+{
+    struct keep_job *job = memory_zeroed(1, sizeof *job);
+    *job = (struct keep_job){{.job.run = run_keeping, .release = release_keeping},
+                             result_retain(session_result(session))};
+    session_submit(session, &session->live.keep_job, &job->base);
+}
+
 bool session_toggle_base(struct session *session)
 {
     struct live *live = &session->live;
@@ -265,6 +297,8 @@ bool session_toggle_base(struct session *session)
     live->wanted_base = sets ? profile_share(session->capture->subject) : NULL;
     live->base_shown_at = live->shown_at;
     live->wanted_view = VIEW_LATEST;
+    if (sets)
+        keep_source(session);
     return sets;
 }
 

@@ -4,6 +4,7 @@
 #include "arrival.h"
 #include "ptui/analysis/views/export.h"
 #include "ptui/formats/pprof/pprof.h"
+#include "ptui/workspace/annotate/base_source.h"
 #include "ptui/workspace/load/sources/sources.h"
 #include "workspace/load/sources/reading.h"
 
@@ -24,6 +25,25 @@ static bool go_live(struct session *session, struct error *error)
     return live->feed != NULL;
 }
 
+static bool open_base_source(struct session *session, struct error *error)
+{
+    const struct session_options *options = &session->options;
+    if (!options->base_source)
+        return true;
+    session->base_source = source_snapshot_open(options->base_source, options->source_path, error);
+    if (!session->base_source)
+        error_format(error, error->is_usage, "--base_source=%s: %s", options->base_source, error->message);
+    return session->base_source != NULL;
+}
+
+static bool attach_base_source(struct session *session, struct error *error)
+{
+    if (session->base_source && !session->capture->base)
+        return error_usage(error, "--base_source needs a base to compare with: give --diff_base");
+    base_source_attach(session->capture->catalogs[VIEW_LATEST], session->base_source, session->finder);
+    return true;
+}
+
 bool session_load(struct session *session, const struct session_options *options, struct task *task,
                   struct error *error)
 {
@@ -36,8 +56,8 @@ bool session_load(struct session *session, const struct session_options *options
     session->finder =
         source_finder_create(options->source_path, options->trim_path, reading_first_file(options));
     session->capture = capture_create();
-    return reading_run(session->capture, options, task, error) &&
-           (!options->live_milliseconds || go_live(session, error));
+    return open_base_source(session, error) && reading_run(session->capture, options, task, error) &&
+           attach_base_source(session, error) && (!options->live_milliseconds || go_live(session, error));
 }
 
 struct profile *session_export(const struct session *session, const struct result *result,
@@ -119,6 +139,8 @@ void session_free(struct session *session)
     vec_free(&session->undo);
     arena_free(&session->arena);
     intern_free(&session->strings);
+    source_snapshot_release(session->base_source);
+    source_snapshot_release(session->kept_source);
     source_finder_free(session->finder);
     capture_release(session->capture);
     free(session);

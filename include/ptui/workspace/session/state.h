@@ -3,6 +3,7 @@
 #ifndef PTUI_WORKSPACE_SESSION_STATE_H
 #define PTUI_WORKSPACE_SESSION_STATE_H
 
+#include "ptui/source/snapshot.h"
 #include "ptui/workspace/live/feed.h"
 #include "ptui/workspace/load/sources/service.h"
 #include "ptui/workspace/notes/notes.h"
@@ -71,6 +72,7 @@ struct live {
     /* The subject of some capture, which takes the place of the base that the options name; or NULL. */
     struct profile *base, *wanted_base;
     int64_t base_shown_at;
+    struct session_job *keep_job; /* of its source */
 
     bool is_reloading; /* a reload was asked for, and its capture is not shown yet */
     bool reloads_next; /* it was asked for during a mere look at the files */
@@ -114,7 +116,8 @@ struct session {
     struct session_options options; /* what they point to must outlive the session */
     bool only_files;
     struct capture *capture;      /* only jobs may use its binaries while any is running */
-    struct source_finder *finder; /* likewise */
+    struct source_finder *finder; /* likewise, as are the next two */
+    struct source_snapshot *base_source, *kept_source; /* of the options' base, and of `live.base`; or NULL */
     struct worker *worker;
     struct session_listener listener;
     int64_t now;

@@ -20,6 +20,7 @@ struct session_options {
     bool source_label;                  /* the samples of a sum say where they came from */
     bool runs;                          /* each source and each base is a separate run of the same thing */
     const char *source_path, *trim_path;
+    const char *base_source; /* a directory or git:REV; or NULL */
     const char *binary_path, *build_id;
     const char *symbolize; /* modes between colons, or NULL */
     bool all_frames;       /* ignore the profile's drop_frames */
