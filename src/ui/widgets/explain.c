@@ -1,5 +1,6 @@
 #include "explain.h"
 
+#include "ptui/analysis/engine/interval.h"
 #include "ptui/analysis/engine/twins.h"
 #include "ptui/analysis/views/findings.h"
 #include "ptui/base/text.h"
@@ -43,10 +44,24 @@ static struct wording wording_of(const struct summary *summary)
     return wording;
 }
 
+static void explain_interval(struct buffer *out, const struct result *result, const struct figures *figures,
+                             bool by_flat)
+{
+    const struct interval interval = figures_interval(result, figures, by_flat);
+    const bool is_significant = by_flat ? figures->flat_significant : figures->cum_significant;
+    buffer_format(out, ": %s, %s to %s.", is_significant ? "significant" : "may be chance (~)",
+                  shown_figure(result, interval.low).text, shown_figure(result, interval.high).text);
+    if (interval.more_runs)
+        buffer_format(out, " %u more run%s a side should settle it.", interval.more_runs,
+                      text_plural(interval.more_runs));
+}
+
 static void explain_change(struct buffer *out, const struct result *result, const char *subject,
                            const struct figures *figures)
 {
-    const bool by_flat = magnitude(figures->flat) > magnitude(figures_below(figures));
+    const bool knows_spread = result_summary(result)->knows_spread;
+    const bool by_flat = knows_spread ? figures_changed_by_flat(figures)
+                                      : magnitude(figures->flat) > magnitude(figures_below(figures));
     const int64_t change = by_flat ? figures->flat : figures->cum;
     const struct numeral before = shown_amount(result, by_flat ? figures->before.flat : figures->before.cum);
     const struct numeral after = shown_amount(result, by_flat ? figures->after.flat : figures->after.cum);
@@ -58,6 +73,8 @@ static void explain_change(struct buffer *out, const struct result *result, cons
                       after.text, measure);
     if (change && !result_summary(result)->judges_noise)
         buffer_add(out, ".");
+    else if (change && knows_spread)
+        explain_interval(out, result, figures, by_flat);
     else if (change)
         buffer_add(out, (by_flat ? figures->flat_significant : figures->cum_significant)
                             ? ": significant, more than sampling explains."
@@ -97,6 +114,8 @@ void explain_figures(struct buffer *out, const struct result *result, const char
         buffer_format(out, " %s (flat) and %s %s: %s in all (cum).", words.own,
                       shown_figure(result, figures_below(figures)).text, words.below,
                       shown_figure(result, figures->cum).text);
+    if (summary->knows_spread && figures->cum_margin.spread > 0)
+        buffer_format(out, " Runs vary by ±%s.", percent_for_people(figures_spread(figures, false)).text);
 }
 
 void explain_samples(struct buffer *out, const struct result *result, const struct figures *figures)
