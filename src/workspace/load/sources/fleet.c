@@ -23,7 +23,7 @@ struct member *fleet_create(const char *const *sources, const char *const *label
     struct intern seen = {0};
     for (size_t i = 0; i < count; i++) {
         const uint32_t fresh = intern_count(&seen);
-        members[i] = (struct member){sources[i], labels[i], url_is_source(sources[i])};
+        members[i] = (struct member){sources[i], labels[i], .is_url = url_is_source(sources[i])};
         members[i].is_repeat = members[i].is_url && intern_add_text(&seen, sources[i]) != fresh;
     }
     intern_free(&seen);
