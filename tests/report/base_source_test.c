@@ -171,10 +171,19 @@ TEST(deleted_lines_keep_their_cost)
     struct driver *driver = driver_open("--lines" BOTH, 100, 24);
     assert_contains(driver_type(driver, "1g"), "a.c:3 (deleted)");
     assert_contains(driver_type(driver, "2"), "Deleted line 3 fell from 200ns to 0");
-    const char *focused = driver_type(driver, "1f");
-    assert_contains(focused, "-200ns");
-    assert_lacks(focused, " 100ns");
+    assert_contains(driver_type(driver, "1f"), "50.0% left by focus Deleted line 3");
     driver_close(driver);
+}
+
+/* Every line of the new text has code, and the function starts where it did. */
+TEST(the_new_source_given_as_the_old_is_noticed_by_the_calls)
+{
+    write_text("now/a.c", "void work(void)\n{\n    check();\n    parse();\n    print();\n}\n");
+    sketch_write("then.pb", SAMPLED "work@a.c:3^1 parse = 200 200\nwork@a.c:4^1 print = 50 50");
+    sketch_write("now.pb", SAMPLED "work@a.c:4^1 parse = 200 200\nwork@a.c:5^1 print = 50 50");
+    assert_contains(
+        output_of("ptui --list=work --base_source=now --source_path=now --diff_base=then.pb now.pb"),
+        "does not fit the base profile");
 }
 
 static bool seems_moved(const char *then, const char *now)
@@ -229,6 +238,7 @@ int main(void)
         cmocka_unit_test(the_pane_shows_both_texts),
         cmocka_unit_test(making_a_capture_the_base_keeps_its_source),
         cmocka_unit_test(deleted_lines_keep_their_cost),
+        cmocka_unit_test(the_new_source_given_as_the_old_is_noticed_by_the_calls),
         cmocka_unit_test(the_profiles_alone_tell_a_move_from_a_change_of_cost),
         cmocka_unit_test(the_verdict_names_no_line_that_only_moved),
     };

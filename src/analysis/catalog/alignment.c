@@ -133,7 +133,8 @@ static struct lining line_up(const struct aligner *aligner, const struct kin *ki
     struct line_guide *guide = aligner->table->guide;
     struct lining lining = {0};
     if (guide && routine_names_file(&aligner->table->routines.items[kin->head]))
-        lining.map = guide->map(guide, witness_of(aligner, kin, BEFORE), witness_of(aligner, kin, AFTER));
+        lining.map = guide->map(guide, witness_of(aligner, kin, BEFORE), witness_of(aligner, kin, AFTER),
+                                kin->has_surely_moved);
     if (!lining.map.diff) {
         lining.shift = kin_shift(kin);
         lining.has_moved = kin->has_moved;

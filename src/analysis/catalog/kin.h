@@ -9,6 +9,7 @@ struct kin {
     uint32_t routines[SIDES]; /* a side's first, or NONE */
     int32_t starts[SIDES];    /* 0 where a side gives none, or several */
     bool has_moved;           /* its lines cannot be shown to line up */
+    bool has_surely_moved;    /* and another branch being taken would not explain that */
 };
 
 static inline bool kin_is_on_both_sides(const struct kin *kin)
@@ -41,7 +42,7 @@ static inline const char *frame_build_id(const struct profile *profile, uint32_t
     return mapping == NONE ? "" : profile_text(profile, profile->mappings.items[mapping].build_id);
 }
 
-/* Sets `has_moved` in `kin`, which is by routine, from the profiles alone and whatever the query.
+/* Sets what has moved in `kin`, which is by routine, from the profiles alone and whatever the query.
  * Returns whether the two sides are evidently of different builds. */
 bool kin_find_moved(struct kin *kin, const struct routine_table *table);
 

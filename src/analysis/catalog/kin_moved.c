@@ -336,7 +336,9 @@ static void judge_functions(struct inquiry *inquiry)
             for (size_t side = 0; side < SIDES; side++)
                 body.samples[side] += inquiry->sites.items[first].samples[side];
         }
-        inquiry->kin[body.sites->head].has_moved = has_moved(inquiry, &body);
+        struct kin *kin = &inquiry->kin[body.sites->head];
+        kin->has_moved = has_moved(inquiry, &body);
+        kin->has_surely_moved = kin->has_moved && call_has_moved(&body);
     }
 }
 

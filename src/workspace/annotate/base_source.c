@@ -147,7 +147,7 @@ static bool refutes_function(const struct source_file *file, struct line_witness
 }
 
 static struct line_map map_lines(struct line_guide *plain, struct line_witness base,
-                                 struct line_witness subject)
+                                 struct line_witness subject, bool calls_moved)
 {
     struct guide *guide = (struct guide *)plain;
     const struct comparison comparison = comparison_for(guide, base, subject);
@@ -155,7 +155,9 @@ static struct line_map map_lines(struct line_guide *plain, struct line_witness b
     struct line_map map = {
         .problem = comparison.problem, .is_misfit = comparison.is_misfit, .lone_base = comparison.lone_base};
     struct buffer evidence = {0};
-    if (diff && refutes_function(diff->base, base, &evidence))
+    if (diff && calls_moved && source_same_text(diff->base, diff->subject))
+        buffer_add(&evidence, "the text is the new one, though calls have moved since the base");
+    if (diff && (evidence.length || refutes_function(diff->base, base, &evidence)))
         map = (struct line_map){.problem = word_misfit(guide, diff->base, evidence.bytes), .is_misfit = true};
     else if (diff && !refutes_function(diff->subject, subject, &evidence))
         map = (struct line_map){diff, diff->line_of, source_line_count(diff->base)};

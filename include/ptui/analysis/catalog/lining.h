@@ -27,7 +27,9 @@ struct line_witness {
 
 /* Whatever knows the base's source. Queries ask it, so they must then run one at a time. */
 struct line_guide {
-    struct line_map (*map)(struct line_guide *guide, struct line_witness base, struct line_witness subject);
+    /* `calls_moved` says that the profiles have one of the function's calls on different lines. */
+    struct line_map (*map)(struct line_guide *guide, struct line_witness base, struct line_witness subject,
+                           bool calls_moved);
     void (*free)(struct line_guide *guide);
 };
 
