@@ -75,6 +75,43 @@ TEST(a_comparison_has_only_the_significant_rows)
     assert_lacks(same, "|");
 }
 
+#define MOVED "ptui --markdown --source_path=moved/new --diff_base=moved/old.cpu moved/new.cpu"
+
+TEST(lines_that_moved_show_changes_only_with_the_old_source)
+{
+    output_of("cp -r \"$PTUI_SOURCE/tests/inputs/moved-lines\" moved");
+    const char *lines = output_of(MOVED " | sed -n '/^`main.process`/,/^```$/p'");
+    assert_contains(lines, "--base_source");
+    assert_contains(lines, "costs now, not changes");
+    assert_lacks(lines, " +3.09s");
+    lines =
+        output_of(MOVED " --base_source=moved/old | sed -n '/^`main.process`/,/^```$/p' | grep ' +[0-9]'");
+    assert_contains(lines, "860ms  2.54s");
+    assert_contains(lines, "+1.68s    36  ");
+    assert_string_equal(strchr(lines, '\n'), "\n");
+}
+
+TEST(the_gate_leads_and_runs_bring_intervals)
+{
+    need_renderer();
+    for (int run = 0; run < 4; run++)
+        output_of("printf 'main;work %d\\nmain;steady %d\\n' >old%d && printf 'main;work %d\\nmain;steady "
+                  "%d\\n' >new%d",
+                  1000 + 10 * run, 500 + 10 * run, run, 2000 + 10 * run, 530 - 10 * run, run);
+    const struct outcome job =
+        shell("ptui --markdown --runs --fail_above=12.5%% new? --diff_base=old0 --diff_base=old1 "
+              "--diff_base=old2 --diff_base=old3 >r.md");
+    assert_int_equal(job.status, 3);
+    const char *report = output_of("cat r.md");
+    assert_contains(report, "## Failed: ");
+    assert_contains(report, "over the limit of 12.5%.**");
+    assert_contains(report, " --fail_above=12.5% --markdown\n");
+    assert_lacks(report, "steady");
+    assert_string_equal(select_in_report("string(//table_row[1]/table_cell[7]/code)"), "work\n");
+    assert_contains(select_in_report("string(//table_row[1]/table_cell[5]/text)"), " to +");
+    assert_only_text();
+}
+
 TEST(the_command_gives_the_same_report)
 {
     need_renderer();
@@ -192,6 +229,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_profile_has_its_verdict_rows_lines_and_command),
         cmocka_unit_test(a_comparison_has_only_the_significant_rows),
+        cmocka_unit_test(lines_that_moved_show_changes_only_with_the_old_source),
+        cmocka_unit_test(the_gate_leads_and_runs_bring_intervals),
         cmocka_unit_test(the_command_gives_the_same_report),
         cmocka_unit_test(w_writes_the_same_report_in_either_case),
         cmocka_unit_test(warnings_are_in_the_report),

@@ -1,7 +1,9 @@
 /* The Markdown report: its order, and the sections that are only words. */
 #include "ptui/report/markdown.h"
 
+#include "ptui/analysis/engine/interval.h"
 #include "ptui/base/text.h"
+#include "ptui/workspace/gate.h"
 #include "ptui/workspace/notes/notes.h"
 #include "ptui/workspace/notes/verdict.h"
 #include "report/writers.h"
@@ -22,7 +24,8 @@ static void add_title(struct document *document)
 {
     const struct summary *summary = document->summary;
     struct buffer *text = &document->text, measure = {0};
-    buffer_add(&measure, summary->comparing ? "Comparison: " : "Profile: ");
+    const struct gate *gate = document->report->gate;
+    buffer_format(&measure, "%s: ", gate ? gate->title : summary->comparing ? "Comparison" : "Profile");
     buffer_add(&measure, summary->query.mean ? "mean " : "");
     metric_describe(&measure, summary->subject, summary->metric, summary->meaning);
     buffer_add(text, "## ");
@@ -35,6 +38,36 @@ static void add_title(struct document *document)
     }
     buffer_add(text, "\n");
     buffer_free(&measure);
+}
+
+static void add_gate(struct document *document, const struct gate *gate)
+{
+    for (size_t i = 0; i < gate->sentences.count; i++) {
+        buffer_add(&document->text, i ? "- " : "\n**");
+        markup_add_prose(&document->text, gate->sentences.items[i]);
+        buffer_add(&document->text, i ? "\n" : gate->sentences.count > 1 ? "**\n\n" : "**\n");
+    }
+}
+
+static void add_total_change(struct document *document)
+{
+    const struct result *result = document->result;
+    const struct figures total = result_total_left(result);
+    struct buffer words = {0};
+    buffer_format(&words, "%s went from %s to %s",
+                  document->summary->query.mean       ? "The mean"
+                  : document->summary->share_left < 1 ? "What the filters leave"
+                                                      : "The total",
+                  result_in_words(result, total.before.cum).text,
+                  result_in_words(result, total.after.cum).text);
+    if (total.cum && total.before.cum)
+        buffer_format(&words, " (%s)", document_ratio(total.before.cum, total.after.cum).text);
+    if (document_work_differs(document))
+        buffer_add(&words, ", but for amounts of work that may differ");
+    else if (figures_interval(result, &total, false).is_known && total.cum)
+        buffer_add(&words, total.cum_significant ? ", which is significant" : ", which may be noise");
+    buffer_add(&words, ".");
+    add_paragraph(document, &words);
 }
 
 static void add_verdict(struct document *document)
@@ -66,7 +99,7 @@ static void add_scope(struct document *document)
     for (size_t i = 0; !summary->comparing && i < document->notes.list.count; i++) {
         const struct note *note = &document->notes.list.items[i];
         if (note->level == NOTE_SUMMARY && text_is_one_of(note->id, "measure precision"))
-            buffer_join(&words, " ", note->text);
+            buffer_format(&words, "%s%s", words.length ? " " : "Measured: ", note->text);
     }
     query_describe_filters(&filters, &summary->query, ", ");
     if (filters.length) {
@@ -110,6 +143,8 @@ static void add_warnings(struct document *document)
 static void add_command(struct document *document, const struct command_view *view)
 {
     struct command_line line = command_line_make(view, NULL);
+    if (document->report->gate)
+        buffer_format(&line.text, " --fail_above=%.12g%%", document->report->gate->limit * 100);
     buffer_add(&line.text, " --markdown\n");
     buffer_add(&document->text, "\n### To reproduce\n\n");
     markup_add_block(&document->text, "sh", line.text.bytes);
@@ -123,6 +158,10 @@ void markdown_write(const struct report *report, const struct command_view *view
                                 notes_gather_all(report->result, report->session->finder, NULL)};
     document_choose_suspects(&document);
     add_title(&document);
+    if (report->gate)
+        add_gate(&document, report->gate);
+    else if (document.summary->comparing)
+        add_total_change(&document);
     add_verdict(&document);
     add_scope(&document);
     add_warnings(&document);

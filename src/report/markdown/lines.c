@@ -1,89 +1,102 @@
-/* The hottest lines of the few functions that matter most. */
+/* The hottest lines of the suspects; in a comparison, those that changed most and those that were edited. */
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "ptui/analysis/views/proportions.h"
-#include "ptui/analysis/views/start.h"
 #include "ptui/workspace/annotate/block_source.h"
+#include "ptui/workspace/annotate/compared_lines.h"
 #include "sections.h"
 
-enum { MOST_LINES = 4, LONGEST_LINE = 160 };
-
-static const double least_suspect_share = 0.02;
-
-static bool is_suspect(const struct document *document, const struct place *place)
-{
-    for (size_t i = 0; i < document->suspects.count; i++)
-        if (text_equal(document->suspects.items[i].name, place->name) &&
-            text_equal(document->suspects.items[i].home, place->home))
-            return true;
-    return false;
-}
-
-void document_choose_suspects(struct document *document)
-{
-    if (document->notes.verdict.is_found)
-        vec_push(&document->suspects, document->notes.verdict.place);
-    struct result *own = document->by_function = start_own_result(document->result, NULL);
-    if (!own)
-        return;
-    struct top top =
-        top_build(own, (struct top_sort){.key = TOP_FLAT, .part = PART_SUMMED}, (struct trim){0});
-    const uint64_t least = (uint64_t)result_cutoff(own, result_all_node(own), least_suspect_share);
-    for (size_t i = 0; i < top.rows.count && document->suspects.count < MOST_SUSPECTS; i++) {
-        const uint32_t node = top.rows.items[i].node;
-        const struct figures figures = result_figures(own, node);
-        if (magnitude(figures.summed.flat) <= least)
-            break;
-        const struct routine *routine = result_routine(own, result_node(own, node)->routine);
-        const struct place place = result_place(own, node);
-        if (!routine->synthetic && !routine->unnamed && !is_suspect(document, &place) &&
-            (figures.flat_significant || !document->summary->judges_noise))
-            vec_push(&document->suspects, place);
-    }
-    top_free(&top);
-}
+enum { MOST_HOT_LINES = 4, MOST_EDITS = 6, LONGEST_LINE = 160 };
 
 /* One function's lines in one file. */
 struct excerpt {
     struct document *document;
     const struct listed_block *block;
     struct block_source source;
+    bool shows_changes; /* and not only what lines cost now, which is all that holds where they have moved */
     int32_t named_line; /* by the verdict; or 0 */
-    VEC(const struct listed_line *) lines;
+    compared_lines lines;
+    bool *is_shown; /* by line */
+    size_t edits_left_out;
+    bool has_noise;
 };
 
-static int compare_by_heat(const void *first, const void *second, void *context)
+static compared_lines all_lines(const struct listing *listing, const struct excerpt *excerpt)
 {
-    const struct excerpt *excerpt = context;
-    const struct listed_line *a = *(const struct listed_line *const *)first;
-    const struct listed_line *b = *(const struct listed_line *const *)second;
-    int order = ORDER(b->number == excerpt->named_line, a->number == excerpt->named_line);
-    order = order ? order : figures_order_by_cum(&a->figures, &b->figures);
-    return order ? order : ORDER(a, b);
-}
-
-static int compare_by_place(const void *first, const void *second, void *context)
-{
-    (void)context;
-    return ORDER(*(const struct listed_line *const *)first, *(const struct listed_line *const *)second);
-}
-
-static void choose_lines(struct excerpt *excerpt, const struct listing *listing)
-{
-    const struct listed_block *block = excerpt->block;
-    for (size_t i = 0; i < block->line_count; i++) {
-        const struct listed_line *line = &listing->lines.items[block->first_line + i];
-        if (line->number > 0 && document_wants(excerpt->document, &line->figures) &&
-            (line->number == excerpt->named_line || figures_are_notable(&line->figures, &block->figures)))
-            vec_push(&excerpt->lines, line);
+    if (excerpt->source.diff)
+        return compared_lines_of(listing, excerpt->block);
+    compared_lines lines = {0};
+    for (size_t i = 0; i < excerpt->block->line_count; i++) {
+        const struct listed_line *line = &listing->lines.items[excerpt->block->first_line + i];
+        vec_push(&lines, (struct compared_line){line->number, line->number, LINE_SAME, line});
     }
-    vec_sort(&excerpt->lines, compare_by_heat, excerpt);
-    if (excerpt->lines.count > MOST_LINES)
-        excerpt->lines.count = MOST_LINES;
-    vec_sort(&excerpt->lines, compare_by_place, NULL);
+    return lines;
 }
 
-static void add_visible(struct grid *grid, const char *text)
+static bool is_sampled(const struct compared_line *line)
+{
+    return line->listed && (line->number > 0 || line->base_number > 0);
+}
+
+/* Returns 0 for a line that is not worth showing. */
+static uint64_t heat_of(const struct excerpt *excerpt, const struct compared_line *line)
+{
+    if (!is_sampled(line))
+        return 0;
+    const struct figures *figures = &line->listed->figures;
+    if (excerpt->shows_changes && !document_wants(excerpt->document, figures))
+        return 0;
+    if (excerpt->named_line && line->number == excerpt->named_line)
+        return UINT64_MAX;
+    if (excerpt->block->lining.has_moved)
+        return magnitude(figures->after.cum);
+    if (!figures_are_notable(figures, &excerpt->block->figures))
+        return 0;
+    return magnitude(magnitude(figures->flat) > magnitude(figures->cum) ? figures->flat : figures->cum);
+}
+
+static bool choose_hot_lines(struct excerpt *excerpt)
+{
+    size_t count = 0;
+    for (; count < MOST_HOT_LINES; count++) {
+        size_t best = 0;
+        uint64_t most = 0;
+        for (size_t i = 0; i < excerpt->lines.count; i++) {
+            const uint64_t heat = excerpt->is_shown[i] ? 0 : heat_of(excerpt, &excerpt->lines.items[i]);
+            best = heat > most ? i : best;
+            most = heat > most ? heat : most;
+        }
+        if (!most)
+            break;
+        excerpt->is_shown[best] = true;
+    }
+    return count > 0;
+}
+
+/* An edit need not cost anything itself, as when a loop's bound is raised. The function is taken to end at
+ * its last sample. */
+static void choose_edits(struct excerpt *excerpt)
+{
+    const struct source_diff *diff = excerpt->source.diff;
+    const struct compared_line *lines = excerpt->lines.items;
+    size_t first = 0, end = excerpt->lines.count;
+    while (first < end && !is_sampled(&lines[first]) &&
+           (!lines[first].number || lines[first].number != excerpt->source.start_line))
+        first++;
+    while (end > first && !is_sampled(&lines[end - 1]))
+        end--;
+    for (size_t i = first, count = 0; i < end; i++) {
+        if (lines[i].change == LINE_SAME || excerpt->is_shown[i] ||
+            !(lines[i].number ? source_line_has_code(diff->subject, lines[i].number)
+                              : source_line_has_code(diff->base, lines[i].base_number)))
+            continue;
+        excerpt->is_shown[i] = count++ < MOST_EDITS;
+        excerpt->edits_left_out += !excerpt->is_shown[i];
+    }
+}
+
+static void add_text(struct grid *grid, const char *text)
 {
     struct buffer plain = {0}, cell = {0};
     for (text += strspn(text, " \t"); *text; text++)
@@ -94,81 +107,150 @@ static void add_visible(struct grid *grid, const char *text)
     buffer_free(&plain);
 }
 
-static void add_line(struct grid *grid, const struct excerpt *excerpt, const struct listed_line *line)
+static void add_amount(struct grid *grid, const struct excerpt *excerpt, int64_t value)
 {
-    const struct document *document = excerpt->document;
-    const struct source_file *file = excerpt->source.file;
-    char number[16];
-    snprintf(number, sizeof number, "%" PRId32, line->number);
-    add_visible(grid, document_amount(document, line->figures.flat).text);
-    add_visible(grid, document_amount(document, line->figures.cum).text);
-    grid_add(grid, number);
-    add_visible(grid, source_has_line(file, line->number) ? source_line(file, line->number) : "");
+    add_text(grid, value ? result_for_people(excerpt->document->result, value).text : ".");
+}
+
+static void add_source(struct grid *grid, const struct source_file *file, int32_t number)
+{
+    char digits[16];
+    snprintf(digits, sizeof digits, "%" PRId32, number);
+    grid_add(grid, digits);
+    add_text(grid, source_has_line(file, number) ? source_line(file, number) : "");
+}
+
+static void add_cost(struct grid *grid, const struct excerpt *excerpt, const struct compared_line *line)
+{
+    const struct cost cost = line->listed ? line->listed->figures.after : (struct cost){0};
+    add_amount(grid, excerpt, cost.flat);
+    add_amount(grid, excerpt, cost.cum);
+    add_source(grid, excerpt->source.file, line->number);
+}
+
+static void add_change(struct grid *grid, struct excerpt *excerpt, const struct compared_line *line)
+{
+    const struct source_diff *diff = excerpt->source.diff;
+    const struct figures figures = line->listed ? line->listed->figures : (struct figures){0};
+    if (diff && line->change == LINE_CHANGED) {
+        static const char *const cells[] = {"-", "", "", ""};
+        grid_add_all(grid, cells, COUNT_OF(cells));
+        add_source(grid, diff->base, line->base_number);
+    }
+    grid_add(grid, line->change == LINE_SAME ? " " : line->change == LINE_DELETED ? "-" : "+");
+    add_amount(grid, excerpt, figures.before.cum);
+    add_amount(grid, excerpt, figures.after.cum);
+    const bool is_noise = figures.cum && excerpt->document->summary->judges_noise && !figures.cum_significant;
+    excerpt->has_noise |= is_noise;
+    struct buffer change = {0};
+    buffer_format(&change, is_noise ? "(%s)" : "%s",
+                  figures.cum ? document_amount(excerpt->document, figures.cum).text : ".");
+    add_text(grid, change.bytes);
+    buffer_free(&change);
+    if (diff && line->change == LINE_DELETED)
+        add_source(grid, diff->base, line->base_number);
+    else
+        add_source(grid, excerpt->source.file, line->number);
+}
+
+/* A reader knows a file by its path in the project, not by where a build had it. */
+static const char *shown_path(const struct excerpt *excerpt)
+{
+    const char *path = excerpt->source.file ? excerpt->source.file->path : excerpt->block->routine->file;
+    char *directory = getcwd(NULL, 0);
+    const size_t length = directory ? strlen(directory) : 0;
+    if (length && text_starts(path, directory) && path[length] == '/')
+        path += length + 1;
+    free(directory);
+    return text_starts(path, "./") ? path + 2 : *path == '/' ? excerpt->block->routine->file : path;
 }
 
 static void add_caption(const struct excerpt *excerpt)
 {
     const struct block_source *source = &excerpt->source;
-    struct buffer *text = &excerpt->document->text, name = {0};
-    buffer_add(&name, excerpt->block->routine->name);
+    struct buffer *text = &excerpt->document->text, remarks = {0};
     buffer_add(text, "\n");
-    markup_add_code(text, name.bytes);
-    buffer_free(&name);
+    markup_add_code(text, excerpt->block->routine->name);
     if (routine_names_file(excerpt->block->routine)) {
         buffer_add(text, " in ");
-        markup_add_code(text, excerpt->block->routine->file);
+        markup_add_code(text, shown_path(excerpt));
     }
-    if (source->warning.length) {
-        buffer_add(text, ". ");
-        markup_add_prose(text, source->warning.bytes);
-    } else if (!source->file) {
-        buffer_add(text, ". Its source was not found; `--source_path` says where to look.");
+    buffer_add(&remarks, buffer_text(&source->warning));
+    if (excerpt->block->lining.has_moved)
+        buffer_join(&remarks, " ", "These are its costs now, not changes.");
+    if (!source->file && !source->stale)
+        buffer_join(&remarks, " ",
+                    source->lookup.verdict == SOURCE_AMBIGUOUS
+                        ? "Several files could be its source; --source_path chooses."
+                        : "Its source was not found; --source_path says where to look.");
+    if (!excerpt->document->summary->comparing && listed_block_overlaps(excerpt->block))
+        buffer_join(&remarks, " ", "As it recurses, its lines add up to more than its cum.");
+    if (excerpt->has_noise)
+        buffer_join(&remarks, " ", "A change in brackets may be noise.");
+    if (excerpt->edits_left_out) {
+        buffer_join(&remarks, " ", "");
+        buffer_format(&remarks, "--list has %zu more edited line%s.", excerpt->edits_left_out,
+                      text_plural(excerpt->edits_left_out));
     }
-    if (listed_block_overlaps(excerpt->block))
-        buffer_format(text, "%s As it recurses, its lines add up to more than its cum.",
-                      source->warning.length || !source->file ? "" : ".");
+    buffer_add(text, remarks.length ? ". " : "");
+    markup_add_prose(text, buffer_text(&remarks));
     buffer_add(text, "\n\n");
+    buffer_free(&remarks);
 }
 
-static void add_excerpt(const struct excerpt *excerpt)
+static void add_excerpt(struct excerpt *excerpt)
 {
-    static const char *const headings[] = {"flat", "cum", "line", ""};
-    struct grid grid = {"rrrl"};
-    for (size_t i = 0; i < COUNT_OF(headings); i++)
-        grid_add(&grid, headings[i]);
-    for (size_t i = 0; i < excerpt->lines.count; i++)
-        add_line(&grid, excerpt, excerpt->lines.items[i]);
+    static const char *const costs[] = {"flat", "cum", "line", ""};
+    static const char *const changes[] = {" ", "cum before", "after", "change", "line", ""};
+    struct grid grid = {excerpt->shows_changes ? "lrrrrl" : "rrrl"};
+    grid_add_all(&grid, excerpt->shows_changes ? changes : costs, strlen(grid.alignments));
+    for (size_t i = 0; i < excerpt->lines.count; i++) {
+        if (excerpt->is_shown[i] && excerpt->shows_changes)
+            add_change(&grid, excerpt, &excerpt->lines.items[i]);
+        else if (excerpt->is_shown[i])
+            add_cost(&grid, excerpt, &excerpt->lines.items[i]);
+    }
     struct buffer lines = {0};
     markup_add_columns(&lines, &grid);
     add_caption(excerpt);
-    markup_add_block(&excerpt->document->text, "text", lines.bytes);
+    markup_add_block(&excerpt->document->text, excerpt->source.diff ? "diff" : "text", lines.bytes);
     buffer_free(&lines);
     grid_free(&grid);
 }
 
+/* Adds `heading` and the lines of the listing's heaviest block, if any is worth showing. */
+static bool add_function(struct document *document, const struct listing *listing, int32_t named_line,
+                         const char *heading)
+{
+    const struct listed_block *block = listing->blocks.items;
+    struct excerpt excerpt = {document, block,
+                              block_source_open(document->report->session->finder, listing, block),
+                              document->summary->comparing && !block->lining.has_moved, named_line};
+    excerpt.lines = all_lines(listing, &excerpt);
+    excerpt.is_shown = memory_zeroed(excerpt.lines.count, sizeof *excerpt.is_shown);
+    const bool has_lines = choose_hot_lines(&excerpt);
+    if (has_lines && excerpt.shows_changes && excerpt.source.diff)
+        choose_edits(&excerpt);
+    if (has_lines) {
+        buffer_add(&document->text, heading);
+        add_excerpt(&excerpt);
+    }
+    free(excerpt.is_shown);
+    vec_free(&excerpt.lines);
+    block_source_free(&excerpt.source);
+    return has_lines;
+}
+
 void document_add_lines(struct document *document)
 {
-    bool has_heading = false;
+    const char *heading = "\n### Hottest lines\n";
     for (size_t i = 0; i < document->suspects.count; i++) {
         const struct place *place = &document->suspects.items[i];
-        const bool is_named =
-            i == 0 && document->notes.verdict.is_found && document->notes.verdict.names_line;
-        struct listing listing = listing_build(
-            document->result, &(struct listing_scope){.place = *place, .one_file = is_named}, NULL);
-        if (listing.blocks.count && !document->summary->comparing) {
-            const struct listed_block *block = listing.blocks.items;
-            struct excerpt excerpt = {document, block,
-                                      block_source_open(document->report->session->finder, &listing, block),
-                                      is_named ? place->line : 0};
-            choose_lines(&excerpt, &listing);
-            if (excerpt.lines.count) {
-                buffer_add(&document->text, has_heading ? "" : "\n### Hottest lines\n");
-                has_heading = true;
-                add_excerpt(&excerpt);
-            }
-            vec_free(&excerpt.lines);
-            block_source_free(&excerpt.source);
-        }
+        const int32_t line = i == 0 && document->notes.verdict.names_line ? place->line : 0;
+        const struct listing_scope scope = {.place = *place, .one_file = line != 0};
+        struct listing listing = listing_build(document->result, &scope, NULL);
+        if (listing.blocks.count && add_function(document, &listing, line, heading))
+            heading = "";
         listing_free(&listing);
     }
 }

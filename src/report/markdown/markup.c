@@ -133,7 +133,8 @@ static const char *add_word(struct buffer *out, const char *text, bool is_first)
     struct buffer word = {0};
     buffer_add_bytes(&word, text, length);
     const bool starts_list = is_first && marks && strspn(text, "0123456789") == length;
-    if (is_plain(buffer_text(&word)) && !starts_list)
+    const bool is_sign = !is_first && text_is_one_of(buffer_text(&word), "+ - =");
+    if (is_sign || (is_plain(buffer_text(&word)) && !starts_list))
         buffer_add(out, buffer_text(&word));
     else
         markup_add_code(out, buffer_text(&word));
@@ -169,6 +170,12 @@ void markup_add_block(struct buffer *out, const char *language, const char *line
 void grid_add(struct grid *grid, const char *cell)
 {
     vec_push(&grid->cells, memory_copy_text(cell));
+}
+
+void grid_add_all(struct grid *grid, const char *const *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        grid_add(grid, cells[i]);
 }
 
 /* Returns each column's width, for the caller to free. */

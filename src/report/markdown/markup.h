@@ -26,6 +26,7 @@ struct grid {
 
 /* Adds a cell. In a table it is Markdown, and in columns visible text. */
 void grid_add(struct grid *grid, const char *cell);
+void grid_add_all(struct grid *grid, const char *const *cells, size_t count);
 
 /* Adds the grid as a table whose columns line up unrendered too. */
 void markup_add_table(struct buffer *out, const struct grid *grid);

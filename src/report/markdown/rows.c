@@ -1,4 +1,5 @@
 /* The table of the rows that matter. */
+#include "ptui/analysis/engine/interval.h"
 #include "ptui/analysis/views/proportions.h"
 #include "ptui/base/text.h"
 #include "sections.h"
@@ -115,10 +116,20 @@ static bool goes_by_flat(const struct document *document, const struct figures *
     return document->report->options.sort == TOP_CUM ? !figures->cum : figures->flat != 0;
 }
 
+static void add_interval(struct grid *grid, const struct document *document, struct interval interval)
+{
+    struct buffer range = {0};
+    if (interval.is_known)
+        buffer_format(&range, "%s to %s", document_amount(document, interval.low).text,
+                      document_amount(document, interval.high).text);
+    add_figure(grid, buffer_text(&range));
+    buffer_free(&range);
+}
+
 static void add_changes(struct grid *grid, const struct document *document, const index_vec *nodes)
 {
     static const char *const headings[] = {"Before", "After", "Change", "%", "Interval", "Of", "Name"};
-    const bool has_intervals = false;
+    const bool has_intervals = document->summary->knows_spread;
     grid->alignments = has_intervals ? "rrrrrll" : "rrrrll";
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         if (has_intervals || !text_equal(headings[i], "Interval"))
@@ -132,6 +143,8 @@ static void add_changes(struct grid *grid, const struct document *document, cons
         add_figure(grid, result_for_people(document->result, after).text);
         add_figure(grid, document_amount(document, of_flat ? figures.flat : figures.cum).text);
         grid_add(grid, document_ratio(before, after).text);
+        if (has_intervals)
+            add_interval(grid, document, figures_interval(document->result, &figures, of_flat));
         grid_add(grid, of_flat ? "flat" : "cum");
         add_name(grid, document, nodes->items[i]);
     }
@@ -141,14 +154,57 @@ static void add_method(struct document *document, bool has_rows)
 {
     const struct summary *summary = document->summary;
     struct buffer *text = &document->text;
+    if (has_rows && document_work_differs(document)) {
+        buffer_add(text, "These are totals for amounts of work that may differ: a fall need not be a gain.");
+        return;
+    }
     if (!summary->judges_noise) {
         buffer_add(text,
                    has_rows ? "Any of these may be noise, which cannot be judged here." : "Nothing changed.");
         return;
     }
     buffer_add(text, has_rows ? "These changed" : "No row changed");
-    buffer_add(text,
-               " by more than sampling noise. Runs differ by more than that, which `--runs` allows for.");
+    if (summary->knows_spread)
+        buffer_format(text, " by more than runs differ (%u before, %u after).", summary->base_runs,
+                      summary->runs);
+    else
+        buffer_add(text,
+                   " by more than sampling noise. Runs differ by more than that, which `--runs` allows for.");
+    if (summary->knows_spread && has_rows)
+        buffer_add(text, " The intervals allow for the number of rows tested.");
+}
+
+static void add_doubts(struct document *document, const struct top *top)
+{
+    size_t count = 0;
+    for (size_t i = 0; document->summary->knows_spread && i < top->rows.count && count < MOST_DOUBTS; i++) {
+        const struct figures figures = result_figures(document->result, top->rows.items[i].node);
+        const bool of_flat = figures_doubtful(&figures, true);
+        if (figures_significant(&figures) || !figures_doubtful(&figures, of_flat))
+            continue;
+        const uint32_t more = figures_interval(document->result, &figures, of_flat).more_runs;
+        if (!more)
+            continue;
+        buffer_add(&document->text, count++ ? "- " : "\nIn doubt:\n\n- ");
+        markup_add_code(&document->text, result_node(document->result, top->rows.items[i].node)->label);
+        buffer_format(&document->text, ", %s ", of_flat ? "flat" : "cum");
+        markup_add_prose(&document->text,
+                         document_amount(document, of_flat ? figures.flat : figures.cum).text);
+        buffer_format(&document->text, ": about %u more run%s a side would settle it.\n", more,
+                      text_plural(more));
+    }
+}
+
+/* Without this, a function that was only renamed reads as one that is gone and one that is new. */
+static void add_twins(struct document *document)
+{
+    for (size_t i = 0; i < document->notes.list.count; i++) {
+        if (!text_equal(document->notes.list.items[i].id, "twin"))
+            continue;
+        buffer_add(&document->text, "\n");
+        markup_add_prose(&document->text, document->notes.list.items[i].text);
+        buffer_add(&document->text, "\n");
+    }
 }
 
 static void add_table(struct document *document, const struct choice *choice)
@@ -158,6 +214,8 @@ static void add_table(struct document *document, const struct choice *choice)
     markup_add_table(&document->text, &grid);
     grid_free(&grid);
     buffer_add(&document->text, "\nFlat is a row's own cost, and cum includes what it calls.");
+    if (document->summary->comparing && document->report->options.sort != TOP_CUM && choice->nodes.count > 1)
+        buffer_add(&document->text, " Rows go by the change in flat.");
     if (choice->left_out)
         buffer_format(&document->text, " `--top` has %s more%s.",
                       unit_grouped((int64_t)choice->left_out).text,
@@ -170,8 +228,9 @@ void document_add_rows(struct document *document)
     const struct summary *summary = document->summary;
     const struct top_sort sort = {.key = document->report->options.sort == TOP_CUM ? TOP_CUM : TOP_FLAT,
                                   .noise_last = summary->judges_noise};
-    /* A change of next to nothing can be significant, where counts are exact. */
-    struct trim trim = trim_of_query(&summary->query, (struct trim){.node_fraction = 0.005});
+    /* Trimming goes by cum, which is unchanged where cost has only moved into a row. */
+    struct trim trim =
+        trim_of_query(&summary->query, (struct trim){.node_fraction = summary->comparing ? 0 : 0.005});
     trim.node_count = 0;
     struct top top = top_build(document->result, sort, trim);
     struct choice choice = choose(document, &top);
@@ -185,6 +244,8 @@ void document_add_rows(struct document *document)
     }
     if (choice.nodes.count)
         add_table(document, &choice);
+    add_twins(document);
+    add_doubts(document, &top);
     vec_free(&choice.nodes);
     top_free(&top);
 }

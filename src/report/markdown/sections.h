@@ -6,8 +6,6 @@
 #include "ptui/report/report.h"
 #include "ptui/workspace/notes/note.h"
 
-enum { MOST_SUSPECTS = 3 };
-
 struct document {
     const struct report *report;
     struct result *result;
@@ -23,6 +21,13 @@ struct document {
 static inline bool document_wants(const struct document *document, const struct figures *figures)
 {
     return document->summary->judges_noise ? figures_significant(figures) : figures->flat || figures->cum;
+}
+
+/* Whether a change may only be one in the amount of work. */
+static inline bool document_work_differs(const struct document *document)
+{
+    const struct summary *summary = document->summary;
+    return summary->work_differs && !summary->query.normalize && !summary->query.mean;
 }
 
 /* A value as the screen writes it. In a comparison it is a change, and has a sign. */
