@@ -7,7 +7,7 @@ struct json json_begin_report(const struct report *report)
     json_text(&json, "kind", meaning_kind(summary->meaning));
     json_text(&json, "sample_type", profile_metric_type(summary->subject, summary->metric));
     json_text(&json, "unit", profile_metric_unit(summary->subject, summary->metric));
-    json_integer(&json, "duration_nanos", summary->subject->duration_nanos);
+    json_integer(&json, "duration_nanos", summary->duration_nanos);
     json_value(&json, report, "total", summary->total);
     if (summary->comparing) {
         json_value(&json, report, "total_before", summary->before);

@@ -24,6 +24,8 @@ static const struct report_kind kinds[] = {
     {"traces", ARGUMENT_NONE, NULL, "each sample, with its stack and labels", traces_as_text, traces_as_json},
     {"tags", ARGUMENT_NONE, NULL, "each label's values, with their shares", tags_as_text, tags_as_json,
      .warns = WARN_OF_TOTALS},
+    {"timeline", ARGUMENT_OPTIONAL, "N", "when it happened, in N buckets and by thread", timeline_as_text,
+     timeline_as_json, .warns = WARN_OF_TOTALS},
     {"notes", ARGUMENT_NONE, NULL, "a summary, and what to know before trusting the figures", notes_as_text,
      notes_as_json, .warns = WARN_OF_NOTHING},
     {"markdown", ARGUMENT_NONE, NULL, "a short report for a pull request or a ticket", markdown_report,

@@ -20,7 +20,7 @@ static void write_header(FILE *out, const struct profile *profile)
     fprintf(out, "\nPeriod: %" PRId64 "\n", profile->period);
     text_time(out, profile->time_nanos);
     if (profile->duration_nanos)
-        fprintf(out, "Duration: %s\n", text_duration(profile).text);
+        fprintf(out, "Duration: %s\n", text_duration(profile->duration_nanos).text);
 }
 
 /* Writes the text labels, or the numeric ones, as key:[values]. */

@@ -18,9 +18,9 @@ struct numeral text_share(const struct report *report, int64_t value)
                           result_summary(report->result)->comparing ? value : 0);
 }
 
-struct numeral text_duration(const struct profile *profile)
+struct numeral text_duration(int64_t nanoseconds)
 {
-    return unit_for_scripts(profile->duration_nanos, unit_parse("ns"), NULL);
+    return unit_for_scripts(nanoseconds, unit_parse("ns"), NULL);
 }
 
 void text_line(FILE *out, const char *prefix, const char *text)
@@ -51,8 +51,10 @@ static void write_comparison(const struct report *report)
 {
     const struct summary *summary = result_summary(report->result);
     fputs("Base: ", report->out);
-    if (summary->base && summary->base->duration_nanos)
-        fprintf(report->out, "duration %s, ", text_duration(summary->base).text);
+    if (summary->base_duration_nanos)
+        fprintf(report->out, "duration %s, ", text_duration(summary->base_duration_nanos).text);
+    if (summary->scales_to_range)
+        fprintf(report->out, "scaled to %s, ", text_duration(summary->duration_nanos).text);
     fprintf(report->out, "total %s, against %s now%s. Values are changes; percentages are of the base\n",
             text_amount(report, summary->before).text, text_amount(report, summary->after).text,
             summary->query.normalize ? " (normalized)" : "");
@@ -129,8 +131,8 @@ void text_header(const struct report *report)
         out, summary->query.mean ? "Type: mean_" : "Type: ", profile_metric_type(profile, summary->metric));
     line_if_any(out, "Doc: ", profile_text(profile, profile->doc_url));
     text_time(out, profile->time_nanos);
-    if (profile->duration_nanos) {
-        fprintf(out, "Duration: %s, Total samples = %s", text_duration(profile).text,
+    if (summary->duration_nanos) {
+        fprintf(out, "Duration: %s, Total samples = %s", text_duration(summary->duration_nanos).text,
                 text_amount(report, summary->after).text);
         if (summary->unit.family == UNIT_TIME && !summary->query.mean && !summary->base_ops)
             fprintf(out, " (%s)", percent_for_scripts(result_busy_cores(report->result)).text);

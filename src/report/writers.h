@@ -16,6 +16,7 @@ report_writer folded_as_text, folded_as_json;
 report_writer traces_as_text, traces_as_json;
 report_writer tags_as_text, tags_as_json;
 report_writer notes_as_text, notes_as_json, markdown_report;
+report_writer timeline_as_text, timeline_as_json;
 report_writer raw_as_text, comments_as_text, proto_report;
 report_writer callgrind_report, dot_report, graphviz_report, flame_report;
 
@@ -36,8 +37,8 @@ struct numeral text_amount(const struct report *report, int64_t value);
 /* A share of the total, which in a comparison has a sign. */
 struct numeral text_share(const struct report *report, int64_t value);
 
-/* The profile's duration, as pprof writes it. */
-struct numeral text_duration(const struct profile *profile);
+/* A duration, as pprof writes it. */
+struct numeral text_duration(int64_t nanoseconds);
 
 /* Writes the line for a start time, if there is one. */
 void text_time(FILE *out, int64_t nanoseconds);

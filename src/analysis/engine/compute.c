@@ -54,7 +54,7 @@ static bool consult_catalog(struct result *result, const struct task *task, stru
 
 static bool compute(struct result *result, const struct task *task, struct error *error)
 {
-    if (!sides_choose(result, error) || !consult_catalog(result, task, error) ||
+    if (!sides_choose(result, task, error) || !consult_catalog(result, task, error) ||
         !filter_labels(result, error) || !filter_frames(result, task, error))
         return false;
     work_apply(result);
@@ -103,6 +103,7 @@ void result_release(struct result *result)
     for (size_t index = 0; index < result->side_count; index++) {
         struct side *side = &result->sides[index];
         free(side->frame_flags);
+        free(side->ranged);
         free(side->scaled);
         free(side->standing);
         free(side->hidden_keys);

@@ -32,6 +32,7 @@ struct side {
     uint32_t first_sample; /* the samples of both sides are numbered in one run */
     uint32_t metric;
     double scale;    /* into the subject's unit, or to the base's total */
+    int64_t *ranged; /* in place of the profile's values, those within a range of time; or NULL */
     int64_t *scaled; /* by sample, in place of its value times `scale`; or NULL */
     bool negated;    /* its values are stored with the other sign */
     struct sample_counter counter;
@@ -96,14 +97,26 @@ static inline bool result_has_causes(const struct result *result)
     return result->summary.query.mine || meaning_is_waiting(result->summary.meaning);
 }
 
-/* Returns the side's index; NULL while none stands, and where the query's stacks or values are not those that
- * it holds. */
+/* Returns the side's index; NULL while none stands, and where the query's stacks are not those that it holds.
+ */
 static inline const struct index *index_of_side(const struct result *result, const struct side *side)
 {
     const struct grouping_index *index = result->grouping->index;
-    return index && !result->summary.query.filters.noinlines && !side->scaled
+    return index && !result->summary.query.filters.noinlines
                ? index->of_profile[side->table - result->table->frames]
                : NULL;
+}
+
+/* `index` is the sample's in its own profile. */
+static inline const int64_t *side_values(const struct side *side, uint32_t index)
+{
+    return (side->ranged ? side->ranged : side->profile->values.items) + index * side->profile->metrics.count;
+}
+
+/* Whether the values that an index holds are not the side's. */
+static inline bool side_has_own_values(const struct side *side)
+{
+    return side->ranged || side->scaled;
 }
 
 static inline void sum_add(struct sum *sum, struct sum weight)
@@ -222,7 +235,7 @@ PRINTF_LIKE(3, 4) void result_note(struct result *result, const char *id, const 
 /* The steps of result_compute, in order. */
 
 /* Chooses the metric, and the samples of each side. */
-bool sides_choose(struct result *result, struct error *error);
+bool sides_choose(struct result *result, const struct task *task, struct error *error);
 
 /* Both mark the samples that the filters drop, and the labels or frames that they hide. */
 bool filter_labels(struct result *result, struct error *error);
@@ -256,6 +269,9 @@ void figures_summarize(struct result *result);
 void twins_find(struct result *result, const struct task *task);
 
 /* Parts of those steps. */
+
+/* Gives the sides the values within the query's ranges of time, and sets the summary's durations. */
+bool ranges_apply(struct result *result, const struct task *task, struct error *error);
 
 /* Returns the frame that stands, under --mine, for a sample's stack that has none of the user's. */
 uint32_t sample_background(const struct result *result, const struct side *side, uint32_t sample);

@@ -174,7 +174,7 @@ double result_share(const struct result *result, int64_t value)
 double result_busy_cores(const struct result *result)
 {
     const struct summary *summary = &result->summary;
-    if (summary->unit.family != UNIT_TIME || summary->query.mean || summary->subject->duration_nanos <= 0)
+    if (summary->unit.family != UNIT_TIME || summary->query.mean || summary->duration_nanos <= 0)
         return 0;
-    return share_of(summary->after, summary->subject->duration_nanos) * summary->unit.size;
+    return share_of(summary->after, summary->duration_nanos) * summary->unit.size;
 }

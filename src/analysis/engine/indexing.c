@@ -95,7 +95,7 @@ static struct index *index_side(const struct result *result, const struct side *
     struct side *plain = indexer.plain.sides;
     plain->first_sample = plain->edits = 0;
     plain->scale = 1;
-    plain->scaled = NULL;
+    plain->ranged = plain->scaled = NULL;
     plain->negated = false;
     plain->frame_flags = side->table->flags;
     plain->standing = memory_zeroed(count, sizeof *plain->standing);

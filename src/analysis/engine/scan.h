@@ -14,12 +14,6 @@ static inline size_t sample_side(const struct result *result, uint32_t sample)
     return result->side_count > 1 && sample >= result->sides[BEFORE].first_sample ? BEFORE : AFTER;
 }
 
-/* `index` is the sample's in its own profile. */
-static inline const int64_t *side_values(const struct side *side, uint32_t index)
-{
-    return side->profile->values.items + index * side->profile->metrics.count;
-}
-
 /* Returns the weight of a sample that has these values. */
 static inline struct sum side_weight(const struct side *side, const int64_t *values)
 {
@@ -31,6 +25,23 @@ static inline struct sum side_weight(const struct side *side, const int64_t *val
     if (side->counter.divisor > 1)
         sum.count /= side->counter.divisor;
     return side->negated ? (struct sum){-sum.value, -sum.count} : sum;
+}
+
+/* `index` is the sample's in its own profile. */
+static inline struct sum side_sample_weight(const struct side *side, uint32_t index)
+{
+    struct sum sum = side_weight(side, side_values(side, index));
+    if (side->scaled)
+        sum.value = side->scaled[index];
+    return sum;
+}
+
+/* The same for the sample at a place in the side's index, whose own copy of the values is faster to read. */
+static inline struct sum side_placed_weight(const struct side *side, const struct index *index, size_t place)
+{
+    return side_has_own_values(side)
+               ? side_sample_weight(side, index->order[place])
+               : side_weight(side, index->values + place * side->profile->metrics.count);
 }
 
 /* A pass over the samples that have a value, with each one's stack expanded into frames. */
@@ -91,9 +102,7 @@ static inline void scan_move(struct scan *scan, uint32_t sample)
     scan->sample = sample;
     scan->side_index = sample_side(scan->result, sample);
     scan->side = &scan->result->sides[scan->side_index];
-    scan->weight = side_weight(scan->side, side_values(scan->side, sample - scan->side->first_sample));
-    if (scan->side->scaled)
-        scan->weight.value = scan->side->scaled[sample - scan->side->first_sample];
+    scan->weight = side_sample_weight(scan->side, sample - scan->side->first_sample);
 }
 
 /* Sets the frames of a scan that is without stacks. */

@@ -62,11 +62,15 @@ static bool add_sides(struct result *result, struct error *error)
     const bool has_own_base = !summary->base && has_label_key(subject, BASE_LABEL_KEY);
     if (filters->label_before && (summary->base || has_own_base))
         return error_usage(error, "label values cannot be compared while two profiles are");
+    if (filters->base_time && (summary->base || has_own_base || filters->label_before))
+        return error_usage(error,
+                           "base_time compares two parts of one recording, so not while two %s are compared",
+                           filters->label_before ? "labels" : "profiles");
     add_side(result, subject, summary->metric, has_own_base ? &not_marked_as_base : filters->label_after);
     if (summary->base)
         add_side(result, summary->base, profile_matching_metric(subject, summary->metric, summary->base),
                  NULL);
-    else if (filters->label_before)
+    else if (filters->label_before || filters->base_time)
         add_side(result, subject, summary->metric, filters->label_before);
     else if (has_own_base)
         add_side(result, subject, summary->metric, &marked_as_base)->negated = true;
@@ -81,7 +85,7 @@ static double side_signed_total(const struct side *side, uint32_t metric)
     double total = 0;
     for (uint32_t sample = 0; sample < profile_sample_count(side->profile); sample++)
         if (side->standing[sample] != SAMPLE_ELSEWHERE)
-            total += (double)profile_value(side->profile, sample, metric);
+            total += (double)side_values(side, sample)[metric];
     return (side->negated ? -total : total) * unit_parse(profile_metric_unit(side->profile, metric)).size;
 }
 
@@ -102,7 +106,7 @@ void side_scale(struct side *side, double scale, const double *factors)
     side->scaled = memory_resize(side->scaled, count, sizeof *side->scaled);
     double carried = 0, plain_total = 0, scaled_total = 0;
     for (uint32_t sample = 0; sample < count; sample++) {
-        const double value = (double)profile_value(side->profile, sample, side->metric);
+        const double value = (double)side_values(side, sample)[side->metric];
         const double exact = value * scale * (factors ? factors[sample] : 1);
         const double rounded = value == 0 ? 0 : floor(exact + carried + 0.5);
         carried += exact - rounded;
@@ -133,10 +137,10 @@ bool sides_check_sums(const struct result *result, struct error *error)
     return true;
 }
 
-bool sides_choose(struct result *result, struct error *error)
+bool sides_choose(struct result *result, const struct task *task, struct error *error)
 {
     struct summary *summary = &result->summary;
-    if (!choose_metric(summary, error) || !add_sides(result, error))
+    if (!choose_metric(summary, error) || !add_sides(result, error) || !ranges_apply(result, task, error))
         return false;
     summary->comparing = result->side_count > 1;
     if (summary->query.normalize)

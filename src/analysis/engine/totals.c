@@ -24,7 +24,8 @@ static void gather(struct result *result, size_t side, const struct subtotal *su
 static const struct subtotal *unfiltered_of(const struct result *result, const struct side *side)
 {
     const struct index *index = index_of_side(result, side);
-    const bool is_plain = index && side->scale == 1 && !side->negated && !result->summary.query.mean &&
+    const bool is_plain = index && !side_has_own_values(side) && side->scale == 1 && !side->negated &&
+                          !result->summary.query.mean &&
                           !memchr(side->standing, SAMPLE_ELSEWHERE, profile_sample_count(side->profile));
     return is_plain && side->metric < index->unfiltered.count ? &index->unfiltered.items[side->metric] : NULL;
 }

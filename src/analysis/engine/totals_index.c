@@ -44,14 +44,12 @@ static bool add_flats(const struct adder *adder, const struct index_block *block
                       struct subtotal *subtotal, uint64_t *const *prefixes)
 {
     const struct side side = adder->result->sides[adder->side]; /* a copy can stay in registers */
-    const size_t metrics = side.profile->metrics.count;
     const uint32_t *order = adder->index->order + block->first, *leaves = adder->index->leaves + block->first;
-    const int64_t *values = adder->index->values + block->first * metrics;
     uint64_t value = 0, count = 0, samples = 0;
     for (uint32_t place = 0; place < block->count; place++) {
         if (place + LOOK_AHEAD < block->count)
             __builtin_prefetch(subtotal->flats + leaves[place + LOOK_AHEAD]);
-        const struct sum weight = side_weight(&side, values + place * metrics);
+        const struct sum weight = side_placed_weight(&side, adder->index, block->first + place);
         const enum standing standing = adder->keeps_all ? SAMPLE_KEPT : side.standing[order[place]];
         if ((weight.value || scan->with_zeros) && standing != SAMPLE_ELSEWHERE &&
             subtotal_weigh(subtotal, weight, standing)) {

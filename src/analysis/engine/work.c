@@ -163,7 +163,8 @@ static void scale_to_base(struct summary *summary, struct side_work *own, const 
 static bool is_per_op(const struct summary *summary)
 {
     return summary->subject->work.ops && (!summary->base || summary->base->work.ops) &&
-           !summary->query.mean && !metric_is_level(summary->subject, summary->metric, summary->meaning);
+           !summary->query.mean && !query_has_range(&summary->query) &&
+           !metric_is_level(summary->subject, summary->metric, summary->meaning);
 }
 
 bool work_differs(const struct summary *summary)

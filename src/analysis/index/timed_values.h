@@ -24,10 +24,14 @@ int64_t timed_values_deal(const struct profile *profile, uint32_t metric,
  * that many small counts do not all fall at the same end. */
 static inline int64_t dithered_share(int64_t value, uint64_t part, uint64_t whole, uint32_t key)
 {
+    const double size = (double)magnitude(value);
+    const double exact = size / (double)whole * (double)part; /* in this order, a whole number stays whole */
+    if (exact >= size)
+        return value;
     const uint32_t scattered = key * UINT32_C(0x9e3779b9);
-    const double dither = 0.01 + 0.98 * 0x1p-32 * scattered; /* a whole number stays as it is */
-    const double size = (double)magnitude(value), share = size * (double)part / (double)whole + dither;
-    return share >= size ? value : value < 0 ? -(int64_t)share : (int64_t)share;
+    const int64_t floored = (int64_t)exact;
+    const int64_t share = floored + (exact - (double)floored > 0x1p-32 * scattered);
+    return value < 0 ? -share : share;
 }
 
 /* Returns the part of the value that arose before `time`. */

@@ -79,13 +79,15 @@ static void measure(struct point *point, struct profile *profile, const struct r
                     const struct task *task)
 {
     const struct summary *summary = result_summary(shown);
-    if (summary->subject == profile && !summary->query.normalize && !summary->base_ops) {
+    if (summary->subject == profile && !query_has_range(&summary->query) && !summary->query.normalize &&
+        !summary->base_ops) {
         fill(point, shown);
         return;
     }
     struct query query = summary->query;
     struct error error;
     query.normalize = false;
+    query_forget_times(&query);
     query.metric = query.metric ? query.metric : profile_metric_type(summary->subject, summary->metric);
     struct catalog *catalog = catalog_create(profile, NULL);
     struct result *result = result_compute(catalog, &query, task, &error);

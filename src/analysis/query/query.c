@@ -1,6 +1,7 @@
 #include "ptui/analysis/query/query.h"
 
 #include "label_test.h"
+#include "ptui/analysis/query/time_range.h"
 #include "ptui/base/text.h"
 
 #define FIELD(member) .offset = offsetof(struct query, member)
@@ -45,6 +46,10 @@ static const struct option options[] = {
     {"taghide", OPTION_PATTERN, FIELD(filters.taghide), "REGEX", "remove the labels whose key matches"},
     {"tagroot", OPTION_TEXT, FIELD(filters.tagroot), "KEYS", "add these labels' values as roots (a,b)"},
     {"tagleaf", OPTION_TEXT, FIELD(filters.tagleaf), "KEYS", "add them as leaves"},
+    {"time", OPTION_TEXT, FIELD(filters.time), "A..B", "keep a range of time, such as 1.5s..2s or 50%.."},
+    {"base_time", OPTION_TEXT, FIELD(filters.base_time), "A..B",
+     "compare with another range, or with the rest"},
+    {"lanes", OPTION_TEXT, FIELD(lanes), "KEY", "the label that makes the timeline's lanes"},
     {"noinlines", OPTION_SWITCH, FIELD(filters.noinlines),
      .help = "count inlined calls as part of their caller"},
     {"mine", OPTION_SWITCH, FIELD(mine), "REGEX", "charge all other code to yours, which REGEX may name"},
@@ -108,6 +113,13 @@ bool query_set(struct query *query, const struct option *option, const char *val
     if (text_is_one_of(option->name, "tagfocus tagignore") &&
         !check_tag_expression(option->name, value, error))
         return false;
+    const bool is_rest = text_equal(option->name, "base_time") && text_equal(value, TIME_REST);
+    if (text_is_one_of(option->name, "time base_time") && *value && !is_rest &&
+        !time_range_check(option->name, value, error))
+        return false;
+    /* Without a range there is no rest. */
+    if (query->filters.time && !changed.filters.time && text_equal(changed.filters.base_time, TIME_REST))
+        changed.filters.base_time = NULL;
     *query = changed;
     return true;
 }

@@ -73,7 +73,7 @@ static struct path_part copy_outlines(const struct result *result, const struct 
     uint32_t shared = 0;
     for (uint32_t place = 0; place < count; place++) {
         const struct index_path path = index->paths[place];
-        const struct sum weight = side_weight(side, index->values + place * side->profile->metrics.count);
+        const struct sum weight = side_placed_weight(side, index, place);
         shared = path.shared < shared ? path.shared : shared;
         if ((!weight.value && !result->summary.query.mean) ||
             (!keeps_all && side->standing[index->order[place]] != SAMPLE_KEPT))

@@ -64,8 +64,9 @@ static void copy_tables(struct rewriter *rewriter, bool marked)
     /* Frames without names may yet get some, and be dropped then. */
     to->drop_frames = from->drop_frames;
     to->keep_frames = from->keep_frames;
-    to->time_nanos = from->time_nanos;
-    to->duration_nanos = rewriter->side == &rewriter->result->sides[AFTER] ? from->duration_nanos : 0;
+    to->time_nanos = from->time_nanos ? from->time_nanos + rewriter->result->summary.range.start : 0;
+    to->duration_nanos =
+        rewriter->side == &rewriter->result->sides[AFTER] ? rewriter->result->summary.duration_nanos : 0;
 }
 
 static uint32_t add_location(struct rewriter *rewriter, const uint32_t *frames, size_t count)
@@ -110,10 +111,11 @@ static bool add_sample(struct rewriter *rewriter, const struct scan *scan)
     }
     bool fits = true;
     for (uint32_t metric = 0; metric < width; metric++)
-        fits &= unit_scale(profile_value(side->profile, scan_index(scan), metric), rewriter->scales[metric],
+        fits &= unit_scale(side_values(side, scan_index(scan))[metric], rewriter->scales[metric],
                            &rewriter->values[metric]);
     if (side->scaled)
-        rewriter->values[side->metric] = side->scaled[scan_index(scan)];
+        rewriter->values[side->metric] =
+            scan->side_index == BEFORE ? -scan->weight.value : scan->weight.value;
     builder_add_sample(to, &(struct builder_sample){builder_take_stack(to), rewriter->values, width,
                                                     rewriter->label_sets.items[scan_label_set(scan)]});
     return fits;
@@ -123,11 +125,17 @@ static bool add_sample(struct rewriter *rewriter, const struct scan *scan)
 static double work_scale(const struct result *result, uint32_t metric)
 {
     const struct profile *subject = result->summary.subject, *base = result->summary.base;
-    if (!base || !base->work.ops || !subject->work.ops ||
+    if (!base || !base->work.ops || !subject->work.ops || query_has_range(&result->summary.query) ||
         metric_is_level(subject, metric, metric_meaning(subject, metric)))
         return 1;
     return result->summary.ops ? result->sides[AFTER].scale
                                : (double)base->work.ops / (double)subject->work.ops;
+}
+
+static double base_scale(const struct result *result)
+{
+    const struct side *base = &result->sides[BEFORE];
+    return base->negated ? 1 : result->summary.scales_to_range ? -base->scale : -1;
 }
 
 static bool add_side(struct merger *merger, const struct result *result, size_t index, bool marks_base,
@@ -139,7 +147,7 @@ static bool add_side(struct merger *merger, const struct result *result, size_t 
                                 .values = memory_zeroed(side->profile->metrics.count, sizeof(int64_t)),
                                 .scales = memory_zeroed(side->profile->metrics.count, sizeof(double))};
     for (uint32_t metric = 0; metric < side->profile->metrics.count; metric++)
-        rewriter.scales[metric] = index == BEFORE                   ? (side->negated ? 1 : -1)
+        rewriter.scales[metric] = index == BEFORE                   ? base_scale(result)
                                   : result->summary.query.normalize ? sides_normal_scale(result, metric)
                                                                     : work_scale(result, metric);
     copy_tables(&rewriter, index == BEFORE && marks_base);

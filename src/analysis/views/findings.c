@@ -189,7 +189,7 @@ bool findings_runtime_serves_user(const struct result *result)
         bool serves = false;
         for (size_t at = 0; at < stack.count && !serves; at++)
             serves = is_owned(result, side, starts[stack.items[at] + 1] - 1, OWNER_USER);
-        const double value = fabs((double)profile_value(side->profile, (uint32_t)sample, side->metric));
+        const double value = fabs((double)side_values(side, (uint32_t)sample)[side->metric]);
         all += value;
         serving += serves ? value : 0;
     }
@@ -222,7 +222,7 @@ bool findings_durations_differ(const struct result *result)
     if (!summary->base || summary->query.normalize || summary->base_ops ||
         metric_is_level(summary->subject, summary->metric, summary->meaning))
         return false;
-    const int64_t before = summary->base->duration_nanos, after = summary->subject->duration_nanos;
+    const int64_t before = summary->base_duration_nanos, after = summary->duration_nanos;
     const double runs = summary->runs ? (double)summary->base_runs / summary->runs : 1;
     return before > 0 && after > 0 && fabs((double)after * runs / (double)before - 1) > tolerance;
 }

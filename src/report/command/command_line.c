@@ -131,7 +131,7 @@ static void add_query(struct command_line *line, const struct command_view *view
         add_caveat(line, "No option compares two labels, so that is left out.");
     const bool loses_base = view->has_own_base && view->options.live_view == VIEW_LATEST && summary->base &&
                             !sources_saved_copy(summary->base);
-    query.normalize &= summary->base && !loses_base;
+    query.normalize &= (summary->base && !loses_base) || query.filters.base_time;
     query.metric = metric_name(summary);
     if (query.own_code) { /* which switches it on as well */
         words_add_option(&line->text, "mine", query.own_code);

@@ -1,5 +1,6 @@
 /* The lines above the panes: what the profile is, and which filters are in force. */
 #include "chrome.h"
+#include "ptui/analysis/query/time_range.h"
 #include "ptui/analysis/views/proportions.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
@@ -32,6 +33,8 @@ static void describe_comparison(struct buffer *out, const struct ui *ui, int det
     const struct filters *filters = &summary->query.filters;
     if (filters->label_before)
         buffer_format(out, "%s → %s · ", filters->label_before->text, filters->label_after->text);
+    else if (filters->base_time && detail >= 1)
+        buffer_format(out, "%s → %s · ", filters->base_time, filters->time ? filters->time : "all");
     else if (summary->base && summary->base == ui->session->live.base &&
              ui->session->live.view == VIEW_LATEST)
         buffer_format(out, "base → %s · ", detail >= 1 ? path_base(summary->subject->name) : "now");
@@ -48,11 +51,12 @@ static void describe_comparison(struct buffer *out, const struct ui *ui, int det
             numeral_signed(percent_for_people(summary_relative_change(summary)), summary_change(summary))
                 .text);
     describe_ops(out, summary, detail);
-    if (detail >= 3 && summary->base && !summary->ops && summary->base->duration_nanos > 0 &&
-        summary->subject->duration_nanos > 0)
+    if (detail >= 3 && summary->scales_to_range)
+        buffer_format(out, " per %s", unit_for_people(summary->duration_nanos, unit_parse("ns")).text);
+    else if (detail >= 3 && !summary->ops && summary->base_duration_nanos > 0 && summary->duration_nanos > 0)
         buffer_format(out, " in %s → %s",
-                      unit_for_people(summary->base->duration_nanos, unit_parse("ns")).text,
-                      unit_for_people(summary->subject->duration_nanos, unit_parse("ns")).text);
+                      unit_for_people(summary->base_duration_nanos, unit_parse("ns")).text,
+                      unit_for_people(summary->duration_nanos, unit_parse("ns")).text);
 }
 
 /* `detail` counts down as the line gets narrower. */
@@ -74,8 +78,8 @@ static void describe_profile(struct buffer *out, const struct ui *ui, int detail
     buffer_format(out, " · %s%s", summary->query.mean ? "mean " : "",
                   shown_amount(ui->result, summary->after).text);
     describe_ops(out, summary, detail);
-    if (detail >= 2 && profile->duration_nanos > 0 && !summary->query.mean && !summary->ops)
-        buffer_format(out, " in %s", unit_for_people(profile->duration_nanos, unit_parse("ns")).text);
+    if (detail >= 2 && summary->duration_nanos > 0 && !summary->query.mean && !summary->ops)
+        buffer_format(out, " in %s", unit_for_people(summary->duration_nanos, unit_parse("ns")).text);
     if (detail >= 4 && summary->meaning == MEANS_CPU && cores >= 0.005)
         buffer_format(out, " (%.*f cores)", cores < 0.1 ? 2 : 1, cores);
     if (detail >= 3 && summary->counts_samples &&
@@ -146,7 +150,13 @@ void chrome_draw_filters(const struct ui *ui, struct area line)
     const struct summary *summary = result_summary(ui->result);
     struct pen pen = area_pen(line, 0);
     pen_write(&pen, STYLE_PLAIN, " ");
-    if (summary->share_left < 1 || !(summary->query.mine || summary->query.reattach || summary->query.mean)) {
+    if ((summary->share_left >= 1 || !summary->after) && summary->query.filters.time) {
+        pen_format(&pen, STYLE_WARNING, "%s of %s",
+                   unit_for_people(summary->duration_nanos, unit_parse("ns")).text,
+                   unit_for_people(profile_extent(summary->subject).end, unit_parse("ns")).text);
+        pen_write(&pen, STYLE_DIM, " by ");
+    } else if (summary->share_left < 1 || !(summary->query.mine || summary->query.reattach ||
+                                            summary->query.mean || query_has_range(&summary->query))) {
         pen_format(&pen, STYLE_WARNING, "%s left", percent_for_people(summary->share_left).text);
         pen_write(&pen, STYLE_DIM, " by ");
     }

@@ -23,6 +23,8 @@ static void toggle_base(struct ui *ui)
                 unrepeatable);
     else if (summary->query.filters.label_before)
         ui_warn(ui, "Two labels are being compared. Press U to end that, and then B.");
+    else if (summary->query.filters.base_time)
+        ui_warn(ui, "Two ranges of time are being compared. Press U to end that, and then B.");
     else if (summary->comparing && !summary->base)
         ui_warn(ui, "This profile is a comparison already, so it cannot be a base.");
     else if (!session_toggle_base(ui->session))

@@ -1,5 +1,6 @@
 /* The : prompt, which sets any option by name. */
 #include "commands.h"
+#include "ptui/analysis/query/time_range.h"
 #include "ptui/base/text.h"
 #include "ptui/report/kinds.h"
 #include "ui/source/pane.h"
@@ -104,7 +105,9 @@ static void suggest_values(struct completion *completion, const struct ui *ui, c
     if (text_equal(option->name, "sample_index")) {
         for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
             suggest_text(completion, profile_metric_type(profile, metric), false);
-    } else if (text_starts(option->name, "tag")) {
+    } else if (text_equal(option->name, "base_time")) {
+        suggest_text(completion, TIME_REST, false);
+    } else if (text_starts(option->name, "tag") || text_equal(option->name, "lanes")) {
         suggest_labels(completion, profile, text_is_one_of(option->name, "tagfocus tagignore"));
     } else if (option->type == OPTION_PATTERN) {
         for (size_t i = 0; i < profile->functions.count; i++)

@@ -81,8 +81,14 @@ static void note_coarse_times(struct note_writer *writer, const struct profile *
 static void note_emptiness(struct note_writer *writer)
 {
     const struct summary *summary = writer->summary;
-    if (summary->subject->metrics.items[summary->metric].total)
+    if (summary->subject->metrics.items[summary->metric].total) {
+        if (summary->query.filters.time && !summary->after && !summary->query.mean) {
+            buffer_format(&writer->text, "Nothing of this metric falls in the range %s.",
+                          summary->query.filters.time);
+            note_add(writer, "empty", NOTE_WARNING, "No samples");
+        }
         return;
+    }
     buffer_format(&writer->text, "%s ", summary->subject->name);
     metric_explain_emptiness(&writer->text, summary->subject, summary->metric);
     note_add(writer, "empty", NOTE_WARNING, "No samples");
@@ -98,8 +104,8 @@ static void note_durations(struct note_writer *writer)
         "The base was recorded for %s and this profile for %s. If they did the same work, the "
         "changes are real. If they are windows on a running service, add --normalize (:normalize on "
         "the screen) to compare shares.",
-        unit_for_people(summary->base->duration_nanos, unit_parse("ns")).text,
-        unit_for_people(summary->subject->duration_nanos, unit_parse("ns")).text);
+        unit_for_people(summary->base_duration_nanos, unit_parse("ns")).text,
+        unit_for_people(summary->duration_nanos, unit_parse("ns")).text);
     note_add(writer, "durations", NOTE_WARNING, "Different durations");
 }
 
@@ -108,12 +114,14 @@ static void note_few_samples(struct note_writer *writer)
     const int64_t samples = writer->summary->samples;
     if (!writer->summary->counts_samples || samples <= 0 || samples >= FEW_SAMPLES)
         return;
-    buffer_format(
-        &writer->text,
-        "Only %" PRId64 " sample%s taken, so each is %s of the total and the order of the rows may be "
-        "chance. Record for longer, or under more load: 1,000 samples give shares to within 3 points.",
-        samples, samples == 1 ? " was" : "s were",
-        percent_for_people(findings_sample_share(writer->result)).text);
+    buffer_format(&writer->text,
+                  "Only %" PRId64
+                  " sample%s taken, so each is %s of the total and the order of the rows may be "
+                  "chance. %s: 1,000 samples give shares to within 3 points.",
+                  samples, samples == 1 ? " was" : "s were",
+                  percent_for_people(findings_sample_share(writer->result)).text,
+                  writer->summary->query.filters.time ? "Take a longer range, or record at a higher rate"
+                                                      : "Record for longer, or under more load");
     note_add(writer, "few-samples", NOTE_WARNING, "Too few samples");
 }
 

@@ -14,6 +14,7 @@ static void keep_what_carries_over(struct query *query, const struct capture *ca
     query->mean = false;
     query->divide_by = 1;
     query->filters.label_before = query->filters.label_after = NULL;
+    query_forget_times(query);
     query->normalize &= capture->base != NULL;
 }
 
@@ -42,6 +43,10 @@ static void list_dropped(struct buffer *out, const struct session *session)
     }
     if (query->filters.label_before)
         buffer_join(out, ", ", "the comparison of labels");
+    if (query_has_range(query))
+        buffer_join(out, ", ", "the range of time");
+    if (query->lanes)
+        buffer_join(out, ", ", "lanes");
     if (query->unit)
         buffer_join(out, ", ", "unit");
     if (query->mean)

@@ -118,7 +118,7 @@ bool session_clear_filters(struct session *session)
     buffer_free(&filters);
     if (!has_filters)
         return false;
-    query.normalize &= !query.filters.label_before;
+    query.normalize &= !query.filters.label_before && !query.filters.base_time;
     query.filters = (struct filters){0};
     query.mine = query.reattach = false;
     session_set_query(session, &query);

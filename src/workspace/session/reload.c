@@ -43,6 +43,20 @@ static struct catalog *catalog_of(struct next_view *next)
                                                                    : NULL;
 }
 
+/* A range outlasts a reload wherever it still fits, and does not stand in the way of one where not. */
+static struct answer answer_view(struct catalog *catalog, struct query *query, const struct task *task,
+                                 struct error *error)
+{
+    if (query_has_range(query) || query->lanes) {
+        const struct answer answer = answer_compute(catalog, query, true, task, error);
+        if (answer.result || task_cancelled(task))
+            return answer;
+        query->normalize &= !query->filters.base_time;
+        query_forget_times(query);
+    }
+    return answer_compute(catalog, query, true, task, error);
+}
+
 static void run_view(struct job *plain)
 {
     struct view_job *job = (struct view_job *)plain;
@@ -53,14 +67,14 @@ static void run_view(struct job *plain)
         job->query.metric = NULL;
     const bool has_base = next->base ? next->base != next->capture->subject : next->capture->base != NULL;
     job->query.normalize &= next->view == VIEW_CHANGE || job->query.filters.label_before ||
-                            (next->view == VIEW_LATEST && has_base);
+                            job->query.filters.base_time || (next->view == VIEW_LATEST && has_base);
     struct catalog *catalog = catalog_of(next);
     const struct session *session = job->base.session;
     if (catalog && next->view == VIEW_LATEST)
         base_source_attach(catalog, next->base ? session->kept_source : session->base_source,
                            session->finder);
     if (catalog)
-        next->answer = answer_compute(catalog, &job->query, true, &plain->task, &next->error);
+        next->answer = answer_view(catalog, &job->query, &plain->task, &next->error);
     catalog_release(catalog);
 }
 

@@ -56,7 +56,11 @@ struct summary {
     enum meaning meaning;
     int64_t total;         /* what percentages are of */
     int64_t before, after; /* each side's total, before filters */
-    double share_left;     /* by the filters */
+    /* Of the query's time and base_time. Without the first, `range` is the whole extent of the times. */
+    struct time_interval range, base_range;      /* the latter is empty for the rest */
+    int64_t duration_nanos, base_duration_nanos; /* of those ranges, or else of the profiles; 0 if unknown */
+    bool scales_to_range;                        /* the base is scaled to the length of `range` */
+    double share_left;                           /* by the filters */
     /* Both are 0 unless figures are per operation. Values stay totals, at the base's work if there is one. */
     int64_t ops, base_ops;
     struct counted_benchmarks benchmarks;

@@ -90,6 +90,18 @@ bool query_set(struct query *query, const struct option *option, const char *val
 /* Adds each filter in force to `out`, as name=value, with `separator` before all but the first. */
 void query_describe_filters(struct buffer *out, const struct query *query, const char *separator);
 
+/* Whether the query looks at a part of the recording, or compares with one. */
+static inline bool query_has_range(const struct query *query)
+{
+    return query->filters.time || query->filters.base_time;
+}
+
+/* Drops all that needs the samples' times. */
+static inline void query_forget_times(struct query *query)
+{
+    query->filters.time = query->filters.base_time = query->lanes = NULL;
+}
+
 /* Returns what one row is, such as "function". */
 const char *granularity_noun(enum granularity granularity);
 

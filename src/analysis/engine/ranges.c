@@ -1,0 +1,144 @@
+/* Ranges of time. A side that has one gets values of its own: those that arose within it. */
+#include "analysis/index/timed_values.h"
+#include "analysis/query/label_test.h"
+#include "engine.h"
+#include "ptui/base/text.h"
+
+/* One metric's values, by sample. */
+struct column {
+    struct time_interval range;
+    int64_t *values;
+    size_t stride;
+};
+
+static void add_within(void *context, const struct timed_value *values, size_t count)
+{
+    const struct column column = *(const struct column *)context;
+    for (const struct timed_value *timed = values; timed < values + count; timed++)
+        if (timed->interval.end > column.range.start && timed->interval.start < column.range.end)
+            column.values[timed->sample * column.stride] += timed_value_within(timed, column.range);
+}
+
+/* Returns how much of the side's metric has no time. */
+static int64_t keep_range(struct side *side, struct time_interval range, const struct task *task)
+{
+    const struct profile *profile = side->profile;
+    side->ranged = memory_zeroed(profile->values.count, sizeof *side->ranged);
+    int64_t untimed = 0;
+    for (uint32_t metric = 0; metric < profile->metrics.count && !task_cancelled(task); metric++) {
+        struct column column = {range, side->ranged + metric, profile->metrics.count};
+        const int64_t left = timed_values_deal(profile, metric, add_within, &column);
+        untimed = metric == side->metric ? left : untimed;
+    }
+    return untimed;
+}
+
+static void keep_rest(struct side *side, const struct side *other)
+{
+    const size_t count = side->profile->values.count;
+    side->ranged = memory_resize(NULL, count, sizeof *side->ranged);
+    for (size_t i = 0; i < count; i++)
+        side->ranged[i] = side->profile->values.items[i] - other->ranged[i];
+}
+
+static bool apply_range(struct result *result, struct side *side, const char *name, const char *text,
+                        struct time_interval *range, const struct task *task, struct error *error)
+{
+    const struct profile *profile = side->profile;
+    if (profile->runs.were_read.count)
+        return error_usage(
+            error, "%s cannot go with --runs, which takes each run whole: leave out one of them", name);
+    if (!times_check(profile, side->metric, error) || !time_range_resolve(name, text, profile, range, error))
+        return false;
+    const int64_t untimed = keep_range(side, *range, task);
+    if (untimed && (side == result->sides || result->summary.base))
+        result_note(
+            result, "untimed",
+            "%s of %s does not say when it arose, so every range gets a part of that in proportion to "
+            "its length.",
+            percent_for_people(share_of(untimed, profile->metrics.items[side->metric].total)).text,
+            profile->name);
+    return true;
+}
+
+/* Each profile's range counts from its own first sample. */
+static bool apply_time(struct result *result, const struct task *task, struct error *error)
+{
+    struct summary *summary = &result->summary;
+    const struct filters *filters = &summary->query.filters;
+    if (!apply_range(result, &result->sides[AFTER], "time", filters->time, &summary->range, task, error))
+        return false;
+    summary->duration_nanos = time_length(summary->range);
+    if (result->side_count == 1 || filters->base_time)
+        return true;
+    if (!apply_range(result, &result->sides[BEFORE], "time", filters->time, &summary->base_range, task,
+                     error))
+        return false;
+    summary->base_duration_nanos = summary->base ? time_length(summary->base_range) : 0;
+    return true;
+}
+
+static bool apply_base_time(struct result *result, const struct task *task, struct error *error)
+{
+    struct summary *summary = &result->summary;
+    const struct filters *filters = &summary->query.filters;
+    struct side *base = &result->sides[BEFORE];
+    summary->duration_nanos = time_length(summary->range);
+    if (!text_equal(filters->base_time, TIME_REST)) {
+        if (!apply_range(result, base, "base_time", filters->base_time, &summary->base_range, task, error))
+            return false;
+        summary->base_duration_nanos = time_length(summary->base_range);
+    } else if (!filters->time) {
+        return times_check(base->profile, base->metric, error) &&
+               error_usage(error,
+                           "base_time=" TIME_REST " needs a range to be the rest of, such as time=1s..2s");
+    } else {
+        summary->base_duration_nanos = profile_extent(base->profile).end - summary->duration_nanos;
+        if (!summary->base_duration_nanos)
+            return error_set(error, "%s: time=%s is all of it, which leaves no rest to compare with",
+                             base->profile->name, filters->time);
+        keep_rest(base, &result->sides[AFTER]);
+    }
+    summary->scales_to_range = !summary->query.normalize && !summary->query.mean;
+    if (summary->scales_to_range)
+        side_scale(base, (double)summary->duration_nanos / (double)summary->base_duration_nanos, NULL);
+    return true;
+}
+
+static bool check_lanes(const struct profile *profile, const char *key, struct error *error)
+{
+    if (has_label_key(profile, key))
+        return true;
+    enum { KEYS_NAMED = 12 };
+    struct intern seen = {0};
+    struct buffer keys = {0};
+    for (size_t i = 0; i < profile->labels.count && intern_count(&seen) <= KEYS_NAMED; i++) {
+        const char *own = profile_text(profile, profile->labels.items[i].key);
+        const uint32_t known = intern_count(&seen);
+        if (intern_add_text(&seen, own) == known)
+            buffer_join(&keys, ", ", known < KEYS_NAMED ? own : "...");
+    }
+    error_format(error, false, "%s: has no label %s to make lanes of. %s%s", profile->name, key,
+                 keys.length ? "Its labels are " : "It has no labels", buffer_text(&keys));
+    buffer_free(&keys);
+    intern_free(&seen);
+    return false;
+}
+
+bool ranges_apply(struct result *result, const struct task *task, struct error *error)
+{
+    struct summary *summary = &result->summary;
+    const struct query *query = &summary->query;
+    summary->range = profile_extent(summary->subject);
+    summary->duration_nanos = summary->subject->duration_nanos;
+    summary->base_duration_nanos = summary->base ? summary->base->duration_nanos : 0;
+    if (query->lanes && (!times_check(summary->subject, summary->metric, error) ||
+                         !check_lanes(summary->subject, query->lanes, error)))
+        return false;
+    if (query_has_range(query) && summary->subject->work.ops)
+        result_note(result, "range-ops",
+                    "The operations were counted over the whole recording, so the figures of a range are "
+                    "totals and not per operation.");
+    return (!query->filters.time || apply_time(result, task, error)) &&
+           (!query->filters.base_time || apply_base_time(result, task, error));
+}
