@@ -1,6 +1,7 @@
 #include "ptui/formats/table.h"
 
 #include "formats/go/goroutines.h"
+#include "formats/go_trace/trace.h"
 #include "formats/json/json.h"
 #include "formats/legacy/legacy.h"
 #include "formats/perf/data/data.h"
@@ -30,6 +31,7 @@ static const struct format {
     bool is_in_logs;   /* it is sought beyond the head, wherever LOG_MARK stands */
 } formats[] = {
     {"perf.data", perf_data_probe, perf_data_read, .is_recording = true},
+    {"Go trace", go_trace_probe, go_trace_read, .is_recording = true},
     {"gperftools CPU", legacy_cpu_probe, legacy_cpu_read},
     {"JSON", json_profile_probe, json_profile_read},
     {"jeprof --raw", legacy_symbolized_probe, legacy_symbolized_read},

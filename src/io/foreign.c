@@ -26,8 +26,6 @@ static const struct {
      "is compressed with xz: pipe it through xz -dc"},
     {"BZh", "is compressed with bzip2: pipe it through bzip2 -dc"},
     {"PK\x03\x04", "is a zip archive: unpack it, and open the profile inside"},
-    {"go 1.", "is a Go execution trace, not a profile: make one from it with go tool trace -pprof=sched (or "
-              "net, sync, syscall)"},
     {"\xfb\x29\x03", PYTHON_STATISTICS},
     {"\xfb\xa9\x03", PYTHON_STATISTICS},
     {"v8-version,", "is the log of node --prof: record with node --cpu-prof instead"},

@@ -144,7 +144,7 @@ TEST(what_is_no_profile_is_called_what_it_is)
 TEST(other_tools_formats_are_named_with_a_way_out)
 {
     write_bytes("java", "FLR\0\0\2\0\1", 8);
-    write_bytes("trace", "go 1.22 trace\0\0\0", 16);
+    write_bytes("trace", "go 1.21 trace\0\0\0", 16);
     write_bytes("otel", "\x0a\x04\x0a\x00\x12\x00", 6);
     write_bytes("otel-file", "\0\0\0\x06\x12\x04\x3a\x00\x3a\x00", 10);
     assert_refused(shell("gzip java; ptui java.gz"), "java.gz", "jfrconv");
