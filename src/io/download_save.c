@@ -39,6 +39,8 @@ static const char *extension_of(const struct buffer *bytes)
 {
     if (text_starts(bytes->bytes, "\x1f\x8b"))
         return "pb.gz";
+    if (text_starts(bytes->bytes, "go 1."))
+        return "trace";
     return foreign_text_length((const uint8_t *)bytes->bytes, bytes->length) == bytes->length ? "txt"
                                                                                               : "prof";
 }

@@ -10,7 +10,7 @@ static bool is_profile(const struct buffer *link)
 {
     const bool leaves_the_page = strchr("./", *link->bytes) || strstr(link->bytes, "..");
     return !leaves_the_page && link->length <= MAX_NAME_LENGTH &&
-           !text_is_one_of(link->bytes, "cmdline symbol trace");
+           !text_is_one_of(link->bytes, "cmdline symbol");
 }
 
 void service_index_read(const char *page, struct intern *names)

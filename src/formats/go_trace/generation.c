@@ -132,6 +132,7 @@ static bool read_stack(struct generation *generation, struct cursor *cursor)
     uint32_t locations[TRACE_MOST_FRAMES];
     if (depth > TRACE_MOST_FRAMES)
         return false;
+    size_t kept = 0;
     for (size_t i = 0; i < depth; i++) {
         const uint64_t address = number(cursor);
         struct text_call call = {.name = text_of(generation, number(cursor))};
@@ -139,11 +140,12 @@ static bool read_stack(struct generation *generation, struct cursor *cursor)
         call.line = (int32_t)(number(cursor) & INT32_MAX);
         if (call.name == NONE || call.file == NONE)
             return false;
-        locations[i] = call.name ? stack_text_location(builder, &call, 1)
-                                 : builder_address(builder, NONE, address, PROVISIONAL_NONE);
+        /* An empty stack is written as one frame of zeros. */
+        if (call.name || address)
+            locations[kept++] = call.name ? stack_text_location(builder, &call, 1)
+                                          : builder_address(builder, NONE, address, PROVISIONAL_NONE);
     }
-    idmap_set(&generation->stack_ids, id,
-              depth ? intern_add(generation->stacks, locations, depth * sizeof *locations) : 0);
+    idmap_set(&generation->stack_ids, id, intern_add(generation->stacks, locations, kept * sizeof *locations));
     return true;
 }
 
@@ -230,6 +232,7 @@ static bool read_tables(struct generation *generation)
     size_t kept = 0;
     for (size_t i = 0; i < generation->batches.count; i++) {
         const uint8_t code = *generation_bytes(generation, &generation->batches.items[i]).bytes;
+        generation->has_strings |= code == CODE_STRINGS;
         if (code != CODE_STRINGS && code != CODE_STACKS && code != CODE_CPU_SAMPLES && code != CODE_CLOCKS &&
             code != CODE_FREQUENCY)
             generation->batches.items[kept++] = generation->batches.items[i];
@@ -247,7 +250,7 @@ static bool is_whole(struct generation *generation)
             if (!generation_next_event(generation, &cursor, &event))
                 return false;
     }
-    return generation->strings.count > 0;
+    return generation->has_strings;
 }
 
 static bool has_room(const struct generation *generation)
@@ -306,6 +309,7 @@ static void forget(struct generation *generation)
     buffer_cut(&generation->bytes, 0);
     generation->batches.count = generation->samples.count = generation->strings.count = 0;
     generation->tick_nanos = 0;
+    generation->has_strings = false;
     idmap_free(&generation->string_ids);
     idmap_free(&generation->stack_ids);
 }

@@ -31,6 +31,7 @@ struct generation {
     VEC(struct trace_event) samples; /* of the CPU, in order of time: goroutine, stack */
     VEC(struct trace_string) strings;
     struct idmap string_ids, stack_ids;
+    bool has_strings; /* their table, which is written last; it may be empty */
 };
 
 enum generation_result {

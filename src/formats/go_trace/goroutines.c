@@ -57,9 +57,7 @@ static bool is_recorder(struct traced_goroutines *all, uint32_t stack)
 
 static void count(struct traced_goroutines *all, struct traced_goroutine *goroutine, struct trace_span span)
 {
-    const bool is_blocked =
-        span.state != all->state_names[GO_RUNNING] && span.state != all->state_names[GO_RUNNABLE];
-    if (is_blocked && (goroutine->is_helper || is_recorder(all, span.stack)))
+    if (span.state != all->state_names[GO_RUNNING] && (goroutine->is_helper || is_recorder(all, span.stack)))
         span.measures &= ~(WAITING | MEASURE_BIT(MEASURE_PARKED));
     if (span.measures)
         trace_samples_add(all->samples, goroutine->owner, &span);

@@ -83,18 +83,25 @@ static uint32_t labels_of(struct builder *builder, const struct trace_owner *own
     return builder_end_labels(builder);
 }
 
-static struct builder_stack stack_of(struct trace_samples *samples, const struct sample_key *key,
-                                     uint32_t start)
+static bool is_in(const struct trace_samples *samples, uint32_t location, const char *functions)
+{
+    return text_is_one_of(trace_samples_name(samples, trace_samples_function(samples, location)), functions);
+}
+
+static struct builder_stack stack_of(struct trace_samples *samples, const struct sample_key *key, uint32_t start)
 {
     struct builder *builder = samples->builder;
     struct builder_stack stack = trace_samples_stack(samples, key->stack);
     /* Only samples of the CPU have these roots, which would part them from the goroutine's other stacks. */
     while (key->measures == MEASURE_BIT(MEASURE_CPU) && stack.depth > 1 &&
-           text_is_one_of(
-               trace_samples_name(samples, trace_samples_function(samples, stack.locations[stack.depth - 1])),
-               "runtime.goexit runtime.main"))
+           is_in(samples, stack.locations[stack.depth - 1], "runtime.goexit runtime.main"))
         stack.depth--;
-    if (stack.depth || start == NONE)
+    /* The time went to the code that was interrupted. */
+    while (key->measures & MEASURE_BIT(MEASURE_RUNNING) && stack.depth &&
+           is_in(samples, *stack.locations, "runtime.asyncPreempt runtime.asyncPreempt2"))
+        stack = (struct builder_stack){stack.locations + 1, stack.depth - 1};
+    /* The scheduler's delay belongs to the waker, so the goroutine's own start would mislead. */
+    if (stack.depth || start == NONE || key->measures == MEASURE_BIT(MEASURE_SCHEDULER))
         return stack;
     const char *leaf = key->measures & MEASURE_BIT(MEASURE_RUNNING) ? UNSAMPLED_NAME : UNRECORDED_NAME;
     const struct text_call call = {.name = profile_intern(builder->profile, leaf)};

@@ -42,6 +42,8 @@ static void describe_choice(struct ui *ui, const char *text)
         ui_say(ui, "%s", list.length ? list.bytes : "Asking the service which profiles it has…");
     else if (text_equal(meant->name, SERVICE_CPU_PROFILE))
         ui_say(ui, "cpu: where CPU time goes. Enter records it; \"cpu 5\" does so for 5 seconds.");
+    else if (text_equal(meant->name, SERVICE_TRACE))
+        ui_say(ui, "trace: what goroutines wait for. Enter records it; \"trace 5\" does so for 5 seconds.");
     else
         ui_say(ui, "%s: %s. Enter fetches it.", meant->title, meant->meaning);
     buffer_free(&list);

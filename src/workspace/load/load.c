@@ -10,7 +10,7 @@
 #include "ptui/io/url.h"
 #include "ptui/profile/builder.h"
 
-enum { GO_CPU_SECONDS = 30, LONGEST_COUNTDOWN = 1 << 20 };
+enum { GO_CPU_SECONDS = 30, GO_TRACE_SECONDS = 1, LONGEST_COUNTDOWN = 1 << 20 };
 
 const char *load_source_name(const char *source)
 {
@@ -67,6 +67,8 @@ static int64_t plan(struct download *download, const char *source, const struct 
     int64_t seconds = url_seconds(download->url.bytes);
     if (!seconds && text_ends(path.bytes, "/pprof/profile"))
         seconds = GO_CPU_SECONDS;
+    else if (!seconds && text_ends(path.bytes, "/pprof/trace"))
+        seconds = GO_TRACE_SECONDS;
     buffer_free(&path);
     return seconds < LONGEST_COUNTDOWN ? seconds : LONGEST_COUNTDOWN;
 }

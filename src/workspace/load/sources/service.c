@@ -18,6 +18,7 @@ static const struct service_profile usual[] = {
     {"block", "block", "who waited for channels and locks, if switched on"},
     {"goroutineleak", "goroutineleak", "goroutines that can never wake up"},
     {"threadcreate", "threadcreate", "what started the system's threads"},
+    {SERVICE_TRACE, "trace", "when goroutines ran and what they waited for (records for 1 second)"},
 };
 
 bool service_needs_choice(const struct session_options *options)
@@ -33,7 +34,8 @@ bool service_needs_choice(const struct session_options *options)
 static void read_index(const char *page, struct service_profiles *profiles)
 {
     service_index_read(page, &profiles->names);
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
+    /* The trace comes last, so that the service's own profiles keep the numbers that people know. */
+    for (size_t i = 0; i < COUNT_OF(usual) - 1; i++)
         if (intern_find_text(&profiles->names, usual[i].name) != NONE)
             vec_push(&profiles->list, usual[i]);
     for (uint32_t id = 0; profiles->list.count && id < intern_count(&profiles->names); id++) {
@@ -44,6 +46,8 @@ static void read_index(const char *page, struct service_profiles *profiles)
         if (i == COUNT_OF(usual))
             vec_push(&profiles->list, (struct service_profile){name, name, "a profile of the service's own"});
     }
+    if (profiles->list.count && intern_find_text(&profiles->names, SERVICE_TRACE) != NONE)
+        vec_push(&profiles->list, usual[COUNT_OF(usual) - 1]);
 }
 
 bool service_list(const char *source, const struct http_options *http, struct service_profiles *profiles,

@@ -76,11 +76,12 @@ const struct service_profile *service_find(const struct service_profiles *profil
     return NULL;
 }
 
-/* The length that the user gave for one profile serves for the CPU's; it would make the others differences.
+/* The length that the user gave for one profile serves for the CPU's and a trace; it would make the others
+ * differences.
  */
 static int64_t seconds_for(const struct session_options *given, const struct service_profile *profile)
 {
-    if (!text_equal(profile->name, SERVICE_CPU_PROFILE))
+    if (!text_is_one_of(profile->name, SERVICE_CPU_PROFILE " " SERVICE_TRACE))
         return 0;
     return given->http.seconds > 0 ? given->http.seconds : url_seconds(vec_last(&given->sources));
 }

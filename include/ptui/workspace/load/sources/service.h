@@ -18,6 +18,9 @@ struct service_profiles {
 /* The name of the profile that a service is asked for when none is chosen. */
 #define SERVICE_CPU_PROFILE "profile"
 
+/* The same for an execution trace, which also takes as many seconds as it is asked for. */
+#define SERVICE_TRACE "trace"
+
 /* Whether the only source names a service, and leaves open which of its profiles is meant. */
 bool service_needs_choice(const struct session_options *options);
 
