@@ -145,7 +145,8 @@ static bool read_stack(struct generation *generation, struct cursor *cursor)
             locations[kept++] = call.name ? stack_text_location(builder, &call, 1)
                                           : builder_address(builder, NONE, address, PROVISIONAL_NONE);
     }
-    idmap_set(&generation->stack_ids, id, intern_add(generation->stacks, locations, kept * sizeof *locations));
+    idmap_set(&generation->stack_ids, id,
+              intern_add(generation->stacks, locations, kept * sizeof *locations));
     return true;
 }
 

@@ -88,7 +88,8 @@ static bool is_in(const struct trace_samples *samples, uint32_t location, const 
     return text_is_one_of(trace_samples_name(samples, trace_samples_function(samples, location)), functions);
 }
 
-static struct builder_stack stack_of(struct trace_samples *samples, const struct sample_key *key, uint32_t start)
+static struct builder_stack stack_of(struct trace_samples *samples, const struct sample_key *key,
+                                     uint32_t start)
 {
     struct builder *builder = samples->builder;
     struct builder_stack stack = trace_samples_stack(samples, key->stack);
