@@ -1,4 +1,5 @@
 #include <curses.h>
+#include <string.h>
 
 #include "screen.h"
 
@@ -15,21 +16,32 @@ static const struct {
     {KEY_F(1), PRESS_F1},
 };
 
-static enum input read_mouse(struct event *event)
+/* ncurses gives one KEY_MOUSE for the events that came together, and then those events, the newest first. */
+static void read_mouse(struct input_batch *batch)
 {
+    static const struct {
+        mmask_t state;
+        int key;
+    } kinds[] = {{BUTTON1_PRESSED, MOUSE_CLICK},
+                 {BUTTON1_RELEASED, MOUSE_RELEASE},
+                 {BUTTON4_PRESSED, MOUSE_WHEEL_UP},
+                 {BUTTON5_PRESSED, MOUSE_WHEEL_DOWN},
+                 {REPORT_MOUSE_POSITION, MOUSE_DRAG}};
     MEVENT mouse;
-    if (getmouse(&mouse) != OK || !(mouse.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)))
-        return INPUT_OTHER;
-    const int key = mouse.bstate & BUTTON1_PRESSED   ? MOUSE_CLICK
-                    : mouse.bstate & BUTTON4_PRESSED ? MOUSE_WHEEL_UP
-                                                     : MOUSE_WHEEL_DOWN;
-    *event = (struct event){key, mouse.y, mouse.x};
-    return INPUT_EVENT;
+    for (size_t taken = 0; taken < COUNT_OF(batch->events) && getmouse(&mouse) == OK; taken++) {
+        size_t i = 0;
+        while (i < COUNT_OF(kinds) && !(mouse.bstate & kinds[i].state))
+            i++;
+        if (i == COUNT_OF(kinds))
+            continue;
+        memmove(batch->events + 1, batch->events, batch->count++ * sizeof *batch->events);
+        batch->events[0] = (struct event){kinds[i].key, mouse.y, mouse.x};
+    }
 }
 
 /* Reads a sequence that terminfo does not list, whose bytes would otherwise act as keys. TERM often
  * differs from the real terminal in just these. */
-static enum input read_escape(struct event *event)
+static bool read_escape(struct event *event)
 {
     static const struct {
         int final, key;
@@ -39,7 +51,7 @@ static enum input read_escape(struct event *event)
     if (code != '[' && code != 'O') {
         if (code != ERR)
             ungetch(code);
-        return INPUT_EVENT;
+        return true;
     }
     code = getch();
     const int first = code;
@@ -54,27 +66,34 @@ static enum input read_escape(struct event *event)
     for (size_t i = 0; i < COUNT_OF(finals); i++) {
         if (code == finals[i].final) {
             event->key = finals[i].key;
-            return INPUT_EVENT;
+            return true;
         }
     }
-    return INPUT_OTHER;
+    return false;
 }
 
-enum input input_read(struct event *event)
+/* False if the key means nothing to ptui. */
+static bool read_key(int code, struct event *event)
 {
-    const int code = getch();
     *event = (struct event){.key = code};
-    if (code == ERR)
-        return INPUT_NONE;
-    if (code == KEY_MOUSE)
-        return read_mouse(event);
     if (code == PRESS_ESCAPE)
         return read_escape(event);
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (keys[i].code == code) {
             event->key = keys[i].key;
-            return INPUT_EVENT;
+            return true;
         }
     }
-    return code > 0 && code <= UINT8_MAX ? INPUT_EVENT : INPUT_OTHER;
+    return code > 0 && code <= UINT8_MAX;
+}
+
+bool input_read(struct input_batch *batch)
+{
+    const int code = getch();
+    batch->count = 0;
+    if (code == KEY_MOUSE)
+        read_mouse(batch);
+    else if (code != ERR)
+        batch->count = read_key(code, &batch->events[0]);
+    return code != ERR;
 }

@@ -69,11 +69,10 @@ static void draw(struct loop *loop, int patience)
 static bool read_keys(struct loop *loop)
 {
     enum { KEYS_PER_FRAME = 256 };
-    struct event event;
     int count = 0;
-    for (enum input input; count < KEYS_PER_FRAME && (input = input_read(&event)) != INPUT_NONE; count++)
-        if (input == INPUT_EVENT)
-            ui_handle(loop->ui, event);
+    for (struct input_batch batch; count < KEYS_PER_FRAME && input_read(&batch); count++)
+        for (size_t i = 0; i < batch.count; i++)
+            ui_handle(loop->ui, batch.events[i]);
     return count > 0;
 }
 

@@ -14,7 +14,12 @@
 /* Long enough for the rest of a key's sequence to arrive over ssh, short enough not to be felt. */
 enum { ESCAPE_MILLISECONDS = 40 };
 
+/* ncurses asks for presses and releases only. These add the motion while a button is down. */
+#define DRAGS_ON "\x1b[?1002h"
+#define DRAGS_OFF "\x1b[?1002l"
+
 struct screen {
+    bool has_mouse, reports_drags;
     SCREEN *curses;
     FILE *input;
     struct termios modes; /* as the screen sets them */
@@ -51,11 +56,11 @@ static bool start_curses(struct screen *screen, struct error *error)
         name ? name : "");
 }
 
-static void arm_rescue(const struct screen *screen, bool mouse)
+static void arm_rescue(const struct screen *screen)
 {
     struct buffer sequence = {0};
-    if (mouse && *capability("kmous"))
-        buffer_add(&sequence, "\x1b[?1006;1000l");
+    if (screen->has_mouse)
+        buffer_add(&sequence, DRAGS_OFF "\x1b[?1006;1000l");
     static const char *const resets[] = {"sgr0", "rmkx", "rmcup", "cnorm"};
     for (size_t i = 0; i < COUNT_OF(resets); i++)
         if (!strstr(capability(resets[i]), "$<")) /* padding is for tputs, which a handler cannot call */
@@ -76,7 +81,8 @@ struct screen *screen_open(struct term_options options, struct error *error)
         return NULL;
     }
     reset_shell_mode(); /* newterm has begun to change the modes that a rescue must restore */
-    arm_rescue(screen, options.mouse);
+    screen->has_mouse = options.mouse && *capability("kmous");
+    arm_rescue(screen);
     reset_prog_mode();
     cbreak();
     noecho();
@@ -90,7 +96,9 @@ struct screen *screen_open(struct term_options options, struct error *error)
         set_escdelay(ESCAPE_MILLISECONDS);
     if (options.mouse) {
         mouseinterval(0);
-        mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+        mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED |
+                      REPORT_MOUSE_POSITION,
+                  NULL);
     }
     theme_init(screen->looks, options.theme);
     return screen;
@@ -125,7 +133,16 @@ static void paint_cell(const struct screen *screen, const struct cell *cell, int
         mvadd_wch(row, column, &painted);
 }
 
-void screen_paint(const struct screen *screen, const struct canvas *canvas)
+static void report_drags(struct screen *screen, bool wanted)
+{
+    if (!screen->has_mouse || screen->reports_drags == wanted)
+        return;
+    fputs(wanted ? DRAGS_ON : DRAGS_OFF, stdout);
+    fflush(stdout);
+    screen->reports_drags = wanted;
+}
+
+void screen_paint(struct screen *screen, const struct canvas *canvas)
 {
     erase();
     for (int row = 0; row < canvas->height; row++)
@@ -137,6 +154,7 @@ void screen_paint(const struct screen *screen, const struct canvas *canvas)
     leaveok(stdscr, !has_caret);
     refresh();
     curs_set(has_caret);
+    report_drags(screen, true); /* after refresh, which may have turned the plain mode on again */
 }
 
 void screen_invalidate(void)
@@ -157,13 +175,14 @@ void screen_resume(void)
     screen_invalidate();
 }
 
-void screen_release(const struct screen *screen)
+void screen_release(struct screen *screen)
 {
     if (isendwin())
         return;
     /* A shell that has taken the terminal and set its own modes keeps them. */
     if (!signals_in_foreground() && !has_own_modes(screen))
         def_shell_mode();
+    report_drags(screen, false);
     endwin();
     /* Some emulators hide the cursor again as they leave the alternate screen. */
     putp(capability("cnorm"));

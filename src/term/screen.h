@@ -22,13 +22,13 @@ void screen_size(int *height, int *width);
 bool screen_is_coloured(const struct screen *screen);
 
 /* Sends the terminal what has changed. */
-void screen_paint(const struct screen *screen, const struct canvas *canvas);
+void screen_paint(struct screen *screen, const struct canvas *canvas);
 
 /* Makes the next screen_paint send everything. */
 void screen_invalidate(void);
 
 /* Hands the terminal back, until the next screen_paint. */
-void screen_release(const struct screen *screen);
+void screen_release(struct screen *screen);
 
 /* After screen_release and a stop: the modes that the terminal has now are the ones to restore. */
 void screen_resume(void);
@@ -39,10 +39,14 @@ void screen_copy(const char *text);
 /* Restores the terminal and frees the screen. */
 void screen_close(struct screen *screen);
 
-enum input { INPUT_NONE, INPUT_EVENT, INPUT_OTHER };
+/* A key, or the mouse events that came together, in order. It is empty for what means nothing to ptui. */
+struct input_batch {
+    struct event events[8];
+    size_t count;
+};
 
-/* Reads a key or a mouse event, without waiting. */
-enum input input_read(struct event *event);
+/* Reads without waiting. False if nothing has come. */
+bool input_read(struct input_batch *batch);
 
 /* How ncurses is to draw a style. */
 struct look {

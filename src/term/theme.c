@@ -28,6 +28,11 @@ static const struct {
     [STYLE_STRING] = {64, COLOR_GREEN, A_NORMAL, A_NORMAL},
     [STYLE_NUMBER] = {67, COLOR_CYAN, A_NORMAL, A_NORMAL},
     [STYLE_COMMENT] = {244, DEFAULT, A_NORMAL, A_DIM},
+    [STYLE_BAR] = {67, COLOR_CYAN, A_NORMAL, A_NORMAL},
+    [STYLE_BAR_SELECTED] = {208, COLOR_RED, A_NORMAL, A_NORMAL},
+    [STYLE_BAR_OUTSIDE] = {242, COLOR_BLUE, A_NORMAL, A_DIM},
+    [STYLE_BAR_SELECTED_OUTSIDE] = {137, COLOR_MAGENTA, A_NORMAL, A_DIM},
+    [STYLE_BAR_SPLIT] = {208, COLOR_RED, A_NORMAL, A_NORMAL},
 };
 
 /* A flame graph's frames have both colours of their own. These go by tone: the user's code is warm. */
@@ -92,7 +97,9 @@ void theme_init(struct look looks[STYLE_COUNT], enum theme theme)
     for (int style = 0; style < STYLE_FRAME; style++) {
         const int colour = !coloured ? DEFAULT : is_rich ? styles[style].of_256 : styles[style].of_8;
         const short pair = (short)(style + 1);
-        if (colour != DEFAULT && init_pair(pair, (short)colour, DEFAULT) == OK)
+        const int bar = is_rich ? styles[STYLE_BAR].of_256 : styles[STYLE_BAR].of_8;
+        if (colour != DEFAULT &&
+            init_pair(pair, (short)colour, (short)(style == STYLE_BAR_SPLIT ? bar : DEFAULT)) == OK)
             looks[style] = (struct look){styles[style].with_colour, pair};
         else
             looks[style] = (struct look){styles[style].without, 0};

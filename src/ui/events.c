@@ -1,17 +1,22 @@
 #include "events.h"
 
+#include "ptui/analysis/query/time_range.h"
 #include "ptui/base/utf8.h"
 #include "ui/chrome/chrome.h"
 #include "ui/commands/commands.h"
 #include "ui/source/pane.h"
 #include "ui/state/navigation.h"
 #include "ui/state/prompt.h"
+#include "ui/timeline/pane.h"
 #include "ui/verdict/verdict.h"
 
 enum { SLOW_MILLISECONDS = 100, WHEEL_ROWS = 3, MOST_WAITING = 1024 };
 
 void ui_refresh(struct ui *ui)
 {
+    if (ui->at.pane > PANE_SOURCE && ui->at.pane != PANE_NOTES)
+        ui->keeps_timeline = ui->at.pane == PANE_TIMELINE;
+    ui->keeps_timeline &= profile_has_times(result_summary(ui->result)->subject);
     /* Top makes the first selection, so it is needed even while hidden. */
     const struct layout layout = layout_of(ui);
     ui->panes[PANE_TOP]->refresh(ui);
@@ -49,9 +54,15 @@ static void copy_name(struct ui *ui)
     buffer_free(&name);
 }
 
+static void go_back(struct ui *ui)
+{
+    if (!timeline_pane_unmark(ui))
+        ui_go_back(ui);
+}
+
 static bool act_on_screen(struct ui *ui, enum action action)
 {
-    if (action >= ACTION_SHOW_TOP && action <= ACTION_SHOW_NOTES)
+    if (action >= ACTION_SHOW_TOP && action <= ACTION_SHOW_TIMELINE)
         ui->at.pane = (enum pane_id)(action - ACTION_SHOW_TOP);
     else if (action == ACTION_NEXT_PANE || action == ACTION_PREVIOUS_PANE)
         cycle_panes(ui, action == ACTION_NEXT_PANE);
@@ -76,7 +87,7 @@ static bool act_on_screen(struct ui *ui, enum action action)
     else if (action == ACTION_BACK && session_is_switching(ui->session))
         ui_cancel_switching(ui);
     else if (action == ACTION_BACK)
-        ui_go_back(ui);
+        go_back(ui);
     else if (action == ACTION_SEARCH)
         ui_begin_search(ui);
     else if (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH)
@@ -113,6 +124,8 @@ static void handle_mouse(struct ui *ui, struct event event)
                 ui->panes[id]->click(ui, event.row - body.top, event.column - body.left);
         }
     }
+    if (event.key != MOUSE_CLICK && !ui->helping && timeline_pane_point(ui, event.key, event.column))
+        return;
     for (int i = 0; i < WHEEL_ROWS && event.key != MOUSE_CLICK; i++)
         act(ui, event.key == MOUSE_WHEEL_UP ? ACTION_UP : ACTION_DOWN);
 }
@@ -131,6 +144,12 @@ static void handle_now(struct ui *ui, struct event event)
 {
     const bool is_mouse = event.key >= MOUSE_CLICK;
     const enum action action = action_of(ui, event.key);
+    /* Only the timeline has a use for these, and elsewhere they must not clear what the click said. */
+    if (event.key == MOUSE_DRAG || event.key == MOUSE_RELEASE) {
+        if (!ui->prompt.kind && !ui->helping && timeline_pane_point(ui, event.key, event.column))
+            ui_refresh(ui);
+        return;
+    }
     buffer_cut(&ui->message, 0);
     /* Any other key may have been meant for the row that the user saw. */
     ui->follows_verdict &= ui->helping || action == ACTION_HELP || action == ACTION_REPAINT;

@@ -9,13 +9,15 @@
 #include "ui/notes/pane.h"
 #include "ui/source/pane.h"
 #include "ui/state/prompt.h"
+#include "ui/timeline/pane.h"
 #include "ui/top/pane.h"
 #include "ui/tree/pane.h"
 #include "ui/verdict/verdict.h"
 
 static const struct pane *const panes[PANE_COUNT] = {
-    [PANE_TOP] = &top_pane,     [PANE_SOURCE] = &source_pane, [PANE_TREE] = &tree_pane,
-    [PANE_FLAME] = &flame_pane, [PANE_LABELS] = &labels_pane, [PANE_NOTES] = &notes_pane};
+    [PANE_TOP] = &top_pane,          [PANE_SOURCE] = &source_pane, [PANE_TREE] = &tree_pane,
+    [PANE_FLAME] = &flame_pane,      [PANE_LABELS] = &labels_pane, [PANE_NOTES] = &notes_pane,
+    [PANE_TIMELINE] = &timeline_pane};
 
 /* Of two notes that are worth a message, the one that bears on the figures wins. */
 static void announce_notes(struct ui *ui, const struct profile *profile)

@@ -1,6 +1,8 @@
 /* The lines below the panes: the explanation or a message, and the hints. */
 #include "chrome.h"
+#include "ptui/analysis/query/time_range.h"
 #include "ui/source/pane.h"
+#include "ui/timeline/pane.h"
 #include "ui/widgets/widgets.h"
 
 void chrome_draw_explanation(const struct ui *ui, struct area area)
@@ -45,14 +47,18 @@ static bool is_hint_of_use(const struct ui *ui, enum action action)
     case ACTION_REATTACH:
         return summary->cut != 0;
     case ACTION_SEARCH:
-        return ui->panes[ui->at.pane]->search != NULL;
+        return ui->panes[ui->at.pane]->search != NULL && ui->at.pane != PANE_TIMELINE;
     case ACTION_FOCUS:
         return ui->at.pane <= PANE_FLAME;
     case ACTION_SHOW_FLAME: /* where no tab shows it */
         return ui->at.pane != PANE_FLAME && !layout_of(ui).tabbed;
     case ACTION_SHOW_LABELS:
         return ui->at.pane != PANE_LABELS && !layout_of(ui).tabbed && summary->subject->labels.count;
+    case ACTION_SHOW_TIMELINE: /* its tab is the first to lose its name */
+        return ui->at.pane != PANE_TIMELINE && profile_has_times(summary->subject);
     default:
+        if (ui->at.pane == PANE_TIMELINE)
+            return timeline_pane_has_use_for(ui, action);
         return ui->at.pane != PANE_SOURCE || source_pane_has_use_for(ui, action);
     }
 }

@@ -10,6 +10,7 @@ enum {
     TOGETHER_WIDTH = 130,
     UPPER_PERCENT = 58,
     UPPER_PERCENT_OVER_FLAME = 27,
+    UPPER_PERCENT_OVER_TIMELINE = 40,
     TOP_PERCENT = 46,
     WIDEST_TOP = 110,
 };
@@ -53,12 +54,17 @@ struct layout layout_plan(const struct ui *ui, struct area screen)
         place_pane(&layout, ui->at.pane, screen);
         return layout;
     }
-    const int upper_percent = ui->at.pane == PANE_FLAME ? UPPER_PERCENT_OVER_FLAME : UPPER_PERCENT;
+    const enum pane_id lower = ui->at.pane >= PANE_TREE ? ui->at.pane
+                               : ui->keeps_timeline     ? PANE_TIMELINE
+                                                        : PANE_TREE;
+    const int upper_percent = lower == PANE_FLAME      ? UPPER_PERCENT_OVER_FLAME
+                              : lower == PANE_TIMELINE ? UPPER_PERCENT_OVER_TIMELINE
+                                                       : UPPER_PERCENT;
     struct area upper = area_take_top(&screen, screen.height * upper_percent / 100);
     const int top_width = screen.width * TOP_PERCENT / 100;
     place_pane(&layout, PANE_TOP, area_take_left(&upper, top_width < WIDEST_TOP ? top_width : WIDEST_TOP));
     layout.divider = area_take_left(&upper, 1);
     place_pane(&layout, PANE_SOURCE, upper);
-    place_pane(&layout, ui->at.pane > PANE_TREE ? ui->at.pane : PANE_TREE, screen);
+    place_pane(&layout, lower, screen);
     return layout;
 }

@@ -53,6 +53,23 @@ static const struct binding notes[] = {
     {ACTION_ENTER, {PRESS_ENTER}, "show what the note is about", "evidence"},
 };
 
+static const struct binding timeline[] = {
+    {ACTION_LEFT, {PRESS_LEFT, 'h'}, "earlier; < goes ten columns, and g to the start", NULL},
+    {ACTION_RIGHT, {PRESS_RIGHT, 'l'}, "later; > goes ten columns, and G to the end", NULL},
+    {ACTION_NEXT_HOT, {']'}, "the next change or, zoomed in, the next sample", NULL},
+    {ACTION_PREVIOUS_HOT, {'['}, "the previous one", NULL},
+    {ACTION_MARK, {' '}, "start or end a range; Esc drops it", "range"},
+    {ACTION_ENTER,
+     {PRESS_ENTER},
+     "keep the range, or the rise or stretch at the cursor; open a group",
+     "keep"},
+    {ACTION_COMPARE_RANGE, {'b'}, "compare that range with the rest of the recording", "compare"},
+    {ACTION_ZOOM_IN, {'+', '='}, "zoom in, down to single samples", "zoom"},
+    {ACTION_ZOOM_OUT, {'-'}, "zoom out", "out"},
+    {ACTION_KEEP_LANE, {'f'}, "keep only the samples of the lane", "lane"},
+    {ACTION_SELECT_TOP, {'s'}, "select the function that is on top here", "select"},
+};
+
 static const struct binding taking_out[] = {
     {ACTION_SAVE, {'w'}, "save as .pb.gz, .txt, .json, .folded or .svg", "save"},
     {ACTION_COPY, {'y'}, "copy the selected name, if the terminal allows it", NULL},
@@ -74,6 +91,7 @@ static const struct binding panes[] = {
     {ACTION_SHOW_FLAME, {'4'}, "flame graph: every call path, as wide as its cost", "flame"},
     {ACTION_SHOW_LABELS, {'5'}, "labels: the cost of each tenant, route or size", "labels"},
     {ACTION_SHOW_NOTES, {'6'}, "notes: what to know before trusting the figures", NULL},
+    {ACTION_SHOW_TIMELINE, {'7'}, "timeline: when it happened, and in which thread", "timeline"},
     {ACTION_START, {'0'}, "go to where the verdict says to start", NULL},
     {ACTION_VERDICT, {'!'}, "put the verdict away, or bring it back", NULL},
     {ACTION_NEXT_PANE, {PRESS_TAB}, "next pane", NULL},
@@ -128,6 +146,7 @@ static const struct binding_group groups[] = {
     {"In the flame graph", PANE_FLAME, flame, COUNT_OF(flame)},
     {"In labels", PANE_LABELS, labels, COUNT_OF(labels)},
     {"In notes", PANE_NOTES, notes, COUNT_OF(notes)},
+    {"In the timeline", PANE_TIMELINE, timeline, COUNT_OF(timeline)},
     {"Taking things out", PANE_COUNT, taking_out, COUNT_OF(taking_out)},
     {"Staying up to date", PANE_COUNT, live, COUNT_OF(live)},
 };
@@ -137,14 +156,20 @@ const struct binding_group *binding_group_at(size_t index)
     return index < COUNT_OF(groups) ? &groups[index] : NULL;
 }
 
-enum action action_for_key(enum pane_id pane, int key)
+static enum action find_action(enum pane_id pane, int key)
 {
     for (const struct binding_group *group = groups; group < groups + COUNT_OF(groups); group++)
-        for (size_t i = 0; i < group->count && (group->pane == pane || group->pane == PANE_COUNT); i++)
+        for (size_t i = 0; i < group->count && group->pane == pane; i++)
             for (const int *bound = group->bindings[i].keys; *bound; bound++)
                 if (*bound == key)
                     return group->bindings[i].action;
     return ACTION_NONE;
+}
+
+enum action action_for_key(enum pane_id pane, int key)
+{
+    const enum action own = find_action(pane, key);
+    return own != ACTION_NONE ? own : find_action(PANE_COUNT, key);
 }
 
 void key_describe(struct buffer *out, int key)

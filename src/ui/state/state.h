@@ -104,11 +104,13 @@ struct ui {
     struct flame_state *flame;
     struct labels_state *labels;
     struct notes_state *notes_view;
+    struct timeline_state *timeline;
     struct verdict_state *verdict;
     struct session_job *pane_jobs[PANE_COUNT];
 
     int height, width;
     bool zoomed, hides_verdict;
+    bool keeps_timeline; /* in place of the tree, while top or source has the focus */
     bool helping;
     struct list help;
     struct prompt prompt;

@@ -5,7 +5,16 @@
 #include "ptui/base/buffer.h"
 #include "ptui/ui/input/keys.h"
 
-enum pane_id { PANE_TOP, PANE_SOURCE, PANE_TREE, PANE_FLAME, PANE_LABELS, PANE_NOTES, PANE_COUNT };
+enum pane_id {
+    PANE_TOP,
+    PANE_SOURCE,
+    PANE_TREE,
+    PANE_FLAME,
+    PANE_LABELS,
+    PANE_NOTES,
+    PANE_TIMELINE,
+    PANE_COUNT
+};
 
 enum action {
     ACTION_NONE,
@@ -30,6 +39,7 @@ enum action {
     ACTION_SHOW_FLAME,
     ACTION_SHOW_LABELS,
     ACTION_SHOW_NOTES,
+    ACTION_SHOW_TIMELINE,
     ACTION_START,
     ACTION_VERDICT,
     ACTION_NEXT_PANE,
@@ -79,6 +89,11 @@ enum action {
     ACTION_RIGHT,
     ACTION_SANDWICH,
     ACTION_FLIP,
+    ACTION_COMPARE_RANGE,
+    ACTION_ZOOM_IN,
+    ACTION_ZOOM_OUT,
+    ACTION_KEEP_LANE,
+    ACTION_SELECT_TOP,
 };
 
 struct binding {
@@ -98,7 +113,7 @@ struct binding_group {
 /* Returns the `index`th group, or NULL after the last. */
 const struct binding_group *binding_group_at(size_t index);
 
-/* Returns what the key does in that pane, or ACTION_NONE. */
+/* Returns what the key does in that pane, or ACTION_NONE. A pane's own keys come before the common ones. */
 enum action action_for_key(enum pane_id pane, int key);
 
 /* Adds the key as the help writes it: "j", "Ctrl-D", "Enter". */

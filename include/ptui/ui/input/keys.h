@@ -27,6 +27,8 @@ enum key {
     PRESS_BACK_TAB,
     PRESS_F1,
     MOUSE_CLICK,
+    MOUSE_DRAG,
+    MOUSE_RELEASE,
     MOUSE_WHEEL_UP,
     MOUSE_WHEEL_DOWN,
 };

@@ -25,7 +25,12 @@ enum style {
     STYLE_STRING,
     STYLE_NUMBER,
     STYLE_COMMENT,
-    STYLE_FRAME, /* two shades for each tone of a flame graph */
+    STYLE_BAR,          /* of the timeline */
+    STYLE_BAR_SELECTED, /* the selection's part of one */
+    STYLE_BAR_OUTSIDE,  /* of the range, as is the next */
+    STYLE_BAR_SELECTED_OUTSIDE,
+    STYLE_BAR_SPLIT, /* the selection's colour on the bar's */
+    STYLE_FRAME,     /* two shades for each tone of a flame graph */
     STYLE_FRAME_LAST = STYLE_FRAME + 31,
     STYLE_FRAME_ABOVE, /* the zoom */
     STYLE_FRAME_MATCH,
