@@ -339,9 +339,10 @@ TEST(off_cpu_time_is_time_asleep_in_both_layouts)
         add_sleep(is_raw, PAIR(1, 7), UINT64_C(3000) * MS, 2);
         add_sleep(is_raw, PAIR(7, 1), UINT64_C(500) * MS, 2);
         add_sleep(is_raw, PAIR(1, 1), UINT64_C(500) * MS, 0);
-        assert_contains(show(),
-                        "/a+10 =2,2000000,0,0\n/a+20 /a+30 =0,0,2,3500000000\n=0,0,1,500000000\n"
-                        "off-cpu: written.data has off-CPU time too: its threads were asleep for 4.00s");
+        assert_contains(
+            show(), "/a+10 =2,2000000,0,0,0,2000000\n/a+20 /a+30 =0,0,2,3500000000,3500000000,3500000000\n"
+                    "=0,0,1,500000000,500000000,500000000\n"
+                    "off-cpu: written.data has off-CPU time too: its threads were asleep for 4.00s");
         assert_contains(report("--top"), "Duration: 1s,");
         const char *notes = report("--notes --sample_index=offcpu-time");
         assert_contains(notes, "time asleep (off-CPU), 4.00s in all");
@@ -352,7 +353,7 @@ TEST(off_cpu_time_is_time_asleep_in_both_layouts)
         add_sleep(is_raw, PAIR(1, 1), 1, 31);
         assert_lacks(show(), "[truncated]");
         add_sleep(is_raw, PAIR(1, 1), 1, 32);
-        assert_contains(show(), "[truncated] =0,0,1,1\n");
+        assert_contains(show(), "[truncated] =0,0,1,1,1,1\n");
     }
     start_off_cpu(true);
     add_event_name(2, "offcpu-time");

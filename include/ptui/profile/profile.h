@@ -22,6 +22,7 @@ enum meaning {
     MEANS_WALL,
     MEANS_IN_USE,
     MEANS_ALLOCATED,
+    MEANS_OFF_CPU,
     MEANS_MUTEX,
     MEANS_BLOCK,
     MEANS_CONTENTION, /* mutex or block, but the stacks do not say which */
@@ -139,6 +140,13 @@ struct profile_runs {
     index_vec of_set;    /* by set of labels: the source that its samples are of */
 };
 
+/* How much of its run a command spent on CPUs, in nanoseconds. All zero unless the profile is known to be of
+ * such a run, and not a window on a service. */
+struct cpu_use {
+    int64_t elapsed, on_cpu;
+    bool lacks_kernel; /* the time in the kernel is not in `on_cpu` */
+};
+
 struct profile {
     char *name;               /* of its source, for messages */
     _Atomic uint32_t sharers; /* holders beyond the first */
@@ -166,7 +174,8 @@ struct profile {
     /* As the reader stated them. A sum keeps those on which all its parts agree. */
     const char *runtime; /* a constant, or NULL */
     enum stack_depth stack_depth;
-    bool has_pprof_names; /* a pprof file named its functions, so its rows are pprof's: one for each name */
+    struct cpu_use cpu_use; /* a sum has none */
+    bool has_pprof_names;   /* a pprof file named its functions, so its rows are pprof's: one for each name */
 
     size_t deepest;         /* no stack has more frames, inlined ones included */
     bool is_from_elsewhere; /* known to be of another machine, whose paths held other files */

@@ -14,8 +14,20 @@ enum wait {
     WAIT_SLEEP,
     WAIT_SYSTEM,
     WAIT_IDLE,
-    WAIT_UNKNOWN,
-    WAIT_NONE, /* a goroutine that is running */
+    WAIT_CPU, /* from here on, only threads wait so */
+    WAIT_DISK,
+    WAIT_PIPE,
+    WAIT_CHILD,
+    WAIT_TERMINAL,
+    WAIT_FUTEX,
+    WAIT_KERNEL_LOCK,
+    WAIT_EVENTS,
+    WAIT_POLL,
+    WAIT_CONNECTION,
+    WAIT_SIGNAL,
+    WAIT_STOPPED,
+    WAIT_UNKNOWN, /* but this is of both again */
+    WAIT_NONE,    /* a goroutine that is running */
 };
 
 /* Returns what a function of a runtime or its library waits for, or WAIT_NONE. */

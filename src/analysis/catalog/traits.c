@@ -3,7 +3,9 @@
 #include "ptui/analysis/query/metric.h"
 #include "ptui/base/idmap.h"
 #include "ptui/profile/settle.h"
+#include "ptui/profile/waiting.h"
 #include "ptui/runtimes/names.h"
+#include "ptui/runtimes/thread_waits.h"
 
 static const struct category fixed_categories[FIXED_CATEGORIES] = {
     [CAUSE_GC] = {"garbage collection"},
@@ -49,6 +51,17 @@ static uint32_t add_category(struct routine_table *table, struct category catego
     }
     vec_push(&table->categories, category);
     return (uint32_t)table->categories.count - 1;
+}
+
+/* Where threads wait and not goroutines, it is said in other words. */
+static struct category fixed_category(size_t index, bool of_threads)
+{
+    if (index < FIRST_WAIT || index > FIRST_WAIT + WAIT_UNKNOWN)
+        return fixed_categories[index];
+    const struct wait_words words = thread_wait_words((enum wait)(index - FIRST_WAIT));
+    return words.noun && (of_threads || !fixed_categories[index].noun)
+               ? (struct category){words.noun, words.phrase}
+               : fixed_categories[index];
 }
 
 static void add_backgrounds(struct routine_table *table, struct frame_table *frames)
@@ -98,9 +111,10 @@ void traits_assign(struct routine_table *table, struct frame_table *frames, size
                    const struct origins *origins)
 {
     const bool has_waits = measures_waiting(table->frames[AFTER].profile);
+    const bool of_threads = intern_find_text(&table->frames[AFTER].profile->strings, WAITS_FOR_KEY) != NONE;
     traits_complete(table);
     while (table->categories.count < FIXED_CATEGORIES)
-        add_category(table, fixed_categories[table->categories.count]);
+        add_category(table, fixed_category(table->categories.count, of_threads));
     if (intern_find_text(&frames->profile->strings, UNLISTED_WAITS_COMMENT) != NONE)
         table->categories.items[FIRST_WAIT + WAIT_NONE].noun = "channel/select/running";
     add_backgrounds(table, frames);

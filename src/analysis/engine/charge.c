@@ -1,6 +1,7 @@
 /* What a sample was for, told from the frames below the user's. */
 #include "analysis/query/label_test.h"
 #include "engine.h"
+#include "ptui/runtimes/thread_waits.h"
 
 /* The frames from a sample's leaf up to the first of the user's, whatever the filters hide. */
 struct descent {
@@ -57,8 +58,14 @@ static enum wait stated_wait(const struct profile *profile, uint32_t sample)
 
 uint32_t sample_category(const struct result *result, const struct side *side, uint32_t sample)
 {
-    struct descent descent = climb(result, side, sample);
     const enum meaning meaning = result->summary.meaning;
+    const enum wait labelled =
+        meaning == MEANS_OFF_CPU || meaning == MEANS_WALL
+            ? thread_wait_of_labels(side->profile, side->profile->label_sets.items[sample])
+            : WAIT_NONE;
+    if (labelled != WAIT_NONE)
+        return FIRST_WAIT + labelled;
+    struct descent descent = climb(result, side, sample);
     if (meaning == MEANS_GOROUTINES && descent.wait >= WAIT_UNKNOWN) {
         const enum wait stated = stated_wait(side->profile, sample);
         descent.wait = stated < descent.wait ? stated : descent.wait;

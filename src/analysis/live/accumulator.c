@@ -41,6 +41,7 @@ enum accrual metric_accrual(const struct profile *profile, uint32_t metric)
     switch (metric_meaning(profile, metric)) {
     case MEANS_CPU:
     case MEANS_WALL:
+    case MEANS_OFF_CPU:
         return ACCRUAL_INTERVAL;
     case MEANS_IN_USE:
     case MEANS_GOROUTINES:

@@ -1,6 +1,7 @@
 #include "event_words.h"
 
 #include "ptui/base/text.h"
+#include "ptui/profile/waiting.h"
 
 static const struct {
     const char *names, *noun, *explanation;
@@ -40,7 +41,7 @@ static const struct {
      "Times that a thread had to wait for a page of memory to be read from a disk."},
     {"context-switches cs sched:sched_switch", "context switches",
      "Times that a thread left its CPU, to wait or to give way to another. They show where, not for how "
-     "long."},
+     "long: for that, give perf record --switch-events, and perf script --show-switch-events."},
     {"cpu-migrations migrations", "CPU migrations", "Times that a thread was moved to another CPU."},
 };
 
@@ -92,6 +93,7 @@ bool event_of_metric(const struct profile *profile, uint32_t metric, struct even
         .name = event_name_parse(type, length), .type_length = length, .counter = is_counter ? metric : NONE};
     if (event_is_off_cpu(event->name) && (is_counter || text_equal(unit, "nanoseconds"))) {
         *event = describe_off_cpu(*event, is_counter);
+        event->is_detail |= profile_find_metric(profile, METRIC_OFF_CPU) != NONE; /* which says more */
         return true;
     }
     event->is_detail = is_part_of_another(profile, type, length);

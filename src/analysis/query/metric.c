@@ -5,6 +5,7 @@
 
 #include "event_words.h"
 #include "ptui/base/text.h"
+#include "ptui/profile/waiting.h"
 #include "ptui/runtimes/advice.h"
 
 static struct unit unit_of(const struct profile *profile, uint32_t metric)
@@ -200,6 +201,15 @@ static enum meaning meaning_of_name(const char *name)
                : MEANS_OTHER;
 }
 
+bool metric_has_waits(const struct profile *profile, uint32_t metric)
+{
+    if (!text_is_one_of(profile_metric_type(profile, metric), METRIC_OFF_CPU " " METRIC_WALL))
+        return false;
+    /* bcc's metric of that name is in microseconds, and has no labels on its waits. */
+    const uint32_t off_cpu = profile_find_metric(profile, METRIC_OFF_CPU);
+    return off_cpu != NONE && text_equal(profile_metric_unit(profile, off_cpu), "nanoseconds");
+}
+
 /* The one place where a meaning is guessed from names. */
 static enum meaning guess_meaning(const struct profile *profile, uint32_t metric)
 {
@@ -207,6 +217,8 @@ static enum meaning guess_meaning(const struct profile *profile, uint32_t metric
     struct event_metric event;
     if (event_of_metric(profile, metric, &event))
         return event.is_cpu ? MEANS_CPU : MEANS_OTHER;
+    if (metric_has_waits(profile, metric) && text_equal(type, METRIC_OFF_CPU))
+        return MEANS_OFF_CPU;
     enum meaning meaning = meaning_of_name(type);
     /* A name such as "samples" says nothing itself: it counts what the rest of the profile measures. */
     if (text_is_one_of(type, "sample samples events time size count")) {
@@ -237,6 +249,8 @@ struct sample_counter metric_sample_counter(const struct profile *profile, uint3
     struct event_metric event;
     if (event_of_metric(profile, metric, &event))
         return (struct sample_counter){event.counter, 1};
+    if (metric_has_waits(profile, metric))
+        return (struct sample_counter){NONE, 1};
     const enum meaning meaning = metric_meaning(profile, metric);
     const struct unit unit = unit_of(profile, metric);
     const char *type = profile_metric_type(profile, metric);

@@ -26,6 +26,7 @@ static struct wording wording_of(const struct summary *summary)
                              "memory allocated, freed or not,"},
         [MEANS_MUTEX] = {"kept others waiting", "itself", "through what it calls",
                          "others' waiting for a lock released"},
+        [MEANS_OFF_CPU] = {"waited", "itself", "in what it calls", "waiting"},
         [MEANS_BLOCK] = {"waited", "itself", "in what it calls", "waiting"},
         [MEANS_CONTENTION] = {"accounts for", "of waiting itself", "through what it calls", "waiting"},
         [MEANS_GOROUTINES] = {"has", "stopped in its own code", "in what it calls", "goroutines stopped"},

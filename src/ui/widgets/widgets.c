@@ -93,6 +93,7 @@ const char *value_heading(const struct result *result)
 {
     static const char *const headings[MEANS_OTHER + 1] = {[MEANS_IN_USE] = "in use",
                                                           [MEANS_ALLOCATED] = "alloc'd",
+                                                          [MEANS_OFF_CPU] = "waited",
                                                           [MEANS_MUTEX] = "held up",
                                                           [MEANS_BLOCK] = "waited"};
     return is_comparison(result) ? NULL : headings[result_summary(result)->meaning];

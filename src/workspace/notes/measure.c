@@ -8,6 +8,10 @@ static const char *const meanings[] = {
     [MEANS_WALL] = "Elapsed time, running or waiting, added up over the threads that were sampled.",
     [MEANS_ALLOCATED] =
         "All that was allocated, freed or not: it shows the work made for the allocator, not a leak.",
+    [MEANS_OFF_CPU] =
+        "Time from when a thread stopped running, to wait or to give way, until it ran again. It "
+        "is measured, not sampled. All threads are added, idle ones too, so it can exceed the "
+        "time that passed.",
     [MEANS_MUTEX] = "Stacks are of those who held a lock. Values are how long others waited, summed over "
                     "the waiters, not how long it was held.",
     [MEANS_BLOCK] = "Stacks are of those who waited, but not for I/O or sleep. An idle worker on a channel "

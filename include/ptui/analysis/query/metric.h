@@ -15,7 +15,7 @@
 /* Whether stacks show who waited, or for whom, rather than who worked. */
 static inline bool meaning_is_waiting(enum meaning meaning)
 {
-    return meaning >= MEANS_MUTEX && meaning <= MEANS_GOROUTINES;
+    return meaning >= MEANS_OFF_CPU && meaning <= MEANS_GOROUTINES;
 }
 
 /* Where the number of samples behind a metric comes from. */
@@ -72,6 +72,9 @@ bool metric_is_known_event(const struct profile *profile, uint32_t metric);
 
 /* Whether the metric adds up the periods of one of perf's events, such as cycles, rather than its samples. */
 bool metric_is_event(const struct profile *profile, uint32_t metric);
+
+/* Whether the metric is off-cpu, or the wall time of a profile that has it: its waits were measured. */
+bool metric_has_waits(const struct profile *profile, uint32_t metric);
 
 /* Whether it counts the goroutines that Go has shown can never wake up. */
 bool metric_is_of_leaks(const struct profile *profile, uint32_t metric);

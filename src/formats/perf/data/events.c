@@ -78,6 +78,8 @@ bool perf_events_add(struct perf_events *events, struct cursor attr, struct curs
         (!id_place(&event.attr) || id_place(&event.attr) != id_place(&events->list.items[0].attr)))
         return error_set(error, "is a perf recording whose samples do not say which event they belong to: "
                                 "record one event at a time");
+    if (ids.left / WORD > events->most_counters)
+        events->most_counters = ids.left / WORD;
     while (ids.left >= WORD)
         idmap_set(&events->by_id, cursor_u64(&ids), (uint32_t)events->list.count);
     event.name = make_name(&event.attr);
@@ -156,6 +158,21 @@ uint64_t perf_time_of(const struct perf_events *events, const struct perf_record
                                 : PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
     const uint64_t time = word_at(record, 1 + count_fields(attr, passed | PERF_SAMPLE_IDENTIFIER));
     return time == UINT64_MAX ? 0 : time;
+}
+
+struct perf_stamp perf_stamp_of(const struct perf_events *events, const struct perf_record *record)
+{
+    const uint64_t time = perf_time_of(events, record);
+    const struct perf_event_attr *attr =
+        time ? &events->list.items[perf_event_of(events, record)].attr : NULL;
+    if (!attr || !(attr->sample_type & PERF_SAMPLE_TID))
+        return (struct perf_stamp){NONE, NONE, time};
+    const uint64_t later =
+        PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER;
+    const uint64_t word = word_at(record, 1 + count_fields(attr, later));
+    uint32_t ids[2];
+    memcpy(ids, &word, sizeof ids);
+    return (struct perf_stamp){ids[0], ids[1], time};
 }
 
 void perf_events_free(struct perf_events *events)

@@ -19,6 +19,7 @@ struct perf_source {
 struct perf_events {
     VEC(struct perf_source) list;
     struct idmap by_id;
+    size_t most_counters; /* of one event: where whole CPUs are recorded, their number */
     struct intern unit_names;
     struct idmap unit_name_of;
 };
@@ -40,6 +41,16 @@ uint32_t perf_event_of(const struct perf_events *events, const struct perf_recor
 
 /* Returns the time of a record from the kernel, or 0. */
 uint64_t perf_time_of(const struct perf_events *events, const struct perf_record *record);
+
+/* The thread and the time that a record other than a sample ends in. What it lacks is NONE, or a time of 0.
+ */
+struct perf_stamp {
+    uint32_t pid, tid;
+    uint64_t time;
+};
+
+/* Returns the stamp of a record from the kernel. */
+struct perf_stamp perf_stamp_of(const struct perf_events *events, const struct perf_record *record);
 
 void perf_events_free(struct perf_events *events);
 

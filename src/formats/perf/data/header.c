@@ -15,6 +15,7 @@ enum feature {
     FEATURE_HOST = 3,
     FEATURE_RELEASE = 4,
     FEATURE_ARCHITECTURE = 6,
+    FEATURE_CPU_COUNT = 7,
     FEATURE_COMMAND = 11,
     FEATURE_EVENT_NAMES = 12,
     FEATURE_UNIT_NAMES = 16,
@@ -171,6 +172,10 @@ static void take_feature(struct perf_header *header, uint64_t feature, struct cu
     case FEATURE_ARCHITECTURE:
         buffer_cut(&header->architecture, 0);
         buffer_add(&header->architecture, take_string(&fields));
+        break;
+    case FEATURE_CPU_COUNT:
+        cursor_u32(&fields);
+        header->online_cpus = cursor_u32(&fields);
         break;
     case FEATURE_COMMAND:
         buffer_cut(&header->command, 0);

@@ -23,6 +23,7 @@ struct perf_header {
     struct intern files;
     VEC(struct perf_build_id) build_ids; /* by file */
     struct buffer command, architecture;
+    uint32_t online_cpus;           /* 0 if unknown */
     bool is_from_elsewhere;         /* it names another host or kernel than this one */
     uint64_t wall_time, clock_time; /* one moment, since 1970 and on the samples' clock; or 0 */
 };

@@ -91,6 +91,19 @@ static void recognise_off_cpu(struct cursor raw, struct perf_sample_record *samp
     }
 }
 
+/* Where the names come last, the tracepoint is known by its size, and by a prev_pid that is the running task.
+ */
+static bool is_of_sched_switch(struct cursor raw, const struct perf_event_attr *attr)
+{
+    enum { PADDED_SIZE = 68, COMMAND_SIZE = 16 };
+    if (attr->type != PERF_TYPE_TRACEPOINT || raw.left != PADDED_SIZE)
+        return false;
+    cursor_u32(&raw);
+    const uint32_t running = cursor_u32(&raw);
+    cursor_take(&raw, COMMAND_SIZE);
+    return running && cursor_u32(&raw) == running;
+}
+
 bool perf_sample_parse(const struct perf_event_attr *attr, struct perf_record record,
                        struct perf_sample_record *sample)
 {
@@ -126,6 +139,7 @@ bool perf_sample_parse(const struct perf_event_attr *attr, struct perf_record re
         sample->branches = take_branches(body, attr->branch_sample_type);
     take_user_state(body, sample);
     recognise_off_cpu(raw, sample);
+    sample->is_switch = is_of_sched_switch(raw, attr);
     /* Weights, data sources and all later fields follow. None bears on a profile. */
     return !body->overran;
 }

@@ -18,6 +18,7 @@ struct perf_sample_record {
     struct cursor user_stack;     /* what the kernel could copy, from the stack pointer up */
     uint64_t user_stack_room;     /* what it tried to copy */
     bool is_off_cpu;              /* of perf record --off-cpu: the period is time asleep */
+    bool is_switch;               /* of sched:sched_switch */
 };
 
 /* False if the record is too short for its fields. The sample points into the record. */

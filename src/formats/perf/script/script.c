@@ -5,10 +5,12 @@
 #include <stdio.h>
 
 #include "formats/perf/metrics.h"
+#include "ptui/base/path.h"
 #include "ptui/profile/edit.h"
+#include "records.h"
 #include "stack.h"
 
-enum { CHAIN_LIMIT = 127, MAX_COMMENTS = 16 };
+enum { CHAIN_LIMIT = 127, MAX_COMMENTS = 16, FIRST_SAMPLES = 3 };
 
 /* What starts a sample. The first one decides, so that stray text is not taken for a command's name. */
 enum layout {
@@ -40,12 +42,27 @@ struct reader {
     uint32_t declared_event, declared_events; /* by the header: a text, and their number */
 };
 
-static bool starts_thread(const struct profile *profile, uint32_t location)
+static bool is_in_one_of(const struct profile *profile, uint32_t location, const char *names)
 {
     const uint32_t function = profile->frames.items[profile->frame_starts.items[location + 1] - 1].function;
     return function != NONE &&
-           text_is_one_of(profile_text(profile, profile->functions.items[function].name),
-                          "_start clone clone3 __clone __clone3 runtime.goexit runtime.goexit.abi0");
+           text_is_one_of(profile_text(profile, profile->functions.items[function].name), names);
+}
+
+static bool starts_thread(const struct profile *profile, uint32_t location)
+{
+    return is_in_one_of(profile, location,
+                        "_start clone clone3 __clone __clone3 runtime.goexit runtime.goexit.abi0");
+}
+
+/* The text does not say what was recorded, but a command's first samples are of its being loaded. */
+static bool is_being_loaded(const struct profile *profile, const index_vec *locations)
+{
+    for (size_t i = 0; i < locations->count; i++)
+        if (text_starts(path_base(profile_binary(profile, locations->items[i])), "ld-") ||
+            is_in_one_of(profile, locations->items[i], "load_elf_binary"))
+            return true;
+    return false;
 }
 
 static void end_sample(struct reader *reader)
@@ -64,6 +81,9 @@ static void end_sample(struct reader *reader)
         vec_push(locations, reader->truncation);
     }
     reader->sample.stack = (struct builder_stack){locations->items, locations->count};
+    if (perf_profile_sample_count(reader->perf) < FIRST_SAMPLES && reader->sample.cpu < 0 &&
+        is_being_loaded(reader->profile, locations))
+        perf_profile_mark_whole_run(reader->perf);
     perf_profile_add_sample(reader->perf, &reader->sample);
     reader->is_open = reader->has_chain = false;
 }
@@ -110,7 +130,8 @@ static uint32_t event_of(struct reader *reader, struct slice name)
         name = slice_of(profile_text(reader->profile, reader->declared_event));
     const uint32_t count = intern_count(&reader->events),
                    event = intern_add(&reader->events, name.start, slice_length(name));
-    return event < count ? event : perf_profile_add_event(reader->perf, intern_text(&reader->events, event));
+    return event < count ? event
+                         : perf_profile_add_event(reader->perf, intern_text(&reader->events, event), 0);
 }
 
 /* Takes back the call just pushed if its line stops before the field that frames have ended in. */
@@ -125,19 +146,25 @@ static bool drop_partial_call(struct reader *reader)
     return false;
 }
 
+static struct perf_profile_sample sample_of(struct reader *reader, const struct script_heading *heading)
+{
+    struct perf_profile_sample sample = {.period = heading->period,
+                                         .thread = stack_text_keep(reader->stack.builder, heading->command),
+                                         .pid = heading->pid,
+                                         .tid = heading->tid,
+                                         .cpu = heading->cpu,
+                                         .time = heading->time};
+    sample.process = process_of(reader, &sample);
+    return sample;
+}
+
 static void begin_sample(struct reader *reader, const struct script_heading *heading)
 {
     end_sample(reader);
     reader->is_open = true;
-    reader->sample =
-        (struct perf_profile_sample){.event = event_of(reader, heading->event),
-                                     .period = heading->period,
-                                     .thread = stack_text_keep(reader->stack.builder, heading->command),
-                                     .pid = heading->pid,
-                                     .tid = heading->tid,
-                                     .cpu = heading->cpu,
-                                     .time = heading->time};
-    reader->sample.process = process_of(reader, &reader->sample);
+    const uint32_t event = event_of(reader, heading->event);
+    reader->sample = sample_of(reader, heading);
+    reader->sample.event = event;
     if (heading->frame)
         script_stack_push_from_heading(&reader->stack, heading->frame);
     if (reader->stack.calls.count)
@@ -160,18 +187,14 @@ static void read_comment(struct reader *reader, const char *comment)
             profile_add_comment(profile, comment);
 }
 
-/* Only losses bear on the figures: "PERF_RECORD_LOST lost 12". */
-static void read_record(struct reader *reader, const char *record)
+static void read_record(struct reader *reader, const struct script_heading *heading)
 {
     end_sample(reader);
-    const char *lost = text_starts(record, "PERF_RECORD_LOST") ? strstr(record, "lost") : NULL;
-    int64_t count = 0;
-    if (!lost)
+    const bool is_lost = text_starts(heading->record, "PERF_RECORD_LOST");
+    if (reader->lines->unterminated && !is_lost) /* it may lack a word, or digits */
         return;
-    lost += strcspn(lost, "0123456789");
-    if (field_integer(&lost, &count))
-        perf_profile_add_lost(reader->perf, (uint64_t)count);
-    else
+    const struct perf_profile_sample who = sample_of(reader, heading);
+    if (!script_follow_record(reader->perf, heading->record, &who))
         lines_skip(reader->lines);
 }
 
@@ -202,7 +225,7 @@ static bool read_frame(struct reader *reader)
 static bool read_heading(struct reader *reader, const struct script_heading *heading)
 {
     if (heading->record) {
-        read_record(reader, heading->record);
+        read_record(reader, heading);
         return true;
     }
     if (reader->layout == LAYOUT_UNDECIDED) {

@@ -13,6 +13,7 @@
 #include "ptui/profile/runs.h"
 #include "ptui/profile/settle.h"
 #include "ptui/profile/truncation.h"
+#include "ptui/runtimes/thread_waits.h"
 #include "sum.h"
 #include "workspace/load/work/ops.h"
 
@@ -95,6 +96,7 @@ static bool prepare(const struct reading *reading, struct profile *profile, stru
         profile_shorten_names(profile);
     profile_find_truncation(profile); /* before pruning changes the depths */
     profile_settle_frames(profile, reading->keep_names, all_frames);
+    thread_waits_label(profile);
     if (!all_frames)
         prune_dropped_frames(profile);
     if (profile->runs.were_read.count)

@@ -1,136 +1,14 @@
-#include "metrics.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-
-#include "ptui/base/idmap.h"
+/* Turning the sums of each event into metrics. */
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/base/units.h"
 #include "ptui/profile/edit.h"
 #include "ptui/profile/events.h"
+#include "switches.h"
+#include "wall.h"
 
 /* Every sample has a value for every metric, so many events multiply the memory. */
 enum { MAX_VALUES = 1 << 28, FEW_METRICS = 32 };
-
-struct event {
-    uint32_t name;           /* text */
-    uint32_t first_metric;   /* or NONE */
-    uint32_t sum, core_type; /* if it is one type of core's part: the event of all, and a text; else 0 */
-    uint64_t samples, periods, first_period;
-    bool period_varies, overflows;
-    bool lacks_times; /* some of its samples do */
-};
-
-/* A sample's values until all events are known. Its event is its group in the builder. */
-enum { SAMPLES, PERIODS, VALUE_COUNT };
-
-struct owner {
-    int64_t pid, tid, cpu;
-    uint32_t process, thread;
-};
-
-struct perf_profile {
-    struct builder *builder;
-    struct profile *profile;
-    VEC(struct event) events;
-    struct intern owners;
-    index_vec label_sets; /* by owner */
-    struct owner last_owner;
-    uint32_t last_label_set;
-    VEC(uint64_t) untimed; /* by sample, up to the last that has any: the weight that came without a time */
-    uint64_t sample_count, lost, earliest, latest;
-};
-
-struct perf_profile *perf_profile_create(struct builder *builder)
-{
-    struct perf_profile *perf = memory_zeroed(1, sizeof *perf);
-    perf->builder = builder;
-    perf->profile = builder->profile;
-    perf->last_label_set = NONE;
-    perf->earliest = UINT64_MAX;
-    return perf;
-}
-
-uint32_t perf_profile_add_event(struct perf_profile *perf, const char *name)
-{
-    vec_push(&perf->events,
-             (struct event){.name = profile_intern(perf->profile, name), .first_metric = NONE});
-    return (uint32_t)perf->events.count - 1;
-}
-
-void perf_profile_rename_event(struct perf_profile *perf, uint32_t event, const char *name)
-{
-    perf->events.items[event].name = profile_intern(perf->profile, name);
-}
-
-static void push_number_label(struct builder *builder, const char *key, int64_t number)
-{
-    char digits[24];
-    if (number >= 0 && snprintf(digits, sizeof digits, "%" PRId64, number) > 0)
-        builder_push_text_label(builder, key, profile_intern(builder->profile, digits));
-}
-
-static uint32_t label_set_of(struct perf_profile *perf, const struct perf_profile_sample *sample)
-{
-    const struct owner owner = {sample->pid, sample->tid, sample->cpu, sample->process, sample->thread};
-    if (perf->last_label_set != NONE && memcmp(&owner, &perf->last_owner, sizeof owner) == 0)
-        return perf->last_label_set;
-    const uint32_t id = intern_add(&perf->owners, &owner, sizeof owner);
-    if (id == perf->label_sets.count) {
-        builder_push_text_label(perf->builder, "process", owner.process);
-        push_number_label(perf->builder, "pid", owner.pid);
-        builder_push_text_label(perf->builder, "thread", owner.thread);
-        push_number_label(perf->builder, "tid", owner.tid);
-        push_number_label(perf->builder, "cpu", owner.cpu);
-        vec_push(&perf->label_sets, builder_end_labels(perf->builder));
-    }
-    perf->last_owner = owner;
-    perf->last_label_set = perf->label_sets.items[id];
-    return perf->last_label_set;
-}
-
-void perf_profile_add_sample(struct perf_profile *perf, const struct perf_profile_sample *sample)
-{
-    /* A sum can overflow only if its event's does, which is noticed below. */
-    const int64_t values[VALUE_COUNT] = {[SAMPLES] = 1, [PERIODS] = (int64_t)sample->period};
-    const uint32_t index = builder_sum_sample(
-        perf->builder, &(struct builder_sample){sample->stack, values, VALUE_COUNT,
-                                                label_set_of(perf, sample), sample->event});
-
-    struct event *event = &perf->events.items[sample->event];
-    if (!event->samples++)
-        event->first_period = sample->period;
-    event->period_varies |= sample->period != event->first_period;
-    event->periods += sample->period;
-    event->overflows |= sample->period > INT64_MAX || event->periods > INT64_MAX;
-
-    perf->sample_count++;
-    if (index == NONE)
-        return;
-    if (!sample->time || sample->time > INT64_MAX) {
-        event->lacks_times = true;
-        while (perf->untimed.count <= index)
-            vec_push(&perf->untimed, 0);
-        perf->untimed.items[index] += sample->period ? sample->period : 1;
-        return;
-    }
-    times_add_instant(&perf->profile->times, 0, index, (int64_t)sample->time, sample->period);
-    if (sample->time < perf->earliest)
-        perf->earliest = sample->time;
-    if (sample->time > perf->latest)
-        perf->latest = sample->time;
-}
-
-uint64_t perf_profile_sample_count(const struct perf_profile *perf)
-{
-    return perf->sample_count;
-}
-
-void perf_profile_add_lost(struct perf_profile *perf, uint64_t count)
-{
-    perf->lost = count > INT64_MAX - perf->lost ? INT64_MAX : perf->lost + count;
-}
 
 static void note_lost(const struct perf_profile *perf)
 {
@@ -149,22 +27,6 @@ static struct event_name name_of(const struct profile *profile, const struct eve
 {
     const char *name = profile_text(profile, event->name);
     return event_name_parse(name, strlen(name));
-}
-
-static void note_off_cpu(const struct perf_profile *perf)
-{
-    const struct event *asleep = NULL;
-    for (size_t i = 0; i < perf->events.count && !asleep; i++)
-        if (perf->events.items[i].periods && event_is_off_cpu(name_of(perf->profile, &perf->events.items[i])))
-            asleep = &perf->events.items[i];
-    if (asleep && asleep->samples < perf->sample_count)
-        profile_add_note(
-            perf->profile, "off-cpu",
-            "%s has off-CPU time too: its threads were asleep for %s in all. That is a metric of "
-            "its own, and no other includes it. To see where they waited, press m or give "
-            "--sample_index=%s.",
-            perf->profile->name, unit_for_people((int64_t)asleep->periods, unit_parse("ns")).text,
-            profile_text(perf->profile, asleep->name));
 }
 
 static void add_part(struct event *sum, const struct event *part)
@@ -198,7 +60,8 @@ static void add_sums_of_cores(struct perf_profile *perf)
         if (first == i)
             continue;
         if (!perf->events.items[first].sum) {
-            const uint32_t sum = perf_profile_add_event(perf, common.bytes);
+            const uint32_t sum =
+                perf_profile_add_event(perf, common.bytes, perf->events.items[first].frequency);
             perf->events.items[first].sum = sum;
             add_part(&perf->events.items[sum], &perf->events.items[first]);
         }
@@ -211,14 +74,21 @@ static void add_sums_of_cores(struct perf_profile *perf)
     buffer_free(&common);
 }
 
+/* Returns NULL for a sample that was made from switch records. */
+static const struct event *event_of(const struct perf_profile *perf, uint32_t sample)
+{
+    const uint32_t group = builder_group(perf->builder, sample);
+    return group < perf->events.count ? &perf->events.items[group] : NULL;
+}
+
 /* Not as samples are added, since the names of events may come after them. */
 static void label_core_types(struct perf_profile *perf)
 {
     struct profile *profile = perf->profile;
     struct idmap labelled = {0};
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
-        const struct event *event = &perf->events.items[builder_group(perf->builder, sample)];
-        if (!event->sum)
+        const struct event *event = event_of(perf, sample);
+        if (!event || !event->sum)
             continue;
         const uint32_t set = profile->label_sets.items[sample];
         const uint64_t key = idmap_pair(set, event->core_type);
@@ -287,7 +157,7 @@ static void add_all_metrics(struct perf_profile *perf)
     struct idmap uses = {0};
     const struct event *last = NULL;
     if (!perf->events.count)
-        perf_profile_add_event(perf, "");
+        perf_profile_add_event(perf, "", 0);
     for (size_t i = 0; i < perf->events.count; i++) {
         struct event *event = &perf->events.items[perf->events.items[i].sum ? perf->events.items[i].sum : i];
         if (event->first_metric == NONE && (event->samples || (!i && !perf->sample_count))) {
@@ -377,6 +247,7 @@ static void spread_untimed(struct perf_profile *perf)
 bool perf_profile_finish(struct perf_profile *perf, struct error *error)
 {
     struct profile *profile = perf->profile;
+    switches_finish(perf);
     spread_untimed(perf);
     add_sums_of_cores(perf);
     for (size_t i = 0; i < perf->events.count; i++)
@@ -384,34 +255,29 @@ bool perf_profile_finish(struct perf_profile *perf, struct error *error)
             return error_set(error, "is corrupt: the periods of %s add up to more than 64 bits can hold",
                              profile_text(profile, perf->events.items[i].name));
     add_all_metrics(perf);
+    const struct wall_plan plan = wall_add_metrics(perf);
     const size_t width = profile->metrics.count, count = width * profile_sample_count(profile);
     if (width > FEW_METRICS && count > MAX_VALUES)
         return error_set(error, "has too many events for so many different stacks: record fewer events");
     int64_t *sums = profile_reset_values(profile);
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         const int64_t *sum = sums + (size_t)sample * VALUE_COUNT;
-        const struct event *event = &perf->events.items[builder_group(perf->builder, sample)];
+        const struct event *event = event_of(perf, sample);
+        if (!event)
+            continue;
         set_values(profile->values.items + sample * width, event, sum);
         if (event->sum)
             set_values(profile->values.items + sample * width, &perf->events.items[event->sum], sum);
     }
+    const bool fits = wall_set_values(perf, &plan, sums);
     free(sums);
+    if (!fits)
+        return error_set(error, "is corrupt: its threads' times add up to more than 64 bits can hold");
     label_core_types(perf);
     if (perf->latest > perf->earliest && perf->latest - perf->earliest <= INT64_MAX)
         profile->duration_nanos = (int64_t)(perf->latest - perf->earliest);
     note_lost(perf);
-    note_off_cpu(perf);
+    wall_describe(perf, &plan);
     put_program_first(profile);
     return true;
-}
-
-void perf_profile_free(struct perf_profile *perf)
-{
-    if (!perf)
-        return;
-    vec_free(&perf->events);
-    vec_free(&perf->label_sets);
-    vec_free(&perf->untimed);
-    intern_free(&perf->owners);
-    free(perf);
 }
