@@ -7,6 +7,8 @@
 
 struct merger {
     struct copier copier;
+    bool keeps_times; /* every profile so far had times that go together */
+    bool is_dated;    /* they are by the wall clock */
 };
 
 /* Where a metric of the sum is in the profile being added. */
@@ -71,6 +73,7 @@ static void adopt_header(struct copier *copier)
         metric.unit = copier_text(copier, metric.unit);
         vec_push(&sum->metrics, metric);
     }
+    sum->times.is_series = first->times.is_series;
     sum->runtime = first->runtime;
     sum->stack_depth = first->stack_depth;
     sum->default_type = copier_text(copier, first->default_type);
@@ -175,7 +178,8 @@ static bool align_metrics(struct copier *copier, struct column *columns, struct 
 }
 
 /* `values` is room for one of each metric. False if one overflows. A sample of zeros is left out. */
-static bool add_sample(struct copier *copier, uint32_t sample, const struct column *columns, int64_t *values)
+static bool add_sample(struct copier *copier, uint32_t sample, const struct column *columns, int64_t *values,
+                       uint32_t *sample_of)
 {
     struct builder *sum = &copier->to;
     const struct profile *from = copier->from;
@@ -195,7 +199,50 @@ static bool add_sample(struct copier *copier, uint32_t sample, const struct colu
     uint32_t *stack = vec_reserve(&sum->stack, depth);
     for (uint32_t i = 0; i < depth; i++)
         stack[i] = copier_location(copier, from->stacks.items[first + i]);
-    return builder_sum_sample(sum, &(struct builder_sample){{stack, depth}, values, width, labels}) != NONE;
+    const uint32_t added =
+        builder_sum_sample(sum, &(struct builder_sample){{stack, depth}, values, width, labels});
+    if (sample_of)
+        sample_of[sample] = added;
+    return added != NONE;
+}
+
+static bool is_timed(const struct profile *profile)
+{
+    return profile->times.count || profile->times.is_series;
+}
+
+/* Entries share out a sample's values by their weights, so those must mean the same in every part. */
+static bool times_go_together(const struct merger *merger, const struct profile *from)
+{
+    const struct profile *sum = merger->copier.to.profile;
+    bool fit = is_timed(from) && from->times.is_series == sum->times.is_series &&
+               (from->times.is_series || (from->time_nanos > 0) == merger->is_dated);
+    for (uint32_t metric = 0; fit && metric < sum->metrics.count; metric++) {
+        const uint32_t theirs = profile_matching_metric(sum, metric, from);
+        fit = theirs == NONE ||
+              (from->metrics.items[theirs].time_tracks == sum->metrics.items[metric].time_tracks &&
+               text_equal(profile_metric_unit(from, theirs), profile_metric_unit(sum, metric)));
+    }
+    return fit;
+}
+
+/* Recordings without a date stay on their own clocks, which those of one machine share. */
+static void add_times(struct merger *merger, const uint32_t *sample_of)
+{
+    struct times *times = &merger->copier.to.profile->times;
+    const struct profile *from = merger->copier.from;
+    int64_t delay = 0;
+    if (merger->is_dated && !times->is_series &&
+        __builtin_sub_overflow(from->time_nanos, from->times.first, &delay))
+        delay = 0;
+    times_add_all(times, &from->times, sample_of, delay);
+    for (size_t i = 0; i < from->times.marks.count; i++) {
+        struct time_mark mark = from->times.marks.items[i];
+        mark.name = copier_text(&merger->copier, mark.name);
+        if (!__builtin_add_overflow(mark.interval.start, delay, &mark.interval.start) &&
+            !__builtin_add_overflow(mark.interval.end, delay, &mark.interval.end))
+            vec_push(&times->marks, mark);
+    }
 }
 
 static bool add_samples(struct merger *merger, const struct column *columns, struct error *error)
@@ -205,9 +252,13 @@ static bool add_samples(struct merger *merger, const struct column *columns, str
     if (sum->stacks.count + from->stacks.count >= NONE)
         return error_set(error, "%s: merging it makes more frames than ptui can index", from->name);
     int64_t *values = memory_zeroed(sum->metrics.count, sizeof *values);
+    uint32_t *sample_of = merger->keeps_times ? memory_indexes(profile_sample_count(from)) : NULL;
     bool fits = true;
     for (uint32_t sample = 0; fits && sample < profile_sample_count(from); sample++)
-        fits = add_sample(&merger->copier, sample, columns, values);
+        fits = add_sample(&merger->copier, sample, columns, values, sample_of);
+    if (sample_of)
+        add_times(merger, sample_of);
+    free(sample_of);
     free(values);
     return fits || refuse_overflow(from, error);
 }
@@ -221,8 +272,13 @@ bool merger_add(struct merger *merger, const struct profile *profile, struct err
     else if (!profile_check_compatible(copier->to.profile, profile, "merge", error))
         return false;
     copier_begin(copier, profile);
-    if (is_first)
+    if (is_first) {
         adopt_header(copier);
+        merger->is_dated = profile->time_nanos > 0;
+    }
+    merger->keeps_times = (is_first || merger->keeps_times) && times_go_together(merger, profile);
+    if (!merger->keeps_times)
+        times_free(&copier->to.profile->times);
     merge_header(copier);
     struct column *columns = memory_zeroed(copier->to.profile->metrics.count, sizeof *columns);
     const bool ok = align_metrics(copier, columns, error) && add_samples(merger, columns, error);

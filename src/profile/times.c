@@ -132,6 +132,17 @@ void times_add_lasting(struct times *times, unsigned track, uint32_t sample, str
     }
 }
 
+uint32_t times_add_interval(struct times *times, struct time_interval interval)
+{
+    interval = (struct time_interval){within_reach(interval.start), within_reach(interval.end)};
+    if (times->intervals.count && memcmp(&vec_last(&times->intervals), &interval, sizeof interval) == 0)
+        return (uint32_t)times->intervals.count - 1;
+    const uint32_t index = intern_add(&times->known_intervals, &interval, sizeof interval);
+    if (index == times->intervals.count)
+        vec_push(&times->intervals, interval);
+    return index;
+}
+
 void times_add_spread(struct times *times, unsigned track, uint32_t sample, struct time_interval interval,
                       uint64_t weight)
 {
@@ -141,9 +152,37 @@ void times_add_spread(struct times *times, unsigned track, uint32_t sample, stru
         return;
     }
     cover(times, interval.start, interval.end - 1);
-    if (!times->intervals.count || memcmp(&vec_last(&times->intervals), &interval, sizeof interval) != 0)
-        vec_push(&times->intervals, interval);
-    add(times, track, entry_of(sample, TIME_SPREAD, (int64_t)times->intervals.count - 1, weight));
+    add(times, track, entry_of(sample, TIME_SPREAD, times_add_interval(times, interval), weight));
+}
+
+static void add_copy(struct times *times, unsigned track, enum time_shape shape, struct time_event event)
+{
+    const struct time_interval interval = {event.start, event.start + event.length};
+    if (shape == TIME_INSTANT)
+        times_add_instant(times, track, event.sample, event.start, event.weight);
+    else if (shape == TIME_LASTING)
+        times_add_lasting(times, track, event.sample, interval);
+    else
+        times_add_spread(times, track, event.sample, interval, event.weight);
+}
+
+void times_add_all(struct times *times, const struct times *from, const uint32_t *sample_of, int64_t delay)
+{
+    for (size_t i = 0; from->is_series && i < from->intervals.count; i++)
+        times_add_interval(times, from->intervals.items[i]);
+    for (unsigned track = 0; track < TIMES_TRACKS; track++)
+        for (size_t i = 0; i < from->tracks[track].count; i++) {
+            struct time_event event = times_event(from, from->tracks[track].items[i]);
+            event.sample = sample_of[event.sample];
+            event.start = within_reach(event.start + within_reach(delay));
+            event.length = event.length < farthest ? event.length : farthest;
+            if (event.sample != NONE)
+                add_copy(times, track, time_entry_shape(from->tracks[track].items[i]), event);
+        }
+    if (from->shift > times->shift)
+        lengthen_ticks(times, from->shift - times->shift);
+    times->is_coarse |= from->is_coarse;
+    times->lacks_gaps |= from->lacks_gaps;
 }
 
 uint64_t times_bytes(const struct times *times)
@@ -157,6 +196,7 @@ void times_free(struct times *times)
     for (size_t track = 0; track < TIMES_TRACKS; track++)
         vec_free(&times->tracks[track]);
     vec_free(&times->intervals);
+    intern_free(&times->known_intervals);
     vec_free(&times->marks);
     *times = (struct times){0};
 }

@@ -11,7 +11,7 @@ struct merger;
 struct merger *merger_create(void);
 
 /* Adds a profile, which can then be freed. Only metrics that every profile has survive, in the finest
- * of their units. Fails, naming both, if it does not go with the first. */
+ * of their units, and times only if all have them. Fails, naming both, if it does not go with the first. */
 bool merger_add(struct merger *merger, const struct profile *profile, struct error *error);
 
 /* Frees the merger, and returns the sum: equal samples are one, and what no sample uses is gone.

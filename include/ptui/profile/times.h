@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 
+#include "ptui/base/intern.h"
 #include "ptui/base/vec.h"
 
 /* Past this many entries, those of a sample that lie close together become one. */
@@ -13,6 +14,9 @@ enum { TIMES_USUAL_LIMIT = 8000000 };
 
 /* Metrics whose values are not in proportion within a sample need a track each. Most profiles use only 0. */
 enum { TIMES_TRACKS = 8 };
+
+/* The bit of a track that a reader can leave empty, for a metric that has no times among those that have. */
+enum { TIMES_EMPTY_TRACK = 1 << (TIMES_TRACKS - 1) };
 
 enum time_shape {
     TIME_INSTANT,
@@ -42,6 +46,7 @@ struct time_mark {
 struct times {
     VEC(struct time_entry) tracks[TIMES_TRACKS]; /* each in the order of adding */
     VEC(struct time_interval) intervals;
+    struct intern known_intervals; /* the same, to find them by */
     VEC(struct time_mark) marks;
     size_t count;        /* of entries, in all tracks */
     size_t limit;        /* on that count; 0 for the usual one */
@@ -49,6 +54,8 @@ struct times {
     int64_t origin;      /* the time of tick 0 */
     unsigned shift;      /* a tick is 2 to this power nanoseconds */
     bool is_coarse;      /* entries were joined, so their number no longer counts samples */
+    bool is_series;      /* of captures, each an interval by the wall clock; nothing is known between them */
+    bool lacks_gaps;     /* the source gives only an order and lengths, so entries stand end to end */
 };
 
 /* An entry, unpacked. */
@@ -64,9 +71,17 @@ void times_add_instant(struct times *times, unsigned track, uint32_t sample, int
 /* The same for a sample whose value is the time that it lasted, such as a wait. */
 void times_add_lasting(struct times *times, unsigned track, uint32_t sample, struct time_interval interval);
 
-/* The same for values that are known only to be from within `interval`, as those of a whole capture are. */
+/* Returns the index of the interval, adding it if it is new. */
+uint32_t times_add_interval(struct times *times, struct time_interval interval);
+
+/* As times_add_instant, for values that are known only to be from within `interval`, as those of a whole
+ * capture are. */
 void times_add_spread(struct times *times, unsigned track, uint32_t sample, struct time_interval interval,
                       uint64_t weight);
+
+/* Adds the entries of `from`, `delay` later, to the samples that `sample_of` gives for its own. Those for
+ * which that is NONE are left out. */
+void times_add_all(struct times *times, const struct times *from, const uint32_t *sample_of, int64_t delay);
 
 /* Returns the nanoseconds to which times are rounded down. */
 static inline int64_t times_resolution(const struct times *times)

@@ -3,6 +3,7 @@
 #include "analysis/query/label_test.h"
 #include "engine.h"
 #include "ptui/base/text.h"
+#include "ptui/profile/series.h"
 
 /* One metric's values, by sample. */
 struct column {
@@ -61,6 +62,18 @@ static bool apply_range(struct result *result, struct side *side, const char *na
     return true;
 }
 
+static struct coverage coverage_of(const struct side *side, struct time_interval range)
+{
+    const struct times *times = &side->profile->times;
+    return series_coverage(times,
+                           (struct time_interval){times->first + range.start, times->first + range.end});
+}
+
+static int64_t duration_of(struct coverage coverage)
+{
+    return coverage.of_snapshots ? 0 : coverage.nanos;
+}
+
 /* Each profile's range counts from its own first sample. */
 static bool apply_time(struct result *result, const struct task *task, struct error *error)
 {
@@ -68,13 +81,14 @@ static bool apply_time(struct result *result, const struct task *task, struct er
     const struct filters *filters = &summary->query.filters;
     if (!apply_range(result, &result->sides[AFTER], "time", filters->time, &summary->range, task, error))
         return false;
-    summary->duration_nanos = time_length(summary->range);
+    summary->duration_nanos = duration_of(coverage_of(&result->sides[AFTER], summary->range));
     if (result->side_count == 1 || filters->base_time)
         return true;
     if (!apply_range(result, &result->sides[BEFORE], "time", filters->time, &summary->base_range, task,
                      error))
         return false;
-    summary->base_duration_nanos = summary->base ? time_length(summary->base_range) : 0;
+    summary->base_duration_nanos =
+        summary->base ? duration_of(coverage_of(&result->sides[BEFORE], summary->base_range)) : 0;
     return true;
 }
 
@@ -83,25 +97,32 @@ static bool apply_base_time(struct result *result, const struct task *task, stru
     struct summary *summary = &result->summary;
     const struct filters *filters = &summary->query.filters;
     struct side *base = &result->sides[BEFORE];
-    summary->duration_nanos = time_length(summary->range);
+    const struct coverage own = coverage_of(&result->sides[AFTER], summary->range);
+    struct coverage other;
     if (!text_equal(filters->base_time, TIME_REST)) {
         if (!apply_range(result, base, "base_time", filters->base_time, &summary->base_range, task, error))
             return false;
-        summary->base_duration_nanos = time_length(summary->base_range);
+        other = coverage_of(base, summary->base_range);
     } else if (!filters->time) {
         return times_check(base->profile, base->metric, error) &&
                error_usage(error,
                            "base_time=" TIME_REST " needs a range to be the rest of, such as time=1s..2s");
     } else {
-        summary->base_duration_nanos = profile_extent(base->profile).end - summary->duration_nanos;
-        if (!summary->base_duration_nanos)
+        other = coverage_of(base, profile_extent(base->profile));
+        other.nanos -= own.nanos;
+        if (!other.nanos)
             return error_set(error, "%s: time=%s is all of it, which leaves no rest to compare with",
                              base->profile->name, filters->time);
         keep_rest(base, &result->sides[AFTER]);
     }
+    if (!own.nanos || !other.nanos)
+        return error_set(error, "%s: %s lies between two captures, so there is nothing to compare",
+                         base->profile->name, own.nanos ? filters->base_time : filters->time);
+    summary->duration_nanos = duration_of(own);
+    summary->base_duration_nanos = duration_of(other);
     summary->scales_to_range = !summary->query.normalize && !summary->query.mean;
     if (summary->scales_to_range)
-        side_scale(base, (double)summary->duration_nanos / (double)summary->base_duration_nanos, NULL);
+        side_scale(base, (double)own.nanos / (double)other.nanos, NULL);
     return true;
 }
 

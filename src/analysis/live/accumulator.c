@@ -8,9 +8,12 @@
 #include "ptui/base/text.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/merge.h"
+#include "ptui/profile/series.h"
 #include "ptui/profile/truncation.h"
 
 enum block { INCOMING, LATEST, FIRST, SUM, BLOCKS };
+
+enum { ENTRIES_PER_STACK = 10 }; /* of the times */
 
 /* A few stacks can lose counts to a twin that is written differently; a restart loses more. */
 static const double restart_share = 0.05;
@@ -28,8 +31,10 @@ struct accumulator {
     struct profile *rows;
     size_t metric_count, most_stacks;
     bool by_source, has_folded;
-    struct intern lost_keys; /* of the labels that old rows have given up */
-    struct intern sources;   /* the first is "", for samples without the label */
+    bool lacks_dates, has_halved;  /* of the times */
+    struct time_interval interval; /* of the latest capture */
+    struct intern lost_keys;       /* of the labels that old rows have given up */
+    struct intern sources;         /* the first is "", for samples without the label */
     VEC(struct program) programs;
     index_vec program_of; /* by row */
     struct span first, latest, sum;
@@ -74,7 +79,8 @@ static void clear(struct accumulator *accumulator)
     intern_free(&accumulator->sources);
     vec_free(&accumulator->programs);
     vec_free(&accumulator->program_of);
-    accumulator->has_folded = false;
+    accumulator->has_folded = accumulator->lacks_dates = accumulator->has_halved = false;
+    accumulator->interval = (struct time_interval){0};
     accumulator->first = accumulator->latest = accumulator->sum = (struct span){0};
     accumulator->state = (struct accumulator_state){0};
 }
@@ -103,14 +109,20 @@ static bool has_same_metrics(const struct accumulator *accumulator, const struct
     return same;
 }
 
-/* Returns a profile that borrows the stacks of `model`, with `count` metrics and values of zero. */
-static struct profile borrow_stacks(const struct profile *model, size_t count)
+/* Returns a profile that borrows the stacks of `model`, with `count` metrics, which repeat after `width`, and
+ * values of zero. It is a series without entries. */
+static struct profile borrow_stacks(const struct profile *model, size_t count, size_t width)
 {
     struct profile view = *model;
     view.metrics.items = memory_zeroed(count, sizeof *view.metrics.items);
     view.metrics.count = count;
-    for (size_t i = 0; i < count; i++)
-        view.metrics.items[i] = model->metrics.items[i % model->metrics.count];
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t metric = (uint32_t)(i % width);
+        view.metrics.items[i] = model->metrics.items[metric];
+        view.metrics.items[i].time_tracks = (uint8_t)(1U << series_track(model, metric));
+        view.metrics.items[i].counts_entries = false;
+    }
+    view.times = (struct times){.is_series = true};
     view.values.count = count * profile_sample_count(model);
     view.values.items = memory_zeroed(view.values.count, sizeof *view.values.items);
     view.notes.count = view.comments.count = 0;
@@ -196,7 +208,19 @@ static void find_restarts(struct accumulator *accumulator, size_t metric)
     free(tallies);
 }
 
-static bool post_row(const struct accumulator *accumulator, size_t row, const enum accrual *accruals)
+/* What a cumulative count gained, it gained since the capture before. */
+static void keep_time(const struct accumulator *accumulator, size_t row, uint32_t metric, int64_t gain,
+                      struct time_interval interval, enum accrual accrual)
+{
+    if (accrual == ACCRUAL_CUMULATIVE && accumulator->interval.end)
+        interval.start =
+            accumulator->interval.end < interval.start ? accumulator->interval.end : interval.start;
+    if (gain > 0 && !accumulator->lacks_dates && series_track(accumulator->rows, metric) == metric)
+        times_add_spread(&accumulator->rows->times, metric, (uint32_t)row, interval, (uint64_t)gain);
+}
+
+static bool post_row(const struct accumulator *accumulator, size_t row, const enum accrual *accruals,
+                     struct time_interval interval)
 {
     const struct program *program = &accumulator->programs.items[accumulator->program_of.items[row]];
     int64_t *incoming = cells(accumulator, row, INCOMING), *latest = cells(accumulator, row, LATEST),
@@ -207,6 +231,7 @@ static bool post_row(const struct accumulator *accumulator, size_t row, const en
         if (accruals[metric] == ACCRUAL_CUMULATIVE && program->changed && !program->restarted)
             overflows |= __builtin_sub_overflow(gain, program->known ? latest[metric] : gain, &gain);
         overflows |= __builtin_add_overflow(sum[metric], gain, &sum[metric]);
+        keep_time(accumulator, row, (uint32_t)metric, gain, interval, accruals[metric]);
         if (!program->known || program->restarted)
             first[metric] = incoming[metric];
         latest[metric] = incoming[metric];
@@ -330,9 +355,19 @@ static bool post(struct accumulator *accumulator, const struct profile *capture)
         if (accruals[metric] == ACCRUAL_CUMULATIVE)
             find_restarts(accumulator, metric);
     }
+    accumulator->lacks_dates |= capture->time_nanos <= 0 || capture->time_nanos == INT64_MAX ||
+                                accumulator->metric_count > TIMES_TRACKS;
+    const struct time_interval interval =
+        accumulator->lacks_dates ? accumulator->interval : series_interval(capture);
+    struct times *times = &accumulator->rows->times;
+    if (capture->duration_nanos > 0 && !accumulator->lacks_dates)
+        times_add_interval(times, interval);
     bool ok = true;
     for (size_t row = 0; ok && row < accumulator->program_of.count; row++)
-        ok = post_row(accumulator, row, accruals);
+        ok = post_row(accumulator, row, accruals, interval);
+    accumulator->interval = interval;
+    while (times->count > ENTRIES_PER_STACK * accumulator->most_stacks && series_halve(times))
+        accumulator->has_halved = true;
     free(accruals);
     count_capture(accumulator, (struct span){capture->time_nanos, capture->duration_nanos});
     return ok && give_up_labels(accumulator) && fold_rare_stacks(accumulator);
@@ -343,7 +378,7 @@ bool accumulator_add(struct accumulator *accumulator, const struct profile *capt
     if (!has_same_metrics(accumulator, capture))
         clear(accumulator);
     const size_t count = accumulator->metric_count = capture->metrics.count;
-    struct profile view = borrow_stacks(capture, BLOCKS * count);
+    struct profile view = borrow_stacks(capture, BLOCKS * count, count);
     for (size_t row = 0; row < profile_sample_count(capture); row++)
         memcpy(view.values.items + (row * BLOCKS + INCOMING) * count, capture->values.items + row * count,
                count * sizeof(int64_t));
@@ -368,7 +403,9 @@ static struct profile *extract(const struct accumulator *accumulator, const stru
                                enum block wanted, struct span span, struct error *error)
 {
     const size_t count = accumulator->metric_count;
-    struct profile view = borrow_stacks(accumulator->rows, count);
+    struct profile view = borrow_stacks(accumulator->rows, count, count);
+    if (wanted == SUM && !accumulator->lacks_dates && !accumulator->state.overlaps)
+        view.times = accumulator->rows->times;
     for (uint32_t metric = 0; metric < count; metric++) {
         const enum accrual accrual = metric_accrual(latest, metric);
         const bool adds_up =
@@ -431,6 +468,9 @@ struct profile *accumulator_sum(const struct accumulator *accumulator, const str
         return NULL;
     inherit_notes(sum, latest);
     note_lost_labels(sum, &accumulator->lost_keys);
+    if (accumulator->has_halved)
+        profile_add_note(sum, "coarse-times",
+                         "To bound memory, the timeline has joined earlier captures into longer intervals.");
     if (accumulator->has_folded)
         profile_add_note(
             sum, "merge",

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "formats/common/slice.h"
-#include "ptui/formats/json/input.h"
+#include "ptui/formats/json/common/input.h"
 #include "ptui/io/lines.h"
 
 enum { MOST_RESULTS = 1000000 };

@@ -4,10 +4,10 @@
 
 #include <inttypes.h>
 
-#include "call_tree.h"
+#include "formats/json/common/call_tree.h"
+#include "formats/json/speedscope/speedscope.h"
+#include "formats/json/v8/v8.h"
 #include "ptui/base/text.h"
-#include "speedscope.h"
-#include "v8.h"
 
 enum { QUOTED_LENGTH = 120, QUOTED_KEYS = 4 };
 
@@ -188,7 +188,7 @@ bool json_profile_read(const struct read_context *context)
     bool ok =
         is_profile(&document) ? !input->failed && skip_rest(lines, error) : refuse_other(&document, error);
     if (ok && document.v8.is_evident)
-        ok = v8_build(&document.v8, context->builder, call_tree_most_frames(lines->stream), error);
+        ok = v8_build(&document.v8, 1, context->builder, call_tree_most_frames(lines->stream), error);
     else if (ok)
         ok = speedscope_build(&document.speedscope, context->builder, call_tree_most_frames(lines->stream),
                               error);

@@ -2,7 +2,7 @@
 #include "parts.h"
 #include "ptui/base/extras.h"
 #include "ptui/base/text.h"
-#include "ptui/formats/json/input.h"
+#include "ptui/formats/json/common/input.h"
 #include "ptui/io/url.h"
 
 static void put_varint(struct buffer *message, uint64_t value)

@@ -5,6 +5,7 @@
 #include "ptui/profile/edit.h"
 #include "ptui/profile/merge.h"
 #include "ptui/profile/runs.h"
+#include "ptui/profile/series.h"
 #include "workspace/load/source_labels.h"
 
 /* Mutex and block profiles have the same types, but their sum means nothing: each has its own pile. */
@@ -58,6 +59,8 @@ static void sum_batch(void *argument)
             continue;
         const enum pile pile = profile ? pile_of(profile) : PILE_USUAL;
         member->is_block = pile == PILE_BLOCK;
+        if (profile && member->run == NONE)
+            series_begin(profile);
         if (profile && batch->labels)
             source_labels_add(profile, batch->labels[i]);
         if (profile && member->run != NONE)
@@ -148,6 +151,8 @@ struct profile *sum_load(const char *const *sources, size_t count, const char **
     struct profile *sum = fleet_fetch(members, count, binaries, task, error)
                               ? sum_members(members, label_key ? labels : NULL, count, binaries, task, error)
                               : NULL;
+    if (sum)
+        series_settle(sum);
     if (sum && label_key)
         *label_key = source_labels_settle(sum);
     if (sum)

@@ -1,5 +1,5 @@
 /* yajl pushes the tokens of one piece of the stream into a queue, from which the readers pull. */
-#include "ptui/formats/json/input.h"
+#include "ptui/formats/json/common/input.h"
 
 #include <inttypes.h>
 #include <math.h>

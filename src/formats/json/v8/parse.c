@@ -189,4 +189,5 @@ void v8_free(struct v8 *v8)
     vec_free(&v8->links);
     vec_free(&v8->samples);
     vec_free(&v8->times);
+    vec_free(&v8->lengths);
 }

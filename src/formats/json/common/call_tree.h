@@ -1,6 +1,6 @@
 /* Turning a tree of calls, whose frames are given by name, into a profile's stacks. */
-#ifndef PTUI_SRC_FORMATS_JSON_CALL_TREE_H
-#define PTUI_SRC_FORMATS_JSON_CALL_TREE_H
+#ifndef PTUI_SRC_FORMATS_JSON_COMMON_CALL_TREE_H
+#define PTUI_SRC_FORMATS_JSON_COMMON_CALL_TREE_H
 
 #include "ptui/base/buffer.h"
 #include "ptui/base/idmap.h"
@@ -31,7 +31,7 @@ struct call_tree {
     VEC(struct call) calls;
     struct idmap anonymous; /* by name: the first function to get it */
     struct buffer name, path;
-    bool sums_samples; /* equal ones become one. Their sum must fit. */
+    bool sums_samples; /* equal ones become one */
 };
 
 /* Returns a line or column that is `number`, or 0 if it cannot be one. */
@@ -53,9 +53,9 @@ uint32_t call_tree_location(struct call_tree *tree, uint32_t function, int32_t l
 uint64_t call_tree_most_frames(const struct stream *input);
 
 /* Adds the sample, whose stack is what the builder's holds, then `call`, which may be NONE, and its callers.
- * Fails past `most_frames` in all. */
-bool call_tree_add_sample(struct call_tree *tree, uint32_t call, struct builder_sample sample,
-                          uint64_t most_frames, struct error *error);
+ * Returns it; or NONE, with the error set, past `most_frames` in all. */
+uint32_t call_tree_add_sample(struct call_tree *tree, uint32_t call, struct builder_sample sample,
+                              uint64_t most_frames, struct error *error);
 
 void call_tree_free(struct call_tree *tree);
 

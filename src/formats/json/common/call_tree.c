@@ -60,21 +60,23 @@ uint64_t call_tree_most_frames(const struct stream *input)
     return in_proportion < fitting ? in_proportion : fitting;
 }
 
-bool call_tree_add_sample(struct call_tree *tree, uint32_t call, struct builder_sample sample,
-                          uint64_t most_frames, struct error *error)
+uint32_t call_tree_add_sample(struct call_tree *tree, uint32_t call, struct builder_sample sample,
+                              uint64_t most_frames, struct error *error)
 {
     for (; call != NONE; call = tree->calls.items[call].parent)
         if (tree->calls.items[call].location != NONE)
             vec_push(&tree->builder->stack, tree->calls.items[call].location);
     sample.stack = builder_take_stack(tree->builder);
-    if (tree->sums_samples)
-        (void)builder_sum_sample(tree->builder, &sample);
-    else
-        builder_add_sample(tree->builder, &sample);
-    if (tree->builder->profile->stacks.count <= most_frames)
-        return true;
-    return error_set(error, "has calls nested so deeply that its stacks would fill the memory: record it "
-                            "again with a limit on their depth");
+    const uint32_t added =
+        (tree->sums_samples ? builder_sum_sample : builder_add_sample)(tree->builder, &sample);
+    if (added != NONE && tree->builder->profile->stacks.count <= most_frames)
+        return added;
+    error_format(error, false,
+                 added == NONE
+                     ? "has weights that add up to more than 64 bits can hold"
+                     : "has calls nested so deeply that its stacks would fill the memory: record it "
+                       "again with a limit on their depth");
+    return NONE;
 }
 
 void call_tree_free(struct call_tree *tree)

@@ -1,9 +1,9 @@
 /* Shortening very deep recursion. A call tree takes room for each call, but its stacks take the square of its
  * depth. */
-#ifndef PTUI_SRC_FORMATS_JSON_RECURSION_H
-#define PTUI_SRC_FORMATS_JSON_RECURSION_H
+#ifndef PTUI_SRC_FORMATS_JSON_SPEEDSCOPE_RECURSION_H
+#define PTUI_SRC_FORMATS_JSON_SPEEDSCOPE_RECURSION_H
 
-#include "call_tree.h"
+#include "formats/json/common/call_tree.h"
 
 /* So many frames at the root of a stack are never changed. */
 enum { RECURSION_KEPT_DEPTH = 256 };

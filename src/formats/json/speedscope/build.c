@@ -20,6 +20,7 @@ struct building {
     struct column columns[QUANTITY_COUNT];
     bool counts_samples; /* in metric 0 */
     bool *is_marker;     /* by frame */
+    uint32_t *sample_of; /* by node */
     uint64_t most_frames;
     struct error *error;
 };
@@ -108,6 +109,7 @@ static void add_metrics(struct building *building)
             profile_add_known_metric(profile, "wall", "nanoseconds", MEANS_WALL);
         else
             profile_add_metric(profile, "time", "nanoseconds");
+        vec_last(&profile->metrics).time_tracks = quantity == QUANTITY_TIME ? 0 : TIMES_EMPTY_TRACK;
     }
     if (file->active >= 0 && (uint64_t)file->active < file->threads.count)
         profile->default_type =
@@ -230,7 +232,9 @@ static bool add_thread(struct building *building, size_t index)
             is_marked ? label(builder, name, file->frames.items[node->frame].name) : plain_labels;
         const struct builder_sample sample = {
             .values = values, .value_count = profile->metrics.count, .labels = labels};
-        if (!call_tree_add_sample(&building->tree, at, sample, building->most_frames, building->error))
+        building->sample_of[at] =
+            call_tree_add_sample(&building->tree, at, sample, building->most_frames, building->error);
+        if (building->sample_of[at] == NONE)
             return false;
     }
     /* A sampled profile's end is commonly just the sum of its weights. */
@@ -256,9 +260,13 @@ bool speedscope_build(const struct speedscope *file, struct builder *builder, ui
     building.is_marker = find_markers(file);
     add_calls(&building);
     shorten_stacks(&building);
+    building.sample_of = memory_indexes(file->nodes.count);
     bool ok = true;
     for (size_t i = 0; ok && i < file->threads.count; i++)
         ok = add_thread(&building, i);
+    if (ok)
+        times_add_all(&file->profile->times, &file->times, building.sample_of, 0);
+    free(building.sample_of);
     call_tree_free(&building.tree);
     free(building.is_marker);
     return ok;

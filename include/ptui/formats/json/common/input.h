@@ -1,7 +1,7 @@
 /* One JSON value from a stream, a token at a time. After a failure every call does nothing and finds
  * nothing, so a reader need only check `failed` at its end. A null counts as a value left out. */
-#ifndef PTUI_FORMATS_JSON_INPUT_H
-#define PTUI_FORMATS_JSON_INPUT_H
+#ifndef PTUI_FORMATS_JSON_COMMON_INPUT_H
+#define PTUI_FORMATS_JSON_COMMON_INPUT_H
 
 #include "ptui/base/buffer.h"
 #include "ptui/base/vec.h"

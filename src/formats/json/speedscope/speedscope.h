@@ -1,10 +1,10 @@
-/* speedscope's format: speedscope_parse.c adds each of the file's profiles up into a tree, and
- * speedscope_build.c makes one profile of them once the frames, which may come last, are known. */
-#ifndef PTUI_SRC_FORMATS_JSON_SPEEDSCOPE_H
-#define PTUI_SRC_FORMATS_JSON_SPEEDSCOPE_H
+/* speedscope's format: parse.c adds each of the file's profiles up into a tree, and
+ * build.c makes one profile of them once the frames, which may come last, are known. */
+#ifndef PTUI_SRC_FORMATS_JSON_SPEEDSCOPE_SPEEDSCOPE_H
+#define PTUI_SRC_FORMATS_JSON_SPEEDSCOPE_SPEEDSCOPE_H
 
-#include "call_tree.h"
-#include "ptui/formats/json/input.h"
+#include "formats/json/common/call_tree.h"
+#include "ptui/formats/json/common/input.h"
 
 enum quantity { QUANTITY_PLAIN, QUANTITY_BYTES, QUANTITY_TIME, QUANTITY_COUNT };
 
@@ -33,6 +33,7 @@ struct speedscope {
     VEC(struct call_site) frames;
     VEC(struct speedscope_thread) threads;
     VEC(struct speedscope_node) nodes;
+    struct times times; /* whose samples are nodes */
     uint32_t frames_needed;
     uint64_t neediest_line; /* of the file: it has the highest index of a frame */
 };

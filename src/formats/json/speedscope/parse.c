@@ -5,6 +5,12 @@
 #include "ptui/base/units.h"
 #include "speedscope.h"
 
+/* A time for which a node was on top, in the profile's unit, which may come later in the file. */
+struct visit {
+    double start, length; /* the former from the first event */
+    uint32_t node;
+};
+
 /* One of the file's profiles, while it is read. */
 struct reading {
     struct speedscope *file;
@@ -15,7 +21,8 @@ struct reading {
     VEC(long double) weights;
     uint32_t open; /* the node that the events have reached */
     size_t events;
-    long double at, start, end;
+    VEC(struct visit) visits;
+    long double at, first_at, start, end;
     bool has_type;
 };
 
@@ -66,8 +73,11 @@ static void take_weight(struct reading *reading)
 /* Time with no frame open is not counted. */
 static void advance_to(struct reading *reading, long double at)
 {
-    if (reading->open != reading->thread.first_node)
+    if (reading->open != reading->thread.first_node && at > reading->at) {
         reading->file->nodes.items[reading->open].weight += at - reading->at;
+        vec_push(&reading->visits, (struct visit){(double)(reading->at - reading->first_at),
+                                                  (double)(at - reading->at), reading->open});
+    }
     reading->at = at;
 }
 
@@ -88,6 +98,7 @@ static void apply_event(struct reading *reading, bool opens, uint32_t frame, lon
                     reading->events, frame, open.frame);
     if (reading->input->failed)
         return;
+    reading->first_at = reading->events == 1 ? at : reading->first_at;
     advance_to(reading, at);
     reading->open = opens ? child_of(reading, reading->open, frame) : open.parent;
 }
@@ -169,6 +180,27 @@ static void take_thread_member(struct reading *reading)
         json_skip(input);
 }
 
+static void add_time(const struct reading *reading, uint32_t node, long double start, long double length)
+{
+    const long double size = reading->thread.unit_size;
+    if (reading->thread.quantity == QUANTITY_TIME && length > 0 && (fabsl(start) + length) * size < 0x1p62L)
+        times_add_lasting(&reading->file->times, 0, node,
+                          (struct time_interval){llroundl(start * size), llroundl((start + length) * size)});
+}
+
+/* Samples have no times of their own: each begins where the one before it ends. */
+static void add_times(const struct reading *reading)
+{
+    long double at = isnan(reading->start) ? 0 : reading->start;
+    for (size_t i = 0; i < reading->samples.count; at += reading->weights.items[i++])
+        add_time(reading, reading->samples.items[i], at, reading->weights.items[i]);
+    for (size_t i = 0; i < reading->visits.count; i++) {
+        const struct visit *visit = &reading->visits.items[i];
+        add_time(reading, visit->node, reading->first_at + visit->start, visit->length);
+    }
+    reading->file->times.lacks_gaps |= reading->samples.count && reading->thread.quantity == QUANTITY_TIME;
+}
+
 static void finish_thread(struct reading *reading)
 {
     struct speedscope *file = reading->file;
@@ -194,6 +226,7 @@ static void finish_thread(struct reading *reading)
             "until the end of their profile.",
             file->profile->name);
     }
+    add_times(reading);
     reading->thread.span = fmaxl(reading->end - reading->start, 0);
     reading->thread.end_node = (uint32_t)file->nodes.count;
     vec_push(&file->threads, reading->thread);
@@ -216,6 +249,7 @@ static void take_thread(struct speedscope *file, struct json_input *input)
     idmap_free(&reading.children);
     vec_free(&reading.samples);
     vec_free(&reading.weights);
+    vec_free(&reading.visits);
 }
 
 static void take_frame(struct speedscope *file, struct json_input *input)
@@ -275,4 +309,5 @@ void speedscope_free(struct speedscope *file)
     vec_free(&file->frames);
     vec_free(&file->threads);
     vec_free(&file->nodes);
+    times_free(&file->times);
 }
