@@ -22,6 +22,8 @@ static struct query random_query(uint64_t *dice)
     query.detail = roll(dice, DETAIL_COUNT);
     query.filters.focus = patterns[roll(dice, COUNT_OF(patterns))];
     query.filters.hide = patterns[roll(dice, COUNT_OF(patterns))];
+    query.filters.time = roll(dice, 8) ? NULL : "25%..60%";
+    query.filters.base_time = query.filters.time && roll(dice, 2) ? "rest" : NULL;
     query.mine = !roll(dice, 4);
     query.reattach = !roll(dice, 3);
     query.mean = !roll(dice, 8);
@@ -59,7 +61,7 @@ static void write_report(struct session *session, struct result *result, uint64_
 
 static void draw_panes(struct session *session, struct query query, uint64_t *dice)
 {
-    static const char keys[] = "112233445566\n\n\n\x1bjjjG*lcCRAsSvdomMTfixu] ";
+    static const char keys[] = "112233445566777\n\n\n\x1bjjjG*lcCRAsSvdomMTfixu] b+-";
     struct error error;
     struct ui *ui = ui_create(session, &(struct ui_options){.query = query}, &error);
     if (!ui)

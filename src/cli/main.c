@@ -17,8 +17,8 @@ enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_OVER_LIMIT =
 static bool show_screen(const struct command *command, const struct settings *settings,
                         struct session *session, struct error *error)
 {
-    const struct ui_options options = {command->query, command->report.sort, command->report.unfold,
-                                       settings->keys};
+    const struct ui_options options = {command->query, command->report.sort, command->chose_sort,
+                                       command->report.unfold, settings->keys};
     struct ui *ui = ui_create(session, &options, error);
     const bool ok =
         ui && term_run(ui, (struct term_options){command->mouse, locale_is_utf8(), settings->theme}, error);

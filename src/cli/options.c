@@ -146,6 +146,7 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
         return error_usage(error, "unknown option %.*s; ptui --help lists them", (int)strcspn(argument, "="),
                            argument);
     parser->command->chose_source_label |= text_equal(option->name, "source_label");
+    parser->command->chose_sort |= text_is_one_of(option->name, "flat cum");
     if (option_needs_value(option))
         take_value(parser);
     if (text_equal(option->name, "fail_above") && parser->value &&

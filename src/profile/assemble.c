@@ -38,6 +38,13 @@ void profile_add_known_metric(struct profile *profile, const char *type, const c
     vec_last(&profile->metrics).meaning = meaning;
 }
 
+struct metric *profile_add_metric_of(struct profile *profile, const struct metric_kind *kind)
+{
+    profile_add_known_metric(profile, kind->type, kind->unit, kind->meaning);
+    vec_last(&profile->metrics).words = &kind->words;
+    return &vec_last(&profile->metrics);
+}
+
 void profile_set_period(struct profile *profile, const char *type, const char *unit, int64_t period)
 {
     profile->period_type = profile_intern(profile, type);

@@ -8,6 +8,14 @@ const char *profile_binary(const struct profile *profile, uint32_t location)
     return mapping == NONE ? "" : profile_text(profile, profile->mappings.items[mapping].file);
 }
 
+const char *profile_label_text(const struct profile *profile, uint32_t set, const char *key)
+{
+    for (uint32_t at = profile->label_starts.items[set]; at < profile->label_starts.items[set + 1]; at++)
+        if (strcmp(profile_text(profile, profile->labels.items[at].key), key) == 0)
+            return profile_text(profile, profile->labels.items[at].text);
+    return NULL;
+}
+
 uint32_t profile_find_metric(const struct profile *profile, const char *type)
 {
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++)

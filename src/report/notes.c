@@ -40,6 +40,10 @@ static void write_json_notes(struct json *json, const struct report *report, con
         json_text(json, "id", note->id);
         json_optional_integer(json, "value", result_divided(report->result, note->value), note->has_value);
         json_text(json, "text", note->text);
+        if (note->evidence.view == EVIDENCE_TIME) {
+            json_integer(json, "start_nanos", note->evidence.range.start);
+            json_integer(json, "end_nanos", note->evidence.range.end);
+        }
         if (!of_summary)
             json_bool(json, "warning", note->level == NOTE_WARNING);
         json_end_object(json);

@@ -232,6 +232,8 @@ static void write_buckets(const struct chart *chart)
     fprintf(out, "Timeline: %zu bucket%s of %s, timed from the first sample\n", chart->width,
             text_plural(chart->width),
             fraction_for_scripts((double)span_of(chart) / (double)chart->width, nanoseconds, NULL).text);
+    if (result_summary(chart->report->result)->subject->times.lacks_gaps)
+        fputs("The file gives only the samples' order, so they stand end to end, without gaps\n", out);
     fprintf(out, "%10s %10s  %*s %s\n", "from", "value", BAR_WIDTH, "", "most of it in");
     int64_t *buckets = whole_buckets(chart);
     const uint64_t peak = peak_of(buckets, chart->width, 0);

@@ -38,6 +38,7 @@ struct ui *ui_create(struct session *session, const struct ui_options *options, 
                       .panes = panes,
                       .keys = options->keys,
                       .first_sort = options->sort,
+                      .keeps_sort = options->chose_sort,
                       .starts_unfolded = options->unfold,
                       .selected_node = NONE,
                       .follows_verdict = true,
@@ -54,6 +55,14 @@ struct ui *ui_create(struct session *session, const struct ui_options *options, 
         query.metric = session_metric_name(session, other);
         ui_say(ui, "The default metric, %s, is empty, so this is %s. Press m for the others.",
                profile_metric_type(profile, usual), profile_metric_type(profile, other));
+    }
+    uint32_t metric = 0;
+    struct error ignored;
+    if (!query.filters.tagignore && metric_resolve(profile, query.metric, &metric, &ignored) &&
+        metric_has_waits(profile, metric)) {
+        const char *effect = ui_choose_metric(ui, &query, metric);
+        if (*effect && !ui->message.length)
+            ui_say(ui, "%s", effect + 1);
     }
     session->listener = (struct session_listener){ui_notify, ui};
     if (!session_start(session, &query, error)) {

@@ -17,9 +17,10 @@ struct driver *driver_open(const char *arguments, int width, int height)
     if (command_parse(command, (int)driver->arguments.count, driver->arguments.items, &error) &&
         sources_expand(&command->session, false, &command->texts, &error) &&
         session_load(driver->session, &command->session, NULL, &error))
-        driver->ui = ui_create(
-            driver->session,
-            &(struct ui_options){command->query, command->report.sort, command->report.unfold}, &error);
+        driver->ui = ui_create(driver->session,
+                               &(struct ui_options){command->query, command->report.sort, command->chose_sort,
+                                                    command->report.unfold},
+                               &error);
     if (!driver->ui)
         fail_because(__FILE__, __LINE__, "cannot open", arguments, error.message);
     ui_resize(driver->ui, height, width);

@@ -150,8 +150,8 @@ void sketch_write(const char *path, const char *sketch)
             add_types(&encoder, rest);
         else if (text_starts(line.bytes, "drop ") || text_starts(line.bytes, "keep "))
             put_number(&encoder.out, *line.bytes == 'd' ? 7 : 8, string_up_to(&encoder, rest, ""));
-        else if (text_starts(line.bytes, "duration "))
-            put_number(&encoder.out, 10, strtoull(rest, NULL, 10));
+        else if (text_starts(line.bytes, "duration ") || text_starts(line.bytes, "date "))
+            put_number(&encoder.out, line.bytes[1] == 'u' ? 10 : 9, strtoull(rest, NULL, 10));
         else
             add_sample(&encoder, line.bytes);
     }

@@ -1,7 +1,7 @@
 /* Profiles written as text, and encoded here without ptui's help.
  *
  *     types samples/count cpu/nanoseconds      (optional; cpu/nanoseconds otherwise)
- *     drop PATTERN, keep PATTERN, duration N   (optional)
+ *     drop PATTERN, keep PATTERN, duration N, date N   (optional)
  *     main@app.c:9 walk:5 +hash ? = 1 50 # tenant=acme size:64:bytes
  *
  * A stack is written root first. +f is inlined into the frame before it, ? has no name, and f^3 starts

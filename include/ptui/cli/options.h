@@ -18,8 +18,8 @@ struct command {
     const char *completion;       /* the shell to write a script for; or NULL */
     bool mouse, ignored;
     bool help, version, catalog;
-    bool chose_report, chose_source_label; /* outright, rather than by default */
-    struct arena texts;                    /* the sources that lists name */
+    bool chose_report, chose_sort, chose_source_label; /* outright, rather than by default */
+    struct arena texts;                                /* the sources that lists name */
     const char *ignored_text;
 };
 

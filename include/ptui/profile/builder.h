@@ -22,6 +22,16 @@ void profile_add_metric(struct profile *profile, const char *type, const char *u
 void profile_add_known_metric(struct profile *profile, const char *type, const char *unit,
                               enum meaning meaning);
 
+/* A metric as a row of a reader's constant table. */
+struct metric_kind {
+    const char *type, *unit;
+    enum meaning meaning;
+    struct metric_words words;
+};
+
+/* Adds a metric of that kind, which must be a constant, and returns it until the next. */
+struct metric *profile_add_metric_of(struct profile *profile, const struct metric_kind *kind);
+
 /* Says that a sample was taken for every `period` units of `type`. */
 void profile_set_period(struct profile *profile, const char *type, const char *unit, int64_t period);
 

@@ -30,12 +30,21 @@ enum meaning {
     MEANS_OTHER,
 };
 
+/* How to speak of a metric, where its reader knows better than its meaning says. Any text may be NULL. */
+struct metric_words {
+    const char *quantity;    /* "time waiting for the network" */
+    const char *explanation; /* whole sentences */
+    const char *item;        /* what a count is of, in the plural */
+    bool is_minor;           /* the key that goes through the metrics passes over it */
+};
+
 struct metric {
     uint32_t type, unit; /* text */
     int64_t total;       /* of the values' magnitudes */
     bool overflows;      /* that total does not fit, so no sum of this metric can be trusted */
     bool has_meaning;    /* its reader knew it. Ask metric_meaning, which guesses where that is false. */
     enum meaning meaning;
+    const struct metric_words *words; /* a constant, or NULL */
     uint8_t time_tracks; /* a bit for each track of the times that says when its values arose; 0 means 1 */
     bool counts_entries; /* each entry of the times added one to it, whatever its weight */
 };
@@ -215,6 +224,15 @@ static inline const char *profile_metric_unit(const struct profile *profile, uin
 {
     return profile_text(profile, profile->metrics.items[metric].unit);
 }
+
+static inline struct metric_words profile_metric_words(const struct profile *profile, uint32_t metric)
+{
+    const struct metric_words *words = profile->metrics.items[metric].words;
+    return words ? *words : (struct metric_words){0};
+}
+
+/* Returns the text of the set's first label with that key, or NULL. */
+const char *profile_label_text(const struct profile *profile, uint32_t set, const char *key);
 
 /* Returns the path of the binary that holds `location`, or "". */
 const char *profile_binary(const struct profile *profile, uint32_t location);

@@ -11,6 +11,7 @@ enum advice_topic {
     ADVICE_UNSTATED_TIME,   /* what decides whether a time includes waiting */
     ADVICE_RUNTIME_NAME,    /* what to call the code that OWNER_RUNTIME has */
     ADVICE_BROKEN_STACKS,   /* how to record whole stacks, where the usual ways do not apply */
+    ADVICE_WAITS,           /* what records why a program waited */
     ADVICE_UNEQUAL_WORK,    /* only for a benchmark that runs for a set time: why, and how to fix its work */
     ADVICE_LEAKS,           /* what a profile of leaks holds, and what to do about them */
     ADVICE_NO_LEAKS,        /* a clause: what it means that such a profile is empty */

@@ -10,7 +10,7 @@
 struct ui_options {
     struct query query;
     enum top_key sort;
-    bool unfold;
+    bool chose_sort, unfold;
     key_aliases keys; /* must outlive the ui */
 };
 

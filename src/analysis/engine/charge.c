@@ -1,5 +1,4 @@
 /* What a sample was for, told from the frames below the user's. */
-#include "analysis/query/label_test.h"
 #include "engine.h"
 #include "ptui/runtimes/thread_waits.h"
 
@@ -49,22 +48,32 @@ uint32_t sample_background(const struct result *result, const struct side *side,
 /* A dump hides the runtime's frames, but states what they would have shown. */
 static enum wait stated_wait(const struct profile *profile, uint32_t sample)
 {
-    const uint32_t set = profile->label_sets.items[sample];
-    for (const struct label *label = labels_begin(profile, set); label < labels_end(profile, set); label++)
-        if (text_equal(profile_text(profile, label->key), GOROUTINE_STATE_KEY))
-            return wait_of_state(profile_text(profile, label->text));
-    return WAIT_NONE;
+    const char *state = profile_label_text(profile, profile->label_sets.items[sample], GOROUTINE_STATE_KEY);
+    return state ? wait_of_state(state) : WAIT_NONE;
+}
+
+/* Returns what a measured wait was for; WAIT_NONE for time spent running. */
+static enum wait measured_wait(const struct result *result, const struct side *side, uint32_t sample)
+{
+    const uint32_t set = side->profile->label_sets.items[sample];
+    const enum wait labelled = thread_wait_of_labels(side->profile, set);
+    const char *state =
+        labelled == WAIT_NONE ? profile_label_text(side->profile, set, GOROUTINE_STATE_KEY) : NULL;
+    if (!state || text_equal(state, "running"))
+        return labelled;
+    if (text_is_one_of(state, "runnable preempted"))
+        return WAIT_CPU;
+    const enum wait shown = climb(result, side, sample).wait, stated = wait_of_state(state);
+    return shown < WAIT_UNKNOWN ? shown : stated;
 }
 
 uint32_t sample_category(const struct result *result, const struct side *side, uint32_t sample)
 {
     const enum meaning meaning = result->summary.meaning;
-    const enum wait labelled =
-        meaning == MEANS_OFF_CPU || meaning == MEANS_WALL
-            ? thread_wait_of_labels(side->profile, side->profile->label_sets.items[sample])
-            : WAIT_NONE;
-    if (labelled != WAIT_NONE)
-        return FIRST_WAIT + labelled;
+    const enum wait measured =
+        meaning == MEANS_OFF_CPU || meaning == MEANS_WALL ? measured_wait(result, side, sample) : WAIT_NONE;
+    if (measured != WAIT_NONE)
+        return FIRST_WAIT + measured;
     struct descent descent = climb(result, side, sample);
     if (meaning == MEANS_GOROUTINES && descent.wait >= WAIT_UNKNOWN) {
         const enum wait stated = stated_wait(side->profile, sample);
@@ -78,4 +87,25 @@ uint32_t sample_category(const struct result *result, const struct side *side, u
     if (descent.starts_in_user)
         return OWN_CODE;
     return descent.cause == CAUSE_NONE && descent.library ? descent.library->library : descent.cause;
+}
+
+/* A goroutine's stack does not show whether it waits for work or for an answer. */
+static enum bearing sample_bearing(const struct result *result, const struct side *side, uint32_t sample)
+{
+    const uint32_t set = side->profile->label_sets.items[sample];
+    if (thread_wait_of_labels(side->profile, set) != WAIT_NONE)
+        return thread_bearing_of_labels(side->profile, set);
+    const enum wait wait = measured_wait(result, side, sample);
+    return wait == WAIT_IDLE                           ? BEARING_IDLE
+           : wait >= WAIT_RECEIVE && wait <= WAIT_COND ? BEARING_DEPENDENT
+                                                       : BEARING_DIRECT;
+}
+
+void filter_bearings(struct result *result)
+{
+    const unsigned dropped = result->summary.query.filters.dropped_bearings;
+    for (struct side *side = result->sides; dropped && side < result->sides + result->side_count; side++)
+        for (uint32_t sample = 0; sample < profile_sample_count(side->profile); sample++)
+            if (side->standing[sample] == SAMPLE_KEPT && dropped >> sample_bearing(result, side, sample) & 1)
+                side->standing[sample] = SAMPLE_FILTERED;
 }

@@ -57,6 +57,7 @@ static bool compute(struct result *result, const struct task *task, struct error
     if (!sides_choose(result, task, error) || !consult_catalog(result, task, error) ||
         !filter_labels(result, error) || !filter_frames(result, task, error))
         return false;
+    filter_bearings(result);
     work_apply(result);
     runs_choose(result);
     if (!sides_check_sums(result, error))

@@ -241,6 +241,9 @@ bool sides_choose(struct result *result, const struct task *task, struct error *
 bool filter_labels(struct result *result, struct error *error);
 bool filter_frames(struct result *result, const struct task *task, struct error *error);
 
+/* Drops the waits whose bearing the query leaves out. */
+void filter_bearings(struct result *result);
+
 /* Counts the operations that the filters leave, and brings the subject to the base's work. */
 void work_apply(struct result *result);
 

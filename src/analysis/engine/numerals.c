@@ -51,9 +51,10 @@ static size_t singular_length(const char *plural)
 struct numeral result_in_words(const struct result *result, int64_t value)
 {
     static const char *const nouns[] = {
-        [MEANS_CPU] = "sample",       [MEANS_WALL] = "sample",          [MEANS_IN_USE] = "object",
-        [MEANS_ALLOCATED] = "object", [MEANS_MUTEX] = "time",           [MEANS_BLOCK] = "time",
-        [MEANS_CONTENTION] = "case",  [MEANS_GOROUTINES] = "goroutine", [MEANS_OTHER] = NULL};
+        [MEANS_CPU] = "sample",       [MEANS_WALL] = "sample",     [MEANS_IN_USE] = "object",
+        [MEANS_ALLOCATED] = "object", [MEANS_OFF_CPU] = "wait",    [MEANS_MUTEX] = "time",
+        [MEANS_BLOCK] = "time",       [MEANS_CONTENTION] = "case", [MEANS_GOROUTINES] = "goroutine",
+        [MEANS_OTHER] = NULL};
     const struct summary *summary = &result->summary;
     struct numeral words = result_for_people(result, value);
     if (summary->ops && summary->unit.family != UNIT_COUNT)
@@ -65,7 +66,8 @@ struct numeral result_in_words(const struct result *result, int64_t value)
     const uint64_t count = summary->ops ? 0 : magnitude(result_divided(result, value));
     const char *noun =
         summary->ops && summary->meaning == MEANS_ALLOCATED ? "alloc" : nouns[summary->meaning];
-    const char *events = metric_event_noun(summary->subject, summary->metric);
+    const char *events = profile_metric_words(summary->subject, summary->metric).item;
+    events = events ? events : metric_event_noun(summary->subject, summary->metric);
     if (summary->unit.family == UNIT_COUNT && events)
         snprintf(words.text + length, sizeof words.text - length, " %.*s",
                  (int)(count == 1 ? singular_length(events) : strlen(events)), events);

@@ -306,7 +306,8 @@ bool metric_is_of_leaks(const struct profile *profile, uint32_t metric)
 bool metric_is_minor(const struct profile *profile, uint32_t metric)
 {
     struct event_metric event;
-    return (event_of_metric(profile, metric, &event) && event.is_detail) ||
+    return profile_metric_words(profile, metric).is_minor ||
+           (event_of_metric(profile, metric, &event) && event.is_detail) ||
            (profile->metrics.count > 2 && metric + 1 < profile->metrics.count &&
             metric_is_event(profile, metric + 1));
 }

@@ -83,6 +83,10 @@ void metric_describe_quantity(struct buffer *out, const struct profile *profile,
     const char *type = profile_metric_type(profile, metric),
                *unit_name = profile_metric_unit(profile, metric);
     const struct unit unit = unit_parse(unit_name);
+    if (profile_metric_words(profile, metric).quantity) {
+        buffer_add(out, profile_metric_words(profile, metric).quantity);
+        return;
+    }
     struct event_metric event;
     if (event_of_metric(profile, metric, &event)) {
         describe_event(out, profile, metric, &event);

@@ -49,6 +49,17 @@ static void add_values(struct timeline *timeline, const struct side *side)
     free(collector.totals);
 }
 
+/* Every wait ends in the scheduler, so the user's function that waits says more. */
+static uint32_t waiting_frame(struct scan *scan)
+{
+    scan_expand(scan);
+    for (size_t i = 0; i < scan->depth; i++)
+        if (!side_is_own_frame(scan->side, scan->frames[i]) &&
+            !(scan->side->frame_flags[scan->frames[i]] & FRAME_FOREIGN))
+            return scan->frames[i];
+    return scan->frames[0];
+}
+
 static void add_leaves(struct timeline *timeline, const struct side *side, const struct task *task)
 {
     uint32_t *leaves = timeline->store->leaves =
@@ -57,7 +68,7 @@ static void add_leaves(struct timeline *timeline, const struct side *side, const
     scan_begin_side(&scan, timeline->result, AFTER, task);
     scan.with_zeros = scan.without_stacks = true; /* a sample outside the range weighs nothing */
     while (scan_next(&scan))
-        leaves[scan.sample] = side->node_of[scan_leaf(&scan)];
+        leaves[scan.sample] = side->node_of[timeline->is_of_waits ? waiting_frame(&scan) : scan_leaf(&scan)];
     scan_end(&scan);
 }
 
@@ -94,6 +105,8 @@ struct timeline *timeline_build(struct result *result, const struct task *task, 
     *timeline = (struct timeline){result_retain(result), profile_extent(side->profile),
                                   times_resolution(&side->profile->times),
                                   .store = memory_zeroed(1, sizeof *timeline->store)};
+    timeline->is_of_waits =
+        meaning_is_waiting(result->summary.meaning) || metric_has_waits(side->profile, side->metric);
     add_values(timeline, side);
     add_leaves(timeline, side, task);
     add_marks(timeline, side->profile);

@@ -5,7 +5,7 @@
 
 #include "store.h"
 
-enum { MOST_GAPS = 4096, SHORTEST_STRETCH = 3 };
+enum { MOST_GAPS = 4096, SHORTEST_STRETCH = 4, MANY_ENTRIES = 20 };
 
 #define SECOND 1e9
 
@@ -237,7 +237,9 @@ static void find_stretches(struct chart *chart, const struct timeline *timeline,
         sampled = top.count ? column : sampled;
         const bool holds = column && (chart->rows.items[0].heights[column] > 0 ||
                                       (column - sampled - 1) * chart->columns.step < period);
-        tops[column] = top.count ? top.nodes[0].node : holds ? tops[column - 1] : NONE;
+        const bool leads =
+            2 * magnitude(top.nodes[0].flat) > magnitude(top.total) || top.entries >= MANY_ENTRIES;
+        tops[column] = top.count ? (leads ? top.nodes[0].node : NONE) : holds ? tops[column - 1] : NONE;
     }
     for (int first = 0, end = 0; first < count; first = end) {
         for (end = first + 1; end < count && tops[end] == tops[first];)
@@ -248,23 +250,50 @@ static void find_stretches(struct chart *chart, const struct timeline *timeline,
     free(tops);
 }
 
-static double *shares_of_marks(struct chart *chart, const char *name)
+/* The names that take most time have rows of their own. */
+static void add_mark_rows(struct chart *chart, const struct timeline *timeline)
 {
-    for (size_t i = 0; i < chart->marks.count; i++)
-        if (chart->marks.items[i].name == name)
-            return chart->marks.items[i].shares;
-    if (chart->marks.count == CHART_MARK_ROWS)
-        vec_last(&chart->marks).name = NULL;
-    else
+    enum { MOST_NAMES = 32 };
+    struct {
+        const char *name;
+        double length;
+    } kinds[MOST_NAMES] = {{0}};
+    size_t count = 0;
+    for (size_t i = 0; i < timeline->marks.count; i++) {
+        size_t kind = 0;
+        while (kind < count && kinds[kind].name != timeline->marks.items[i].name)
+            kind++;
+        if (kind == MOST_NAMES)
+            continue;
+        count += kind == count;
+        kinds[kind].name = timeline->marks.items[i].name;
+        kinds[kind].length += 1 + (double)time_length(timeline->marks.items[i].interval);
+    }
+    for (size_t row = 0; row < count && row < CHART_MARK_ROWS; row++) {
+        size_t longest = 0;
+        for (size_t kind = 1; kind < count; kind++)
+            longest = kinds[kind].length > kinds[longest].length ? kind : longest;
+        const bool is_for_rest = row + 1 == CHART_MARK_ROWS && count > CHART_MARK_ROWS;
         vec_push(&chart->marks,
-                 (struct chart_marks){name, memory_zeroed((size_t)chart->columns.count, sizeof(double))});
-    return vec_last(&chart->marks).shares;
+                 (struct chart_marks){is_for_rest ? NULL : kinds[longest].name,
+                                      memory_zeroed((size_t)chart->columns.count, sizeof(double))});
+        kinds[longest].length = 0;
+    }
+}
+
+static double *shares_of_marks(const struct chart *chart, const char *name)
+{
+    size_t row = 0;
+    while (row + 1 < chart->marks.count && chart->marks.items[row].name != name)
+        row++;
+    return chart->marks.items[row].shares;
 }
 
 static void add_marks(struct chart *chart, const struct timeline *timeline)
 {
     const struct time_columns columns = chart->columns;
-    for (size_t i = 0; i < timeline->marks.count; i++) {
+    add_mark_rows(chart, timeline);
+    for (size_t i = 0; chart->marks.count && i < timeline->marks.count; i++) {
         const struct time_interval mark = timeline->marks.items[i].interval;
         double *shares = shares_of_marks(chart, timeline->marks.items[i].name);
         const int first = columns_find(columns, mark.start);

@@ -4,6 +4,7 @@
 
 #include "analysis/engine/scan.h"
 #include "ptui/profile/breaks.h"
+#include "ptui/profile/waiting.h"
 #include "ptui/runtimes/stand_ins.h"
 
 enum flaw { FLAW_NONE, FLAW_UNNAMED, FLAW_UNWALKED, FLAW_LOST };
@@ -71,9 +72,24 @@ static void consider(struct finding *finding, const struct result *result, uint3
         finding->node = node;
 }
 
+static int64_t weigh_measured_waits(const struct result *result)
+{
+    const uint32_t off_cpu = profile_find_metric(result->summary.subject, METRIC_OFF_CPU);
+    int64_t waited = 0;
+    struct scan scan;
+    scan_begin_side(&scan, result, AFTER, NULL);
+    scan.without_stacks = true;
+    while (scan_next(&scan))
+        waited += side_values(scan.side, scan_index(&scan))[off_cpu] ? scan.weight.value : 0;
+    scan_end(&scan);
+    return waited;
+}
+
 static int64_t weigh_parking(const struct result *result)
 {
     const struct summary *summary = &result->summary;
+    if (summary->meaning == MEANS_WALL && metric_has_waits(summary->subject, summary->metric))
+        return weigh_measured_waits(result);
     const bool may_mix = summary->meaning == MEANS_OTHER &&
                          !metric_is_traced(summary->subject, summary->metric) &&
                          !metric_is_event(summary->subject, summary->metric);

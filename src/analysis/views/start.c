@@ -7,6 +7,7 @@
 #include "ptui/analysis/views/binary_shares.h"
 #include "ptui/profile/nameless.h"
 #include "ptui/runtimes/advice.h"
+#include "ptui/runtimes/thread_waits.h"
 
 enum { LEAST_SAMPLES = 5 };
 
@@ -23,6 +24,21 @@ struct result *start_own_result(const struct result *result, const struct task *
     query.mine = *result->summary.own_code;
     query.granularity = BY_FUNCTION;
     struct error ignored;
+    /* Who waits for another thread is not the cause, as long as the others' own waits fill much of the time.
+     */
+    static const unsigned choices[] = {1U << BEARING_IDLE | 1U << BEARING_DEPENDENT, 1U << BEARING_IDLE};
+    const struct summary *summary = &result->summary;
+    for (size_t i = 0; i < COUNT_OF(choices) && metric_has_waits(summary->subject, summary->metric); i++) {
+        struct query narrower = query;
+        narrower.filters.dropped_bearings = choices[i];
+        narrower.relative_percentages = false;
+        struct result *own = result_compute(result->catalog, &narrower, task, &ignored);
+        const int64_t least = summary->duration_nanos < result->kept[AFTER].value ? summary->duration_nanos
+                                                                                  : result->kept[AFTER].value;
+        if (!own || own->kept[AFTER].value > (i ? 0 : least / 5))
+            return own;
+        result_release(own);
+    }
     return result_compute(result->catalog, &query, task, &ignored);
 }
 
@@ -124,7 +140,8 @@ static void find_cause(struct start *start, const struct result *own)
         start->cause_noun = index == CAUSE_NONE ? advice_runtime_name(summary->subject) : category->noun;
         start->cause_value = causes.rows[i].figures.flat;
         start->wait_phrase = index == FIRST_WAIT + WAIT_UNKNOWN ? NULL : category->phrase;
-        start->waits_for_lock = index == FIRST_WAIT + WAIT_LOCK;
+        start->wait = index >= FIRST_WAIT && index < FIRST_WAIT + WAIT_NONE ? (enum wait)(index - FIRST_WAIT)
+                                                                            : WAIT_NONE;
         return;
     }
 }
@@ -233,7 +250,7 @@ static enum start_reason judge_cost(const struct result *own, const struct findi
     }
     const struct finding background = find_background(own);
     const bool is_minor = share_of(start->value, own->kept[AFTER].value) < stands_out;
-    if (is_minor && findings_is_most(own, findings->parked)) {
+    if (is_minor && !summary->query.filters.dropped_bearings && findings_is_most(own, findings->parked)) {
         start->rest.value = findings->parked;
         return START_IDLE;
     }
@@ -266,6 +283,7 @@ struct start start_choose(const struct result *own, const struct findings *findi
                           .value = heaviest.value,
                           .share = result_share(own, heaviest.value),
                           .cause = START_CAUSE_UNKNOWN,
+                          .wait = WAIT_NONE,
                           .caller = NONE,
                           .rest = {0, NONE}};
     if (start.node != NONE) {

@@ -6,31 +6,82 @@
 #include "formats/common/stack_text.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/edit.h"
+#include "ptui/profile/waiting.h"
 
 /* The leaves that stand in for a stack that the trace does not have. */
 #define UNSAMPLED_NAME "[ran between waits]"
 #define UNRECORDED_NAME "[stack not recorded]"
 
-static const struct trace_metric {
-    const char *type;
+#define NANOS "nanoseconds"
+
+static const struct {
     enum trace_measure measure;
-    enum meaning meaning;
-    bool is_count;
+    struct metric_kind kind;
 } metrics[] = {
-    {"cpu", MEASURE_CPU, MEANS_CPU, true}, /* left out if there is no such sample */
-    {"running", MEASURE_RUNNING, MEANS_OTHER},
-    {"off-cpu", MEASURE_OFF_CPU, MEANS_OTHER},
-    {"wall", MEASURE_WALL, MEANS_WALL},
-    {"sync_delay", MEASURE_SYNC, MEANS_BLOCK},
-    {"net_delay", MEASURE_NETWORK, MEANS_OTHER},
-    {"syscall_delay", MEASURE_SYSCALL, MEANS_OTHER},
-    {"sched_delay", MEASURE_SCHEDULER, MEANS_OTHER},
-    {"parked", MEASURE_PARKED, MEANS_OTHER},
-    {"sync_waits", MEASURE_SYNC, MEANS_BLOCK, true},
-    {"net_waits", MEASURE_NETWORK, MEANS_OTHER, true},
-    {"syscall_waits", MEASURE_SYSCALL, MEANS_OTHER, true},
-    {"sched_waits", MEASURE_SCHEDULER, MEANS_OTHER, true},
+    {MEASURE_CPU, {"cpu", "count", MEANS_CPU}}, /* left out if there is no such sample */
+    {MEASURE_RUNNING,
+     {"running",
+      NANOS,
+      MEANS_OTHER,
+      {"time running",
+       "How long goroutines ran is exact. Where is known only when one was preempted; the rest is "
+       "under " UNSAMPLED_NAME ". For lines, run the CPU profiler beside the trace."}}},
+    {MEASURE_OFF_CPU,
+     {METRIC_OFF_CPU,
+      NANOS,
+      MEANS_OFF_CPU,
+      {NULL,
+       "Time that goroutines were blocked, in system calls, or ready without a CPU, added up over them all. "
+       "The runtime's own are left out, and so are those that never woke, which the metric parked has."}}},
+    {MEASURE_WALL, {METRIC_WALL, NANOS, MEANS_WALL, {NULL, "The metrics running and off-cpu together."}}},
+    {MEASURE_SYNC, {"sync_delay", NANOS, MEANS_BLOCK, {"time blocked on channels and locks"}}},
+    {MEASURE_NETWORK,
+     {"net_delay",
+      NANOS,
+      MEANS_OFF_CPU,
+      {"time waiting for the network",
+       "Stacks are of those who waited. An idle connection ranks high and does no harm."}}},
+    {MEASURE_SYSCALL,
+     {"syscall_delay",
+      NANOS,
+      MEANS_OFF_CPU,
+      {"time in system calls", "Elapsed time in system calls and C code, running or waiting."}}},
+    {MEASURE_SCHEDULER,
+     {"sched_delay",
+      NANOS,
+      MEANS_OTHER,
+      {"scheduler latency",
+       "Time that goroutines were ready to run but had no CPU. A stack shows who woke the "
+       "goroutine, or where it was preempted."}}},
+    {MEASURE_PARKED,
+     {"parked",
+      NANOS,
+      MEANS_OFF_CPU,
+      {"time parked throughout",
+       "Goroutines that waited from the start of the trace to its end: idle, or leaked."}}},
+    {MEASURE_SYNC,
+     {"sync_waits", "count", MEANS_BLOCK, {"waits on channels and locks", NULL, "waits", true}}},
+    {MEASURE_NETWORK,
+     {"net_waits",
+      "count",
+      MEANS_OFF_CPU,
+      {"waits for the network", "Each counts once, however long.", "waits", true}}},
+    {MEASURE_SYSCALL,
+     {"syscall_waits",
+      "count",
+      MEANS_OFF_CPU,
+      {"system calls", "Each counts once, however long.", "calls", true}}},
+    {MEASURE_SCHEDULER,
+     {"sched_waits",
+      "count",
+      MEANS_OTHER,
+      {"waits for a CPU", "Each counts once, however long.", "waits", true}}},
 };
+
+static bool is_count(size_t metric)
+{
+    return text_equal(metrics[metric].kind.unit, "count");
+}
 
 struct sample_key {
     uint32_t owner, stack, state, measures;
@@ -144,23 +195,20 @@ void trace_samples_finish(struct trace_samples *samples, int64_t duration)
 {
     struct profile *profile = samples->builder->profile;
     const size_t first = !samples->has_cpu;
-    for (size_t i = first; i < COUNT_OF(metrics); i++) {
-        profile_add_known_metric(profile, metrics[i].type, metrics[i].is_count ? "count" : "nanoseconds",
-                                 metrics[i].meaning);
-        vec_last(&profile->metrics).counts_entries = metrics[i].is_count;
-    }
+    for (size_t i = first; i < COUNT_OF(metrics); i++)
+        profile_add_metric_of(profile, &metrics[i].kind)->counts_entries = is_count(i);
     int64_t *sums = profile_reset_values(profile), *value = profile->values.items;
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         const struct sample_key *key = intern_record(&samples->keys, sample);
         for (size_t i = first; i < COUNT_OF(metrics); i++, value++)
             if (key->measures & MEASURE_BIT(metrics[i].measure))
-                *value = sums[(size_t)sample * VALUES_WHILE_READING +
-                              (metrics[i].is_count ? VALUE_COUNT : VALUE_NANOS)];
+                *value =
+                    sums[(size_t)sample * VALUES_WHILE_READING + (is_count(i) ? VALUE_COUNT : VALUE_NANOS)];
     }
     free(sums);
     /* A program that kept less than half a CPU busy was slow, if at all, because it waited. */
     const bool is_busy = 2 * samples->running >= (double)duration;
-    profile->default_type = profile_intern(profile, !is_busy           ? "off-cpu"
+    profile->default_type = profile_intern(profile, !is_busy           ? METRIC_OFF_CPU
                                                     : samples->has_cpu ? "cpu"
                                                                        : "running");
     profile->duration_nanos = duration;

@@ -15,6 +15,7 @@ static const struct directory directories[] = {
 
 static const struct stand_in_name stand_ins[] = {
     {"runtime._System", STAND_IN_UNWALKED},
+    {"[ran between waits]", STAND_IN_UNWALKED}, /* in an execution trace */
     {"runtime._GC", STAND_IN_UNWALKED},
     {"runtime._LostContendedRuntimeLock", STAND_IN_UNWALKED},
     {"runtime/pprof.lostProfileEvent", STAND_IN_LOST},
@@ -67,6 +68,9 @@ static const char *advise(const struct profile *profile, enum advice_topic topic
     case ADVICE_BROKEN_STACKS:
         return is_of_go(profile) ? "Go keeps frame pointers, so record with perf record -g. Build any C code "
                                    "with -fno-omit-frame-pointer."
+                                 : NULL;
+    case ADVICE_WAITS:
+        return is_of_go(profile) ? "go test -trace=FILE, or open /debug/pprof/trace?seconds=5 of the service"
                                  : NULL;
     case ADVICE_UNEQUAL_WORK:
         return is_of_benchmark(profile)

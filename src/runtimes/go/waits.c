@@ -54,6 +54,7 @@ enum wait go_wait_of_state(const char *state)
         {"sync.WaitGroup", WAIT_GROUP},
         {"sync.Cond", WAIT_COND},
         {"IO wait", WAIT_NETWORK},
+        {"network", WAIT_NETWORK},
         {"sleep", WAIT_SLEEP},
         {"syscall", WAIT_SYSTEM},
         {"idle", WAIT_IDLE},

@@ -32,14 +32,14 @@ static bool may_be_for_work(enum wait wait)
 
 static bool is_unlabelled_wait(const struct profile *profile, uint32_t set)
 {
-    const char *state = label_text(profile, set, THREAD_STATE_KEY);
+    const char *state = profile_label_text(profile, set, THREAD_STATE_KEY);
     return state && text_is_one_of(state, THREAD_PREEMPTED " " THREAD_BLOCKED " " THREAD_UNSEEN) &&
-           label_text(profile, set, "tid") && !label_text(profile, set, WAITS_FOR_KEY);
+           profile_label_text(profile, set, "tid") && !profile_label_text(profile, set, WAITS_FOR_KEY);
 }
 
 static uint64_t id_of(const struct profile *profile, uint32_t set, const char *key)
 {
-    const char *text = label_text(profile, set, key);
+    const char *text = profile_label_text(profile, set, key);
     int64_t id = 0;
     return text && text_to_integer(text, &id) ? (uint64_t)id : 0;
 }
@@ -80,7 +80,7 @@ static void read_waits(struct labelling *labelling)
         if (labelling->thread_of[set] == NONE)
             continue;
         const struct stack_wait found = labelling->waits[sample] =
-            text_equal(label_text(profile, set, THREAD_STATE_KEY), THREAD_PREEMPTED)
+            text_equal(profile_label_text(profile, set, THREAD_STATE_KEY), THREAD_PREEMPTED)
                 ? (struct stack_wait){WAIT_CPU, 0}
                 : wait_reader_read(&reader, sample);
         struct thread *thread = &labelling->threads.items[labelling->thread_of[set]];

@@ -10,7 +10,7 @@ static const struct wait_words words[WAIT_NONE + 1] = {
     [WAIT_LOCK] = {"lock", "for a lock", "Shorten what is done while it is held."},
     [WAIT_GROUP] = {"join", "for other threads to finish", "See what they do meanwhile."},
     [WAIT_COND] = {"condition", "for word from another thread", see_other},
-    [WAIT_NETWORK] = {"network", "for the network", "The other end is slow, or is asked too often."},
+    [WAIT_NETWORK] = {"network", "for the network", "The other end is slow, or has nothing to send."},
     [WAIT_SLEEP] = {"sleep", "in a sleep", "It asked to sleep that long."},
     [WAIT_SYSTEM] = {"read or write", "to read or write", "Kernel frames would show on what."},
     [WAIT_IDLE] = {"work", "for work", if_idle},
@@ -34,17 +34,9 @@ struct wait_words thread_wait_words(enum wait wait)
     return words[wait];
 }
 
-const char *label_text(const struct profile *profile, uint32_t set, const char *key)
-{
-    for (uint32_t at = profile->label_starts.items[set]; at < profile->label_starts.items[set + 1]; at++)
-        if (text_equal(profile_text(profile, profile->labels.items[at].key), key))
-            return profile_text(profile, profile->labels.items[at].text);
-    return NULL;
-}
-
 enum wait thread_wait_of_labels(const struct profile *profile, uint32_t set)
 {
-    const char *noun = label_text(profile, set, WAITS_FOR_KEY);
+    const char *noun = profile_label_text(profile, set, WAITS_FOR_KEY);
     for (enum wait wait = 0; noun && wait < WAIT_NONE; wait++)
         if (text_equal(words[wait].noun, noun))
             return wait;
@@ -61,7 +53,7 @@ enum bearing thread_bearing_of_labels(const struct profile *profile, uint32_t se
     const enum wait wait = thread_wait_of_labels(profile, set);
     if (wait == WAIT_NONE)
         return BEARING_DIRECT;
-    const char *state = label_text(profile, set, THREAD_STATE_KEY);
+    const char *state = profile_label_text(profile, set, THREAD_STATE_KEY);
     if (text_equal(state, THREAD_IDLE))
         return BEARING_IDLE;
     return wait_is_dependent(wait) || text_equal(state, THREAD_UNSEEN) ? BEARING_DEPENDENT : BEARING_DIRECT;

@@ -21,9 +21,11 @@ static void next_metric(struct ui *ui)
         ui_say(ui, "This profile has no other metric.");
         return;
     }
-    ui_say(ui, "Metric %u of %u: %s. Press m for the next.", count_stops(profile, metric + 1),
-           count_stops(profile, count), profile_metric_type(profile, metric));
-    session_set_metric(ui->session, metric);
+    struct query query = ui->session->query;
+    const char *effect = ui_choose_metric(ui, &query, metric);
+    ui_say(ui, "Metric %u of %u: %s. Press m for the next.%s", count_stops(profile, metric + 1),
+           count_stops(profile, count), profile_metric_type(profile, metric), effect);
+    session_set_query(ui->session, &query);
 }
 
 static void next_granularity(struct ui *ui, struct query query)
@@ -83,6 +85,7 @@ static void pick_selection(struct ui *ui, enum pick_kind kind)
 static void toggle_mine(struct ui *ui, struct query query)
 {
     query.mine = !query.mine;
+    ui->charges_waits = false;
     ui_say(ui, query.mine
                    ? "The runtime and libraries are now charged to your code. Press M to see them again."
                    : "Every function has its own row again.");

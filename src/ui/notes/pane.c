@@ -1,7 +1,9 @@
 #include "pane.h"
 
 #include "ptui/base/text.h"
+#include "ptui/profile/waiting.h"
 #include "ui/state/navigation.h"
+#include "ui/timeline/pane.h"
 #include "ui/widgets/page.h"
 
 enum { SUMMARY_INDENT = 14, NOTES_PER_PAGE = 3 };
@@ -161,6 +163,13 @@ static void explain(const struct ui *ui, struct buffer *out)
         buffer_add(out, note ? "↑ and ↓ choose a note, and Enter shows what it is about." : "");
         return;
     }
+    if (note->evidence.view >= EVIDENCE_TIME) {
+        buffer_add(out, note->evidence.view == EVIDENCE_METRIC ? "Enter shows where the program waited."
+                        : note->evidence.view == EVIDENCE_WITHOUT_IDLE
+                            ? "Enter leaves the idle threads out."
+                            : "Enter keeps only that time, and shows it on the timeline.");
+        return;
+    }
     const struct place *place = &note->evidence.place;
     buffer_format(out, "Enter shows %s", views[note->evidence.view]);
     add_short_name(out, place->name ? place->name : place->file ? place->file : place->package);
@@ -185,6 +194,26 @@ static void show_evidence(struct ui *ui, const struct evidence *evidence)
     }
 }
 
+/* For the notes that are about no row. */
+static void change_query(struct ui *ui, const struct evidence *evidence)
+{
+    const struct profile *profile = result_summary(ui->result)->subject;
+    struct query query = ui->session->query;
+    if (evidence->metric)
+        ui_choose_metric(ui, &query, profile_find_metric(profile, evidence->metric));
+    if (evidence->view == EVIDENCE_WITHOUT_IDLE)
+        query.filters.tagignore = IDLE_THREADS_TAG;
+    if (evidence->view == EVIDENCE_TIME) {
+        timeline_pane_show(ui, query, evidence->range);
+        if (evidence->place.name)
+            ui_select_line(ui, evidence->place);
+        return;
+    }
+    ui_remember(ui);
+    ui->at.pane = PANE_TOP;
+    session_set_query(ui->session, &query);
+}
+
 static void act(struct ui *ui, enum action action)
 {
     const struct note *note = cursor_note(ui);
@@ -192,6 +221,8 @@ static void act(struct ui *ui, enum action action)
         return;
     if (note->evidence.view == EVIDENCE_NONE)
         ui_say(ui, "This note is about the whole profile, so there is no row to show.");
+    else if (note->evidence.view >= EVIDENCE_TIME)
+        change_query(ui, &note->evidence);
     else
         show_evidence(ui, &note->evidence);
 }

@@ -1,4 +1,7 @@
 #include "state.h"
+#include "ptui/analysis/views/idleness.h"
+#include "ptui/base/text.h"
+#include "ptui/profile/waiting.h"
 
 const char *ui_keep(struct ui *ui, const char *text)
 {
@@ -43,4 +46,23 @@ void ui_add_pick(struct ui *ui, struct pick pick, const char *verb, const char *
     if (!session_add_pick(ui->session, pick))
         ui_say(ui, "That filter is in force already.");
     buffer_free(&description);
+}
+
+const char *ui_choose_metric(struct ui *ui, struct query *query, uint32_t metric)
+{
+    const struct profile *profile = ui->session->capture->subject;
+    const bool is_free = !query->filters.tagignore || text_equal(query->filters.tagignore, IDLE_THREADS_TAG);
+    const bool hides_idle = is_free && idleness_buries(profile, metric);
+    query->metric = session_metric_name(ui->session, metric);
+    if (is_free)
+        query->filters.tagignore = hides_idle ? IDLE_THREADS_TAG : NULL;
+    query->mine &= !ui->charges_waits;
+    ui->charges_waits = !query->mine && metric_has_waits(profile, metric) &&
+                        intern_find_text(&profile->strings, WAITS_FOR_KEY) != NONE &&
+                        (!ui->result || *result_summary(ui->result)->own_code);
+    query->mine |= ui->charges_waits;
+    ui->follows_verdict |= metric_has_waits(profile, metric);
+    return hides_idle          ? " Waits count for your code, and idle threads are left out; U shows all."
+           : ui->charges_waits ? " Waits count for your code; M shows the system's."
+                               : "";
 }

@@ -85,6 +85,7 @@ struct ui {
     const struct pane *const *panes; /* by pane_id */
     key_aliases keys;
     enum top_key first_sort;
+    bool keeps_sort; /* as the user asked for it */
     bool starts_unfolded;
 
     struct result *result; /* the session's */
@@ -95,6 +96,7 @@ struct ui {
     struct position at;
     uint32_t selected_node; /* for at.selected, or a stand-in while that has no row; or NONE */
     bool selects_first;     /* once the next query has its rows */
+    bool charges_waits;     /* the query has `mine` only for the sake of its metric */
     bool follows_verdict;   /* the selection does, until a key is pressed */
     VEC(struct position) history;
 
@@ -132,6 +134,11 @@ PRINTF_LIKE(2, 3) void ui_warn(struct ui *ui, const char *format, ...);
 
 /* Sets the count of notes in the header. */
 void ui_count_notes(struct ui *ui, const struct notes *notes);
+
+/* Sets the query's metric. While that is of threads' waits, which all end in the scheduler and are mostly
+ * idle, they are charged to the user's code and the idle left out. Returns a sentence on what this added, or
+ * "". */
+const char *ui_choose_metric(struct ui *ui, struct query *query, uint32_t metric);
 
 /* Adds a filter to the query, described as `verb` followed by `object`. */
 void ui_add_pick(struct ui *ui, struct pick pick, const char *verb, const char *object);

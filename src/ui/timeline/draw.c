@@ -115,7 +115,10 @@ static void draw_line_name(const struct painter *painter, struct pen *pen, const
     else if (line->kind == LINE_LANE)
         pen_write(pen, STYLE_PLAIN, line->group ? "   " : "");
     const enum style style = line->kind == LINE_WHOLE ? STYLE_STRONG : STYLE_PLAIN;
-    if (pen_measure(pen, buffer_text(&name)) <= pen_room(pen))
+    const char *id = line->kind == LINE_LANE && line->group ? strrchr(buffer_text(&name), '(') : NULL;
+    if (id && pen_measure(pen, buffer_text(&name)) > pen_room(pen))
+        draw_tail(pen, style, id, pen_room(pen)); /* its group has the name */
+    else if (pen_measure(pen, buffer_text(&name)) <= pen_room(pen))
         draw_searched(pen, style, buffer_text(&name), painter->ui->search);
     else
         draw_tail(pen, style, buffer_text(&name), pen_room(pen));
@@ -165,7 +168,8 @@ static void draw_on_top(const struct painter *painter, struct area area)
     enum { SHORTEST_NAME = 4 };
     const struct timeline_state *state = painter->state;
     struct pen pen = take_margin(painter, &area, false);
-    pen_write(&pen, STYLE_DIM, state->chart.stretches.count ? "on top" : "on top: varies");
+    pen_format(&pen, STYLE_DIM, "%s%s", state->timeline->is_of_waits ? "mostly in" : "on top",
+               state->chart.stretches.count ? "" : ": many");
     for (size_t i = 0; i < state->chart.stretches.count; i++) {
         const struct chart_stretch *stretch = &state->chart.stretches.items[i];
         struct area room = area;
@@ -193,7 +197,7 @@ static void draw_selection(const struct painter *painter, struct area area)
 static void draw_marks(const struct painter *painter, struct area area, const struct chart_marks *marks)
 {
     struct pen pen = take_margin(painter, &area, false);
-    draw_tail(&pen, STYLE_KEYWORD, marks->name ? marks->name : "other phases", pen_room(&pen));
+    pen_write(&pen, STYLE_KEYWORD, marks->name ? marks->name : "other phases");
     pen = area_pen(area, 0);
     for (int column = 0; column < painter->state->chart.columns.count; column++) {
         const double share = marks->shares[column];
@@ -226,7 +230,9 @@ static void draw_legend(const struct painter *painter, struct area line)
     struct buffer text = {0};
     struct pen pen = area_pen(line, 0);
     timeline_describe_measure(&text, state);
-    pen_format(&pen, STYLE_DIM, " At the right: a full bar, in %s.", buffer_text(&text));
+    pen_format(&pen, STYLE_DIM, " A full bar, at the right: %s.", buffer_text(&text));
+    if (result_summary(state->shown.result)->subject->times.lacks_gaps)
+        pen_write(&pen, STYLE_WARNING, " The file has no gaps.");
     if (time_length(ranges.kept))
         add_to_legend(&pen, STYLE_TITLE, U'━', "kept");
     if (ranges.base_is_rest || time_length(ranges.base))
@@ -245,8 +251,9 @@ static void draw_legend(const struct painter *painter, struct area line)
     buffer_free(&text);
 }
 
-static void draw_absence(struct area area, const struct timeline_state *state)
+static void draw_absence(struct area area, const struct ui *ui)
 {
+    const struct timeline_state *state = ui->timeline;
     if (state->timeline) {
         draw_emptiness(area, state->shown.result);
         return;
@@ -255,6 +262,8 @@ static void draw_absence(struct area area, const struct timeline_state *state)
     buffer_format(&text, "%s.\n\n", state->error.message);
     if (profile_has_times(result_summary(state->shown.result)->subject))
         buffer_add(&text, "Press m for another metric.");
+    else if (ui->session->live.interval && ui->session->live.view != VIEW_SUM)
+        buffer_add(&text, "Press V for the sum so far, in which each capture has its own time.");
     else
         buffer_add(&text, "To see when things happened, open one of these:\n"
                           "native   perf record -g COMMAND, then ptui perf.data\n"
@@ -271,7 +280,7 @@ void timeline_draw(struct ui *ui, struct area area)
     state->height = area.height;
     if (!timeline_has_bars(state)) {
         if (state->shown.result)
-            draw_absence(area, state);
+            draw_absence(area, ui);
         return;
     }
     const struct shown_ranges ranges = timeline_ranges(state);

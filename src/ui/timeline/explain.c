@@ -32,9 +32,15 @@ void timeline_describe_measure(struct buffer *out, const struct timeline_state *
         buffer_add(out, "cores busy");
         return;
     }
+    if (measure == CHART_BUSY && state->timeline->lane_noun &&
+        (summary->meaning == MEANS_WALL || state->timeline->is_of_waits)) {
+        buffer_format(out, "how many %s at once",
+                      summary->meaning == MEANS_WALL ? "ran or waited" : "waited");
+        return;
+    }
     buffer_add(out, measure == CHART_BUSY ? "seconds of " : "");
     metric_describe(out, summary->subject, summary->metric, summary->meaning);
-    buffer_add(out, measure == CHART_SAMPLES ? " sampled there" : measure == CHART_LEVEL ? "" : " a second");
+    buffer_add(out, measure == CHART_SAMPLES ? " in a column" : measure == CHART_LEVEL ? "" : " a second");
 }
 
 static void explain_amount(struct buffer *out, const struct timeline_state *state)
@@ -49,12 +55,14 @@ static void explain_amount(struct buffer *out, const struct timeline_state *stat
             buffer_format(out, ": %s", chart_height_for_people(state->timeline, chart, height).text);
         return;
     }
-    buffer_format(out, ": %s", unit_for_people(top->total, summary->unit).text);
-    if (!state->cadence.has_intervals)
+    buffer_format(out, ": %s", result_in_words(state->shown.result, top->total).text);
+    if (!state->cadence.has_intervals && (uint64_t)top->total != top->entries)
         buffer_format(out, " in %s sample%s", unit_grouped((int64_t)top->entries).text,
                       text_plural(top->entries));
-    if (chart->measure == CHART_BUSY && summary->meaning == MEANS_CPU && state->marking == UNMARKED)
-        buffer_format(out, " (%s cores)", chart_height_for_people(state->timeline, chart, height).text);
+    if (chart->measure == CHART_BUSY && summary->meaning == MEANS_CPU && state->marking == UNMARKED) {
+        const struct numeral cores = chart_height_for_people(state->timeline, chart, height);
+        buffer_format(out, " (%s core%s)", cores.text, text_equal(cores.text, "1") ? "" : "s");
+    }
 }
 
 static void explain_top(struct buffer *out, const struct ui *ui, size_t room)
@@ -63,7 +71,7 @@ static void explain_top(struct buffer *out, const struct ui *ui, size_t room)
     struct buffer item = {0};
     for (size_t i = 0; i < top->count; i++) {
         buffer_cut(&item, 0);
-        buffer_add(&item, i ? ", " : " On top: ");
+        buffer_add(&item, i ? ", " : ui->timeline->timeline->is_of_waits ? " In: " : " On top: ");
         add_short_label(&item, ui->timeline->shown.result, top->nodes[i].node);
         if (top->entries > 1)
             buffer_format(&item, " %s", percent_for_people(share_of(top->nodes[i].flat, top->total)).text);

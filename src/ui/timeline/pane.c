@@ -36,9 +36,8 @@ static void title(const struct ui *ui, struct buffer *out)
 }
 
 /* False if the query is so already. A base that the user has typed stays. */
-static bool set_range(struct ui *ui, struct time_interval range, bool compares)
+static bool set_range(struct ui *ui, struct query query, struct time_interval range, bool compares)
 {
-    struct query query = ui->session->query;
     struct buffer text = {0};
     time_range_write(&text, range, result_summary(ui->result)->subject, 0);
     const char *base = text_equal(query.filters.base_time, TIME_REST) ? NULL : query.filters.base_time;
@@ -46,20 +45,21 @@ static bool set_range(struct ui *ui, struct time_interval range, bool compares)
     query.filters.base_time = compares ? TIME_REST : base;
     buffer_free(&text);
     ui->timeline->marking = UNMARKED;
-    if (text_equal(query.filters.time, ui->session->query.filters.time) &&
+    if (query.metric == ui->session->query.metric &&
+        text_equal(query.filters.time, ui->session->query.filters.time) &&
         text_equal(query.filters.base_time, ui->session->query.filters.base_time))
         return false;
     session_set_query(ui->session, &query);
     return true;
 }
 
-void timeline_pane_show(struct ui *ui, struct time_interval range, bool compares)
+void timeline_pane_show(struct ui *ui, struct query query, struct time_interval range)
 {
     ui_remember(ui);
     ui->at.pane = PANE_TIMELINE;
     ui->timeline->cursor = range.start + time_length(range) / 2;
     ui->timeline->is_placed = true;
-    ui->selects_first = set_range(ui, range, compares);
+    set_range(ui, query, range, false);
 }
 
 static void keep_range(struct ui *ui, bool compares)
@@ -78,7 +78,7 @@ static void keep_range(struct ui *ui, bool compares)
     else if (!is_kept)
         ui_say(ui, "Every pane now shows only %s. Enter goes to its functions; u undoes.", range.bytes);
     buffer_free(&range);
-    if (!is_kept && set_range(ui, target.range, compares))
+    if (!is_kept && set_range(ui, ui->session->query, target.range, compares))
         ui->selects_first = compares;
     if (compares || is_kept) {
         ui_remember(ui);

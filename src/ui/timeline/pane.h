@@ -6,8 +6,8 @@
 
 extern const struct pane timeline_pane;
 
-/* Keeps a range of the recording, or compares it with the rest, and opens the pane with its cursor there. */
-void timeline_pane_show(struct ui *ui, struct time_interval range, bool compares);
+/* Asks the query of a range of the recording, and opens the pane with its cursor there. */
+void timeline_pane_show(struct ui *ui, struct query query, struct time_interval range);
 
 /* Drops the range that is being marked. False if there is none. */
 bool timeline_pane_unmark(struct ui *ui);

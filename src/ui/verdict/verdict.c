@@ -159,8 +159,8 @@ void verdict_lead_cursor(struct ui *ui, int top_height)
             ui->selected_node = NONE;
             top->refresh(ui);
         }
-    } else if ((!is_near || !result_figures(ui->result, ui->selected_node).flat) &&
-               ui->first_sort == TOP_FLAT && !ui->verdict->has_resorted) {
+    } else if ((!is_near || !result_figures(ui->result, ui->selected_node).flat) && !ui->keeps_sort &&
+               !ui->verdict->has_resorted) {
         /* By flat it stands among trifles, as its cost is in what it calls. */
         ui->verdict->has_resorted = true;
         top_pane_sort(ui, (struct top_sort){.key = TOP_CUM});

@@ -35,6 +35,8 @@ static void explain_meaning(struct buffer *out, const struct summary *summary)
     const char *advice = summary->meaning == MEANS_CPU ? advice_on(profile, ADVICE_CPU_TIME) : "";
     if (metric_is_of_leaks(profile, summary->metric))
         advice = advice_on(profile, ADVICE_LEAKS);
+    if (profile_metric_words(profile, summary->metric).explanation)
+        advice = profile_metric_words(profile, summary->metric).explanation;
     if (*advice) {
         buffer_join(out, " ", advice);
     } else if (metric_explain_event(out, profile, summary->metric)) {

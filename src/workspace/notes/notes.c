@@ -35,6 +35,8 @@ static struct notes gather(const struct result *result, enum extent extent, stru
         verdict_write(&notes, own, &start, other != NULL);
         if (extent == EVERYTHING)
             overview_write(&writer, &findings, own, &start, finder, task);
+        if (!other)
+            episodes_write(&notes, result, extent == EVERYTHING, task);
         result_release(own);
     }
     if (extent != ONLY_VERDICT)

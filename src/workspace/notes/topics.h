@@ -11,6 +11,19 @@ void binaries_write(struct note_writer *writer, bool with_summary, const struct 
 /* Adds the warnings and the advice on the profile and the query. */
 void warnings_write(struct note_writer *writer, const struct findings *findings);
 
+/* Notes a CPU profile of a program that mostly waited, and the idle threads in a profile of waiting. */
+void waiting_write(struct note_writer *writer);
+
+/* Returns the metric that shows why the program waited, or NULL. */
+const char *waiting_metric(const struct profile *profile);
+
+/* Adds a sentence on how to record that. */
+void waiting_advise(struct buffer *out, const struct profile *profile);
+
+/* Tells the verdict, which must be written, of a pause or a burst; and `with_notes`, notes every episode. */
+void episodes_write(struct notes *notes, const struct result *result, bool with_notes,
+                    const struct task *task);
+
 /* Warns if there are too few runs to show their spread. */
 void runs_warn(struct note_writer *writer);
 

@@ -6,6 +6,7 @@
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
 #include "ptui/runtimes/names.h"
+#include "ptui/runtimes/thread_waits.h"
 #include "topics.h"
 
 static const char *short_name(const struct note_writer *writer, uint32_t node)
@@ -59,7 +60,9 @@ static const char *word_waiting(struct note_writer *writer, const struct start *
         buffer_format(&writer->text, " %s", start->wait_phrase);
     if (metric_is_of_leaks(summary->subject, summary->metric))
         return "Nothing can wake them.";
-    if (start->waits_for_lock)
+    if (summary->meaning == MEANS_OFF_CPU && start->wait_phrase && thread_wait_words(start->wait).advice)
+        return thread_wait_words(start->wait).advice;
+    if (start->wait == WAIT_LOCK)
         return summary->meaning == MEANS_CONTENTION ? "" : "A mutex profile shows who holds it.";
     return start->wait_phrase ? "That does no harm if it is only idle." : "";
 }
@@ -248,6 +251,7 @@ static const struct warning_kind {
     {"unequal-work", ", so neither is shown to be better", 2},
     {"outlier", "", 2},
     {NOTE_ID_FAILED_SOURCES, ", so this is only a part", 1},
+    {"mostly-waiting", ", which CPU time does not show", 0.6},
     {"few-samples", ", so the order may be chance", 0.5},
     {"few-runs", ", so a change may be chance", 0.4},
     {"lines-moved", ": give --base_source", 0.4},

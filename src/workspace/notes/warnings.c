@@ -1,6 +1,7 @@
 /* The warnings and the advice. */
 #include <inttypes.h>
 
+#include "ptui/analysis/views/idleness.h"
 #include "ptui/base/text.h"
 #include "ptui/profile/breaks.h"
 #include "ptui/profile/events.h"
@@ -52,7 +53,10 @@ static bool is_moot(const struct note_writer *writer, const struct raw_note *not
     const char *type = profile_metric_type(writer->summary->subject, writer->summary->metric);
     if (text_is_one_of(note->id, NOTE_ID_TRIAL_ROUNDS " " NOTE_ID_DOUBTFUL_OPS))
         return !writer->summary->ops;
-    return text_equal(note->id, "off-cpu") && event_is_off_cpu(event_name_parse(type, strlen(type)));
+    return text_equal(note->id, "off-cpu") &&
+           (event_is_off_cpu(event_name_parse(type, strlen(type))) ||
+            idleness_of_cpu(writer->result).elapsed ||
+            metric_has_waits(writer->summary->subject, writer->summary->metric));
 }
 
 static void note_loading(struct note_writer *writer, const struct profile *profile)
@@ -336,6 +340,7 @@ void warnings_write(struct note_writer *writer, const struct findings *findings)
     note_durations(writer);
     note_outlier(writer, &findings->outlier);
     note_callers(writer, findings);
+    waiting_write(writer);
     note_few_samples(writer);
     note_truncation(writer, findings->low_cum);
     note_unnamed(writer, findings->unnamed);

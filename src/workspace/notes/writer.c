@@ -63,8 +63,11 @@ bool note_add_cause(struct note_writer *writer, const struct start *start)
     if ((start->cause != START_FOR_WORK && start->cause != START_IN_LIBRARY) || is_plain_allocation ||
         note_is_of_waits(writer))
         return false;
-    buffer_format(&writer->text, ", mostly %s %s", start->cause == START_IN_LIBRARY ? "in calls to" : "for",
-                  start->cause_noun);
+    if (start->wait_phrase)
+        buffer_format(&writer->text, ", mostly waiting %s", start->wait_phrase);
+    else
+        buffer_format(&writer->text, ", mostly %s %s",
+                      start->cause == START_IN_LIBRARY ? "in calls to" : "for", start->cause_noun);
     return true;
 }
 

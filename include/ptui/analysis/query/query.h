@@ -55,6 +55,7 @@ struct filters {
     const struct pick *picks;
     const struct label_choice *label_before, *label_after; /* compares the samples of one with the other's */
     const char *time, *base_time; /* as time_range.h reads them; the latter is a part to compare with */
+    unsigned dropped_bearings;    /* of waits, a bit for each; only for the engine's own queries */
 };
 
 struct query {

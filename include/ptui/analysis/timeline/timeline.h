@@ -51,6 +51,7 @@ struct timeline {
     VEC(struct lane) lanes;          /* those with a value, by group, and in each the busiest first */
     VEC(struct lane_group) groups;   /* busiest first, but the idle last; each lane is in one */
     VEC(struct timeline_mark) marks; /* by start */
+    bool is_of_waits;                /* then what is on top is the user's innermost function */
     struct timeline_store *store;
 };
 

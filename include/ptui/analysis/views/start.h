@@ -3,6 +3,7 @@
 #define PTUI_ANALYSIS_VIEWS_START_H
 
 #include "ptui/analysis/views/findings.h"
+#include "ptui/runtimes/waits.h"
 
 enum start_reason {
     START_COSTLIEST, /* the function of the user's that costs most, with what it asks of other code */
@@ -47,7 +48,7 @@ struct start {
     enum start_cause cause;
     int64_t cause_value;
     const char *cause_noun, *wait_phrase; /* "allocation", "to send to a channel"; or NULL */
-    bool waits_for_lock;
+    enum wait wait;
 
     /* Where the function is only a step of its one caller, which inlines it or recurses: that; else NONE. */
     uint32_t caller;

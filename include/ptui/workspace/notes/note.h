@@ -14,14 +14,24 @@ enum note_level {
     NOTE_ADVICE,  /* they are right, but easy to misread */
 };
 
-enum evidence_view { EVIDENCE_NONE, EVIDENCE_TOP, EVIDENCE_SOURCE, EVIDENCE_CALLEES, EVIDENCE_CALLERS };
+enum evidence_view {
+    EVIDENCE_NONE,
+    EVIDENCE_TOP,
+    EVIDENCE_SOURCE,
+    EVIDENCE_CALLEES,
+    EVIDENCE_CALLERS,
+    EVIDENCE_TIME, /* these need no place */
+    EVIDENCE_METRIC,
+    EVIDENCE_WITHOUT_IDLE,
+};
 
 /* Where the screen can show what a note is about. */
 struct evidence {
     enum evidence_view view;
     struct place place;
     bool needs_mine;
-    const char *metric; /* a constant, where it is not the query's */
+    const char *metric;         /* a constant, where it is not the query's */
+    struct time_interval range; /* for EVIDENCE_TIME */
 };
 
 struct note {
