@@ -39,7 +39,7 @@ static uint32_t bar_glyph(const struct canvas *canvas, int eighths, bool is_sele
 {
     static const uint32_t dots[] = {U'⣀', U'⣤', U'⣶', U'⣿'};
     if (canvas->ascii)
-        return (uint32_t)(is_selected ? "__===###" : "..:::|||")[eighths - 1];
+        return (uint32_t)(is_selected ? "__===###" : "..:::|||")[(unsigned)(eighths - 1) % EIGHTHS];
     return is_selected || canvas->coloured ? U'▁' + (uint32_t)eighths - 1 : dots[(eighths - 1) / 2];
 }
 
