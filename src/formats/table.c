@@ -1,7 +1,9 @@
 #include "ptui/formats/table.h"
 
+#include "formats/calls/calls.h"
 #include "formats/go/goroutines.h"
 #include "formats/go_trace/trace.h"
+#include "formats/jfr/jfr.h"
 #include "formats/json/json.h"
 #include "formats/legacy/legacy.h"
 #include "formats/perf/data/data.h"
@@ -32,7 +34,9 @@ static const struct format {
 } formats[] = {
     {"perf.data", perf_data_probe, perf_data_read, .is_recording = true},
     {"Go trace", go_trace_probe, go_trace_read, .is_recording = true},
+    {"JFR", jfr_probe, jfr_read, .is_recording = true},
     {"gperftools CPU", legacy_cpu_probe, legacy_cpu_read},
+    {"pstats", pstats_probe, pstats_read},
     {"JSON", json_profile_probe, json_profile_read},
     {"jeprof --raw", legacy_symbolized_probe, legacy_symbolized_read},
     {"heap text", legacy_heap_probe, legacy_heap_read},
@@ -42,6 +46,7 @@ static const struct format {
     {"Java text", legacy_java_probe, legacy_java_read},
     {"contention text", legacy_contention_probe, legacy_contention_read},
     {"goroutine dump", goroutines_probe, goroutines_read, .is_in_logs = true},
+    {"callgrind", callgrind_probe, callgrind_read, .is_recording = true},
     {"bpftrace", bpftrace_probe, bpftrace_read, bpftrace_is_banner},
     {"bcc", bcc_probe, bcc_read},
     {"bcc memleak", memleak_probe, memleak_read, memleak_is_banner},

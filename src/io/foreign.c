@@ -6,9 +6,6 @@
 
 enum { HEAD_SIZE = 512, REPORT_HEAD_SIZE = 4096, QUOTED_LENGTH = 60, TAR_MAGIC_OFFSET = 257 };
 
-#define PYTHON_STATISTICS \
-    "is the output of Python's cProfile, which has calls but no stacks: record with py-spy record -f raw"
-
 static const struct {
     const char *magic, *cause;
 } signatures[] = {
@@ -26,14 +23,9 @@ static const struct {
      "is compressed with xz: pipe it through xz -dc"},
     {"BZh", "is compressed with bzip2: pipe it through bzip2 -dc"},
     {"PK\x03\x04", "is a zip archive: unpack it, and open the profile inside"},
-    {"\xfb\x29\x03", PYTHON_STATISTICS},
-    {"\xfb\xa9\x03", PYTHON_STATISTICS},
     {"v8-version,", "is the log of node --prof: record with node --cpu-prof instead"},
 };
 
-#define CALLGRIND                                                                                       \
-    "is in callgrind's format, which has calls but no stacks to convert: open it with KCachegrind, or " \
-    "record with perf record -g"
 #define PERF_REPORT "is what perf report printed: open the perf.data itself"
 #define PPROF_REPORT "is a report that pprof or ptui printed: open the profile itself"
 
@@ -41,15 +33,6 @@ static const struct {
 static const struct {
     const char *mark, *second, *cause;
 } reports[] = {
-    {"# callgrind format", "", CALLGRIND},
-    {"creator: callgrind", "", CALLGRIND},
-    {"creator: xdebug", "", CALLGRIND},
-    {"events: ", "positions: ", CALLGRIND},
-    {"events: ", "creator: ", CALLGRIND},
-    {"events: ", "cmd: ",
-     "is cachegrind's output, a form of callgrind's format without stacks: read it with cg_annotate, or "
-     "record with perf record -g"},
-    {"events: ", "fn=", CALLGRIND},
     {"time_unit: ", "snapshot=", "is the output of Valgrind's massif: read it with ms_print"},
     {"# To display the perf.data header", "", PERF_REPORT},
     {"# Samples: ", "# Overhead ", PERF_REPORT},
@@ -71,7 +54,8 @@ static const struct {
     {"#0  ", "#1  ",
      "is a debugger's backtrace: fold it with FlameGraph's stackcollapse-gdb.pl, and open the result"},
     {"Process ", "Python v", "is what py-spy dump printed: record with py-spy record -f raw"},
-    {"ncalls  tottime  percall", "", PYTHON_STATISTICS},
+    {"ncalls  tottime  percall", "",
+     "is the report of Python's cProfile: give it -o FILE, and open that file"},
     {"% time     seconds  usecs/call", "",
      "is strace's summary, which has no stacks: record with perf record -g"},
     {"v 10", "X ",
@@ -200,9 +184,6 @@ bool foreign_check(const uint8_t *head, size_t size, struct error *error)
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (text_starts(text, signatures[i].magic))
             return error_set(error, "%s", signatures[i].cause);
-    if (size > strlen("FLR") && text_equal(text, "FLR"))
-        return error_set(error, "is a Java Flight Recorder file: convert it with async-profiler's jfrconv -o "
-                                "collapsed, and open the result");
     if (text_starts(text + TAR_MAGIC_OFFSET, "ustar") && strlen(text) < TAR_MAGIC_OFFSET)
         return error_set(error, "is a tar archive: unpack it, and open the profile inside");
     if (foreign_text_length(head, size) == size)

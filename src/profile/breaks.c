@@ -151,7 +151,7 @@ enum stack_health stack_health_find(const struct profile *profile)
     if (cuts_are_breaks(profile))
         return HEALTH_BROKEN;
     /* A runtime walks its own stacks, and needs no frame pointers. */
-    if (!profile->metrics.count || (profile->runtime && !is_of_perf(profile)))
+    if (!profile->metrics.count || profile->marks_cuts || (profile->runtime && !is_of_perf(profile)))
         return HEALTH_SOUND;
     return estimate_broken_share(profile) > least_broken ? HEALTH_BROKEN : HEALTH_SOUND;
 }

@@ -46,7 +46,8 @@ static uint32_t copy_function(struct copier *copier, uint32_t index)
         return copier->functions[index];
     const struct function *from = &copier->from->functions.items[index];
     const struct function function = {copier_text(copier, from->name), copier_text(copier, from->system_name),
-                                      copier_text(copier, from->file), from->start_line};
+                                      copier_text(copier, from->file), from->start_line,
+                                      copier_text(copier, from->home)};
     return copier->functions[index] = builder_function(&copier->to, function);
 }
 

@@ -76,6 +76,7 @@ static void adopt_header(struct copier *copier)
     sum->times.is_series = first->times.is_series;
     sum->runtime = first->runtime;
     sum->stack_depth = first->stack_depth;
+    sum->marks_cuts = true;
     sum->default_type = copier_text(copier, first->default_type);
     sum->period_type = copier_text(copier, first->period_type);
     sum->period_unit = copier_text(copier, first->period_unit);
@@ -99,6 +100,7 @@ static void merge_header(struct copier *copier)
         sum->time_nanos = from->time_nanos;
     sum->doc_url = sum->doc_url ? sum->doc_url : copier_text(copier, from->doc_url);
     sum->is_from_elsewhere |= from->is_from_elsewhere;
+    sum->marks_cuts &= from->marks_cuts;
     sum->has_pprof_names |= from->has_pprof_names;
     if (sum->runtime && !(from->runtime && text_equal(sum->runtime, from->runtime)))
         sum->runtime = NULL;
@@ -134,6 +136,7 @@ static void drop_metrics_missing_in(struct profile *sum, const struct profile *f
             vec_push(&kept, metric);
     }
     if (kept.count < width) {
+        sum->corrections.list.count = 0;
         sum->values.count = 0;
         for (size_t sample = 0; sample < profile_sample_count(sum); sample++)
             for (size_t i = 0; i < kept.count; i++)
@@ -169,6 +172,7 @@ static bool align_metrics(struct copier *copier, struct column *columns, struct 
         columns[metric] = (struct column){theirs, their_size > own_size ? their_size / own_size : 1};
         if (their_size >= own_size)
             continue;
+        sum->corrections.list.count = 0;
         own->unit = copier_text(copier, from->metrics.items[theirs].unit);
         for (size_t i = metric; i < sum->values.count; i += sum->metrics.count)
             if (!unit_scale(sum->values.items[i], own_size / their_size, &sum->values.items[i]))
@@ -245,6 +249,21 @@ static void add_times(struct merger *merger, const uint32_t *sample_of)
     }
 }
 
+/* They are kept only while no metric is dropped or converted. */
+static void add_corrections(struct copier *copier, const struct column *columns)
+{
+    struct profile *sum = copier->to.profile;
+    for (size_t i = 0; i < copier->from->corrections.list.count; i++) {
+        struct call_correction correction = copier->from->corrections.list.items[i];
+        if (correction.metric >= sum->metrics.count ||
+            columns[correction.metric].metric != correction.metric || columns[correction.metric].factor != 1)
+            continue;
+        correction.caller = correction.caller == NONE ? NONE : copier_location(copier, correction.caller);
+        correction.callee = copier_location(copier, correction.callee);
+        vec_push(&sum->corrections.list, correction);
+    }
+}
+
 static bool add_samples(struct merger *merger, const struct column *columns, struct error *error)
 {
     struct profile *sum = merger->copier.to.profile;
@@ -259,6 +278,7 @@ static bool add_samples(struct merger *merger, const struct column *columns, str
     if (sample_of)
         add_times(merger, sample_of);
     free(sample_of);
+    add_corrections(&merger->copier, columns);
     free(values);
     return fits || refuse_overflow(from, error);
 }

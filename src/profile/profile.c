@@ -50,6 +50,7 @@ void profile_free(struct profile *profile)
         free(profile->namings.items[i].explanation);
     vec_free(&profile->namings);
     vec_free(&profile->comments);
+    vec_free(&profile->corrections.list);
     times_free(&profile->times);
     vec_free(&profile->label_starts);
     vec_free(&profile->labels);

@@ -28,7 +28,8 @@ static bool names_a_gap(const char *name)
 /* Some who write pprof files give the sampled line as the first. */
 static uint64_t definition_of(const struct profile *profile, const struct function *function)
 {
-    return idmap_pair(function->file, profile->has_pprof_names ? 0 : (uint32_t)function->start_line);
+    return idmap_pair(function->home ? function->home : function->file,
+                      profile->has_pprof_names ? 0 : (uint32_t)function->start_line);
 }
 
 struct routines routines_number(const struct profile *profile)

@@ -98,7 +98,7 @@ void profile_find_truncation(struct profile *profile)
 {
     struct routines routines = routines_number(profile);
     struct truncation truncation = {.samples = find_marked(profile, &routines)};
-    if (!truncation.samples)
+    if (!truncation.samples && !profile->marks_cuts)
         truncation = depth_limit_infer(profile, &routines);
     if (truncation.samples)
         truncation.lost_callers = find_lost_callers(profile, &routines, truncation.samples);

@@ -80,7 +80,7 @@ static struct verdict judge_function(struct judge *judge, const struct function 
         return VERDICT_KERNEL;
     if (*name == '[' && text_ends(name, "]"))
         return judge_placeholder(judge, name);
-    struct source source = source_of(judge, function->file);
+    struct source source = source_of(judge, function->home ? function->home : function->file);
     for (size_t i = 0; runtimes[i] && !source.runtime && !source.verdict.is_settled; i++) {
         const char *claimed = runtimes[i]->claims_name ? runtimes[i]->claims_name(name) : NULL;
         if (claimed) {

@@ -320,6 +320,25 @@ static void run_search(struct search *search)
         try_suffixes(search, false);
 }
 
+/* A JVM's profile has only classes, whose source may be in any of its languages. */
+static void try_jvm_languages(struct search *search, struct buffer *path)
+{
+    static const char *const extensions[] = {".kt", ".scala", ".groovy"};
+    if (*search->path == '/' || !text_ends(search->path, ".java"))
+        return;
+    const size_t stem = path->length - strlen(".java"), places = search->lookup.places.count;
+    for (size_t i = 0;
+         i < COUNT_OF(extensions) && search->lookup.verdict == SOURCE_MISSING && !search->refusal->file;
+         i++) {
+        buffer_cut(path, stem);
+        buffer_add(path, extensions[i]);
+        search->path = path->bytes;
+        run_search(search);
+        search->lookup.places.count =
+            search->lookup.verdict == SOURCE_MISSING ? places : search->lookup.places.count;
+    }
+}
+
 static void settle_refusal(struct search *search)
 {
     struct refusal *refusal = search->refusal;
@@ -351,6 +370,7 @@ struct source_lookup source_find(struct source_finder *finder, const struct sour
     search.path = buffer_text(&path);
     if (path.length)
         run_search(&search);
+    try_jvm_languages(&search, &path);
     settle_refusal(&search);
     buffer_free(&search.scratch);
     buffer_free(&path);

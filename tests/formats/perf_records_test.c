@@ -349,7 +349,7 @@ TEST(off_cpu_time_is_time_asleep_in_both_layouts)
         assert_lacks(notes, "few-samples");
         assert_lacks(notes, "Precision");
         assert_lacks(notes, "[off-cpu]");
-        assert_contains(report("--notes"), "Note: Time asleep [off-cpu]");
+        assert_contains(report("--notes"), "give --sample_index=off-cpu");
         add_sleep(is_raw, PAIR(1, 1), 1, 31);
         assert_lacks(show(), "[truncated]");
         add_sleep(is_raw, PAIR(1, 1), 1, 32);

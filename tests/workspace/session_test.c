@@ -148,6 +148,7 @@ TEST(no_option_is_overlooked_when_queries_are_compared)
             continue;
         const char *value = !strcmp(option->name, "trim")   ? "false"
                             : !strcmp(option->name, "unit") ? "ms"
+                            : strstr(option->name, "time")  ? "1s..2s"
                             : option_needs_value(option)    ? "2"
                                                             : NULL;
         struct query query = usual;

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "ptui/base/intern.h"
+#include "ptui/profile/corrections.h"
 #include "ptui/profile/times.h"
 #include "ptui/profile/work.h"
 
@@ -36,6 +37,7 @@ struct metric_words {
     const char *explanation; /* whole sentences */
     const char *item;        /* what a count is of, in the plural */
     bool is_minor;           /* the key that goes through the metrics passes over it */
+    const char *counter;     /* the type of the metric that counts its samples */
 };
 
 struct metric {
@@ -58,6 +60,7 @@ struct mapping {
 struct function {
     uint32_t name, system_name, file; /* text */
     int32_t start_line;
+    uint32_t home; /* text: its own file, if `file` is that of code which was inlined into it; else 0 */
 };
 
 /* What a reader leaves for profile_settle_frames to decide, once profiles are merged and named. */
@@ -183,12 +186,14 @@ struct profile {
     /* As the reader stated them. A sum keeps those on which all its parts agree. */
     const char *runtime; /* a constant, or NULL */
     enum stack_depth stack_depth;
+    bool marks_cuts;        /* no stack was cut unless it says so */
     struct cpu_use cpu_use; /* a sum has none */
     bool has_pprof_names;   /* a pprof file named its functions, so its rows are pprof's: one for each name */
 
     size_t deepest;         /* no stack has more frames, inlined ones included */
     bool is_from_elsewhere; /* known to be of another machine, whose paths held other files */
     struct truncation truncation;
+    struct call_corrections corrections;
     struct work work;
     struct profile_runs runs;
     VEC(struct raw_note) notes; /* on what loading found wrong and worked around */
@@ -233,6 +238,11 @@ static inline struct metric_words profile_metric_words(const struct profile *pro
 
 /* Returns the text of the set's first label with that key, or NULL. */
 const char *profile_label_text(const struct profile *profile, uint32_t set, const char *key);
+
+static inline bool profile_is_estimated(const struct profile *profile)
+{
+    return intern_find_text(&profile->strings, ESTIMATED_COMMENT) != NONE;
+}
 
 /* Returns the path of the binary that holds `location`, or "". */
 const char *profile_binary(const struct profile *profile, uint32_t location);

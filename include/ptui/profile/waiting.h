@@ -12,6 +12,13 @@
 #define THREAD_IDLE "idle"
 #define THREAD_UNSEEN "unknown" /* it began to wait before the recording did */
 
+/* The states of a profiler that samples threads by the wall clock. */
+#define THREAD_RUNNING "running"
+#define THREAD_WAITING "waiting"
+
+/* The label of a wait that a runtime reported: its own name for that kind. */
+#define WAIT_EVENT_KEY "event"
+
 /* The label that says what a thread waited for. */
 #define WAITS_FOR_KEY "waits_for"
 

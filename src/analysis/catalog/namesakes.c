@@ -30,11 +30,11 @@ static void add_member(struct parter *parter, uint32_t index)
 {
     const struct routine_table *table = parter->table;
     const struct routine *routine = &table->routines.items[index];
-    const bool has_file = *routine->file && !text_is_one_of(routine->file, "? ?? unknown");
+    const char *file = routine->own_file ? routine->own_file : routine->file;
+    const bool has_file = *file && !text_is_one_of(file, "? ?? unknown");
     identity_variant(&parter->text, routine->symbol, routine->recorded_file, routine->start_line <= 0);
     vec_push(&parter->members,
-             (struct member){has_file ? routine->file : keep(parter, ""),
-                             keep(parter, buffer_text(&parter->text)),
+             (struct member){has_file ? file : keep(parter, ""), keep(parter, buffer_text(&parter->text)),
                              routine->start_line > 0 ? routine->start_line : 0, index,
                              table->profile_count > 1 && index >= table->first_base_routine});
 }

@@ -75,12 +75,14 @@ static uint32_t add_recorded(struct builder *builder, const struct function *fun
         .name = function->name ? keep(builder, name) : name_binary(builder, binary),
         .file = tidy_file(builder, function->file),
         .recorded_file = profile_text(builder->profile, function->file),
+        .own_file = function->home ? tidy_file(builder, function->home) : NULL,
         .binary = frame_table_binary(builder->frames, frame)->label,
         .home = function->name ? NULL : keep(builder, binary),
         .start_line = function->start_line,
         .unnamed = !function->name,
     };
-    name_package(&builder->text, function->name ? routine.name : "", routine.file);
+    name_package(&builder->text, function->name ? routine.name : "",
+                 routine.own_file ? routine.own_file : routine.file);
     routine.package =
         builder->text.length ? keep(builder, builder->text.bytes) : name_binary(builder, binary);
     add_detail(builder, function, &routine);

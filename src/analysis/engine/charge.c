@@ -1,5 +1,6 @@
 /* What a sample was for, told from the frames below the user's. */
 #include "engine.h"
+#include "ptui/profile/waiting.h"
 #include "ptui/runtimes/thread_waits.h"
 
 /* The frames from a sample's leaf up to the first of the user's, whatever the filters hide. */
@@ -59,7 +60,7 @@ static enum wait measured_wait(const struct result *result, const struct side *s
     const enum wait labelled = thread_wait_of_labels(side->profile, set);
     const char *state =
         labelled == WAIT_NONE ? profile_label_text(side->profile, set, GOROUTINE_STATE_KEY) : NULL;
-    if (!state || text_equal(state, "running"))
+    if (!state || text_equal(state, THREAD_RUNNING))
         return labelled;
     if (text_is_one_of(state, "runnable preempted"))
         return WAIT_CPU;

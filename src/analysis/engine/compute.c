@@ -63,6 +63,7 @@ static bool compute(struct result *result, const struct task *task, struct error
     if (!sides_check_sums(result, error))
         return false;
     totals_add_up(result, task);
+    corrections_apply(result);
     runs_add_up(result, task);
     truncation_add_up(result, task);
     causes_add_up(result, task);
@@ -106,6 +107,7 @@ void result_release(struct result *result)
         free(side->frame_flags);
         free(side->ranged);
         free(side->scaled);
+        free(side->corrected);
         free(side->standing);
         free(side->hidden_keys);
     }

@@ -31,10 +31,11 @@ struct side {
     const struct profile *profile;
     uint32_t first_sample; /* the samples of both sides are numbered in one run */
     uint32_t metric;
-    double scale;    /* into the subject's unit, or to the base's total */
-    int64_t *ranged; /* in place of the profile's values, those within a range of time; or NULL */
-    int64_t *scaled; /* by sample, in place of its value times `scale`; or NULL */
-    bool negated;    /* its values are stored with the other sign */
+    double scale;       /* into the subject's unit, or to the base's total */
+    int64_t *ranged;    /* in place of the profile's values, those within a range of time; or NULL */
+    int64_t *scaled;    /* by sample, in place of its value times `scale`; or NULL */
+    int64_t *corrected; /* by node, what corrections added to its cum; NULL if they do not apply */
+    bool negated;       /* its values are stored with the other sign */
     struct sample_counter counter;
     uint8_t *standing; /* by sample */
     bool *hidden_keys; /* of labels, by the profile's string */
@@ -163,6 +164,11 @@ static inline bool side_is_own_frame(const struct side *side, uint32_t frame)
     return frame >= side->profile->frames.count;
 }
 
+static inline uint32_t side_node_at(const struct side *side, uint32_t location)
+{
+    return side->node_of[side->profile->frame_starts.items[location]];
+}
+
 static inline int32_t side_line(const struct side *side, uint32_t frame)
 {
     return side_is_own_frame(side, frame) ? 0 : side->profile->frames.items[frame].line;
@@ -256,6 +262,9 @@ void runs_choose(struct result *result);
 /* Adds up every node's flat and cum. */
 void totals_add_up(struct result *result, const struct task *task);
 
+/* Corrects the cums that estimated stacks give. */
+void corrections_apply(struct result *result);
+
 /* Adds them up again run by run, if the spread is to be known. */
 void runs_add_up(struct result *result, const struct task *task);
 
@@ -272,6 +281,9 @@ void figures_summarize(struct result *result);
 void twins_find(struct result *result, const struct task *task);
 
 /* Parts of those steps. */
+
+/* Returns what the correction adds under the query. */
+int64_t side_correction_value(const struct side *side, const struct call_correction *correction);
 
 /* Gives the sides the values within the query's ranges of time, and sets the summary's durations. */
 bool ranges_apply(struct result *result, const struct task *task, struct error *error);

@@ -125,7 +125,7 @@ static struct profile borrow_stacks(const struct profile *model, size_t count, s
     view.times = (struct times){.is_series = true};
     view.values.count = count * profile_sample_count(model);
     view.values.items = memory_zeroed(view.values.count, sizeof *view.values.items);
-    view.notes.count = view.comments.count = 0;
+    view.notes.count = view.comments.count = view.corrections.list.count = 0;
     return view;
 }
 

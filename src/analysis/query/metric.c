@@ -205,6 +205,8 @@ bool metric_has_waits(const struct profile *profile, uint32_t metric)
 {
     if (!text_is_one_of(profile_metric_type(profile, metric), METRIC_OFF_CPU " " METRIC_WALL))
         return false;
+    if (profile_metric_words(profile, metric).counter) /* so it was sampled */
+        return false;
     /* bcc's metric of that name is in microseconds, and has no labels on its waits. */
     const uint32_t off_cpu = profile_find_metric(profile, METRIC_OFF_CPU);
     return off_cpu != NONE && text_equal(profile_metric_unit(profile, off_cpu), "nanoseconds");
@@ -249,6 +251,9 @@ struct sample_counter metric_sample_counter(const struct profile *profile, uint3
     struct event_metric event;
     if (event_of_metric(profile, metric, &event))
         return (struct sample_counter){event.counter, 1};
+    if (profile_metric_words(profile, metric).counter)
+        return (struct sample_counter){
+            profile_find_metric(profile, profile_metric_words(profile, metric).counter), 1};
     if (metric_has_waits(profile, metric))
         return (struct sample_counter){NONE, 1};
     const enum meaning meaning = metric_meaning(profile, metric);

@@ -72,15 +72,19 @@ static void consider(struct finding *finding, const struct result *result, uint3
         finding->node = node;
 }
 
-static int64_t weigh_measured_waits(const struct result *result)
+/* A wait has a value of that metric or, if that is NONE, its label says so. */
+static int64_t weigh_stated_waits(const struct result *result, uint32_t off_cpu)
 {
-    const uint32_t off_cpu = profile_find_metric(result->summary.subject, METRIC_OFF_CPU);
     int64_t waited = 0;
     struct scan scan;
     scan_begin_side(&scan, result, AFTER, NULL);
     scan.without_stacks = true;
     while (scan_next(&scan))
-        waited += side_values(scan.side, scan_index(&scan))[off_cpu] ? scan.weight.value : 0;
+        if (off_cpu != NONE
+                ? side_values(scan.side, scan_index(&scan))[off_cpu] != 0
+                : text_equal(profile_label_text(scan.side->profile, scan_label_set(&scan), THREAD_STATE_KEY),
+                             THREAD_WAITING))
+            waited += scan.weight.value;
     scan_end(&scan);
     return waited;
 }
@@ -89,7 +93,11 @@ static int64_t weigh_parking(const struct result *result)
 {
     const struct summary *summary = &result->summary;
     if (summary->meaning == MEANS_WALL && metric_has_waits(summary->subject, summary->metric))
-        return weigh_measured_waits(result);
+        return weigh_stated_waits(result, profile_find_metric(summary->subject, METRIC_OFF_CPU));
+    if (summary->meaning == MEANS_WALL &&
+        intern_find_text(&summary->subject->strings, THREAD_STATE_KEY) != NONE &&
+        intern_find_text(&summary->subject->strings, THREAD_WAITING) != NONE)
+        return weigh_stated_waits(result, NONE);
     const bool may_mix = summary->meaning == MEANS_OTHER &&
                          !metric_is_traced(summary->subject, summary->metric) &&
                          !metric_is_event(summary->subject, summary->metric);

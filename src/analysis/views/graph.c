@@ -25,6 +25,42 @@ static bool wants_frame(const void *context, size_t side, uint32_t frame)
     return builder->wanted[builder->result->sides[side].node_of[frame]];
 }
 
+static bool wants_edge(const struct builder *builder, uint32_t caller, uint32_t callee)
+{
+    return (caller != callee || (builder->self_edges && builder->result->marks[callee].recursive)) &&
+           (!builder->wanted || builder->wanted[caller] || builder->wanted[callee]);
+}
+
+static struct link *link_of(struct builder *builder, uint32_t caller, uint32_t callee)
+{
+    const uint32_t index =
+        idmap_add(&builder->indexes, idmap_pair(caller, callee), (uint32_t)builder->links.count);
+    if (index == builder->links.count)
+        vec_push(&builder->links,
+                 (struct link){.edge = {.caller = caller, .callee = callee, .inlined = true}});
+    return &builder->links.items[index];
+}
+
+static void add_corrections(struct builder *builder, size_t index)
+{
+    const struct side *side = &builder->result->sides[index];
+    for (size_t i = 0; side->corrected && i < side->profile->corrections.list.count; i++) {
+        const struct call_correction *correction = &side->profile->corrections.list.items[i];
+        if (correction->caller == NONE)
+            continue;
+        const uint32_t caller = side_node_at(side, correction->caller),
+                       callee = side_node_at(side, correction->callee);
+        if (!builder->shown[caller] || !builder->shown[callee] || !wants_edge(builder, caller, callee))
+            continue;
+        struct link *link = link_of(builder, caller, callee);
+        const int64_t most = builder->result->tallies[callee].cum[index].value,
+                      change = side_correction_value(side, correction);
+        int64_t *value = &link->counter.tally.cum[index].value;
+        *value = change > most - *value ? most : change < -*value ? 0 : *value + change;
+        link->edge.inlined = false;
+    }
+}
+
 static void add_stack(struct builder *builder, const struct scan *scan)
 {
     uint32_t caller = NONE;
@@ -35,15 +71,8 @@ static void add_stack(struct builder *builder, const struct scan *scan)
             bridges = true;
             continue;
         }
-        if (caller != NONE &&
-            (caller != callee || (builder->self_edges && builder->result->marks[callee].recursive)) &&
-            (!builder->wanted || builder->wanted[caller] || builder->wanted[callee])) {
-            const uint32_t index =
-                idmap_add(&builder->indexes, idmap_pair(caller, callee), (uint32_t)builder->links.count);
-            if (index == builder->links.count)
-                vec_push(&builder->links,
-                         (struct link){.edge = {.caller = caller, .callee = callee, .inlined = true}});
-            struct link *link = &builder->links.items[index];
+        if (caller != NONE && wants_edge(builder, caller, callee)) {
+            struct link *link = link_of(builder, caller, callee);
             counter_add(&link->counter, scan, false);
             link->edge.inlined &= (scan->side->frame_flags[scan->frames[i]] & FRAME_INLINED) != 0;
             link->edge.bridges |= bridges;
@@ -84,6 +113,8 @@ struct graph graph_build(const struct result *result, const struct top *top, con
     while (scan_next(&scan))
         add_stack(&builder, &scan);
     scan_end(&scan);
+    for (size_t side = 0; side < result->side_count; side++)
+        add_corrections(&builder, side);
 
     struct graph graph = {0};
     const uint64_t cutoff = (uint64_t)result_cutoff(result, ALL_NODE, edge_fraction);

@@ -58,6 +58,14 @@ struct builder_stack stack_text_stack(struct builder *builder, const struct text
     return builder_take_stack(builder);
 }
 
+uint64_t stack_text_most_frames(const struct stream *input)
+{
+    enum { FREE_FRAMES = 1 << 26, FRAMES_PER_BYTE = 8 };
+    const uint64_t in_proportion = FREE_FRAMES + FRAMES_PER_BYTE * input->position;
+    const uint64_t fitting = limits_room(&input->limits) / sizeof(uint32_t);
+    return in_proportion < fitting ? in_proportion : fitting;
+}
+
 void stack_text_label(struct builder *builder, const char *key, struct slice value)
 {
     if (slice_length(value))

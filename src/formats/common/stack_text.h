@@ -2,6 +2,7 @@
 #ifndef PTUI_SRC_FORMATS_COMMON_STACK_TEXT_H
 #define PTUI_SRC_FORMATS_COMMON_STACK_TEXT_H
 
+#include "ptui/io/stream.h"
 #include "ptui/profile/builder.h"
 #include "slice.h"
 
@@ -29,6 +30,9 @@ uint32_t stack_text_location(struct builder *builder, const struct text_call *ca
 
 /* Returns the locations of calls that are given leaf first. They last until the next stack. */
 struct builder_stack stack_text_stack(struct builder *builder, const struct text_call *calls, size_t count);
+
+/* Stacks can take the square of a tree's size. Returns the frames that are in proportion to what was read. */
+uint64_t stack_text_most_frames(const struct stream *input);
 
 /* Pushes a label, unless its value is empty. */
 void stack_text_label(struct builder *builder, const char *key, struct slice value);

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "formats/json/common/call_tree.h"
+#include "formats/common/stack_text.h"
 #include "formats/json/speedscope/speedscope.h"
 #include "formats/json/v8/v8.h"
 #include "ptui/base/text.h"
@@ -188,9 +188,9 @@ bool json_profile_read(const struct read_context *context)
     bool ok =
         is_profile(&document) ? !input->failed && skip_rest(lines, error) : refuse_other(&document, error);
     if (ok && document.v8.is_evident)
-        ok = v8_build(&document.v8, 1, context->builder, call_tree_most_frames(lines->stream), error);
+        ok = v8_build(&document.v8, 1, context->builder, stack_text_most_frames(lines->stream), error);
     else if (ok)
-        ok = speedscope_build(&document.speedscope, context->builder, call_tree_most_frames(lines->stream),
+        ok = speedscope_build(&document.speedscope, context->builder, stack_text_most_frames(lines->stream),
                               error);
     profile->stack_depth = STACKS_WITH_CALLERS;
     json_input_close(input);

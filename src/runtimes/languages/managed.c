@@ -9,6 +9,13 @@ static const struct lexicon_rule symbols[] = {
      "GCTaskThread::* GangWorker::* ConcurrentGCThread::* G1ConcurrentMark* G1ParTask* G1ParScan* "
      "G1EvacuateRegions* VM_G1* PSScavenge::* PSParallelCompact::* PSPromotionManager::* "
      "GenCollectedHeap::do_collection ZDriver* WKS::gc_heap::garbage_collect SVR::gc_heap::garbage_collect"},
+    {OWNER_RUNTIME, CAUSE_GC,
+     "G1ConcurrentRefine* G1CMTask::* G1CollectedHeap::do_collection* G1YoungCollector::* G1FullCollector::* "
+     "G1ServiceThread::* "
+     "WorkerThread::run ShenandoahControlThread::* ZWorker* XDriver* VM_GenCollect* VM_ParallelGC* "
+     "GC_active"},
+    {OWNER_RUNTIME, CAUSE_NONE,
+     "CompileBroker::* VMThread::* Thread::call_run thread_native_entry itable~stub vtable~stub call_stub"},
     {OWNER_RUNTIME, CAUSE_ALLOCATION, "MemAllocator::*"},
     {OWNER_RUNTIME, CAUSE_CHANNELS_AND_LOCKS, "ObjectMonitor::* Unsafe_Park"},
     {OWNER_RUNTIME, CAUSE_NONE, "JavaThread::* JavaCalls::* JVM_*"},
@@ -34,7 +41,8 @@ static const struct lexicon_rule classes[] = {
      "com.fasterxml com.mysql com.mongodb com.zaxxer com.amazonaws com.typesafe com.twitter com.codahale "
      "software.amazon io.netty io.grpc io.vertx io.micrometer io.opentelemetry io.opencensus io.prometheus "
      "io.reactivex io.undertow io.quarkus io.pyroscope ch.qos net.bytebuddy one.profiler jakarta kotlinx "
-     "akka reactor okhttp3 okio Datadog Newtonsoft Serilog Npgsql Grpc Google StackExchange Dapper"},
+     "akka org.xerial com.yammer com.github.benmanes com.squareup io.ktor it.unimi reactor okhttp3 okio "
+     "Datadog Newtonsoft Serilog Npgsql Grpc Google StackExchange Dapper"},
     {0},
 };
 
@@ -110,9 +118,59 @@ static struct verdict judge_name(struct origins *origins, const char *name, stru
         length = class ? class - 1 : length;
     else if (name[length] == '.' && text_among("org.apache org.eclipse com.google", name, length))
         length += 1 + strcspn(name + length + 1, ".");
+    /* Its frames only pass the call on, so the lambda's body stands right below its caller. */
+    if (!rule && strstr(name, "$$Lambda"))
+        return verdict_settle(origins, OWNER_RUNTIME, "", 0);
     struct verdict verdict = verdict_settle(origins, rule ? rule->owner : OWNER_USER, name, length);
     verdict.origin.cause = rule ? rule->cause : CAUSE_NONE;
     return verdict;
+}
+
+/* What async-profiler puts where it could not walk the stack. */
+static const struct stand_in_name stand_ins[] = {
+    {"unknown_Java", STAND_IN_UNWALKED},
+    {"not_walkable_Java", STAND_IN_UNWALKED},
+    {"unknown_not_Java", STAND_IN_UNWALKED},
+    {"not_walkable_not_Java", STAND_IN_UNWALKED},
+    {0},
+};
+
+static enum wait wait_of_method(const char *name)
+{
+    static const struct {
+        const char *start;
+        enum wait wait;
+    } methods[] = {{"java.lang.Thread.sleep", WAIT_SLEEP},
+                   {"java.lang.Thread.join", WAIT_GROUP},
+                   {"java.lang.Object.wait", WAIT_COND},
+                   {"jdk.internal.misc.Unsafe.park", WAIT_UNKNOWN},
+                   {"sun.misc.Unsafe.park", WAIT_UNKNOWN}};
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
+        if (text_starts(name, methods[i].start))
+            return methods[i].wait;
+    return WAIT_NONE;
+}
+
+static const char *explain(const char *name)
+{
+    if (strstr(name, "$$Lambda"))
+        return "The JVM made this class for a lambda or a method reference. The code is in what it calls.";
+    if (strstr(name, ".lambda$"))
+        return "The body of a lambda, in the method whose name follows lambda$.";
+    if (text_starts(name, "java.lang.invoke."))
+        return "The JVM's own steps between a call and a lambda, a method handle or a joining of strings.";
+    return text_is_one_of(name, "java.lang.Object.wait0 jdk.internal.misc.Unsafe.park")
+               ? "Where a thread waits. Its callers say for what."
+               : NULL;
+}
+
+static const char *advise(const struct profile *profile, enum advice_topic topic)
+{
+    if (!text_equal(profile->runtime, PROFILE_RUNTIME_JVM))
+        return NULL;
+    return topic == ADVICE_WAITS ? "asprof -e wall, or java -XX:StartFlightRecording:settings=profile"
+           : topic == ADVICE_RUNTIME_NAME ? "the JVM and the system"
+                                          : NULL;
 }
 
 const struct runtime runtime_managed = {
@@ -122,4 +180,8 @@ const struct runtime runtime_managed = {
     .words = {[WORDS_SYMBOLS] = symbols, [WORDS_CLASSES] = classes, [WORDS_BINARIES] = binaries},
     .directories = directories,
     .judge_name = judge_name,
+    .wait_of_function = wait_of_method,
+    .stand_ins = stand_ins,
+    .explain = explain,
+    .advise = advise,
 };

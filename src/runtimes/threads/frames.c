@@ -1,6 +1,7 @@
 #include "frames.h"
 
 #include "ptui/base/text.h"
+#include "ptui/profile/waiting.h"
 
 /* A stack is read from its leaf, and each frame may only refine what those inside it have shown. */
 enum teller {
@@ -70,6 +71,19 @@ static const struct rule {
      "absl::Mutex::Lock* "
      "*Mutex::lock_contended *RwLock::read_contended *RwLock::write_contended *RawMutex::lock_slow"},
     {RUNTIME, WAIT_COND, "*Condvar::wait *Condvar::wait_optional_timeout *Parker::park *thread::park"},
+    {RUNTIME, WAIT_LOCK,
+     "java.util.concurrent.locks.Reentrant*Lock.lock "
+     "java.util.concurrent.locks.ReentrantLock.lockInterruptibly "
+     "java.util.concurrent.locks.StampedLock.*Lock"},
+    {RUNTIME, WAIT_COND,
+     "*$ConditionObject.await *$ConditionObject.awaitNanos java.util.concurrent.SynchronousQueue.take"},
+    {RUNTIME, WAIT_GROUP,
+     "java.lang.Thread.join java.util.concurrent.CountDownLatch.await java.util.concurrent.FutureTask.get "
+     "java.util.concurrent.CompletableFuture.get java.util.concurrent.CompletableFuture.join "
+     "java.util.concurrent.ForkJoinTask.awaitDone java.util.concurrent.ThreadPoolExecutor.awaitTermination"},
+    {RUNTIME, WAIT_IDLE,
+     "java.util.concurrent.ThreadPoolExecutor.getTask java.util.concurrent.ForkJoinPool.awaitWork "
+     "java.lang.ref.ReferenceQueue.remove java.util.TimerThread.mainLoop jdk.jfr.internal.*"},
     {RUNTIME, WAIT_SLEEP, "JVM_Sleep* JavaThread::sleep* os::sleep"},
     {RUNTIME, WAIT_IDLE,
      "runtime.stopm runtime.sysmon runtime.templateThread runtime.findRunnable runtime.findrunnable "
@@ -147,10 +161,29 @@ static bool refines(const struct rule *rule, enum wait known)
            (rule->wait == WAIT_IDLE && (known == WAIT_SLEEP || known == WAIT_EVENTS));
 }
 
+/* The JVM says what kind a wait was. */
+static enum wait wait_of_event(const char *event)
+{
+    static const struct {
+        enum wait wait;
+        const char *names;
+    } events[] = {{WAIT_LOCK, "JavaMonitorEnter NativeLock"},
+                  {WAIT_FUTEX, "ThreadPark"},
+                  {WAIT_COND, "JavaMonitorWait"},
+                  {WAIT_SLEEP, "ThreadSleep"},
+                  {WAIT_NETWORK, "SocketRead SocketWrite"},
+                  {WAIT_DISK, "FileRead FileWrite FileForce"}};
+    for (size_t i = 0; event && i < COUNT_OF(events); i++)
+        if (text_is_one_of(event, events[i].names))
+            return events[i].wait;
+    return WAIT_UNKNOWN;
+}
+
 struct stack_wait wait_reader_read(struct wait_reader *reader, uint32_t sample)
 {
     const struct profile *profile = reader->profile;
-    struct stack_wait found = {WAIT_UNKNOWN, 0};
+    struct stack_wait found = {
+        wait_of_event(profile_label_text(profile, profile->label_sets.items[sample], WAIT_EVENT_KEY)), 0};
     size_t seen = 0;
     for (uint32_t at = profile->stack_starts.items[sample]; at < profile->stack_starts.items[sample + 1];
          at++) {

@@ -186,7 +186,9 @@ static void note_callers(struct note_writer *writer, const struct findings *find
             "This profile has no call stacks: each sample has only the function that was running. "
             "Flats are right, but a cum leaves out what the function calls, and nothing shows who called it. "
             "%s",
-            metric_event_noun(summary->subject, summary->metric)
+            summary->subject->marks_cuts && summary->subject->truncation.remedy
+                ? summary->subject->truncation.remedy
+            : metric_event_noun(summary->subject, summary->metric)
                 ? callers_remedy(summary->subject)
                 : "Record again with call stacks; with perf, that is perf record --call-graph dwarf.");
         note_add_finding(writer, "no-callers", NOTE_WARNING, "No call stacks",

@@ -63,7 +63,9 @@ bool note_add_cause(struct note_writer *writer, const struct start *start)
     if ((start->cause != START_FOR_WORK && start->cause != START_IN_LIBRARY) || is_plain_allocation ||
         note_is_of_waits(writer))
         return false;
-    if (start->wait_phrase)
+    if (start->wait == WAIT_UNKNOWN)
+        buffer_add(&writer->text, ", mostly waiting");
+    else if (start->wait_phrase)
         buffer_format(&writer->text, ", mostly waiting %s", start->wait_phrase);
     else
         buffer_format(&writer->text, ", mostly %s %s",

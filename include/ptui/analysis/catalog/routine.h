@@ -17,6 +17,7 @@ struct routine {
     const char *symbol;        /* what more detail comes from; or NULL */
     const char *file;          /* trimmed and tidied, or "" */
     const char *recorded_file; /* as the profile has it */
+    const char *own_file;      /* if `file` is that of code which was inlined into it; else NULL */
     const char *package;
     const char *binary; /* the row of its first frame's; NULL if it is no code */
     /* Which of its name it is, where several have that name: the binary of one without a name, and else a

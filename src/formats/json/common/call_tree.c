@@ -4,8 +4,6 @@
 #include "ptui/base/text.h"
 #include "ptui/profile/jit_name.h"
 
-enum { FREE_FRAMES = 1 << 26, FRAMES_PER_BYTE = 8 };
-
 static uint32_t name_by_place(struct call_tree *tree, const char *file, struct call_site site)
 {
     jit_name_anonymous(&tree->name, file, site.line, site.column);
@@ -51,13 +49,6 @@ uint32_t call_tree_location(struct call_tree *tree, uint32_t function, int32_t l
 {
     builder_push_frame(tree->builder, (struct frame){.function = function, .line = line});
     return builder_end_location(tree->builder, (struct location){.mapping = NONE});
-}
-
-uint64_t call_tree_most_frames(const struct stream *input)
-{
-    const uint64_t in_proportion = FREE_FRAMES + FRAMES_PER_BYTE * input->position;
-    const uint64_t fitting = limits_room(&input->limits) / sizeof(uint32_t);
-    return in_proportion < fitting ? in_proportion : fitting;
 }
 
 uint32_t call_tree_add_sample(struct call_tree *tree, uint32_t call, struct builder_sample sample,

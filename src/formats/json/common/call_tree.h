@@ -49,9 +49,6 @@ uint32_t call_tree_function(struct call_tree *tree, struct call_site site, enum 
 /* Returns the location of a line in a function, adding it if it is new. */
 uint32_t call_tree_location(struct call_tree *tree, uint32_t function, int32_t line);
 
-/* Stacks can take the square of a tree's size. Returns the frames that are in proportion to what was read. */
-uint64_t call_tree_most_frames(const struct stream *input);
-
 /* Adds the sample, whose stack is what the builder's holds, then `call`, which may be NONE, and its callers.
  * Returns it; or NONE, with the error set, past `most_frames` in all. */
 uint32_t call_tree_add_sample(struct call_tree *tree, uint32_t call, struct builder_sample sample,
