@@ -48,9 +48,9 @@ include src/term/layer.am
 include src/cli/layer.am
 
 # Generated code is held to no warnings.
-nodist_libschema_a_SOURCES = generated/profile.pb-c.c generated/profile.pb-c.h
+nodist_libschema_a_SOURCES = generated/profile.pb-c.c generated/otlp.pb-c.c $(BUILT_SOURCES)
 libschema_a_CFLAGS = $(HARDENING_CFLAGS) $(SANITIZER_CFLAGS)
-BUILT_SOURCES = generated/profile.pb-c.h
+BUILT_SOURCES = generated/profile.pb-c.h generated/otlp.pb-c.h
 CLEANFILES = $(COMPLETIONS) $(nodist_libschema_a_SOURCES) $(EXTRA_PROGRAMS)
 
 generated/profile.pb-c.h: proto/profile.proto
@@ -59,7 +59,13 @@ generated/profile.pb-c.h: proto/profile.proto
 generated/profile.pb-c.c: generated/profile.pb-c.h
 	@touch $@
 
-EXTRA_DIST = README.md bootstrap debian proto/profile.proto docs examples tests/inputs tests/screens tests/programs tests/run tests/coverage
+generated/otlp.pb-c.h: proto/otlp.proto
+	$(AM_V_GEN)$(MKDIR_P) generated && \
+	$(PROTOC_C) --proto_path=$(srcdir)/proto --c_out=generated $(srcdir)/proto/otlp.proto
+generated/otlp.pb-c.c: generated/otlp.pb-c.h
+	@touch $@
+
+EXTRA_DIST = README.md bootstrap debian proto docs examples tests/inputs tests/screens tests/programs tests/run tests/coverage
 
 # Tests
 

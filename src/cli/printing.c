@@ -87,7 +87,10 @@ static void print_warnings(const struct report *report)
     const struct notes *notes = session_notes(report->session);
     for (size_t i = 0; i < notes->list.count; i++) {
         const struct note *note = &notes->list.items[i];
-        if (note->level == NOTE_WARNING && (!note->of_stacks || report->options.kind->warns == WARN_OF_ALL))
+        const struct report_kind *kind = report->options.kind;
+        if (note->level == NOTE_WARNING
+                ? !note->of_stacks || kind->warns != WARN_OF_TOTALS
+                : kind->warns == WARN_OF_PATHS && text_equal(note->id, NOTE_ID_ESTIMATED))
             print_to_user("ptui: note: ", note->text);
     }
 }

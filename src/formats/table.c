@@ -3,9 +3,11 @@
 #include "formats/calls/calls.h"
 #include "formats/go/goroutines.h"
 #include "formats/go_trace/trace.h"
+#include "formats/heap/heap.h"
 #include "formats/jfr/jfr.h"
 #include "formats/json/json.h"
 #include "formats/legacy/legacy.h"
+#include "formats/otlp/otlp.h"
 #include "formats/perf/data/data.h"
 #include "formats/perf/script/script.h"
 #include "formats/pprof/read.h"
@@ -46,6 +48,8 @@ static const struct format {
     {"Java text", legacy_java_probe, legacy_java_read},
     {"contention text", legacy_contention_probe, legacy_contention_read},
     {"goroutine dump", goroutines_probe, goroutines_read, .is_in_logs = true},
+    {"heaptrack", heaptrack_probe, heaptrack_read, .is_recording = true},
+    {"massif", massif_probe, massif_read},
     {"callgrind", callgrind_probe, callgrind_read, .is_recording = true},
     {"bpftrace", bpftrace_probe, bpftrace_read, bpftrace_is_banner},
     {"bcc", bcc_probe, bcc_read},
@@ -53,6 +57,7 @@ static const struct format {
     {"DTrace", dtrace_probe, dtrace_read, dtrace_is_banner},
     {"perf script", perf_script_probe, perf_script_read, .is_recording = true, .is_unmarked = true},
     {"folded", folded_probe, folded_read, .is_unmarked = true},
+    {"OTLP", otlp_probe, otlp_read},
     {"pprof", pprof_probe, pprof_read},
 };
 

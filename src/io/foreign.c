@@ -23,17 +23,30 @@ static const struct {
      "is compressed with xz: pipe it through xz -dc"},
     {"BZh", "is compressed with bzip2: pipe it through bzip2 -dc"},
     {"PK\x03\x04", "is a zip archive: unpack it, and open the profile inside"},
+    {"memray", "is memray's capture: convert it with memray transform speedscope, and open the result"},
+    {"Nettrace",
+     "is .NET's nettrace: convert it with dotnet-trace convert --format speedscope, and open the result"},
+    {"\xdc\xdf"
+     "JSLB",
+     "is the Firefox Profiler's binary container: open it there, and download it as JSON"},
     {"v8-version,", "is the log of node --prof: record with node --cpu-prof instead"},
 };
 
 #define PERF_REPORT "is what perf report printed: open the perf.data itself"
+#define INSTRUMENTS "is from Instruments: open it in speedscope and export it, or record with samply"
 #define PPROF_REPORT "is a report that pprof or ptui printed: open the profile itself"
 
 /* Texts of other tools. Each has a line that starts with `mark` after any blanks, and one with `second`. */
 static const struct {
     const char *mark, *second, *cause;
 } reports[] = {
-    {"time_unit: ", "snapshot=", "is the output of Valgrind's massif: read it with ms_print"},
+    {"ms_print arguments:", "", "is what ms_print printed: open the massif.out file itself"},
+    {"Profile data file '", "", "is what callgrind_annotate printed: open the callgrind.out file itself"},
+    {"MOST CALLS TO ALLOCATION FUNCTIONS", "", "is what heaptrack_print printed: open heaptrack's own file"},
+    {"jdk.ExecutionSample {", "", "is what jfr print printed: open the .jfr file itself"},
+    {"<trace-query-result>", "", INSTRUMENTS},
+    {"Weight\tSelf Weight\t", "", INSTRUMENTS},
+    {"Running Time\tSelf", "", INSTRUMENTS},
     {"# To display the perf.data header", "", PERF_REPORT},
     {"# Samples: ", "# Overhead ", PERF_REPORT},
     {"# Samples: ", "# Children ", PERF_REPORT},
@@ -47,7 +60,8 @@ static const struct {
      "is gprof's report, which has no stacks: record with perf record -g instead"},
     {"Full thread dump ", "",
      "is a Java thread dump: fold it with FlameGraph's stackcollapse-jstack.pl, and open the result"},
-    {"--- Execution profile ---", "", "is async-profiler's summary: record with -o collapsed instead"},
+    {"--- Execution profile ---", "",
+     "is async-profiler's summary: record with -o jfr or -o collapsed instead"},
     {"Analysis of sampling ", "",
      "is the report of macOS's sample: fold it with FlameGraph's stackcollapse-sample.awk, and open the "
      "result"},
@@ -58,8 +72,6 @@ static const struct {
      "is the report of Python's cProfile: give it -o FILE, and open that file"},
     {"% time     seconds  usecs/call", "",
      "is strace's summary, which has no stacks: record with perf record -g"},
-    {"v 10", "X ",
-     "is heaptrack's data: convert it with heaptrack_print --print-flamegraph, and open the result"},
 };
 
 size_t foreign_text_length(const uint8_t *head, size_t size)
@@ -74,28 +86,6 @@ static int quotable_length(const char *text, const char *stops)
 {
     const size_t length = strcspn(text, stops);
     return length < QUOTED_LENGTH ? (int)length : QUOTED_LENGTH;
-}
-
-/* In pprof, field 1 holds numbers and field 2 only fields 1 to 3. OpenTelemetry's hold other messages. */
-static bool is_opentelemetry(const uint8_t *head, size_t size)
-{
-    size_t inner = 1;
-    while (inner < size && head[inner] & 0x80)
-        inner++;
-    if (++inner >= size || (inner == 2 && !head[1]) || (head[inner] & 7) != 2)
-        return false;
-    const unsigned field = head[inner] >> 3;
-    const bool has_dictionary = field >= 4 || (field == 1 && inner + 2 < size && inner > 2 &&
-                                               !head[inner + 1] && head[inner + 2] == 0x0a);
-    return (head[0] == 0x0a && field <= 2) || (head[0] == 0x12 && field <= 7 && has_dictionary);
-}
-
-/* The Collector's file exporter writes a length before each message. */
-static bool holds_opentelemetry(const uint8_t *head, size_t size)
-{
-    enum { LENGTH_SIZE = 4 };
-    return size > LENGTH_SIZE && !head[0] ? is_opentelemetry(head + LENGTH_SIZE, size - LENGTH_SIZE)
-                                          : is_opentelemetry(head, size);
 }
 
 static size_t count_bytes(const uint8_t *head, size_t size, const char *wanted)
@@ -159,7 +149,12 @@ static bool refuse_text(const char *text, struct error *error)
     if (!*text)
         return error_set(error, "is empty, apart from white space");
     if (strstr(text, "<svg") && (text_starts(text, "<?xml") || text_starts(text, "<svg")))
-        return error_set(error, "is an SVG picture, not a profile: open the file that it was drawn from");
+        return error_set(
+            error,
+            "is an SVG picture, not a profile: open the file that it was drawn from, such as the folded "
+            "stacks that flamegraph.pl was given, or the perf.data that cargo flamegraph leaves");
+    if (strstr(text, "<trace-query-result") || strstr(text, "<trace-toc"))
+        return error_set(error, INSTRUMENTS);
     if (*text != '<' || text_starts(text, "<?xml"))
         return error_set(error, "is text, not a profile that ptui reads: it starts \"%.*s\"",
                          quotable_length(text, "\r\n"), text);
@@ -186,9 +181,5 @@ bool foreign_check(const uint8_t *head, size_t size, struct error *error)
             return error_set(error, "%s", signatures[i].cause);
     if (text_starts(text + TAR_MAGIC_OFFSET, "ustar") && strlen(text) < TAR_MAGIC_OFFSET)
         return error_set(error, "is a tar archive: unpack it, and open the profile inside");
-    if (foreign_text_length(head, size) == size)
-        return refuse_text(text, error);
-    return !holds_opentelemetry(head, size) ||
-           error_set(error, "is OpenTelemetry data (OTLP): send it to a backend that exports pprof, such as "
-                            "Pyroscope or Parca, and open the export");
+    return foreign_text_length(head, size) < size || refuse_text(text, error);
 }

@@ -163,6 +163,8 @@ static void write_heading(struct painter *painter, struct flame_picture picture)
     buffer_format(text, "Callers are %s what they call; %s",
                   picture.root_at_top != picture.shape.callers ? "above" : "below",
                   flame_width_meaning(result) ? flame_width_meaning(result) : "wider costs more");
+    buffer_add(text,
+               profile_is_estimated(summary->subject) ? " · paths are estimated from direct calls" : "");
     query_describe_filters(&filters, &summary->query, " · ");
     if (filters.length)
         buffer_format(text, " · %s left by %s", percent_for_people(summary->share_left).text, filters.bytes);

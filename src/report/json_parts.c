@@ -13,6 +13,8 @@ struct json json_begin_report(const struct report *report)
         json_value(&json, report, "total_before", summary->before);
         json_value(&json, report, "total_after", summary->after);
     }
+    if (report->options.kind->warns == WARN_OF_PATHS && profile_is_estimated(summary->subject))
+        json_bool(&json, "estimated", true);
     if (summary->ops)
         json_integer(&json, "ops", summary->ops);
     if (summary->base_ops)

@@ -68,6 +68,8 @@ static enum tree_step enter_text(void *context, const struct tree_visit *visit)
             text_share(report, figures->cum).text);
     indent(report->out, visit->depth);
     utf8_print(report->out, result_node(report->result, visit->node)->label);
+    if (visit->depth > 1 && profile_is_estimated(result_summary(report->result)->subject))
+        fputs(" ~", report->out);
     fprintf(report->out, "%s%s\n", visit->repeats ? " " : "", visit->repeats ? loop_mark(report) : "");
     for (size_t i = 0; i < visit->loop_count; i++) {
         if (i && is_too_small(writer, &visit->loops[i].figures))
@@ -118,6 +120,8 @@ static void write_text(struct writer *writer, struct tree *tree)
     text_header(report);
     if (writer->callers && !(report->options.argument && *report->options.argument))
         fputs("Each function's flat, with its callers indented below it\n", report->out);
+    if (profile_is_estimated(result_summary(report->result)->subject))
+        fputs("Rows below the first level are estimates, marked ~\n", report->out);
     fprintf(report->out, "Percentages are of %s total\n      flat  flat%%        cum   cum%%\n",
             text_amount(report, result_summary(report->result)->total).text);
     tree_walk(tree, (struct tree_visitor){enter_text, NULL, writer}, NULL);

@@ -8,6 +8,8 @@
 /* The comment by which such a profile is known, also once it is merged or saved. */
 #define ESTIMATED_COMMENT "# Stacks are estimated from the calls between functions."
 
+#define NOTE_ID_ESTIMATED "estimated"
+
 struct call_correction {
     uint32_t caller, callee; /* locations. Without a caller, it is of the callee's cum. */
     uint32_t metric;

@@ -37,6 +37,7 @@ struct metric_words {
     const char *explanation; /* whole sentences */
     const char *item;        /* what a count is of, in the plural */
     bool is_minor;           /* the key that goes through the metrics passes over it */
+    bool is_mean;            /* of a level over the whole time, so that of a part is not a part of it */
     const char *counter;     /* the type of the metric that counts its samples */
 };
 
@@ -55,6 +56,7 @@ struct mapping {
     uint64_t start, limit, offset;
     uint32_t file, build_id; /* text */
     bool has_functions, has_filenames, has_line_numbers, has_inline_frames;
+    bool counts_from_base; /* it has no place, and addresses count from its binary's first segment */
 };
 
 struct function {

@@ -19,7 +19,12 @@ struct report_kind {
     bool (*text)(const struct report *report, struct error *error);
     bool (*json)(const struct report *report, struct error *error); /* NULL if it has no such form */
     const char *extension; /* of its file, if it is not for a terminal */
-    enum { WARN_OF_ALL, WARN_OF_TOTALS, WARN_OF_NOTHING } warns; /* beside it, on standard error */
+    enum {
+        WARN_OF_ALL,
+        WARN_OF_PATHS, /* all, and that whole stacks are estimates where they are */
+        WARN_OF_TOTALS,
+        WARN_OF_NOTHING
+    } warns; /* beside it, on standard error */
 };
 
 struct report_options {

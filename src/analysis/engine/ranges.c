@@ -1,4 +1,6 @@
 /* Ranges of time. A side that has one gets values of its own: those that arose within it. */
+#include <math.h>
+
 #include "analysis/index/timed_values.h"
 #include "analysis/query/label_test.h"
 #include "engine.h"
@@ -30,16 +32,26 @@ static int64_t keep_range(struct side *side, struct time_interval range, const s
         struct column column = {range, side->ranged + metric, profile->metrics.count};
         const int64_t left = timed_values_deal(profile, metric, add_within, &column);
         untimed = metric == side->metric ? left : untimed;
+        for (size_t at = metric; profile_metric_words(profile, metric).is_mean && at < profile->values.count;
+             at += column.stride)
+            side->ranged[at] = time_mean_within(profile, metric, side->ranged[at], time_length(range));
     }
     return untimed;
 }
 
-static void keep_rest(struct side *side, const struct side *other)
+/* `share` is that of the time which the other has. */
+static void keep_rest(struct side *side, const struct side *other, double share)
 {
-    const size_t count = side->profile->values.count;
-    side->ranged = memory_resize(NULL, count, sizeof *side->ranged);
-    for (size_t i = 0; i < count; i++)
-        side->ranged[i] = side->profile->values.items[i] - other->ranged[i];
+    const struct profile *profile = side->profile;
+    side->ranged = memory_resize(NULL, profile->values.count, sizeof *side->ranged);
+    for (uint32_t metric = 0; metric < profile->metrics.count; metric++) {
+        const bool is_mean = profile_metric_words(profile, metric).is_mean;
+        for (size_t at = metric; at < profile->values.count; at += profile->metrics.count) {
+            const int64_t whole = profile->values.items[at], part = other->ranged[at];
+            side->ranged[at] =
+                is_mean ? llround(fmax(0, (double)whole - (double)part * share) / (1 - share)) : whole - part;
+        }
+    }
 }
 
 static bool apply_range(struct result *result, struct side *side, const char *name, const char *text,
@@ -113,14 +125,15 @@ static bool apply_base_time(struct result *result, const struct task *task, stru
         if (!other.nanos)
             return error_set(error, "%s: time=%s is all of it, which leaves no rest to compare with",
                              base->profile->name, filters->time);
-        keep_rest(base, &result->sides[AFTER]);
+        keep_rest(base, &result->sides[AFTER], (double)own.nanos / (double)(own.nanos + other.nanos));
     }
     if (!own.nanos || !other.nanos)
         return error_set(error, "%s: %s lies between two captures, so there is nothing to compare",
                          base->profile->name, own.nanos ? filters->base_time : filters->time);
     summary->duration_nanos = duration_of(own);
     summary->base_duration_nanos = duration_of(other);
-    summary->scales_to_range = !summary->query.normalize && !summary->query.mean;
+    summary->scales_to_range = !summary->query.normalize && !summary->query.mean &&
+                               !profile_metric_words(base->profile, base->metric).is_mean;
     if (summary->scales_to_range)
         side_scale(base, (double)own.nanos / (double)other.nanos, NULL);
     return true;

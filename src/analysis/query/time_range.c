@@ -123,15 +123,31 @@ bool times_check(const struct profile *profile, uint32_t metric, struct error *e
     if (!profile_has_times(profile))
         return error_set(
             error,
-            "%s: does not say when its samples were taken. Recordings by perf, V8 and speedscope "
+            "%s: does not say when its samples were taken. Recordings by perf, JFR, V8, samply and heaptrack "
             "do, as do Go execution traces and a series of pprof files",
             profile->name);
     const struct metric *own = &profile->metrics.items[metric];
     for (unsigned track = 0; track < TIMES_TRACKS; track++)
         if ((own->time_tracks ? own->time_tracks : 1) >> track & 1 && profile->times.tracks[track].count)
             return true;
-    return !own->total || error_set(error, "%s: has no times for the metric %s", profile->name,
-                                    profile_metric_type(profile, metric));
+    if (!own->total)
+        return true;
+    error_format(error, false, "%s: has no times for the metric %s", profile->name,
+                 profile_metric_type(profile, metric));
+    for (uint32_t other = 0; other < profile->metrics.count; other++)
+        if (profile_metric_words(profile, other).is_mean)
+            return error_set(error, "%s. For the heap over time, press m or give --sample_index=%s",
+                             error->message, profile_metric_type(profile, other));
+    return false;
+}
+
+int64_t time_mean_within(const struct profile *profile, uint32_t metric, int64_t part, int64_t length)
+{
+    if (!profile_metric_words(profile, metric).is_mean || length <= 0)
+        return part;
+    int64_t mean = part;
+    return unit_scale(part, (double)time_length(profile_extent(profile)) / (double)length, &mean) ? mean
+                                                                                                  : part;
 }
 
 void time_write(struct buffer *out, int64_t time)

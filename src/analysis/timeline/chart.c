@@ -91,7 +91,8 @@ struct filler {
     const bool *samples;
     const uint32_t *row_of; /* by lane: the innermost that has it */
     double nanos_per_value, period;
-    double end; /* of the recording, in nanoseconds from the first column as all times here are */
+    double end;       /* of the recording, in nanoseconds from the first column as all times here are */
+    double mean_span; /* the time over which values are means; or 0 */
 };
 
 /* Returns how long the value counts for. */
@@ -113,7 +114,10 @@ static void add_value(const struct filler *filler, const struct timed_value *tim
     if (end <= 0 || start >= step * chart->columns.count)
         return;
     const struct chart_row *row = &chart->rows.items[filler->row_of[timed->lane]];
-    const double density = (double)magnitude(timed->value) / (chart->measure == CHART_LEVEL ? 1 : length);
+    const double density =
+        (double)magnitude(timed->value) * (filler->mean_span > 0           ? filler->mean_span / length
+                                           : chart->measure == CHART_LEVEL ? 1
+                                                                           : 1 / length);
     const bool is_part = filler->samples && filler->samples[timed->sample];
     double from = start > 0 ? start : 0;
     for (int column = (int)(from / step); column < chart->columns.count && from < end; column++) {
@@ -160,7 +164,12 @@ static void fill_rows(struct chart *chart, const struct timeline *timeline,
                                   row_of,
                                   nanos_per_value(timeline),
                                   (double)request->cadence.period,
-                                  (double)(timeline->extent.end - chart->columns.start)};
+                                  (double)(timeline->extent.end - chart->columns.start),
+                                  profile_metric_words(result_summary(timeline->result)->subject,
+                                                       result_summary(timeline->result)->metric)
+                                          .is_mean
+                                      ? (double)time_length(timeline->extent)
+                                      : 0};
     for (size_t at = 0; at < timeline->store->values.count; at++) {
         if (at % TIMELINE_BLOCK_SIZE == 0 && task_cancelled(task))
             break;

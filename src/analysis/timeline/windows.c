@@ -104,6 +104,12 @@ static struct lane_run lanes_asked(const struct bucket_request *request)
     return (struct lane_run){first, end - first};
 }
 
+static int64_t value_for(const struct timeline *timeline, int64_t part, int64_t length)
+{
+    const struct summary *summary = result_summary(timeline->result);
+    return time_mean_within(summary->subject, summary->metric, part, length);
+}
+
 int64_t *timeline_buckets(const struct timeline *timeline, const struct bucket_request *request)
 {
     const size_t width = request->bucket_count;
@@ -126,7 +132,8 @@ int64_t *timeline_buckets(const struct timeline *timeline, const struct bucket_r
         const int64_t *above = grid.cells + (grid.strip_of[run.first] - 1) * width;
         const int64_t *through = grid.cells + (grid.strip_of[run.first + run.count] - 1) * width;
         for (size_t bucket = 0; bucket < width; bucket++)
-            buckets[row * width + bucket] = through[bucket] - above[bucket];
+            buckets[row * width + bucket] = value_for(timeline, through[bucket] - above[bucket],
+                                                      grid.edges[bucket + 1] - grid.edges[bucket]);
     }
     free(grid.cells);
     free(grid.strip_of);
@@ -174,6 +181,9 @@ struct timeline_top timeline_top(const struct timeline *timeline, struct time_in
         top.nodes[at].node = node;
         top.nodes[at].flat = flats[node];
     }
+    top.total = value_for(timeline, top.total, time_length(window));
+    for (size_t i = 0; i < top.count; i++)
+        top.nodes[i].flat = value_for(timeline, top.nodes[i].flat, time_length(window));
     free(flats);
     return top;
 }

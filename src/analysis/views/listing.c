@@ -286,8 +286,28 @@ static ranking rank(const struct builder *builder, const struct table *table, co
     return ranks;
 }
 
+/* A function's cum is as in the top view, also where its estimated stacks need a correction. */
+static void correct_blocks(struct builder *builder)
+{
+    const struct result *result = builder->result;
+    for (size_t side = 0; side < result->side_count && is_by_name(builder->scope); side++)
+        for (uint32_t node = 0; result->sides[side].corrected && node < result->node_count; node++) {
+            const int64_t change = result->sides[side].corrected[node];
+            const struct routine *own =
+                change ? result_routine(result, result_node(result, node)->routine) : NULL;
+            for (size_t i = 0; own && i < builder->first_neighbour; i++) {
+                struct entry *block = &builder->blocks.entries.items[i];
+                if (&result->routines[block->routine] != own)
+                    continue;
+                block->counter.tally.cum[side].value += change;
+                builder->whole.cum[side].value += builder->first_neighbour == 1 ? change : 0;
+            }
+        }
+}
+
 static struct listing assemble(struct builder *builder)
 {
+    correct_blocks(builder);
     struct listing listing = {.figures = figures_of(builder->result, &builder->whole),
                               .is_by_file = !is_by_name(builder->scope),
                               .result = builder->result,

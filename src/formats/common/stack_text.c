@@ -1,5 +1,6 @@
 #include "stack_text.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "ptui/profile/jit_name.h"
@@ -77,4 +78,11 @@ void stack_text_label_by_number(struct builder *builder, unsigned number, struct
     char key[sizeof "key4294967295"];
     snprintf(key, sizeof key, "key%u", number);
     stack_text_label(builder, key, value);
+}
+
+void stack_text_id_label(struct builder *builder, const char *key, int64_t id)
+{
+    char digits[sizeof "-9223372036854775808"];
+    snprintf(digits, sizeof digits, "%" PRId64, id);
+    stack_text_label(builder, key, slice_of(digits));
 }

@@ -37,6 +37,9 @@ uint64_t stack_text_most_frames(const struct stream *input);
 /* Pushes a label, unless its value is empty. */
 void stack_text_label(struct builder *builder, const char *key, struct slice value);
 
+/* The same for a number that is a name, such as a thread's. */
+void stack_text_id_label(struct builder *builder, const char *key, int64_t id);
+
 /* The same for a value whose meaning the text does not give: its key is key1, key2 and so on. */
 void stack_text_label_by_number(struct builder *builder, unsigned number, struct slice value);
 

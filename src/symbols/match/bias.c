@@ -125,8 +125,10 @@ struct placement placement_find(struct binary *binary, const struct mapping *map
     const struct binary_facts *facts = binary_facts(binary);
     const uint64_t size = mapping->limit > mapping->start ? mapping->limit - mapping->start : UINT64_MAX;
     struct placement placement = {0, true, true};
-    if (mapping_is_fake(mapping))
+    if (mapping_is_fake(mapping)) {
+        placement.bias = mapping->counts_from_base && facts->segment_count ? -facts->segments[0].address : 0;
         return placement;
+    }
     if (facts->type == ET_REL)
         return (struct placement){mapping->start, !mapping->offset, true};
     if (!first_code(facts))

@@ -38,6 +38,9 @@ static void add_terms(struct page *page, const struct ui *ui)
     if (result_summary(result)->cut)
         page_entry(page, STYLE_KEY, "≥", TERM_INDENT,
                    "The cum may be too low, as cut stacks lost their outer callers. T puts them back.");
+    if (profile_is_estimated(result_summary(result)->subject))
+        page_entry(page, STYLE_KEY, "≈", TERM_INDENT,
+                   "An estimate. The file has each function's direct calls, but no longer paths.");
     page_entry(page, STYLE_KEY, "↻", TERM_INDENT,
                "Recursion. The tree shows a loop once; its ↻ row is already counted in the rows beside it.");
     page_entry(page, STYLE_KEY, "(inline)", TERM_INDENT,

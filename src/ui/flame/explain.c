@@ -16,6 +16,7 @@ void flame_title(const struct ui *ui, struct buffer *out)
         state->halves[CALLERS_HALF].zoom.frame != FLAME_ROOT)
         buffer_add(out, ", zoomed");
     buffer_add(out, state->shown.shape.unfolded ? ", unfolded" : "");
+    buffer_add(out, profile_is_estimated(result_summary(ui->result)->subject) ? ", paths estimated" : "");
 }
 
 static void add_amount(struct buffer *out, const struct result *result, const struct figures *figures)

@@ -118,7 +118,9 @@ static void draw_figures(struct pen *pen, const struct tree_state *state, const 
     const enum style heat =
         row->is_loop ? STYLE_DIM : figure_style(result, figures->cum, figures->cum_significant, total);
     draw_before_and_after(pen, result, figures->before.cum, figures->after.cum);
-    if (row->is_loop)
+    if (row->depth > 1 && profile_is_estimated(result_summary(result)->subject))
+        draw_estimate(pen, result, heat, figures->cum);
+    else if (row->is_loop)
         draw_figure(pen, result, heat, figures->cum, figures->cum_significant);
     else
         draw_cum(pen, result, heat, row->node, figures);

@@ -18,6 +18,7 @@ void tree_title(const struct ui *ui, struct buffer *out)
         add_short_label(out, state->result, state->shape.root);
     }
     buffer_add(out, state->shape.unfolded ? ", unfolded" : "");
+    buffer_add(out, profile_is_estimated(result_summary(state->result)->subject) ? ", ≈ estimated" : "");
 }
 
 static const struct outline_row *parent_of(const struct tree_state *state, const struct outline_row *row)

@@ -76,6 +76,14 @@ void draw_figure(struct pen *pen, const struct result *result, enum style style,
     buffer_free(&text);
 }
 
+void draw_estimate(struct pen *pen, const struct result *result, enum style style, int64_t value)
+{
+    struct buffer text = {0};
+    buffer_format(&text, "≈%s", shown_figure(result, value).text);
+    pen_right(pen, style, figure_width(result), text.bytes);
+    buffer_free(&text);
+}
+
 void draw_cum(struct pen *pen, const struct result *result, enum style style, uint32_t node,
               const struct figures *figures)
 {

@@ -33,6 +33,9 @@ enum style figure_style(const struct result *result, int64_t value, bool signifi
 void draw_figure(struct pen *pen, const struct result *result, enum style style, int64_t value,
                  bool significant);
 
+/* Draws one that the file does not state, with ≈ before it. */
+void draw_estimate(struct pen *pen, const struct result *result, enum style style, int64_t value);
+
 /* Draws a node's cum likewise, with ≥ before it if cut stacks may have lost the node. */
 void draw_cum(struct pen *pen, const struct result *result, enum style style, uint32_t node,
               const struct figures *figures);

@@ -40,6 +40,8 @@ static const struct load_note {
     {"untimed-waits", "Waits without times", NOTE_ADVICE},
     {"stackless-waits", "Waits without stacks", NOTE_WARNING},
     {"lost-switches", "Missing switches", NOTE_WARNING},
+    {"heap-extra", "Memory not shown", NOTE_ADVICE},
+    {"experimental", "Experimental format", NOTE_ADVICE},
     {"coarse-times", "Rounded times", NOTE_ADVICE},
     {NOTE_ID_TRIAL_ROUNDS, "Trial rounds", NOTE_ADVICE},
     {NOTE_ID_DOUBTFUL_OPS, "Doubtful ops", NOTE_WARNING},
@@ -330,6 +332,28 @@ static void note_runtime(struct note_writer *writer, const struct findings *find
     note_add_finding(writer, "runtime-heavy", NOTE_ADVICE, "Mostly the runtime", runtime, EVIDENCE_CALLERS);
 }
 
+static void note_estimates(struct note_writer *writer)
+{
+    const struct summary *summary = writer->summary;
+    const struct filters *filters = &summary->query.filters;
+    if (!profile_is_estimated(summary->subject))
+        return;
+    if (filters->focus || filters->ignore || filters->hide || filters->show || filters->show_from ||
+        filters->prune_from || filters->picks || summary->query.mine) {
+        buffer_add(&writer->text,
+                   "These figures are estimates: a filter needs whole stacks, and this file has only "
+                   "direct calls. A function's cost is shared among its callers' callers in proportion. "
+                   "Without filters and my code, they are exact.");
+        note_add(writer, NOTE_ID_ESTIMATED, NOTE_WARNING, "Estimated figures");
+        return;
+    }
+    buffer_add(&writer->text,
+               "This file has calls but no stacks. Flat, cum and each direct call are exact. Longer "
+               "paths, in trees, flame graphs and stacks, are estimates: they assume that a function "
+               "does the same work for every caller.");
+    note_add(writer, NOTE_ID_ESTIMATED, NOTE_ADVICE, "Estimated paths");
+}
+
 void warnings_write(struct note_writer *writer, const struct findings *findings)
 {
     const struct summary *summary = writer->summary;
@@ -338,6 +362,7 @@ void warnings_write(struct note_writer *writer, const struct findings *findings)
         note_add(writer, summary->notes.items[i].id, NOTE_WARNING, "Filters");
     }
     note_emptiness(writer);
+    note_estimates(writer);
     work_write(writer);
     note_durations(writer);
     note_outlier(writer, &findings->outlier);

@@ -44,4 +44,8 @@ void time_range_write(struct buffer *out, struct time_interval range, const stru
 /* Adds a time as a range has it, with every digit that is not 0: 1.25s, 200ms. */
 void time_write(struct buffer *out, int64_t time);
 
+/* Returns the value for `length` nanoseconds to which that part of the metric was dealt. It differs from the
+ * part only for a mean over time. */
+int64_t time_mean_within(const struct profile *profile, uint32_t metric, int64_t part, int64_t length);
+
 #endif
