@@ -79,6 +79,8 @@ libsupport_a_SOURCES = \
 	tests/support/check.h \
 	tests/support/driver.c \
 	tests/support/driver.h \
+	tests/support/figures.c \
+	tests/support/figures.h \
 	tests/support/oracle.c \
 	tests/support/oracle.h \
 	tests/support/perf.c \
@@ -123,7 +125,7 @@ fuzz_target_LDFLAGS = -fsanitize=fuzzer
 
 fuzz:
 	$(srcdir)/fuzz/run
-EXTRA_DIST += fuzz/run fuzz/go_table.s fuzz/known-leaks fuzz/seeds
+EXTRA_DIST += fuzz/run fuzz/go_table.s fuzz/known-leaks fuzz/seeds fuzz/few_events.jfc fuzz/otlp.txt
 
 clean-local:
 	rm -rf bench-data fuzz-build

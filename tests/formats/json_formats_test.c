@@ -262,9 +262,9 @@ TEST(speedscope_events_must_balance)
 TEST(other_json_is_named)
 {
     assert_refused("{'traceEvents':[]}", "Chrome trace");
-    assert_refused("[\n{'name':'x','ph':'B'},", "Chrome trace");
+    assert_refused("[\n{'name':'x','ph':'B'}]", "Chrome trace");
     assert_refused("{'snapshot':{},'nodes':[1,2]}", "heap snapshot");
-    assert_refused("{'meta':{},'libs':[],'shared':{},'threads':[]}", "Firefox");
+    assert_refused("{'meta':{},'libs':[],'shared':{},'threads':[]}", "Gecko");
     assert_refused("{'resourceProfiles':[]}", "OpenTelemetry");
     assert_refused("{'error':{'code':403,'message':'no access'}}", "error reply (\"no access\")");
     assert_refused("{'name':'app','version':'1'}", "is JSON with \"name\", \"version\"");

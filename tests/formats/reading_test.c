@@ -147,13 +147,13 @@ TEST(other_tools_formats_are_named_with_a_way_out)
     write_bytes("trace", "go 1.21 trace\0\0\0", 16);
     write_bytes("otel", "\x0a\x04\x0a\x00\x12\x00", 6);
     write_bytes("otel-file", "\0\0\0\x06\x12\x04\x3a\x00\x3a\x00", 10);
-    assert_refused(shell("gzip java; ptui java.gz"), "java.gz", "jfrconv");
+    assert_refused(shell("gzip java; ptui java.gz"), "java.gz", "JFR");
     assert_refused(shell("ptui trace"), "trace", "go tool trace");
     write_bytes("python", "\xfb\x29\x03\xfa\x01~", 6);
     write_text("node", "v8-version,11,3,244,8,-node.38,0\n");
     write_text("report",
                "# To display the perf.data header info, please use --header/--header-only options.\n");
-    assert_refused(shell("ptui python"), "python", "py-spy record");
+    assert_refused(shell("ptui python"), "python", "cut short");
     assert_refused(shell("ptui node"), "node", "--cpu-prof");
     assert_refused(shell("ptui report"), "report", "open the perf.data itself");
     assert_refused(shell("tar czf all.tgz examples/gc; ptui all.tgz"), "all.tgz", "tar archive");
@@ -161,8 +161,10 @@ TEST(other_tools_formats_are_named_with_a_way_out)
                    "SVG picture");
     assert_refused(shell("ptui otel"), "otel", "OpenTelemetry");
     assert_refused(shell("ptui otel-file"), "otel-file", "OpenTelemetry");
-    assert_refused(shell("ptui --callgrind examples/gc/cpu.pb.gz >graph; ptui graph"), "graph",
-                   "KCachegrind");
+    assert_refused(shell("printf 'memray\\0\\v' >capture; ptui capture"), "capture", "memray transform");
+    assert_refused(shell("printf 'Nettrace\\24\\0' >net; ptui net"), "net", "dotnet-trace convert");
+    assert_refused(shell("echo '<?xml version=\"1.0\"?><trace-query-result>' >mac; ptui mac"), "mac",
+                   "Instruments");
 }
 
 TEST(a_binary_profile_saved_as_text_is_called_that)

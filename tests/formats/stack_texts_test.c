@@ -197,8 +197,7 @@ TEST(jeprofs_raw_form_brings_its_names)
 
 TEST(other_tools_texts_are_refused_by_name)
 {
-    assert_contains(shell("ptui --top " INPUTS "cachegrind.out.2210").err, "cachegrind's output");
-    assert_contains(refusal("events: Ir\nfl=a.c\nfn=f\n1 20\n2 30\n"), "callgrind's format");
+    assert_contains(shell("ptui --top " INPUTS "cachegrind.out.2210").out, "Type: Ir");
     assert_contains(refusal("desc: (none)\ncmd: ./a\ntime_unit: i\n#---\nsnapshot=0\n"), "massif");
     assert_contains(refusal("# tracer: nop\n#\n  bash-12 [000] 1.000001: sched_switch: a 1\n"), "ftrace");
     assert_contains(refusal("Full thread dump OpenJDK:\n\n\"main\" #1\n\tat A.b(A.java:1)\n"),

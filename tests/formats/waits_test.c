@@ -4,6 +4,7 @@
 
 #include "ptui/base/text.h"
 #include "support/driver.h"
+#include "support/figures.h"
 #include "support/perf.h"
 
 #define RECORD PERF_RECORD " -k mono -e cs/period=1/ --switch-events --call-graph dwarf"
@@ -21,21 +22,6 @@ static void record(void)
         output_of("rm -f steps");
         skip();
     }
-}
-
-static double number_from(const char *text)
-{
-    char *end = NULL;
-    const double number = strtod(text, &end);
-    require(end > text);
-    return number;
-}
-
-static double cum_of(const char *name, const char *arguments)
-{
-    return number_from(
-        output_of("ptui --top --json %s | jq '[.rows[] | select(.name == \"%s\") | .cum] | add // 0'",
-                  arguments, name));
 }
 
 /* Column 2 is the step's start, and 3 its end. They come as nanoseconds from the first record. */

@@ -36,7 +36,7 @@ TEST(the_users_lines_divide_a_rows_cost_and_lead_on)
 TEST(files_packages_and_comparisons_have_leads_too)
 {
     write_program();
-    sketch_write("base.pb", "main.main^13@app.go:14 " ALLOCATOR " = 10\n");
+    sketch_write("base.pb", "main.main^3@app.go:4 " ALLOCATOR " = 10\n");
     static const char *const cases[][3] = {{"--files app.pb", "/malloc\n\n", "50.0%  app.go:4"},
                                            {"--packages app.pb", "/json\n\n", "92.5%  app.go:5"},
                                            {"--diff_base=base.pb app.pb", "/malloc\n\n", "+40ns  app.go:4"}};

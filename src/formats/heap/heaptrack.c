@@ -33,8 +33,9 @@ bool heaptrack_probe(struct source_head *head)
 {
     const char *at = head->line + 1;
     uint64_t tool = 0, version = 0;
-    return text_starts(head->line, "v 1") && field_hex(&at, &tool) && tool >= 0x10000 &&
-           field_hex(&at, &version) && field_none_left(at);
+    return text_starts(head->line, "v ") && field_hex(&at, &tool) && tool >= 0x10000 && tool < 0x100000 &&
+           field_hex(&at, &version) && field_none_left(at) &&
+           (!*head->following || (head->following[1] == ' ' && strchr("XxImsA", *head->following)));
 }
 
 static bool refuse(const struct heaptrack *file, const char *cause)

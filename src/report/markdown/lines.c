@@ -74,6 +74,13 @@ static bool choose_hot_lines(struct excerpt *excerpt)
     return count > 0;
 }
 
+static bool is_indented(const struct source_diff *diff, const struct compared_line *line)
+{
+    const struct source_file *file = line->number ? diff->subject : diff->base;
+    const int32_t number = line->number ? line->number : line->base_number;
+    return source_has_line(file, number) && strspn(source_line(file, number), " \t") > 0;
+}
+
 /* An edit need not cost anything itself, as when a loop's bound is raised. The function is taken to end at
  * its last sample. */
 static void choose_edits(struct excerpt *excerpt)
@@ -84,6 +91,9 @@ static void choose_edits(struct excerpt *excerpt)
     while (first < end && !is_sampled(&lines[first]) &&
            (!lines[first].number || lines[first].number != excerpt->source.start_line))
         first++;
+    /* Without a start line, as in older heap profiles, it reaches up as far as its lines are indented. */
+    while (!excerpt->source.start_line && first > 0 && first < end && is_indented(diff, &lines[first - 1]))
+        first--;
     while (end > first && !is_sampled(&lines[end - 1]))
         end--;
     for (size_t i = first, count = 0; i < end; i++) {
