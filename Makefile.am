@@ -38,6 +38,7 @@ include src/profile/layer.am
 include src/io/layer.am
 include src/symbols/layer.am
 include src/formats/layer.am
+include src/record/layer.am
 include src/source/layer.am
 include src/runtimes/layer.am
 include src/analysis/layer.am
@@ -50,7 +51,7 @@ include src/cli/layer.am
 # Generated code is held to no warnings.
 nodist_libschema_a_SOURCES = generated/profile.pb-c.c generated/otlp.pb-c.c $(BUILT_SOURCES)
 libschema_a_CFLAGS = $(HARDENING_CFLAGS) $(SANITIZER_CFLAGS)
-BUILT_SOURCES = generated/profile.pb-c.h generated/otlp.pb-c.h
+BUILT_SOURCES = generated/profile.pb-c.h generated/otlp.pb-c.h $(HOOKS)
 CLEANFILES = $(COMPLETIONS) $(nodist_libschema_a_SOURCES) $(EXTRA_PROGRAMS)
 
 generated/profile.pb-c.h: proto/profile.proto
@@ -65,7 +66,16 @@ generated/otlp.pb-c.h: proto/otlp.proto
 generated/otlp.pb-c.c: generated/otlp.pb-c.h
 	@touch $@
 
-EXTRA_DIST = README.md bootstrap debian proto docs examples tests/inputs tests/screens tests/programs tests/run tests/coverage
+# The scripts that ptui has Python and Node load, as lists of bytes.
+HOOKS = generated/sitecustomize.py.inc generated/node_hook.cjs.inc
+generated/sitecustomize.py.inc: src/record/profilers/sitecustomize.py
+generated/node_hook.cjs.inc: src/record/profilers/node_hook.cjs
+$(HOOKS):
+	$(AM_V_GEN)$(MKDIR_P) generated && \
+	od -An -v -tu1 $(srcdir)/src/record/profilers/`basename $@ .inc` | sed 's/[0-9][0-9]*/&,/g' >$@.new && mv $@.new $@
+
+EXTRA_DIST = src/record/profilers/sitecustomize.py src/record/profilers/node_hook.cjs
+EXTRA_DIST += README.md bootstrap debian proto docs examples tests/inputs tests/screens tests/programs tests/run tests/coverage
 
 # Tests
 

@@ -25,7 +25,8 @@ static void print_table(FILE *out, struct option_table table)
 
 void command_print_help(FILE *out)
 {
-    fputs("Usage: ptui [options] [binary] profile...\n\n"
+    fputs("Usage: ptui [options] [binary] profile...\n"
+          "       ptui --record [options] -- command [arguments]\n\n"
           "Explores a profile in the terminal; press ? there for the keys.\n"
           "A profile is a file, a URL, or - for standard input. Several are added up;\n"
           "@FILE stands for those that the file lists.\n\n"

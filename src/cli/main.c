@@ -10,6 +10,7 @@
 #include "ptui/base/text.h"
 #include "ptui/cli/progress.h"
 #include "ptui/cli/settings.h"
+#include "ptui/record/process/inheritance.h"
 #include "sources.h"
 
 enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_OVER_LIMIT = 3 };
@@ -23,7 +24,7 @@ static bool show_screen(const struct command *command, const struct settings *se
     const bool ok =
         ui && term_run(ui, (struct term_options){command->mouse, locale_is_utf8(), settings->theme}, error);
     /* A reading may be stuck beyond cancelling, and the usual exit would pull libraries from under it. */
-    if (ok && ui_is_reading(ui)) {
+    if (ok && ui_is_reading(ui) && !command->session.record.kind) {
         fflush(NULL);
         _exit(STATUS_DONE);
     }
@@ -35,6 +36,20 @@ static bool has_piped_input(void)
 {
     struct stat status;
     return fstat(STDIN_FILENO, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISREG(status.st_mode));
+}
+
+static void tell(const char *line)
+{
+    print_to_user("ptui: ", line);
+}
+
+static bool load(const struct command *command, struct session *session, struct error *error)
+{
+    struct session_options options = command->session;
+    options.record.keeps_stdout = !command_shows_screen(command);
+    options.record.tell = tell;
+    return (!options.record.kind || options.live_milliseconds || session_record(session, &options, error)) &&
+           load_with_progress(session, &options, error);
 }
 
 static bool run(struct command *command, struct settings *settings, enum gate_outcome *outcome,
@@ -54,10 +69,12 @@ static bool run(struct command *command, struct settings *settings, enum gate_ou
         return false;
     if (wants_catalog(command))
         return print_catalog(command, error);
-    if (!command->session.sources.count && !has_piped_input())
-        return error_usage(error, "name a profile, as in: ptui cpu.pb.gz (ptui --help says more)");
+    const bool records = command->session.record.kind != RECORD_NOTHING;
+    if (!command->session.sources.count && !records && !has_piped_input())
+        return error_usage(error, "name a profile, as in: ptui cpu.pb.gz, or record one: ptui --record -- "
+                                  "./program (ptui --help says more)");
     if (!command->session.sources.count)
-        vec_push(&command->session.sources, "-");
+        vec_push(&command->session.sources, records ? "the process" : "-");
     if (!check_output_name(command, error))
         return false;
     const bool on_screen = command_shows_screen(command);
@@ -65,9 +82,9 @@ static bool run(struct command *command, struct settings *settings, enum gate_ou
         return error_usage(error, "--live needs the screen, but standard output is not a terminal");
     struct session *session = session_create();
     struct buffer chosen = {0};
-    bool ok = (!on_screen || profile_menu_run(&command->session, &chosen, error)) &&
-              load_with_progress(session, &command->session, error);
-    if (session->capture)
+    bool ok = (!on_screen || records || profile_menu_run(&command->session, &chosen, error)) &&
+              load(command, session, error);
+    if (session->capture && !session_is_recorded(session))
         print_where_saved(command, session->capture);
     ok = ok && (on_screen ? show_screen(command, settings, session, error)
                           : print_report(command, session, outcome, error));
@@ -89,15 +106,17 @@ static void allow_many_files(void)
 
 int main(int count, char **arguments)
 {
-    allow_many_files();
-    setlocale(LC_CTYPE, "");  /* and no other category, so that numbers keep their form */
-    signal(SIGXFSZ, SIG_IGN); /* so that a write past ulimit -f fails as one to a full disk does */
+    setlocale(LC_CTYPE, ""); /* and no other category, so that numbers keep their form */
     struct command command;
     struct settings settings = {0};
     enum gate_outcome outcome = GATE_PASSED;
     struct error error;
-    bool ok = command_parse(&command, count, arguments, &error) && run(&command, &settings, &outcome, &error);
-    ok = ok && flush_output(&error);
+    bool ok = command_parse(&command, count, arguments, &error);
+    if (command.session.record.kind)
+        inheritance_note();
+    allow_many_files();
+    signal(SIGXFSZ, SIG_IGN); /* so that a write past ulimit -f fails as one to a full disk does */
+    ok = ok && run(&command, &settings, &outcome, &error) && flush_output(&error);
     if (!ok)
         print_to_user("ptui: ", error.message);
     command_free(&command);

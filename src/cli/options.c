@@ -6,10 +6,12 @@
 #include "ptui/base/text.h"
 #include "ptui/base/timestamp.h"
 #include "ptui/workspace/load/sources/sources.h"
+#include "recording.h"
 #include "retired.h"
 
 enum {
     FILE_INTERVAL = 500,
+    PROCESS_INTERVAL = 2000,
     FETCH_INTERVAL = 5000,
     SHORTEST_INTERVAL = 100,
     LONGEST_INTERVAL = 24 * 3600 * 1000
@@ -52,11 +54,20 @@ static const struct option options[] = {
      .help = "keep the frames that the profile asks to drop"},
     {"intel_syntax", OPTION_SWITCH, FIELD(session.intel_syntax),
      .help = "write x86 assembly in Intel's syntax, not AT&T's"},
+    {"record", OPTION_OPTIONAL, FIELD(record), "KIND",
+     "run the command after --: cpu (the default), wait, heap", .heading = "Recording"},
+    {"pid", OPTION_COUNT, FIELD(session.record.pid), "N",
+     "record a running process, for --seconds (10) or --live"},
+    {"save", OPTION_TEXT, FIELD(session.record.save), "FILE", "keep the recording there, not in ~/pprof"},
+    {"repeat", OPTION_COUNT, FIELD(session.record.repeat), "N", "record N runs"},
+    {"recorder", OPTION_TEXT, FIELD(session.record.recorder), "NAME",
+     "use this profiler, such as native or cprofile"},
     {"live", OPTION_OPTIONAL, FIELD(live), "INTERVAL",
      "keep fetching (every 5s), or reload files that change", .heading = "Running services"},
     {"live_view", OPTION_TEXT, FIELD(live_view), "VIEW",
      "latest (the default), sum, or change since the first"},
-    {"seconds", OPTION_COUNT, FIELD(session.http.seconds), "N", "have a service record for N seconds"},
+    {"seconds", OPTION_COUNT, FIELD(session.http.seconds), "N",
+     "record a service or a process for N seconds"},
     {"timeout", OPTION_NUMBER, FIELD(session.http.timeout), "N", "give up on a URL after N seconds"},
     {"header", OPTION_LIST, FIELD(session.http.headers), "TEXT", "send 'Name: value', or the lines of @FILE"},
     {"tls_ca", OPTION_TEXT, FIELD(session.http.tls_ca), "FILE", "trust these certificates, not the system's"},
@@ -146,6 +157,8 @@ static bool parse_option(struct parser *parser, const char *argument, struct err
         return error_usage(error, "unknown option %.*s; ptui --help lists them", (int)strcspn(argument, "="),
                            argument);
     parser->command->chose_source_label |= text_equal(option->name, "source_label");
+    parser->command->chose_pid |= text_equal(option->name, "pid");
+    parser->command->chose_repeat |= text_equal(option->name, "repeat");
     parser->command->chose_sort |= text_is_one_of(option->name, "flat cum");
     if (option_needs_value(option))
         take_value(parser);
@@ -208,7 +221,9 @@ static bool take_live_options(struct command *command, struct error *error)
     if (command->report.kind || command->output)
         return error_usage(error,
                            "--live is for the screen, and a report is written once: leave out one of them");
-    const int64_t usual = sources_can_be_watched(&command->session) ? FILE_INTERVAL : FETCH_INTERVAL;
+    const int64_t usual = command->chose_pid                          ? PROCESS_INTERVAL
+                          : sources_can_be_watched(&command->session) ? FILE_INTERVAL
+                                                                      : FETCH_INTERVAL;
     const int64_t interval =
         !*command->live || text_equal(command->live, "true") ? usual : parse_interval(command->live);
     if (interval < SHORTEST_INTERVAL || interval > LONGEST_INTERVAL)
@@ -235,12 +250,16 @@ bool command_parse(struct command *command, int count, char *const *arguments, s
     struct parser parser = {.command = command, .next = arguments + (count > 0), .end = arguments + count};
     for (bool only_sources = false; parser.next < parser.end;) {
         const char *argument = *parser.next++;
-        if (only_sources || argument[0] != '-' || !argument[1])
+        if (only_sources && command->record)
+            vec_push(&command->session.record.command, argument);
+        else if (only_sources || argument[0] != '-' || !argument[1])
             vec_push(&command->session.sources, argument);
         else if (text_equal(argument, "--"))
             only_sources = true;
         else if (!parse_option(&parser, argument, error))
-            return false;
+            return command->record && command->session.sources.count
+                       ? recording_refuse_sources(command, error)
+                       : false;
     }
     name_run(&command->session.http);
     command->session.trim_path = command->query.trim_path;
@@ -249,7 +268,8 @@ bool command_parse(struct command *command, int count, char *const *arguments, s
         command->report.kind = report_kind_at(0);
     if (command->report.json && !command->report.kind->json)
         return error_usage(error, "--%s has no JSON form", command->report.kind->name);
-    return take_name_detail(command, error) && take_live_options(command, error);
+    return take_name_detail(command, error) && take_live_options(command, error) &&
+           recording_take_options(command, error);
 }
 
 bool command_shows_screen(const struct command *command)
@@ -266,5 +286,6 @@ void command_free(struct command *command)
     vec_free(&command->session.ops);
     vec_free(&command->session.base_ops);
     vec_free(&command->session.comments);
+    vec_free(&command->session.record.command);
     vec_free(&command->session.http.headers);
 }

@@ -34,11 +34,22 @@ bool check_output_name(const struct command *command, struct error *error)
                                  command->output, input);
 }
 
+static bool check_save_name(const struct command *command, struct error *error)
+{
+    const char *save = command->session.record.save;
+    const char *input = save ? sources_find_file(&command->session, save) : NULL;
+    if (save && text_equal(save, command->output))
+        return error_usage(error, "--save and --output both name %s: choose another name for one", save);
+    return !input ||
+           error_usage(error, "--save=%s would replace an input (%s): choose another name", save, input);
+}
+
 bool prepare_sources(struct command *command, struct error *error)
 {
     /* The names of lists are gone once they are expanded. */
     if (!check_output_name(command, error) ||
-        !sources_expand(&command->session, command->catalog, &command->texts, error))
+        !sources_expand(&command->session, command->catalog, &command->texts, error) ||
+        !check_save_name(command, error))
         return false;
     if (!command->chose_source_label)
         command->session.source_label = needs_source_label(command);

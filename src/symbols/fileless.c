@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "binaries.h"
-#include "host.h"
 #include "ptui/base/path.h"
 #include "ptui/base/text.h"
+#include "ptui/symbols/host.h"
 #include "symbols/object/build_id.h"
 
 #define HOST_KALLSYMS "/proc/kallsyms"

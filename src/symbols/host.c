@@ -1,4 +1,4 @@
-#include "host.h"
+#include "ptui/symbols/host.h"
 
 #include <link.h>
 #include <stdio.h>

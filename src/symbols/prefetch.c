@@ -40,6 +40,12 @@ static void *serve(void *argument)
     struct profile *copy = prefetcher->copy;
     binary_frames frames = {0};
     for (struct request request; wait_for_request(prefetcher, &request);) {
+        /* Without an id, only its samples can say which file it is. But by then that may be gone. */
+        if (!*request.build_id) {
+            if (*request.file == '/')
+                binaries_open(prefetcher->binaries, request.file);
+            continue;
+        }
         request.mapping.file = profile_intern(copy, request.file);
         request.mapping.build_id = profile_intern(copy, request.build_id);
         const uint32_t mapping = profile_add_mapping(copy, request.mapping);
@@ -81,8 +87,6 @@ void prefetcher_follow(struct prefetcher *prefetcher, const struct profile *prof
 {
     for (; prefetcher && prefetcher->followed < profile->mappings.count; prefetcher->followed++) {
         const struct mapping mapping = profile->mappings.items[prefetcher->followed];
-        if (!mapping.build_id) /* only its samples can say which file it is */
-            continue;
         pthread_mutex_lock(&prefetcher->lock);
         vec_push(&prefetcher->requests, (struct request){mapping, profile_text(profile, mapping.file),
                                                          profile_text(profile, mapping.build_id)});

@@ -31,6 +31,13 @@ static void serve_request(struct loop *loop, struct request request)
                                    &loop->signals.usual, &error);
         ui_edited(loop->ui, ok ? NULL : error.message);
         screen_invalidate();
+    } else if (request.kind == REQUEST_RECORD) {
+        screen_release(loop->screen);
+        signals_give_back(&loop->signals);
+        ui_record(loop->ui);
+        loop->running = signals_await_foreground();
+        signals_take(&loop->signals);
+        screen_resume();
     }
 }
 

@@ -169,6 +169,13 @@ void ui_edited(struct ui *ui, const char *failure)
     ui_refresh(ui);
 }
 
+void ui_record(struct ui *ui)
+{
+    struct error error;
+    if (!session_record_again(ui->session, &error))
+        ui_warn(ui, "Recording failed, so this is the earlier profile. %s", error.message);
+}
+
 void ui_free(struct ui *ui)
 {
     if (!ui)

@@ -52,6 +52,9 @@ struct request ui_take_request(struct ui *ui);
 /* Says that the editor has ended; `failure` is NULL if it went well. */
 void ui_edited(struct ui *ui, const char *failure);
 
+/* Serves REQUEST_RECORD, for which the terminal must have been handed back. */
+void ui_record(struct ui *ui);
+
 /* Cancels the ui's work and frees it, but not the session. NULL is ignored. */
 void ui_free(struct ui *ui);
 

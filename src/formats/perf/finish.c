@@ -14,13 +14,14 @@ static void note_lost(const struct perf_profile *perf)
 {
     const double lost = (double)perf->lost;
     if (perf->lost)
-        profile_add_note(perf->profile, "lost",
-                         "perf lost %s sample%s (%s) while it recorded %s, so totals are too low and busy "
-                         "moments count for too little. Record again with a larger buffer (perf record -m "
-                         "1024) or a lower rate (-F 99).",
-                         unit_grouped((int64_t)perf->lost).text, text_plural(perf->lost),
-                         percent_for_people(lost / (lost + (double)perf->sample_count)).text,
-                         perf->profile->name);
+        profile_add_note(
+            perf->profile, "lost",
+            "%s lost %s sample%s (%s) while it recorded %s, so totals are too low and busy "
+            "moments count for too little. Record again with %s.",
+            perf->is_live ? "ptui" : "perf", unit_grouped((int64_t)perf->lost).text, text_plural(perf->lost),
+            percent_for_people(lost / (lost + (double)perf->sample_count)).text, perf->profile->name,
+            perf->is_live ? "a core to spare, or with more memory to lock (ulimit -l)"
+                          : "a larger buffer (perf record -m 1024) or a lower rate (-F 99)");
 }
 
 static struct event_name name_of(const struct profile *profile, const struct event *event)

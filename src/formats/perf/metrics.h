@@ -61,6 +61,9 @@ void perf_profile_mark_loss(struct perf_profile *perf);
 /* Says that the recording is of one command, from its start. */
 void perf_profile_mark_whole_run(struct perf_profile *perf);
 
+/* Says that ptui is recording it, so that advice on perf's options is of no use. */
+void perf_profile_mark_live(struct perf_profile *perf);
+
 /* Returns how many samples have been added, equal ones included. */
 uint64_t perf_profile_sample_count(const struct perf_profile *perf);
 

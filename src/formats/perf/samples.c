@@ -102,6 +102,11 @@ void perf_profile_mark_whole_run(struct perf_profile *perf)
     perf->is_whole_run = true;
 }
 
+void perf_profile_mark_live(struct perf_profile *perf)
+{
+    perf->is_live = true;
+}
+
 void perf_profile_free(struct perf_profile *perf)
 {
     if (!perf)

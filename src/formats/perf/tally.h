@@ -59,7 +59,7 @@ struct perf_profile {
     uint64_t earliest, latest;          /* of samples and switches */
     uint64_t first_change, last_change; /* of threads */
     bool shows_running;                 /* it has samples of a clock or of cycles */
-    bool is_whole_run;
+    bool is_whole_run, is_live;
     struct switches switches;
 };
 

@@ -122,7 +122,10 @@ static void note_gaps(const struct perf_profile *perf)
 {
     const struct switches *switches = &perf->switches;
     struct profile *profile = perf->profile;
-    if (switches->waited && switches->stackless == switches->waited)
+    if (perf->is_live && switches->stackless > switches->waited / 10)
+        profile_add_note(profile, "stackless-waits", "%s of the waiting in %s has no stack.",
+                         in_words(switches->stackless).text, profile->name);
+    else if (switches->waited && switches->stackless == switches->waited)
         profile_add_note(
             profile, "stackless-waits",
             "%s shows when threads waited, but not where. For stacks, record with %s, as root or "
@@ -142,11 +145,11 @@ static void note_gaps(const struct perf_profile *perf)
         buffer_format(&text, " %s is in waits during which records were lost, so each may really be several.",
                       in_words(switches->across_losses).text);
     if (text.length)
-        profile_add_note(
-            profile, "lost-switches",
-            "%s lacks some records of switches.%s Record again with a larger buffer (perf record "
-            "-m 1024), or with -g in place of --call-graph dwarf.",
-            profile->name, text.bytes);
+        profile_add_note(profile, "lost-switches", "%s lacks some records of switches.%s%s", profile->name,
+                         text.bytes,
+                         perf->is_live ? ""
+                                       : " Record again with a larger buffer (perf record "
+                                         "-m 1024), or with -g in place of --call-graph dwarf.");
     buffer_free(&text);
 }
 

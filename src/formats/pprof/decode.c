@@ -318,7 +318,9 @@ static bool decode_number(struct pprof_reader *reader, uint64_t number, int64_t 
 static bool decode_field(struct pprof_reader *reader, const struct wire_field *field)
 {
     if (field->number > DOC_URL)
-        return true;
+        return field->number != PPROF_RECORDING_FIELD || field->type != WIRE_BYTES ||
+               pprof_recording_take(&reader->recording, field->body.at, wire_size(field->body),
+                                    reader->profile);
     if (field->type == WIRE_VARINT)
         return decode_number(reader, field->number, (int64_t)field->value);
     return field->type == WIRE_BYTES && decode_message(reader, field->number, field->body);

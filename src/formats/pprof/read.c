@@ -74,9 +74,11 @@ bool pprof_read(const struct read_context *context)
 {
     struct stream *stream = context->stream;
     struct pprof_reader reader = {.profile = context->builder->profile, .error = context->error};
-    const bool ok = read_records(&reader, stream) && !stream->failed && pprof_link(&reader);
+    bool ok = read_records(&reader, stream) && !stream->failed && pprof_link(&reader);
     reader.profile->has_pprof_names = reader.profile->functions.count > 0 &&
                                       intern_find_text(&reader.profile->strings, NAMESAKES_COMMENT) == NONE;
+    ok = ok && pprof_recording_apply(&reader.recording, reader.profile, reader.error);
+    pprof_recording_free(&reader.recording);
     buffer_free(&reader.labels);
     intern_free(&reader.label_sets);
     vec_free(&reader.strings);

@@ -10,6 +10,7 @@
 #include "ptui/io/limits.h"
 #include "ptui/profile/builder.h"
 #include "ptui/profile/bulk.h"
+#include "recording.h"
 
 /* An id is stored in 32 bits as its code: id - 1, which is the index in a table numbered from 1.
  * Ids that do not fit, and 0, get codes from here up. */
@@ -34,6 +35,7 @@ struct pprof_reader {
     size_t other_count;   /* another that was seen, or 0 */
     size_t empty_samples; /* with no value at all */
     size_t start_times;
+    struct pprof_recording recording;
 };
 
 /* Takes in fields of the Profile message, and moves `fields` to the first that is not whole or is too long.

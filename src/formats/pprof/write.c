@@ -6,6 +6,7 @@
 #include "profile.pb-c.h"
 #include "ptui/base/buffer.h"
 #include "ptui/formats/pprof/pprof.h"
+#include "recording.h"
 
 enum { GZIP_WRAPPER = 16, MEMORY_LEVEL = 8, PIECE_SIZE = 64 * 1024 };
 
@@ -200,7 +201,12 @@ static void write_strings(struct writer *writer)
     buffer_free(&copy);
 }
 
-void pprof_write(const struct profile *profile, FILE *out)
+static void write_part(void *writer, Pprof__Recording *recording)
+{
+    EMIT_ONE(writer, recording, *recording);
+}
+
+static void write_file(const struct profile *profile, bool is_recording, FILE *out)
 {
     struct writer writer = {.profile = profile, .out = out};
     if (deflateInit2(&writer.deflater, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WRAPPER + MAX_WBITS,
@@ -212,7 +218,19 @@ void pprof_write(const struct profile *profile, FILE *out)
     write_locations(&writer);
     write_functions(&writer);
     write_strings(&writer);
+    if (is_recording)
+        pprof_recording_split(profile, write_part, &writer);
     compress_pending(&writer, Z_FINISH);
     deflateEnd(&writer.deflater);
     vec_free(&writer.pending);
+}
+
+void pprof_write(const struct profile *profile, FILE *out)
+{
+    write_file(profile, false, out);
+}
+
+void pprof_write_recording(const struct profile *profile, FILE *out)
+{
+    write_file(profile, true, out);
 }

@@ -89,7 +89,14 @@ static void add_sources(struct command_line *line, const struct command_view *vi
         options.pyroscope.base = (struct pyroscope_choice){0};
         options.base_source = NULL;
     }
-    for (size_t i = 0; !options.pyroscope.url && i < options.sources.count; i++)
+    const struct record_options record = options.record;
+    const bool is_attached = record.kind && !options.recorded;
+    options.record = is_attached ? (struct record_options){.pid = record.pid, .recorder = record.recorder}
+                                 : (struct record_options){0};
+    options.http.seconds = options.recorded ? 0 : options.http.seconds;
+    if (is_attached)
+        words_add_option(&line->text, "record", record_kind_name(record.kind));
+    for (size_t i = 0; !options.pyroscope.url && !is_attached && i < options.sources.count; i++)
         words_add(&line->text, public_source(line, options.sources.items[i], arena));
     if (options.pyroscope.url)
         options.pyroscope.url = public_source(line, options.pyroscope.url, arena);

@@ -264,6 +264,53 @@ static enum unwind_end climb(struct walk *walk, struct activation *frame, struct
     return UNWIND_WHOLE;
 }
 
+/* Returns the part of the thread's chain beyond the frames that were found, from `first` on. The chain skips
+ * frames without a pointer, so it may have branched off; then it is empty. */
+static struct cursor chain_beyond(const struct walk *walk, const address_vec *addresses, size_t first)
+{
+    struct cursor chain = walk->thread->chain;
+    cursor_u64(&chain);
+    bool has_met = addresses->count == first + 1;
+    for (size_t i = first + 1; i < addresses->count && chain.left; i++) {
+        struct cursor rest = chain;
+        has_met = (cursor_u64(&rest) & walk->machine->address_mask) - 1 == addresses->items[i];
+        chain = has_met ? rest : chain;
+    }
+    return has_met ? chain : (struct cursor){0};
+}
+
+/* The C library keeps no frame pointers where it starts a program or a thread, so a chain ends there. */
+static bool starts_thread(const struct activation *frame)
+{
+    struct binary_symbol symbol;
+    if (frame->rule->kind == RULE_OUTERMOST)
+        return true;
+    return frame->code.binary &&
+           binary_symbol_at(frame->code.binary, frame->address - frame->code.bias, &symbol) &&
+           text_is_one_of(symbol.name, "main __libc_start_call_main __libc_start_main start_thread");
+}
+
+/* Goes on by frame pointers, for as long as each leads to a call. Returns whether the stack is whole then. */
+static bool follow_chain(const struct walk *walk, address_vec *addresses, size_t first)
+{
+    bool is_whole = false;
+    for (struct cursor chain = chain_beyond(walk, addresses, first); chain.left;) {
+        struct activation caller = {0};
+        registers_set(&caller.registers, REGISTER_PC, cursor_u64(&chain));
+        if (!locate(walk, &caller))
+            break;
+        struct binary *binary = caller.code.binary;
+        const bool is_outermost = caller.rule->kind == RULE_OUTERMOST;
+        if (binary && !is_outermost && !follows_call(binary, caller.address + 1 - caller.code.bias))
+            break;
+        vec_push(addresses, caller.address);
+        is_whole |= starts_thread(&caller);
+        if (is_outermost)
+            break;
+    }
+    return is_whole;
+}
+
 enum unwind_end unwinder_walk(struct unwinder *unwinder, const struct unwind_thread *thread,
                               unwind_lookup *lookup, void *context, address_vec *addresses)
 {
@@ -278,7 +325,9 @@ enum unwind_end unwinder_walk(struct unwinder *unwinder, const struct unwind_thr
     if ((thread->machine != EM_X86_64 && thread->machine != EM_AARCH64) || !knows_sp(&walk, &frame))
         return UNWIND_NO_RULE;
     (void)locate(&walk, &frame);
-    return climb(&walk, &frame, &caller, addresses);
+    const size_t first = addresses->count - 1;
+    const enum unwind_end end = climb(&walk, &frame, &caller, addresses);
+    return end != UNWIND_WHOLE && follow_chain(&walk, addresses, first) ? UNWIND_WHOLE : end;
 }
 
 uint64_t unwinder_link(struct unwinder *unwinder, const struct unwind_thread *thread, unwind_lookup *lookup,

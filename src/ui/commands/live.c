@@ -4,6 +4,10 @@
 
 static void reload(struct ui *ui)
 {
+    if (session_is_recorded(ui->session)) {
+        ui->request.kind = REQUEST_RECORD;
+        return;
+    }
     const enum reload_outcome outcome = session_reload(ui->session);
     if (outcome == RELOAD_IMPOSSIBLE)
         ui_warn(ui,
@@ -32,6 +36,8 @@ static void toggle_base(struct ui *ui)
                                           : "There is no base now.");
     else if (session->live.interval && !session->live.paused)
         ui_say(ui, "The next captures are compared with this. Then B moves the base; B twice drops it.");
+    else if (session_is_recorded(session))
+        ui_say(ui, "This run is now the base. Edit (e), rebuild, and r records what changed.");
     else
         ui_say(ui, "This capture is now the base: r shows what changed. B again takes that back.");
 }

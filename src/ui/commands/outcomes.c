@@ -94,8 +94,8 @@ static void announce_reload(struct ui *ui)
     if (ui->prompt.kind)
         return;
     ui->follows_verdict |= compares && !result_summary(ui->result)->base;
-    ui_say(ui, compares ? "Reloaded: the change from the base. B moves the base here; B twice drops it."
-                        : "Reloaded.");
+    ui_say(ui, "%s%s", session_is_recorded(ui->session) ? "Recorded" : "Reloaded",
+           compares ? ": the change from the base. B moves the base here; B twice drops it." : ".");
 }
 
 void ui_notify(void *context, enum session_event event, const char *reason)

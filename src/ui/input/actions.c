@@ -77,7 +77,7 @@ static const struct binding taking_out[] = {
 };
 
 static const struct binding live[] = {
-    {ACTION_RELOAD, {'r'}, "reload the file, or fetch the URL again", NULL},
+    {ACTION_RELOAD, {'r'}, "reload the file, or fetch or record again", NULL},
     {ACTION_MAKE_BASE, {'B'}, "make this capture the base, so that r shows what changed", NULL},
     {ACTION_OTHER_PROFILE, {'P'}, "switch to another profile of this service", NULL},
     {ACTION_PAUSE, {'p'}, "with --live: pause or resume", NULL},

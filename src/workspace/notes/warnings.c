@@ -5,6 +5,7 @@
 #include "ptui/base/text.h"
 #include "ptui/profile/breaks.h"
 #include "ptui/profile/events.h"
+#include "ptui/profile/recorded.h"
 #include "ptui/runtimes/advice.h"
 #include "topics.h"
 #include "work.h"
@@ -28,6 +29,13 @@ static const struct load_note {
     enum note_level level;
 } load_notes[] = {
     {NOTE_ID_SAVED, "Capture", NOTE_SUMMARY},
+    {NOTE_ID_RECORDED, "Command", NOTE_SUMMARY},
+    {NOTE_ID_INTERRUPTED, "End", NOTE_SUMMARY},
+    {NOTE_ID_EXIT_STATUS, "The program failed", NOTE_WARNING},
+    {NOTE_ID_SHORT_RUN, "Too short a run", NOTE_WARNING},
+    {NOTE_ID_FALLBACK, "Not all was recorded", NOTE_WARNING},
+    {NOTE_ID_USER_ONLY, "User space only", NOTE_ADVICE},
+    {NOTE_ID_OVERHEAD, "The profiler's cost", NOTE_WARNING},
     {NOTE_ID_FAILED_SOURCES, "Missing sources", NOTE_WARNING},
     {NOTE_ID_STAGGERED, "Not recorded together", NOTE_WARNING},
     {"look-back", "Shortened range", NOTE_WARNING},
@@ -61,12 +69,18 @@ static bool is_moot(const struct note_writer *writer, const struct raw_note *not
             metric_has_waits(writer->summary->subject, writer->summary->metric));
 }
 
-static void note_loading(struct note_writer *writer, const struct profile *profile)
+/* How a run ended explains its other faults, so those notes are written first. */
+static void note_loading(struct note_writer *writer, const struct profile *profile, bool of_ending)
 {
     for (size_t i = 0; profile && i < profile->notes.count; i++) {
         const struct raw_note *note = &profile->notes.items[i];
-        if (is_moot(writer, note))
+        if (is_moot(writer, note) ||
+            of_ending != text_is_one_of(note->id, NOTE_ID_EXIT_STATUS " " NOTE_ID_SHORT_RUN))
             continue;
+        if (profile != writer->summary->subject &&
+            text_is_one_of(note->id, NOTE_ID_EXIT_STATUS " " NOTE_ID_SHORT_RUN " " NOTE_ID_RECORDED
+                                                         " " NOTE_ID_INTERRUPTED))
+            buffer_add(&writer->text, "The base: ");
         buffer_add(&writer->text, note->text);
         const struct load_note *kind = load_notes;
         while (kind->id && !text_equal(kind->id, note->id))
@@ -361,6 +375,8 @@ void warnings_write(struct note_writer *writer, const struct findings *findings)
         buffer_add(&writer->text, summary->notes.items[i].text);
         note_add(writer, summary->notes.items[i].id, NOTE_WARNING, "Filters");
     }
+    note_loading(writer, summary->subject, true);
+    note_loading(writer, summary->base, true);
     note_emptiness(writer);
     note_estimates(writer);
     work_write(writer);
@@ -372,8 +388,8 @@ void warnings_write(struct note_writer *writer, const struct findings *findings)
     note_truncation(writer, findings->low_cum);
     note_unnamed(writer, findings->unnamed);
     note_missing(writer, findings);
-    note_loading(writer, summary->subject);
-    note_loading(writer, summary->base);
+    note_loading(writer, summary->subject, false);
+    note_loading(writer, summary->base, false);
     note_coarse_times(writer, summary->subject);
     note_runtime(writer, findings);
     note_recursion(writer, findings->recursive);

@@ -2,6 +2,7 @@
 
 #include "answers.h"
 #include "arrival.h"
+#include "keeping.h"
 #include "ptui/workspace/annotate/base_source.h"
 #include "ptui/workspace/load/sources/sources.h"
 #include "ptui/workspace/session/jobs.h"
@@ -15,11 +16,6 @@ struct view_job {
     struct session_job base;
     struct query query;
     struct next_view next;
-};
-
-struct keep_job {
-    struct session_job base;
-    struct result *result;
 };
 
 static void next_view_free(struct next_view *next)
@@ -157,6 +153,7 @@ static void show_next_capture(struct session *session)
     session->capture = live->next;
     live->next = NULL;
     live->shown_at = live->next_at;
+    session->recordings.has_source = false;
     if (live->is_reloading && !feed_is_busy(live->feed)) {
         live->is_reloading = false;
         session_notify(session, SESSION_RELOADED, NULL);
@@ -246,6 +243,7 @@ bool session_advance(struct session *session)
         (wanted_capture(session) != session->capture || live->wanted_view != live->view ||
          live->wanted_base != live->base))
         start_view(session, wanted_capture(session));
+    keeping_for_recording(session);
     return has_new_result;
 }
 
@@ -281,28 +279,6 @@ void session_set_view(struct session *session, enum live_view view)
     session->live.wanted_view = view;
 }
 
-static void run_keeping(struct job *plain)
-{
-    const struct keep_job *job = (struct keep_job *)plain;
-    struct session *session = job->base.session;
-    source_snapshot_release(session->kept_source);
-    session->kept_source = base_source_keep(job->result, session->finder, &plain->task);
-}
-
-static void release_keeping(struct session_job *base)
-{
-    result_release(((struct keep_job *)base)->result);
-}
-
-/* The source is about to be edited, and then nothing else has what the base was built from. */
-static void keep_source(struct session *session)
-{
-    struct keep_job *job = memory_zeroed(1, sizeof *job);
-    *job = (struct keep_job){{.job.run = run_keeping, .release = release_keeping},
-                             result_retain(session_result(session))};
-    session_submit(session, &session->live.keep_job, &job->base);
-}
-
 bool session_toggle_base(struct session *session)
 {
     struct live *live = &session->live;
@@ -312,7 +288,7 @@ bool session_toggle_base(struct session *session)
     live->base_shown_at = live->shown_at;
     live->wanted_view = VIEW_LATEST;
     if (sets)
-        keep_source(session);
+        keeping_for_base(session);
     return sets;
 }
 

@@ -7,6 +7,7 @@
 #include "ptui/workspace/annotate/base_source.h"
 #include "ptui/workspace/load/sources/sources.h"
 #include "workspace/load/sources/reading.h"
+#include "workspace/load/sources/recorded.h"
 
 struct session *session_create(void)
 {
@@ -143,5 +144,9 @@ void session_free(struct session *session)
     source_snapshot_release(session->kept_source);
     source_finder_free(session->finder);
     capture_release(session->capture);
+    source_snapshot_release(session->recordings.source);
+    for (size_t i = 0; i < session->recordings.made.count; i++)
+        recorded_free(session->recordings.made.items[i]);
+    vec_free(&session->recordings.made);
     free(session);
 }

@@ -9,4 +9,7 @@
 /* Writes the profile, gzipped. The caller checks `out` for errors. */
 void pprof_write(const struct profile *profile, FILE *out);
 
+/* The same, with its times, its notes and its metrics' meanings in a field that other readers skip. */
+void pprof_write_recording(const struct profile *profile, FILE *out);
+
 #endif

@@ -2,9 +2,7 @@
 #ifndef PTUI_SYMBOLS_UNWIND_THREAD_H
 #define PTUI_SYMBOLS_UNWIND_THREAD_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "ptui/base/cursor.h"
 
 enum { UNWIND_ARM_LINK = 30, UNWIND_REGISTER_COUNT = 32 };
 
@@ -16,6 +14,8 @@ struct unwind_thread {
     const uint8_t *stack;                      /* from the stack pointer up */
     size_t stack_size;
     bool stack_is_whole; /* the copy ended because the stack did */
+    struct cursor
+        chain; /* what frame pointers led to, if the kernel followed them: the pc, then return addresses */
 };
 
 #endif

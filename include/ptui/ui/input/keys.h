@@ -39,7 +39,7 @@ struct event {
 };
 
 /* What only the terminal can do. */
-enum request_kind { REQUEST_NONE, REQUEST_QUIT, REQUEST_REPAINT, REQUEST_EDIT, REQUEST_COPY };
+enum request_kind { REQUEST_NONE, REQUEST_QUIT, REQUEST_REPAINT, REQUEST_EDIT, REQUEST_COPY, REQUEST_RECORD };
 
 struct request {
     enum request_kind kind;

@@ -8,6 +8,7 @@
 #include "ptui/workspace/session/indexing.h"
 #include "ptui/workspace/session/jobs.h"
 #include "ptui/workspace/session/query.h"
+#include "ptui/workspace/session/recording.h"
 #include "ptui/workspace/session/reload.h"
 #include "ptui/workspace/session/switching.h"
 

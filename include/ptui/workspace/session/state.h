@@ -111,6 +111,15 @@ struct switching {
     struct buffer dropped; /* a list, in words, of what the last switch could not carry over */
 };
 
+/* Recording the sources, and doing that again. */
+struct recordings {
+    struct session_options given;   /* before the recordings became their sources */
+    VEC(struct recorded *) made;    /* all, since a capture that is still shown may be of an earlier one */
+    struct source_snapshot *source; /* as it was when the capture was new; the worker's */
+    struct session_job *keep_job;
+    bool has_source; /* or soon will */
+};
+
 /* Times are in milliseconds, on the clock of session_tick. */
 struct session {
     struct session_options options; /* what they point to must outlive the session */
@@ -135,6 +144,7 @@ struct session {
     struct session_job *index_job;
     bool may_index; /* for the query's result, which has not been given to the indexer yet */
 
+    struct recordings recordings;
     struct live live;
     struct switching switching;
 };

@@ -16,7 +16,8 @@ struct perf_build_id {
 /* A zeroed one is empty. */
 struct perf_header {
     bool is_pipe_form;
-    uint64_t data_end;      /* UINT64_MAX if the records go on to the end */
+    bool is_live;      /* ptui is recording it: binaries are those that run, and no advice is about perf */
+    uint64_t data_end; /* UINT64_MAX if the records go on to the end */
     uint64_t features_left; /* a bit for each that is still to be read */
     bool lacks_features;    /* the file ends before they do */
     struct perf_events events;

@@ -38,6 +38,8 @@ struct perf_replay *perf_replay_create(struct builder *builder, struct perf_head
     replay->stacks.processes = &replay->processes;
     replay->stacks.unwind = perf_unwind_create(&replay->processes, &options->binaries, options->task);
     replay->stacks.jit = perf_jit_create(builder, &replay->processes, &options->binaries);
+    if (header->is_live)
+        perf_profile_mark_live(replay->perf);
     replay->prefetcher = prefetcher_start(options->naming, options->task);
     return replay;
 }
@@ -218,7 +220,12 @@ static void note_gaps(const struct perf_replay *replay)
 
 static void note_throttling(const struct perf_replay *replay)
 {
-    if (replay->throttles)
+    if (replay->throttles && replay->header->is_live)
+        profile_add_note(replay->profile, "throttled",
+                         "The kernel held samples back %s time%s, so totals are too low. To allow more: sudo "
+                         "sysctl kernel.perf_event_max_sample_rate=10000",
+                         unit_grouped((int64_t)replay->throttles).text, text_plural(replay->throttles));
+    else if (replay->throttles)
         profile_add_note(
             replay->profile, "throttled",
             "The kernel throttled perf %s time%s while it recorded %s, as samples came faster than "

@@ -200,15 +200,27 @@ static void judge_chain(struct perf_stacks *stacks, const struct perf_sample_rec
 }
 
 /* The chain has given the kernel's part, or else the leaf. */
-static void push_unwound(struct perf_stacks *stacks, const struct perf_sample_record *sample)
+static void push_unwound(struct perf_stacks *stacks, const struct perf_sample_record *sample,
+                         struct cursor user_chain)
 {
     const struct perf_space *space = perf_space_of(stacks->processes, PERF_RECORD_MISC_USER, sample->pid);
-    const struct perf_unwound unwound = perf_unwind_sample(stacks->unwind, sample);
+    const struct perf_unwound unwound = perf_unwind_sample(stacks->unwind, sample, user_chain);
     const bool has_leaf = sample->mode == PERF_RECORD_MISC_USER && stacks->stack.count;
     for (size_t i = has_leaf; i < unwound.count; i++)
         push(stacks, space, unwound.addresses[i]);
     if (unwound.cut != PERF_CUT_COUNT)
         mark_cut(stacks, unwound.cut, 0);
+}
+
+static void trace_both_ways(struct perf_stacks *stacks, const struct perf_sample_record *sample)
+{
+    struct perf_sample_record in_kernel = *sample;
+    struct cursor user_chain = sample->chain;
+    in_kernel.chain.left = 0;
+    while (user_chain.left && cursor_u64(&user_chain) != PERF_CONTEXT_USER)
+        in_kernel.chain.left += sizeof(uint64_t);
+    (void)push_chain(stacks, &in_kernel, &(struct chain){0});
+    push_unwound(stacks, sample, user_chain);
 }
 
 bool perf_stacks_trace(struct perf_stacks *stacks, const struct perf_sample_record *sample,
@@ -219,11 +231,15 @@ bool perf_stacks_trace(struct perf_stacks *stacks, const struct perf_sample_reco
     stacks->stack.count = 0;
     const bool is_host = sample->mode == PERF_RECORD_MISC_USER || sample->mode == PERF_RECORD_MISC_KERNEL;
     perf_jit_turn_to(stacks->jit, is_host ? sample->pid : NONE, sample->time);
+    if (stacks->processes->header->is_live && sample->user_registers.left) {
+        trace_both_ways(stacks, sample);
+        return true;
+    }
     if (!push_chain(stacks, sample, &chain))
         return error_set(error, "is a perf recording with deferred call chains, which ptui cannot read: "
                                 "record with --call-graph fp, without defer");
     if (perf_unwind_applies(sample)) {
-        push_unwound(stacks, sample);
+        push_unwound(stacks, sample, (struct cursor){0});
     } else if (attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK && sample->branches.left) {
         stacks->stack.count -= chain.strays + (chain.user_depth ? chain.user_depth - 1 : 0);
         push_branches(stacks, sample);
@@ -268,7 +284,7 @@ static void cut_at_refuted(struct perf_stacks *stacks, const bool *is_refuted)
 void perf_stacks_finish(struct perf_stacks *stacks)
 {
     struct profile *profile = stacks->processes->profile;
-    bool *is_refuted = perf_unwind_find_refuted(stacks->unwind);
+    bool *is_refuted = stacks->processes->header->is_live ? NULL : perf_unwind_find_refuted(stacks->unwind);
     if (is_refuted)
         cut_at_refuted(stacks, is_refuted);
     free(is_refuted);

@@ -154,9 +154,10 @@ uint64_t perf_unwind_link(struct perf_unwind *unwind, const struct perf_sample_r
     return unwinder_link(unwind->unwinder, &thread, find_code, unwind);
 }
 
-struct perf_unwound perf_unwind_sample(struct perf_unwind *unwind, const struct perf_sample_record *sample)
+struct perf_unwound perf_unwind_sample(struct perf_unwind *unwind, const struct perf_sample_record *sample,
+                                       struct cursor user_chain)
 {
-    struct unwind_thread thread = {machine_of(unwind->processes->header, sample),
+    struct unwind_thread thread = {machine_of(unwind->processes->header, sample), .chain = user_chain,
                                    .stack = sample->user_stack.bytes, .stack_size = sample->user_stack.left,
                                    .stack_is_whole = sample->user_stack.left < sample->user_stack_room};
     unwind->addresses.count = 0;

@@ -38,8 +38,10 @@ struct perf_unwound {
     enum perf_cut cut; /* PERF_CUT_COUNT if the stack is whole */
 };
 
-/* Walks the stack of a sample to which perf_unwind_applies. */
-struct perf_unwound perf_unwind_sample(struct perf_unwind *unwind, const struct perf_sample_record *sample);
+/* Walks the stack of a sample to which perf_unwind_applies. Where that stops short, `user_chain`,
+ * which may be empty, is what frame pointers gave: the pc, then return addresses. */
+struct perf_unwound perf_unwind_sample(struct perf_unwind *unwind, const struct perf_sample_record *sample,
+                                       struct cursor user_chain);
 
 /* Returns where the function at the user's `pc` will return to, if that is still in the sample's link
  * register; else 0. */

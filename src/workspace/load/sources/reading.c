@@ -14,6 +14,7 @@
 #include "ptui/profile/settle.h"
 #include "ptui/profile/truncation.h"
 #include "ptui/runtimes/thread_waits.h"
+#include "recorded.h"
 #include "sum.h"
 #include "workspace/load/work/ops.h"
 
@@ -146,6 +147,15 @@ static struct profile *ask_server(const struct reading *reading, bool for_base, 
     return pyroscope_load(&server, for_base, error);
 }
 
+static struct profile *capture_process(const struct reading *reading, struct error *error)
+{
+    struct record_options options = reading->options->record;
+    options.binary_path = reading->options->binary_path;
+    if (reading->task)
+        reading->task->reading = reading->options->sources.items[0];
+    return record_capture(&options, !reading->options->http.unsaved, reading->task, error);
+}
+
 static bool add_work(const struct reading *reading, struct profile *profile,
                      const struct ops_request *request, struct error *error)
 {
@@ -160,11 +170,15 @@ static bool read_subject(const struct reading *reading, const char *const *sourc
     const struct session_options *options = reading->options;
     if (options->pyroscope.url)
         capture->subject = ask_server(reading, false, error);
+    else if (options->record.kind && !options->recorded)
+        capture->subject = capture_process(reading, error);
     else
         capture->subject = sum_load(sources, count, options->source_label ? &capture->source_key : NULL,
                                     options->runs, reading->inputs, reading->task, error);
     if (!capture->subject)
         return false;
+    if (options->recorded)
+        recorded_describe(options->recorded, options->record.kind, capture->subject);
     set_build_id(capture->subject, options->build_id);
     for (size_t i = 0; i < options->comments.count; i++)
         vec_push(&capture->subject->comments, profile_intern(capture->subject, options->comments.items[i]));

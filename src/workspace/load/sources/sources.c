@@ -74,8 +74,8 @@ static bool is_file(const char *source, const struct stat *file)
 
 const char *sources_find_file(const struct session_options *options, const char *path)
 {
-    const text_vec *const lists[] = {&options->sources, &options->bases, &options->diff_bases, &options->ops,
-                                     &options->base_ops};
+    const text_vec *const lists[] = {&options->sources, &options->bases,    &options->diff_bases,
+                                     &options->ops,     &options->base_ops, &options->record.command};
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return NULL;

@@ -2,6 +2,7 @@
 #ifndef PTUI_WORKSPACE_LOAD_SOURCES_OPTIONS_H
 #define PTUI_WORKSPACE_LOAD_SOURCES_OPTIONS_H
 
+#include "ptui/record/model/options.h"
 #include "ptui/workspace/capture.h"
 #include "ptui/workspace/load/pyroscope/pyroscope.h"
 
@@ -26,7 +27,9 @@ struct session_options {
     bool all_frames;       /* ignore the profile's drop_frames */
     bool intel_syntax;
     struct http_options http;
-    int64_t live_milliseconds; /* between captures; 0 outside live mode */
+    struct record_options record;
+    const struct recorded *recorded; /* the runs that are the sources; or NULL */
+    int64_t live_milliseconds;       /* between captures; 0 outside live mode */
     enum live_view live_view;
     struct option_table spelling; /* the options that set these fields, among rows whose fields lie beyond */
 };

@@ -15,7 +15,8 @@ bool sources_include_url(const struct session_options *options);
 /* Whether the list has nothing but regular files. */
 bool sources_are_files(const text_vec *sources);
 
-/* Returns the source, base or @list that is the regular file at `path`, by whatever name; or NULL. */
+/* Returns the source, base, @list or word of the recorded command that is the regular file at `path`, by
+ * whatever name; or NULL. */
 const char *sources_find_file(const struct session_options *options, const char *path);
 
 /* Whether there are sources and each is a file, so that they need be read again only when they change. */

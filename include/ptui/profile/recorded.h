@@ -1,0 +1,18 @@
+/* The words of a profile that ptui recorded itself. */
+#ifndef PTUI_PROFILE_RECORDED_H
+#define PTUI_PROFILE_RECORDED_H
+
+#define NOTE_ID_RECORDED "recorded"       /* the command and the profiler */
+#define NOTE_ID_EXIT_STATUS "exit-status" /* the program failed or crashed */
+#define NOTE_ID_INTERRUPTED "interrupted"
+#define NOTE_ID_SHORT_RUN "short-run"
+#define NOTE_ID_FALLBACK "fallback" /* the best way to record was not to be had */
+#define NOTE_ID_USER_ONLY "user-only"
+#define NOTE_ID_OVERHEAD "overhead"
+
+#define RECORDED_CUT_REMEDY                                                                            \
+    "ptui copies at most 64 KiB of a stack, and needs frame pointers beyond that and in code without " \
+    "unwind "                                                                                          \
+    "tables: build with -fno-omit-frame-pointer."
+
+#endif

@@ -1,0 +1,79 @@
+// Profiles each Node process and worker that requires this, into this file's directory. node --cpu-prof would
+// reach neither the programs that npm starts nor a program that Ctrl-C ends.
+'use strict';
+const fs = require('fs');
+const { Session } = require('inspector');
+const { Worker, isMainThread, threadId, workerData } = require('worker_threads');
+
+const FINISH = 'ptui.finish';
+const WATCHER = 'ptui.watcher';
+
+/** @returns {() => void} writes the profile, once */
+function startProfiler() {
+    const ofHeap = process.env.PTUI_RECORD === 'heap';
+    const session = new Session();
+    session.connect();
+    if (ofHeap) {
+        session.post('HeapProfiler.startSampling', { samplingInterval: 32768 });
+    } else {
+        session.post('Profiler.enable');
+        session.post('Profiler.start');
+    }
+    let isOver = false;
+    return () => {
+        if (isOver) return;
+        isOver = true;
+        session.post(ofHeap ? 'HeapProfiler.stopSampling' : 'Profiler.stop', (error, result) => {
+            if (!error) fs.writeFileSync(`${__dirname}/${process.pid}-${threadId}.json`, JSON.stringify(result.profile));
+        });
+    };
+}
+
+/**
+ * A listener keeps Ctrl-C from ending the process before it has written. It steps aside for the program's own.
+ * @param {() => void} finish
+ */
+function outlastInterrupt(finish) {
+    const kill = process.kill;
+    const interrupt = () => {
+        process.off('SIGINT', interrupt);
+        process.kill(process.pid, 'SIGINT');
+    };
+    process.kill = (pid, signal = 'SIGTERM') => {
+        if (pid === process.pid && /^SIG(INT|TERM|HUP|KILL)$/.test(signal) && !process.listenerCount(signal)) finish();
+        return kill.call(process, pid, signal);
+    };
+    process.on('SIGINT', interrupt);
+    process.on('newListener', (event) => event === 'SIGINT' && process.off('SIGINT', interrupt));
+    process[Symbol.for(FINISH)] = () => {
+        if (!process.listeners('SIGINT').includes(interrupt)) return false;
+        finish();
+        process.off('SIGINT', interrupt);
+        return true;
+    };
+}
+
+/** No listener runs while the program computes, but the inspector can break in. */
+function watchForInterrupt() {
+    const timer = setInterval(() => {
+        if (!fs.existsSync(`${__dirname}/interrupted`)) return;
+        clearInterval(timer);
+        const alive = setInterval(() => {}, 1000);
+        const session = new Session();
+        session.connectToMainThread();
+        session.post('Runtime.evaluate', { expression: `process[Symbol.for('${FINISH}')]()` }, (error, reply) => {
+            session.disconnect();
+            clearInterval(alive);
+            if (!error && reply.result.value) process.kill(process.pid, 'SIGINT');
+        });
+    }, 100);
+}
+
+if (workerData === WATCHER) {
+    watchForInterrupt();
+} else if (fs.existsSync(__dirname)) {
+    if (isMainThread) new Worker(__filename, { workerData: WATCHER, env: {}, execArgv: [] }).on('error', () => {}).unref();
+    const finish = startProfiler();
+    process.on('exit', finish);
+    if (isMainThread) outlastInterrupt(finish);
+}

@@ -1,0 +1,106 @@
+#include "pump.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+/* Past so many waiting bytes the rings are left to overflow, which the kernel counts. */
+enum { MOST_WAITING = 256 << 20, ROUND_MILLISECONDS = 50 };
+
+struct pump {
+    const struct counters *counters;
+    struct perf_intake *intake;
+    pthread_t copier, unwinder;
+    int stop;
+    bool ok; /* this and the error are the unwinder's */
+    struct error error;
+
+    pthread_mutex_t lock; /* of the rest */
+    pthread_cond_t changed;
+    byte_vec waiting; /* whole rounds; the rings' records are added under the lock */
+    bool is_over;
+};
+
+static void copy_round(struct pump *pump, bool is_last)
+{
+    pthread_mutex_lock(&pump->lock);
+    while (pump->waiting.count > MOST_WAITING)
+        pthread_cond_wait(&pump->changed, &pump->lock);
+    counters_drain(pump->counters, &pump->waiting);
+    pump->is_over = is_last;
+    pthread_cond_broadcast(&pump->changed);
+    pthread_mutex_unlock(&pump->lock);
+}
+
+static void *copy(void *argument)
+{
+    struct pump *pump = argument;
+    const size_t count = pump->counters->rings.count;
+    struct pollfd *sources = memory_zeroed(count + 1, sizeof *sources);
+    for (size_t i = 0; i <= count; i++)
+        sources[i] =
+            (struct pollfd){i < count ? pump->counters->rings.items[i].descriptor : pump->stop, POLLIN, 0};
+    for (int wait = ROUND_MILLISECONDS; !sources[count].revents;) {
+        poll(sources, count + 1, wait);
+        /* The thread whose counter holds a ring may end before others, and then nothing says when it fills.
+         */
+        for (size_t i = 0; i < count; i++)
+            if (sources[i].revents & (POLLHUP | POLLERR)) {
+                sources[i].fd = -1;
+                wait = ROUND_MILLISECONDS / 10;
+            }
+        copy_round(pump, sources[count].revents != 0);
+    }
+    free(sources);
+    return NULL;
+}
+
+static void *unwind(void *argument)
+{
+    struct pump *pump = argument;
+    byte_vec records = {0};
+    for (bool is_last = false; !is_last; records.count = 0) {
+        pthread_mutex_lock(&pump->lock);
+        while (!pump->waiting.count && !pump->is_over)
+            pthread_cond_wait(&pump->changed, &pump->lock);
+        SWAP(byte_vec, records, pump->waiting);
+        is_last = pump->is_over;
+        pthread_cond_broadcast(&pump->changed);
+        pthread_mutex_unlock(&pump->lock);
+        pump->ok = pump->ok && perf_intake_take_round(
+                                   pump->intake, (struct cursor){records.items, records.count}, &pump->error);
+    }
+    vec_free(&records);
+    return NULL;
+}
+
+struct pump *pump_start(const struct counters *counters, struct perf_intake *intake, byte_vec first)
+{
+    struct pump *pump = memory_zeroed(1, sizeof *pump);
+    *pump = (struct pump){counters, intake, .stop = eventfd(0, EFD_CLOEXEC), .ok = true, .waiting = first};
+    pthread_mutex_init(&pump->lock, NULL);
+    pthread_cond_init(&pump->changed, NULL);
+    if (pump->stop < 0)
+        resource_exhausted("descriptors");
+    if (pthread_create(&pump->copier, NULL, copy, pump) != 0 ||
+        pthread_create(&pump->unwinder, NULL, unwind, pump) != 0)
+        resource_exhausted("threads");
+    return pump;
+}
+
+bool pump_finish(struct pump *pump, struct error *error)
+{
+    eventfd_write(pump->stop, 1);
+    pthread_join(pump->copier, NULL);
+    pthread_join(pump->unwinder, NULL);
+    const bool ok = pump->ok;
+    if (!ok)
+        *error = pump->error;
+    close(pump->stop);
+    pthread_cond_destroy(&pump->changed);
+    pthread_mutex_destroy(&pump->lock);
+    vec_free(&pump->waiting);
+    free(pump);
+    return ok;
+}
