@@ -95,6 +95,8 @@ libsupport_a_SOURCES = \
 	tests/support/oracle.h \
 	tests/support/perf.c \
 	tests/support/perf.h \
+	tests/support/recording.c \
+	tests/support/recording.h \
 	tests/support/server.c \
 	tests/support/server.h \
 	tests/support/shell.c \
@@ -123,7 +125,7 @@ bench_measure_LDADD = libptui.a $(VTERM_LIBS) -lutil
 bench: $(BUILT_SOURCES)
 	$(MAKE) $(AM_MAKEFLAGS) ptui$(EXEEXT) $(BENCH_TOOLS)
 	$(srcdir)/bench/run
-EXTRA_DIST += bench/run bench/wander.c
+EXTRA_DIST += bench/run bench/wander.c bench/Churn.java
 
 # Fuzzing. fuzz/run builds the target in a directory of its own, with clang.
 

@@ -5,6 +5,7 @@
  *   measure top RUNS SCRIPT                the median time until the first screen, with its count of notes
  *   measure verdict RUNS SCRIPT            the median time until the verdict
  *   measure screen RUNS SCRIPT             the median time until all three panes are drawn
+ *   measure after RUNS SCRIPT TEXT END     the median time from TEXT, which a program prints last, to END
  *   measure move COUNT SCRIPT              the 99th percentile from a cursor key to its frame, from the start
  *   measure idle SECONDS SCRIPT            the CPU time of a screen that is left alone
  *   measure keys RUNS SCRIPT KEYS TEXT     the median time from KEYS to a screen with TEXT, once it is idle
@@ -144,6 +145,16 @@ static void time_until(struct results *results, const char *script, const char *
     close_screen(results, terminal);
 }
 
+static void time_between(struct results *results, const char *script, char *const *texts)
+{
+    struct terminal *terminal = terminal_open(script, WIDTH, HEIGHT);
+    insist(texts[0] && terminal_shows(terminal, texts[0]), script);
+    const double start = now();
+    insist(terminal_shows(terminal, texts[1]), script);
+    vec_push(&results->times, now() - start);
+    close_screen(results, terminal);
+}
+
 static void time_moves(struct results *results, const char *script, int64_t count)
 {
     struct terminal *terminal = open_screen(script);
@@ -176,6 +187,8 @@ static void time_once(struct results *results, const char *mode, const char *scr
 {
     if (text_is_one_of(mode, "command program"))
         time_command(results, script, text_equal(mode, "command"));
+    else if (text_equal(mode, "after"))
+        time_between(results, script, steps);
     else if (text_equal(mode, "top"))
         time_until(results, script, "sum%");
     else if (text_equal(mode, "verdict"))
@@ -188,7 +201,7 @@ int main(int count, char **arguments)
 {
     int64_t runs = 0;
     insist(count >= 4 && count % 2 == 0 &&
-               text_is_one_of(arguments[1], "command program top verdict screen move idle keys") &&
+               text_is_one_of(arguments[1], "command program after top verdict screen move idle keys") &&
                text_to_integer(arguments[2], &runs) && runs > 0,
            "see the usage in bench/measure.c");
     const char *mode = arguments[1], *script = arguments[3];

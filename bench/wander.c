@@ -1,5 +1,6 @@
 /* A program to record: for SECONDS of CPU time it takes 4,096 different paths of calls, in no order. */
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -31,10 +32,18 @@ static void walk(uint32_t path, int turns)
 
 // NOLINTEND(misc-no-recursion)
 
+/* With a second argument it takes that many walks instead, and then prints how long they took. */
 int main(int argc, char **argv)
 {
-    const long seconds = argc > 1 ? strtol(argv[1], NULL, 10) : 1;
-    for (uint32_t i = 0; i % 256 || clock() / CLOCKS_PER_SEC < seconds; i++)
+    const long seconds = argc > 1 ? strtol(argv[1], NULL, 10) : 1,
+               walks = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
+    struct timespec start, end;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    for (uint32_t i = 0; walks ? i < walks : i % 256 || clock() / CLOCKS_PER_SEC < seconds; i++)
         walk(i * 2654435761U >> 8, TURNS);
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    if (walks)
+        printf("%.1f ms of walking\n",
+               (double)(end.tv_sec - start.tv_sec) * 1e3 + (double)(end.tv_nsec - start.tv_nsec) / 1e6);
     return 0;
 }

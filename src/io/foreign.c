@@ -16,7 +16,7 @@ static const struct {
     {"\xcf\xfa\xed\xfe", "is a program for macOS, not a profile"},
     {"JAVA PROFILE 1.0", "is a Java heap dump, not a profile: open it with Eclipse MAT or VisualVM"},
     {"go1.7 heap dump", "is a Go heap dump, not a profile: write one with pprof.WriteHeapProfile"},
-    {"gmon\1", "is gprof's output, which has no stacks: record with perf record -g instead"},
+    {"gmon\1", "is gprof's output, which has no stacks: use ptui --record or perf record -g instead"},
     {"SIMPLEPERF", "is Android's simpleperf output: convert the perf.data with pprof_proto_generator.py"},
     {"\xfd"
      "7zXZ",
@@ -51,13 +51,13 @@ static const struct {
     {"# Samples: ", "# Overhead ", PERF_REPORT},
     {"# Samples: ", "# Children ", PERF_REPORT},
     {"Performance counter stats for ", "",
-     "is what perf stat printed, which has no stacks: record with perf record -g"},
-    {"# tracer: ", "", "is the output of ftrace: record with perf record -g instead"},
+     "is what perf stat printed, which has no stacks: use ptui --record or perf record -g"},
+    {"# tracer: ", "", "is the output of ftrace: use ptui --record or perf record -g instead"},
     {"Showing nodes accounting for ", "flat  flat%", PPROF_REPORT},
     {"-----------+-------", "Type: ", PPROF_REPORT},
     {"PeriodType: ", "Samples:", PPROF_REPORT},
     {"Flat profile:", "Each sample counts as ",
-     "is gprof's report, which has no stacks: record with perf record -g instead"},
+     "is gprof's report, which has no stacks: use ptui --record or perf record -g instead"},
     {"Full thread dump ", "",
      "is a Java thread dump: fold it with FlameGraph's stackcollapse-jstack.pl, and open the result"},
     {"--- Execution profile ---", "",
@@ -71,7 +71,7 @@ static const struct {
     {"ncalls  tottime  percall", "",
      "is the report of Python's cProfile: give it -o FILE, and open that file"},
     {"% time     seconds  usecs/call", "",
-     "is strace's summary, which has no stacks: record with perf record -g"},
+     "is strace's summary, which has no stacks: use ptui --record or perf record -g"},
 };
 
 size_t foreign_text_length(const uint8_t *head, size_t size)

@@ -2,6 +2,14 @@
 
 #include "ptui/base/text.h"
 
+const struct raw_note *profile_find_note(const struct profile *profile, const char *id)
+{
+    for (size_t i = 0; i < profile->notes.count; i++)
+        if (strcmp(profile->notes.items[i].id, id) == 0)
+            return &profile->notes.items[i];
+    return NULL;
+}
+
 const char *profile_binary(const struct profile *profile, uint32_t location)
 {
     const uint32_t mapping = profile->locations.items[location].mapping;

@@ -18,8 +18,9 @@ static void note_origin(struct take *take)
     buffer_add(&text, "Recorded ");
     if (take->options->pid)
         buffer_format(&text, "from process %" PRId64 " ", take->options->pid);
-    profile_add_note(take->notes, NOTE_ID_RECORDED, "%swith %s%s%s", text.bytes, take->profiler,
-                     take->command.length ? ": " : ".", buffer_text(&take->command));
+    profile_add_note(take->notes, take->options->pid ? NOTE_ID_ATTACHED : NOTE_ID_RECORDED, "%swith %s%s%s",
+                     text.bytes, take->profiler, take->command.length ? ": " : ".",
+                     buffer_text(&take->command));
     buffer_free(&text);
 }
 

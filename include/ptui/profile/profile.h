@@ -246,6 +246,9 @@ static inline bool profile_is_estimated(const struct profile *profile)
     return intern_find_text(&profile->strings, ESTIMATED_COMMENT) != NONE;
 }
 
+/* Returns the first note with that id, or NULL. */
+const struct raw_note *profile_find_note(const struct profile *profile, const char *id);
+
 /* Returns the path of the binary that holds `location`, or "". */
 const char *profile_binary(const struct profile *profile, uint32_t location);
 

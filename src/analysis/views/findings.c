@@ -4,6 +4,7 @@
 
 #include "analysis/engine/scan.h"
 #include "ptui/profile/breaks.h"
+#include "ptui/profile/recorded.h"
 #include "ptui/profile/waiting.h"
 #include "ptui/runtimes/stand_ins.h"
 
@@ -238,12 +239,19 @@ struct balance findings_balance(const struct result *result, const struct task *
     return balance;
 }
 
+/* Such a run did its work, however long that took. */
+static bool is_whole_run(const struct profile *profile)
+{
+    return profile_find_note(profile, NOTE_ID_RECORDED) && !profile_find_note(profile, NOTE_ID_INTERRUPTED);
+}
+
 bool findings_durations_differ(const struct result *result)
 {
     /* Two runs of one length differ a little in what they record as their duration. */
     static const double tolerance = 0.05;
     const struct summary *summary = result_summary(result);
     if (!summary->base || summary->query.normalize || summary->base_ops ||
+        (is_whole_run(summary->subject) && is_whole_run(summary->base)) ||
         metric_is_level(summary->subject, summary->metric, summary->meaning))
         return false;
     const int64_t before = summary->base_duration_nanos, after = summary->duration_nanos;

@@ -32,10 +32,11 @@ static const char *const note_ids[] = {"format",
                                        "jitdump",
                                        "idle",
                                        NOTE_ID_RECORDED,
+                                       NOTE_ID_ATTACHED,
                                        NOTE_ID_EXIT_STATUS,
                                        NOTE_ID_INTERRUPTED,
                                        NOTE_ID_FALLBACK,
-                                       NOTE_ID_USER_ONLY,
+                                       NOTE_ID_RESTRICTED,
                                        NOTE_ID_OVERHEAD};
 
 /* Returns `count` if it is not there. */

@@ -51,14 +51,18 @@ struct profile *harvest_read(const struct take *take, const char *path, struct e
 
 void harvest_describe_status(struct buffer *out, int status)
 {
+    static const char *const names[] = {
+        [SIGHUP] = "SIGHUP",   [SIGINT] = "SIGINT",   [SIGQUIT] = "SIGQUIT", [SIGILL] = "SIGILL",
+        [SIGABRT] = "SIGABRT", [SIGBUS] = "SIGBUS",   [SIGFPE] = "SIGFPE",   [SIGKILL] = "SIGKILL",
+        [SIGSEGV] = "SIGSEGV", [SIGPIPE] = "SIGPIPE", [SIGALRM] = "SIGALRM", [SIGTERM] = "SIGTERM"};
     if (!WIFSIGNALED(status)) {
         buffer_format(out, "exited with status %d", WEXITSTATUS(status));
         return;
     }
     const int number = WTERMSIG(status);
     buffer_format(out, "was ended by signal %d (", number);
-    if (sigabbrev_np(number))
-        buffer_format(out, "SIG%s, ", sigabbrev_np(number));
+    if (number < (int)COUNT_OF(names) && names[number])
+        buffer_format(out, "%s, ", names[number]);
     buffer_format(out, "%s)", strsignal(number));
 }
 

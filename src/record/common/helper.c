@@ -12,6 +12,21 @@ static const char *log_of(struct take *take)
     return take_text(take, "%s/helper.log", take->scratch);
 }
 
+static text_vec list_words(const char *const *words)
+{
+    text_vec list = {0};
+    for (const char *const *word = words; *word; word++)
+        vec_push(&list, word == words ? path_base(*word) : *word);
+    return list;
+}
+
+void helper_show(struct take *take, const char *const *words)
+{
+    struct launch launch = {.arguments = list_words(words)};
+    take_add_command(take, &launch);
+    launch_free(&launch);
+}
+
 bool helper_start(struct take *take, struct child *helper, const char *const *words, const char *input,
                   const char *output, struct error *error)
 {
@@ -19,13 +34,10 @@ bool helper_start(struct take *take, struct child *helper, const char *const *wo
     struct launch launch = {words[0], .input = open(input ? input : "/dev/null", O_RDONLY | O_CLOEXEC),
                             .output = open(output ? output : log_of(take), writing, 0600),
                             .errors = open(log_of(take), writing, 0600), .is_helper = true};
-    for (const char *const *word = words; *word; word++)
-        vec_push(&launch.arguments, word == words ? path_base(*word) : *word);
+    launch.arguments = list_words(words);
     const bool has_files = launch.input >= 0 && launch.output >= 0 && launch.errors >= 0;
     const bool ok = (has_files || error_set(error, "%s: cannot be started: %s", words[0], strerror(errno))) &&
                     child_create(helper, &launch, error) && child_release(helper, error);
-    if (!input)
-        take_add_command(take, &launch);
     close(launch.input);
     close(launch.output);
     close(launch.errors);

@@ -4,6 +4,9 @@
 
 #include "take.h"
 
+/* Adds a command to those that the user is told of. */
+void helper_show(struct take *take, const char *const *words);
+
 /* Starts a command, which ends in NULL and starts with a path. `input` and `output` are files, or NULL. */
 bool helper_start(struct take *take, struct child *helper, const char *const *words, const char *input,
                   const char *output, struct error *error);

@@ -80,7 +80,7 @@ void take_insert(struct take *take, size_t index, const char *word)
 void take_add_command(struct take *take, const struct launch *launch)
 {
     struct buffer *out = &take->command;
-    buffer_add(out, out->length ? "; " : "");
+    buffer_add(out, out->length ? " & " : "");
     for (size_t i = 0; i < launch->settings.count; i++) {
         const char *setting = launch->settings.items[i], *value = strchr(setting, '=') + 1;
         buffer_add_bytes(out, setting, (size_t)(value - setting));

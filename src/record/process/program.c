@@ -119,16 +119,20 @@ static bool is_go_test(const text_vec *words)
            text_equal(words->items[verb], "test");
 }
 
-/* An interpreter's script is the first of its arguments that has an extension. */
-static const char *name_in(const struct program *program, const text_vec *words, size_t first)
+/* An interpreter's script, module or class is its first word that is no option, nor the value of one. */
+static const char *name_in(const text_vec *words, size_t first)
 {
-    for (size_t at = first + 1; !program->is_go && at < words->count; at++) {
-        const char *extension = strrchr(words->items[at], '.');
-        if (language_named(words->items[first]) != LANGUAGE_NATIVE && extension && *words->items[at] != '-' &&
-            text_is_one_of(extension, ".py .js .mjs .cjs .ts .jar .java"))
+    const char *own = path_base(words->items[first]);
+    const bool interprets = text_starts(own, "python") || text_is_one_of(own, "node nodejs java");
+    for (size_t at = first + 1; interprets && at < words->count && !text_is_one_of(words->items[at], "-c -e");
+         at++) {
+        if (text_is_one_of(words->items[at],
+                           "-cp -classpath --class-path -p --module-path -r --require --import -X -W"))
+            at++;
+        else if (*words->items[at] != '-' && *path_base(words->items[at]))
             return path_base(words->items[at]);
     }
-    return is_go_test(words) ? "go test" : path_base(words->items[first]);
+    return is_go_test(words) ? "go test" : own;
 }
 
 static bool refuse_command(const char *name, struct error *error)
@@ -162,7 +166,7 @@ static bool find_command(struct program *program, const text_vec *words, struct 
     }
     if (is_go_test(words) || (program->is_go && text_ends(words->items[0], ".test")))
         program->language = LANGUAGE_GO_TEST;
-    buffer_add(&program->name, name_in(program, words, first));
+    buffer_add(&program->name, name_in(words, first));
     buffer_free(&path);
     return true;
 }

@@ -77,9 +77,9 @@ static enum take_outcome record_process(struct take *take, struct error *error)
                 : "jcmd, which starts a running JVM's recorder, is not installed. It comes with the JDK.");
         return TAKE_UNAVAILABLE;
     }
-    if (!helper_run(
-            take, (const char *const[]){jcmd, pid, "JFR.start", name, "settings=profile", length, file, NULL},
-            NULL, NULL, error))
+    const char *const start[] = {jcmd, pid, "JFR.start", name, "settings=profile", length, file, NULL};
+    helper_show(take, start);
+    if (!helper_run(take, start, NULL, NULL, error))
         return TAKE_UNAVAILABLE;
     take_watch_process(take);
     /* A JVM that has ended has written its file. */

@@ -8,6 +8,29 @@ const { Worker, isMainThread, threadId, workerData } = require('worker_threads')
 const FINISH = 'ptui.finish';
 const WATCHER = 'ptui.watcher';
 
+/**
+ * Takes the profiler's own starting and stopping off the ends of a CPU profile.
+ * @param {import('inspector').Profiler.Profile} profile
+ */
+function trim(profile) {
+    const { nodes, samples, timeDeltas } = profile;
+    const own = new Set();
+    for (const node of nodes) {
+        if (!own.has(node.id) && !node.callFrame.url.endsWith(__filename)) continue;
+        own.add(node.id);
+        for (const child of node.children || []) own.add(child);
+    }
+    while (own.has(samples[0])) {
+        samples.shift();
+        profile.startTime += timeDeltas.shift();
+    }
+    while (own.has(samples[samples.length - 1])) {
+        profile.endTime = timeDeltas.reduce((sum, delta) => sum + delta, profile.startTime);
+        samples.pop();
+        timeDeltas.pop();
+    }
+}
+
 /** @returns {() => void} writes the profile, once */
 function startProfiler() {
     const ofHeap = process.env.PTUI_RECORD === 'heap';
@@ -24,7 +47,9 @@ function startProfiler() {
         if (isOver) return;
         isOver = true;
         session.post(ofHeap ? 'HeapProfiler.stopSampling' : 'Profiler.stop', (error, result) => {
-            if (!error) fs.writeFileSync(`${__dirname}/${process.pid}-${threadId}.json`, JSON.stringify(result.profile));
+            if (error) return;
+            if (!ofHeap) trim(result.profile);
+            fs.writeFileSync(`${__dirname}/${process.pid}-${threadId}.json`, JSON.stringify(result.profile));
         });
     };
 }

@@ -6,6 +6,7 @@
 
 #include "profilers.h"
 #include "ptui/base/text.h"
+#include "ptui/profile/edit.h"
 #include "ptui/profile/waiting.h"
 #include "record/common/harvest.h"
 #include "record/common/helper.h"
@@ -81,19 +82,18 @@ static bool may_trace(int64_t pid, struct take *take, struct error *error)
                      strerror(errno));
 }
 
-static bool start_spy(struct take *take, const char *spy, int64_t pid, struct child *helper,
-                      struct error *error)
+struct spy_command {
+    const char *words[10];
+};
+
+static struct spy_command plan_spy(struct take *take, const char *spy, int64_t pid)
 {
-    const char *const words[] = {spy,
-                                 "record",
-                                 take_text(take, "--pid=%" PRId64, pid),
-                                 "--subprocesses",
-                                 "--full-filenames",
-                                 "--format=speedscope",
-                                 take_text(take, "--output=%s/spy.json", take->scratch),
-                                 take->options->kind == RECORD_WAIT ? "--idle" : NULL,
-                                 NULL};
-    return helper_start(take, helper, words, NULL, NULL, error);
+    const struct spy_command command = {
+        {spy, "record", take_text(take, "--pid=%" PRId64, pid), "--subprocesses", "--rate=200",
+         "--full-filenames", "--format=speedscope", take_text(take, "--output=%s/spy.json", take->scratch),
+         take->options->kind == RECORD_WAIT ? "--idle" : NULL}};
+    helper_show(take, command.words);
+    return command;
 }
 
 /* py-spy is no parent of the program, which so keeps its input and gives ptui its status. It gives up on a
@@ -108,13 +108,14 @@ static enum take_outcome spy_on_command(struct take *take, const char *spy, stru
         child_abandon(&child);
         return TAKE_UNAVAILABLE;
     }
+    const struct spy_command command = plan_spy(take, spy, child.pid);
     if (!take_release(take, &child, error))
         return TAKE_FAILED;
     const int64_t deadline = task_clock() + LAUNCHER_MILLISECONDS;
     while (program_language_of(child.pid) != LANGUAGE_PYTHON && program_is_running(child.pid) &&
            task_clock() < deadline && watch_pause(LOOK_MILLISECONDS))
         continue;
-    const bool has_started = start_spy(take, spy, child.pid, helper, error);
+    const bool has_started = helper_start(take, helper, command.words, NULL, NULL, error);
     take_wait(take, &child);
     return has_started ? TAKE_DONE : TAKE_FAILED;
 }
@@ -123,7 +124,7 @@ static enum take_outcome spy_on_process(struct take *take, const char *spy, stru
                                         struct error *error)
 {
     if (!may_trace(take->options->pid, take, error) ||
-        !start_spy(take, spy, take->options->pid, helper, error))
+        !helper_start(take, helper, plan_spy(take, spy, take->options->pid).words, NULL, NULL, error))
         return TAKE_UNAVAILABLE;
     take_watch_process(take);
     return TAKE_DONE;
@@ -142,6 +143,20 @@ static void state_clock(struct take *take)
                 is_wall ? MEANS_WALL : MEANS_CPU);
     harvest_drop_notes(take, "clock");
     profile->duration_nanos = take->ending.elapsed;
+}
+
+static size_t drop_process_frames(void *context, uint32_t sample, uint32_t *stack, size_t depth)
+{
+    (void)sample;
+    const struct profile *profile = context;
+    for (; depth; depth--) {
+        const uint32_t function =
+            profile->frames.items[profile->frame_starts.items[stack[depth - 1]]].function;
+        if (function == NONE ||
+            !text_starts(profile_text(profile, profile->functions.items[function].name), "process "))
+            break;
+    }
+    return depth;
 }
 
 /* Of a program that ended before py-spy found its way in it. */
@@ -178,5 +193,7 @@ enum take_outcome py_spy_run(struct take *take, struct error *error)
         make_empty(take);
     }
     state_clock(take);
+    profile_edit_stacks(take->profile, drop_process_frames,
+                        take->profile); /* their ids differ in every run */
     return TAKE_DONE;
 }

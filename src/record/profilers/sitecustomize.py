@@ -36,9 +36,11 @@ def functions_in(file: str) -> "dict[int, str]":
         return {}
     names = {}
     for code in codes:
-        for _, line in dis.findlinestarts(code):
-            if line and (line != code.co_firstlineno or line not in names):
-                names[line] = code.co_name
+        lines = {line for _, line in dis.findlinestarts(code) if line}
+        if len(lines) > 1:  # the def itself runs outside
+            lines.discard(code.co_firstlineno)
+        if not code.co_name.startswith("<"):
+            names.update(dict.fromkeys(lines, code.co_name))
         codes.extend(inner for inner in code.co_consts if hasattr(inner, "co_code"))
     return names
 
@@ -54,7 +56,9 @@ def write_folded(path: str, snapshot: "tracemalloc.Snapshot") -> None:
                 if frame.filename not in names:
                     names[frame.filename] = functions_in(frame.filename)
                 name = names[frame.filename].get(frame.lineno, "<module>")
-                frames.append(f"{name} ({frame.filename}:{frame.lineno})")
+                text = f"{name} ({frame.filename}:{frame.lineno})"
+                if frames[-1:] != [text]:  # a comprehension is no recursion
+                    frames.append(text)
             print(";".join(frames), entry.size, file=out)
 
 

@@ -8,14 +8,16 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { WORD = 8, KIB = 1024, FORMAT_LOST = 1 << 4, LONGEST_COPY = 65528 };
+#include "holes.h"
+
+enum { WORD = 8, KIB = 1024, FORMAT_LOST = 1 << 4 };
 
 /* A sample takes the room of its longest stack, so a small ring must make do with shorter ones. */
 enum {
     LARGEST_RING = 8192 * KIB,
     SMALLEST_RING = 64 * KIB,
     ALL_RINGS = 256 * 1024 * KIB,
-    SAMPLES_IN_RING = 32
+    SAMPLES_IN_RING = 16
 };
 
 /* As asm/perf_regs.h numbers them. Elsewhere stacks come from frame pointers alone. */
@@ -38,7 +40,7 @@ static struct perf_event_attr describe_event(enum counter_event event, struct co
 {
     const bool is_clock = event == EVENT_CLOCK;
     const size_t share =
-                     allowance.ring_size / SAMPLES_IN_RING / (is_clock ? 1 : 2), /* switches come in bursts */
+                     allowance.ring_size / SAMPLES_IN_RING / (is_clock ? 1 : 4), /* switches come in bursts */
         copy = share < LONGEST_COPY ? share : LONGEST_COPY;
     struct perf_event_attr attr = {
         .type = PERF_TYPE_SOFTWARE,
@@ -52,6 +54,7 @@ static struct perf_event_attr describe_event(enum counter_event event, struct co
         .disabled = true,
         .inherit = true,
         .exclude_kernel = allowance.user_only,
+        .exclude_callchain_kernel = allowance.user_only,
         .exclude_hv = true,
         .enable_on_exec = request.starts_at_exec,
         .sample_id_all = true,
@@ -186,9 +189,10 @@ static void add_range(byte_vec *out, struct lap lap, uint64_t position, size_t s
 
 /* A sample ends in the size of its stack's room, that room, and how much of it is filled. A word of room
  * stays empty, which says that the stack is whole. */
-static void add_sample(byte_vec *out, struct lap lap, uint64_t position, struct perf_event_header header)
+static void add_sample(byte_vec *out, struct lap lap, uint64_t position, struct perf_event_header header,
+                       struct idmap *holes)
 {
-    enum { CHAIN_AT = 5 * WORD };
+    enum { IDS_AT = 3 * WORD, CHAIN_AT = 5 * WORD };
     const uint64_t abi_at = CHAIN_AT + (1 + word_at(lap, position + CHAIN_AT)) * WORD;
     const uint64_t registers =
         word_at(lap, position + abi_at) ? (uint64_t)__builtin_popcountll(user_registers) : 0;
@@ -198,6 +202,10 @@ static void add_sample(byte_vec *out, struct lap lap, uint64_t position, struct 
         add_range(out, lap, position, header.size);
         return;
     }
+    uint32_t ids[2];
+    memcpy(ids, lap.bytes + (position + IDS_AT) % lap.size, sizeof ids);
+    holes_fill(holes, ids[0], word_at(lap, position + abi_at + (uint64_t)(1 + SP_AT) * WORD) + filled,
+               room - filled);
     header.size = (uint16_t)(header.size - (room - kept));
     add_bytes(out, &header, sizeof header);
     add_range(out, lap, position + sizeof header, room_at - sizeof header);
@@ -206,7 +214,7 @@ static void add_sample(byte_vec *out, struct lap lap, uint64_t position, struct 
     add_bytes(out, &filled, sizeof filled);
 }
 
-void counters_drain(const struct counters *counters, byte_vec *out)
+void counters_drain(const struct counters *counters, byte_vec *out, struct idmap *holes)
 {
     for (size_t i = 0; i < counters->rings.count; i++) {
         struct perf_event_mmap_page *page = counters->rings.items[i].page;
@@ -216,7 +224,7 @@ void counters_drain(const struct counters *counters, byte_vec *out)
         for (uint64_t at = page->data_tail; at < head; at += header.size) {
             memcpy(&header, lap.bytes + at % lap.size, sizeof header);
             if (header.type == PERF_RECORD_SAMPLE && user_registers)
-                add_sample(out, lap, at, header);
+                add_sample(out, lap, at, header, holes);
             else
                 add_range(out, lap, at, header.size);
             __atomic_store_n(&page->data_tail, at + header.size, __ATOMIC_RELEASE);

@@ -3,11 +3,19 @@
 #define PTUI_RECORD_SAMPLER_COUNTERS_H
 
 #include "ptui/base/error.h"
+#include "ptui/base/idmap.h"
 #include "ptui/base/vec.h"
 
 #include <linux/perf_event.h>
 
-enum { SAMPLES_A_SECOND = 999 };
+enum { SAMPLES_A_SECOND = 999, LONGEST_COPY = 65528 };
+
+/* Among the registers that are sampled. */
+#if defined(__x86_64__)
+enum { SP_AT = 7, PC_AT = 8 };
+#else
+enum { SP_AT = 31, PC_AT = 32 };
+#endif
 
 enum counter_event { EVENT_CLOCK, EVENT_SWITCHES, EVENT_COUNT };
 
@@ -42,8 +50,9 @@ int counters_open(struct counters *counters, struct counter_request request);
 /* Starts or stops them. */
 void counters_switch(const struct counters *counters, bool on);
 
-/* Moves the records that have arrived to `out`, with no more of each stack's room than the kernel filled. */
-void counters_drain(const struct counters *counters, byte_vec *out);
+/* Moves the records that have arrived to `out`, with no more of each stack's room than the kernel filled.
+ * `holes` is for holes_fill. */
+void counters_drain(const struct counters *counters, byte_vec *out, struct idmap *holes);
 
 /* Returns how many records found no room; 0 where the kernel does not say. */
 uint64_t counters_lost(const struct counters *counters);

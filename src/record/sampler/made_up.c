@@ -5,13 +5,6 @@
 
 enum { WORD = 8, MISC_HAS_BUILD_ID = 1 << 14, BUILD_ID_SIZE = 20 };
 
-/* Among the registers that are sampled. */
-#if defined(__x86_64__)
-enum { SP_AT = 7, PC_AT = 8 };
-#else
-enum { SP_AT = 31, PC_AT = 32 };
-#endif
-
 static void add(byte_vec *out, const void *bytes, size_t size)
 {
     const size_t padded = (size + WORD - 1) / WORD * WORD;

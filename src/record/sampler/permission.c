@@ -65,8 +65,7 @@ void permissions_explain(struct permissions permissions, int cause, int64_t pid,
                      "allow more: ulimit -n 1000000");
     else if (cause == ENOMEM)
         error_format(error, false,
-                     "No memory could be locked for the samples. To allow more: sudo sysctl "
-                     "kernel.perf_event_mlock_kb=8196");
+                     "No memory could be locked for the samples. To allow more: " PERMIT_MEMORY);
     else if (cause == ESRCH)
         error_format(error, false, "The process has ended.");
     else

@@ -20,5 +20,6 @@ struct permissions permissions_read(int64_t pid);
 void permissions_explain(struct permissions permissions, int cause, int64_t pid, struct error *error);
 
 #define PERMIT_KERNEL "sudo sysctl kernel.perf_event_paranoid=1"
+#define PERMIT_MEMORY "sudo sysctl kernel.perf_event_mlock_kb=8196"
 
 #endif

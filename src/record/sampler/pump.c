@@ -6,19 +6,27 @@
 #include <unistd.h>
 
 /* Past so many waiting bytes the rings are left to overflow, which the kernel counts. */
-enum { MOST_WAITING = 256 << 20, ROUND_MILLISECONDS = 50 };
+enum { MOST_WAITING = 256 << 20 };
+
+/* Rounds are short, since stacks are cut until a hole in them has been seen. */
+enum { ROUND_MILLISECONDS = 4 };
+
+/* The unwinder takes several at once. */
+enum { WORTH_WAKING = 4 << 20, BATCH_MILLISECONDS = 30 };
 
 struct pump {
     const struct counters *counters;
     struct perf_intake *intake;
     pthread_t copier, unwinder;
     int stop;
-    bool ok; /* this and the error are the unwinder's */
+    struct idmap holes; /* the copier's */
+    bool ok;            /* this and the error are the unwinder's */
     struct error error;
 
     pthread_mutex_t lock; /* of the rest */
     pthread_cond_t changed;
     byte_vec waiting; /* whole rounds; the rings' records are added under the lock */
+    int64_t due_at;
     bool is_over;
 };
 
@@ -27,9 +35,10 @@ static void copy_round(struct pump *pump, bool is_last)
     pthread_mutex_lock(&pump->lock);
     while (pump->waiting.count > MOST_WAITING)
         pthread_cond_wait(&pump->changed, &pump->lock);
-    counters_drain(pump->counters, &pump->waiting);
+    counters_drain(pump->counters, &pump->waiting, &pump->holes);
     pump->is_over = is_last;
-    pthread_cond_broadcast(&pump->changed);
+    if (is_last || pump->waiting.count >= WORTH_WAKING || task_clock() >= pump->due_at)
+        pthread_cond_broadcast(&pump->changed);
     pthread_mutex_unlock(&pump->lock);
 }
 
@@ -41,15 +50,12 @@ static void *copy(void *argument)
     for (size_t i = 0; i <= count; i++)
         sources[i] =
             (struct pollfd){i < count ? pump->counters->rings.items[i].descriptor : pump->stop, POLLIN, 0};
-    for (int wait = ROUND_MILLISECONDS; !sources[count].revents;) {
-        poll(sources, count + 1, wait);
-        /* The thread whose counter holds a ring may end before others, and then nothing says when it fills.
-         */
+    while (!sources[count].revents) {
+        poll(sources, count + 1, ROUND_MILLISECONDS);
+        /* The thread whose counter holds a ring may end before others. */
         for (size_t i = 0; i < count; i++)
-            if (sources[i].revents & (POLLHUP | POLLERR)) {
+            if (sources[i].revents & (POLLHUP | POLLERR))
                 sources[i].fd = -1;
-                wait = ROUND_MILLISECONDS / 10;
-            }
         copy_round(pump, sources[count].revents != 0);
     }
     free(sources);
@@ -66,6 +72,7 @@ static void *unwind(void *argument)
             pthread_cond_wait(&pump->changed, &pump->lock);
         SWAP(byte_vec, records, pump->waiting);
         is_last = pump->is_over;
+        pump->due_at = task_clock() + BATCH_MILLISECONDS;
         pthread_cond_broadcast(&pump->changed);
         pthread_mutex_unlock(&pump->lock);
         pump->ok = pump->ok && perf_intake_take_round(
@@ -100,6 +107,7 @@ bool pump_finish(struct pump *pump, struct error *error)
     close(pump->stop);
     pthread_cond_destroy(&pump->changed);
     pthread_mutex_destroy(&pump->lock);
+    idmap_free(&pump->holes);
     vec_free(&pump->waiting);
     free(pump);
     return ok;

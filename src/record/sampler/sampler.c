@@ -6,9 +6,13 @@
 #include "made_up.h"
 #include "permission.h"
 #include "ptui/base/units.h"
+#include "ptui/profile/truncation.h"
 #include "ptui/profile/waiting.h"
 #include "pump.h"
 #include "record/common/harvest.h"
+
+/* The kernel counts CPU time by its tick, so less than this may be an error. */
+enum { NOTICEABLE_NANOS = 40000000 };
 
 struct sampler {
     struct take *take;
@@ -115,8 +119,7 @@ static void note_user_only(struct take *take)
     const struct ending *ending = &take->ending;
     const struct unit nanos = unit_parse("ns");
     const bool lacks_stacks = take->options->kind == RECORD_WAIT;
-    /* The kernel tells the two apart only by its tick. */
-    const bool is_much = ending->in_kernel > 20000000 && ending->in_kernel > ending->in_user / 10;
+    const bool is_much = ending->in_kernel > NOTICEABLE_NANOS && ending->in_kernel > ending->in_user / 10;
     struct buffer text = {0};
     buffer_format(&text,
                   "Only user space was sampled, as kernel.perf_event_paranoid is %d. The time in the kernel",
@@ -125,24 +128,63 @@ static void note_user_only(struct take *take)
         buffer_format(&text, " (%s, beside %s outside it)", unit_for_people(ending->in_kernel, nanos).text,
                       unit_for_people(ending->in_user, nanos).text);
     profile_add_note(take->notes,
-                     is_much || lacks_stacks || take->options->pid ? NOTE_ID_FALLBACK : NOTE_ID_USER_ONLY,
+                     is_much || lacks_stacks || take->options->pid ? NOTE_ID_FALLBACK : NOTE_ID_RESTRICTED,
                      "%s is missing%s. To permit it: " PERMIT_KERNEL, text.bytes,
                      lacks_stacks ? ", and so are the stacks of waits" : "");
     buffer_free(&text);
     harvest_drop_notes(take, "stackless-waits");
 }
 
+/* Each process has a clock of its own, which one that lives for under a period never hears tick. */
+static void note_unsampled(struct take *take, int64_t sampled)
+{
+    const int64_t used = take->ending.in_user + take->ending.in_kernel, missed = used - sampled;
+    const struct unit nanos = unit_parse("ns");
+    if (missed > NOTICEABLE_NANOS && missed > used / 4 && !profile_find_note(take->profile, "lost"))
+        profile_add_note(
+            take->notes, NOTE_ID_FALLBACK,
+            "The kernel counted %s of CPU time, and the samples cover %s. A process or thread is sampled "
+            "once it has run for a millisecond, so many brief ones are missed.",
+            unit_for_people(used, nanos).text, unit_for_people(sampled, nanos).text);
+}
+
+static void note_short_copies(struct take *take, uint32_t copied)
+{
+    if (copied && copied < LONGEST_COPY && intern_find_text(&take->profile->strings, TRUNCATED_NAME) != NONE)
+        profile_add_note(
+            take->notes, NOTE_ID_RESTRICTED,
+            "Only %s of each stack was copied, as little memory may be locked. To allow more: " PERMIT_MEMORY,
+            unit_for_people(copied, unit_parse("bytes")).text);
+}
+
+/* The kernel's own count has the time that samples miss, but not that of processes which nobody waited for.
+ */
+static void state_cpu_use(struct take *take, int64_t sampled, bool user_only)
+{
+    const int64_t counted = take->ending.in_user + take->ending.in_kernel;
+    /* A live capture is a window on a service, and a process's time in the kernel may be unknown. */
+    const bool is_known = !take->options->pid || (!take->task && !user_only);
+    take->profile->cpu_use =
+        (struct cpu_use){is_known ? take->ending.elapsed : 0, counted > sampled ? counted : sampled};
+}
+
 static void describe(struct sampler *sampler)
 {
     struct take *take = sampler->take;
     struct profile *profile = take->profile;
-    profile->duration_nanos =
-        take->ending.elapsed > profile->duration_nanos ? take->ending.elapsed : profile->duration_nanos;
-    if (sampler->counters.attrs[EVENT_CLOCK].exclude_kernel)
+    const struct perf_event_attr *clock = &sampler->counters.attrs[EVENT_CLOCK];
+    const uint32_t cpu = profile_find_metric(profile, clock->exclude_kernel ? "cpu-clock:u" : "cpu-clock"),
+                   wall = profile_find_metric(profile, METRIC_WALL);
+    const int64_t sampled = cpu == NONE ? 0 : profile->metrics.items[cpu].total;
+    if (take->ending.elapsed > profile->duration_nanos)
+        profile->duration_nanos = take->ending.elapsed;
+    if (clock->exclude_kernel)
         note_user_only(take);
-    if (follows_waits(sampler))
-        harvest_drop_notes(take, "off-cpu");
-    const uint32_t wall = profile_find_metric(profile, METRIC_WALL);
+    else
+        note_unsampled(take, sampled);
+    note_short_copies(take, clock->sample_stack_user);
+    state_cpu_use(take, sampled, clock->exclude_kernel);
+    harvest_drop_notes(take, "off-cpu"); /* which points to the metric that is the default here */
     if (wall != NONE)
         profile->default_type = profile->metrics.items[wall].type;
 }

@@ -264,9 +264,10 @@ static enum unwind_end climb(struct walk *walk, struct activation *frame, struct
     return UNWIND_WHOLE;
 }
 
-/* Returns the part of the thread's chain beyond the frames that were found, from `first` on. The chain skips
- * frames without a pointer, so it may have branched off; then it is empty. */
-static struct cursor chain_beyond(const struct walk *walk, const address_vec *addresses, size_t first)
+/* Returns the part of the thread's chain beyond the frames that were found, from `first` to `last`. The chain
+ * skips frames without a pointer, so it may have branched off; then it is empty. */
+static struct cursor chain_beyond(const struct walk *walk, const address_vec *addresses, size_t first,
+                                  const struct activation *last)
 {
     struct cursor chain = walk->thread->chain;
     cursor_u64(&chain);
@@ -276,25 +277,31 @@ static struct cursor chain_beyond(const struct walk *walk, const address_vec *ad
         has_met = (cursor_u64(&rest) & walk->machine->address_mask) - 1 == addresses->items[i];
         chain = has_met ? rest : chain;
     }
-    return has_met ? chain : (struct cursor){0};
+    struct activation next = {0};
+    registers_set(&next.registers, REGISTER_PC, cursor_number_at(chain, 0, WORD));
+    return has_met || (locate(walk, &next) && match_call(last, &next) == CALLS_IT) ? chain
+                                                                                   : (struct cursor){0};
 }
 
-/* The C library keeps no frame pointers where it starts a program or a thread, so a chain ends there. */
-static bool starts_thread(const struct activation *frame)
+/* Chains end early where the C library starts a program or a thread, and where Go's scheduler takes over. */
+static bool starts_chain(const struct activation *frame)
 {
     struct binary_symbol symbol;
     if (frame->rule->kind == RULE_OUTERMOST)
         return true;
     return frame->code.binary &&
            binary_symbol_at(frame->code.binary, frame->address - frame->code.bias, &symbol) &&
-           text_is_one_of(symbol.name, "main __libc_start_call_main __libc_start_main start_thread");
+           text_is_one_of(symbol.name, "main __libc_start_call_main __libc_start_main start_thread "
+                                       "runtime.morestack runtime.morestack.abi0");
 }
 
 /* Goes on by frame pointers, for as long as each leads to a call. Returns whether the stack is whole then. */
 static bool follow_chain(const struct walk *walk, address_vec *addresses, size_t first)
 {
-    bool is_whole = false;
-    for (struct cursor chain = chain_beyond(walk, addresses, first); chain.left;) {
+    struct activation last = {.was_stopped = true};
+    registers_set(&last.registers, REGISTER_PC, vec_last(addresses));
+    bool is_whole = locate(walk, &last) && starts_chain(&last);
+    for (struct cursor chain = chain_beyond(walk, addresses, first, &last); chain.left;) {
         struct activation caller = {0};
         registers_set(&caller.registers, REGISTER_PC, cursor_u64(&chain));
         if (!locate(walk, &caller))
@@ -304,7 +311,7 @@ static bool follow_chain(const struct walk *walk, address_vec *addresses, size_t
         if (binary && !is_outermost && !follows_call(binary, caller.address + 1 - caller.code.bias))
             break;
         vec_push(addresses, caller.address);
-        is_whole |= starts_thread(&caller);
+        is_whole |= starts_chain(&caller);
         if (is_outermost)
             break;
     }
@@ -327,7 +334,8 @@ enum unwind_end unwinder_walk(struct unwinder *unwinder, const struct unwind_thr
     (void)locate(&walk, &frame);
     const size_t first = addresses->count - 1;
     const enum unwind_end end = climb(&walk, &frame, &caller, addresses);
-    return end != UNWIND_WHOLE && follow_chain(&walk, addresses, first) ? UNWIND_WHOLE : end;
+    return end != UNWIND_WHOLE && thread->chain.left && follow_chain(&walk, addresses, first) ? UNWIND_WHOLE
+                                                                                              : end;
 }
 
 uint64_t unwinder_link(struct unwinder *unwinder, const struct unwind_thread *thread, unwind_lookup *lookup,

@@ -266,7 +266,7 @@ static void draw_absence(struct area area, const struct ui *ui)
         buffer_add(&text, "Press V for the sum so far, in which each capture has its own time.");
     else
         buffer_add(&text, "To see when things happened, open one of these:\n"
-                          "native   perf record -g COMMAND, then ptui perf.data\n"
+                          "native   ptui --record -- COMMAND, or perf record -g\n"
                           "Go       go test -trace=trace.out, or /debug/pprof/trace of a service\n"
                           "Node     node --cpu-prof app.js\n"
                           "Python   py-spy record -f speedscope -o out.json -- python app.py");

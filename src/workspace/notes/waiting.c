@@ -1,6 +1,7 @@
 /* The notes on time that a program spent waiting. */
 #include "ptui/profile/waiting.h"
 #include "ptui/analysis/views/idleness.h"
+#include "ptui/profile/recorded.h"
 #include "ptui/runtimes/advice.h"
 #include "topics.h"
 
@@ -12,7 +13,13 @@ const char *waiting_metric(const struct profile *profile)
 void waiting_advise(struct buffer *out, const struct profile *profile)
 {
     const char *advice = advice_on(profile, ADVICE_WAITS);
-    buffer_format(out, " To see why, record with %s.", *advice ? advice : RECORD_WAITS_COMMAND);
+    if (profile_find_note(profile, NOTE_ID_RECORDED) || profile_find_note(profile, NOTE_ID_ATTACHED))
+        buffer_add(out, " To see why, record with --record=wait.");
+    else if (*advice)
+        buffer_format(out, " To see why, record with %s.", advice);
+    else
+        buffer_add(
+            out, " To see why, record with ptui --record=wait -- COMMAND, or with " RECORD_WAITS_COMMAND ".");
 }
 
 static void note_mostly_waiting(struct note_writer *writer)

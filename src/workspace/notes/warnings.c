@@ -30,11 +30,12 @@ static const struct load_note {
 } load_notes[] = {
     {NOTE_ID_SAVED, "Capture", NOTE_SUMMARY},
     {NOTE_ID_RECORDED, "Command", NOTE_SUMMARY},
+    {NOTE_ID_ATTACHED, "Process", NOTE_SUMMARY},
     {NOTE_ID_INTERRUPTED, "End", NOTE_SUMMARY},
     {NOTE_ID_EXIT_STATUS, "The program failed", NOTE_WARNING},
     {NOTE_ID_SHORT_RUN, "Too short a run", NOTE_WARNING},
     {NOTE_ID_FALLBACK, "Not all was recorded", NOTE_WARNING},
-    {NOTE_ID_USER_ONLY, "User space only", NOTE_ADVICE},
+    {NOTE_ID_RESTRICTED, "Restricted", NOTE_ADVICE},
     {NOTE_ID_OVERHEAD, "The profiler's cost", NOTE_WARNING},
     {NOTE_ID_FAILED_SOURCES, "Missing sources", NOTE_WARNING},
     {NOTE_ID_STAGGERED, "Not recorded together", NOTE_WARNING},
@@ -63,11 +64,17 @@ static bool is_moot(const struct note_writer *writer, const struct raw_note *not
     const char *type = profile_metric_type(writer->summary->subject, writer->summary->metric);
     if (text_is_one_of(note->id, NOTE_ID_TRIAL_ROUNDS " " NOTE_ID_DOUBTFUL_OPS))
         return !writer->summary->ops;
+    if (text_equal(note->id, "idle"))
+        return writer->summary->meaning == MEANS_WALL;
     return text_equal(note->id, "off-cpu") &&
            (event_is_off_cpu(event_name_parse(type, strlen(type))) ||
             idleness_of_cpu(writer->result).elapsed ||
             metric_has_waits(writer->summary->subject, writer->summary->metric));
 }
+
+static const char of_one_run[] =
+    NOTE_ID_EXIT_STATUS " " NOTE_ID_SHORT_RUN " " NOTE_ID_RECORDED " " NOTE_ID_ATTACHED
+                        " " NOTE_ID_INTERRUPTED " " NOTE_ID_FALLBACK;
 
 /* How a run ended explains its other faults, so those notes are written first. */
 static void note_loading(struct note_writer *writer, const struct profile *profile, bool of_ending)
@@ -77,9 +84,7 @@ static void note_loading(struct note_writer *writer, const struct profile *profi
         if (is_moot(writer, note) ||
             of_ending != text_is_one_of(note->id, NOTE_ID_EXIT_STATUS " " NOTE_ID_SHORT_RUN))
             continue;
-        if (profile != writer->summary->subject &&
-            text_is_one_of(note->id, NOTE_ID_EXIT_STATUS " " NOTE_ID_SHORT_RUN " " NOTE_ID_RECORDED
-                                                         " " NOTE_ID_INTERRUPTED))
+        if (profile != writer->summary->subject && text_is_one_of(note->id, of_one_run))
             buffer_add(&writer->text, "The base: ");
         buffer_add(&writer->text, note->text);
         const struct load_note *kind = load_notes;
@@ -175,10 +180,10 @@ static void note_outlier(struct note_writer *writer, const struct outlier *outli
 static const char *callers_remedy(const struct profile *profile)
 {
     const char *advice = advice_on(profile, ADVICE_BROKEN_STACKS);
-    return *advice
-               ? advice
-               : "Record again with perf record --call-graph dwarf, or build the program and its libraries "
-                 "with -fno-omit-frame-pointer and use perf record -g.";
+    return *advice ? advice
+                   : "Record again with ptui --record or perf record --call-graph dwarf, or build the "
+                     "program and its libraries "
+                     "with -fno-omit-frame-pointer and use perf record -g.";
 }
 
 static void note_callers(struct note_writer *writer, const struct findings *findings)
@@ -206,7 +211,7 @@ static void note_callers(struct note_writer *writer, const struct findings *find
                 ? summary->subject->truncation.remedy
             : metric_event_noun(summary->subject, summary->metric)
                 ? callers_remedy(summary->subject)
-                : "Record again with call stacks; with perf, that is perf record --call-graph dwarf.");
+                : "Record again with call stacks: ptui --record, or perf record --call-graph dwarf.");
         note_add_finding(writer, "no-callers", NOTE_WARNING, "No call stacks",
                          (struct finding){findings->without_callers, NONE}, EVIDENCE_NONE);
     } else if (summary->base && summary->base->truncation.health == HEALTH_NO_CALLERS) {

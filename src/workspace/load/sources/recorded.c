@@ -136,7 +136,7 @@ static void drop_repeated_notes(struct profile *sum, bool has_list)
     bool has_origin = false;
     for (size_t i = 0; i < sum->notes.count; i++) {
         const struct raw_note note = sum->notes.items[i];
-        const bool is_origin = text_equal(note.id, NOTE_ID_RECORDED);
+        const bool is_origin = text_is_one_of(note.id, NOTE_ID_RECORDED " " NOTE_ID_ATTACHED);
         if ((is_origin && has_origin) || (has_list && text_equal(note.id, NOTE_ID_SAVED)))
             free(note.text);
         else
