@@ -7,7 +7,7 @@ static const struct extra_facts extras[EXTRA_COUNT] = {
     [EXTRA_CURL] = {"libcurl", "URLs and Pyroscope", "libcurl4-openssl-dev", "libcurl-devel", HAVE_CURL},
     [EXTRA_ZSTD] = {"zstd", ".zst files and perf record -z", "libzstd-dev", "libzstd-devel", HAVE_ZSTD},
     [EXTRA_LZ4] = {"LZ4", ".lz4 files", "liblz4-dev", "lz4-devel", HAVE_LZ4},
-    [EXTRA_YAJL] = {"yajl", "V8 and speedscope profiles", "libyajl-dev", "yajl-devel", HAVE_YAJL},
+    [EXTRA_YAJL] = {"yajl", "profiles in JSON", "libyajl-dev", "yajl-devel", HAVE_YAJL},
     [EXTRA_LIBIBERTY] = {"libiberty", "readable C++ and Rust names", "libiberty-dev", "binutils-devel",
                          HAVE_LIBIBERTY},
     [EXTRA_ISAL] = {"ISA-L", "faster gzip", "libisal-dev", "isa-l-devel", HAVE_ISAL},

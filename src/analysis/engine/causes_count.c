@@ -76,9 +76,12 @@ static void count_part(void *context, size_t part, struct scan *scan)
                           memory_indexes(result->table->categories.count)};
     while (scan_next(scan)) {
         const bool *foreign_leaves = counting->foreign_leaves[scan->side_index];
-        if (foreign_leaves && ends_in_own_code(scan, foreign_leaves))
+        /* A wait is no work, even if it has no stack. */
+        if (foreign_leaves && result->summary.meaning != MEANS_WALL && ends_in_own_code(scan, foreign_leaves))
             continue;
         const uint32_t category = sample_category(result, scan->side, scan_index(scan));
+        if (foreign_leaves && category == OWN_CODE)
+            continue;
         counter_add(counter_of(&table, ALL_NODE, category), scan, true);
         if (foreign_leaves)
             counter_add(counter_of(&table, scan->side->node_of[scan_leaf(scan)], category), scan, true);

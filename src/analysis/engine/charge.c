@@ -65,10 +65,7 @@ static enum wait measured_wait(const struct result *result, const struct side *s
     if (text_is_one_of(state, "runnable preempted"))
         return WAIT_CPU;
     const enum wait shown = climb(result, side, sample).wait, stated = wait_of_state(state);
-    if (shown < WAIT_UNKNOWN)
-        return shown;
-    return stated == WAIT_NONE && text_is_one_of(state, THREAD_BLOCKED " " THREAD_UNSEEN) ? WAIT_UNKNOWN
-                                                                                          : stated;
+    return shown < WAIT_UNKNOWN ? shown : stated;
 }
 
 uint32_t sample_category(const struct result *result, const struct side *side, uint32_t sample)
