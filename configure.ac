@@ -52,7 +52,7 @@ PTUI_EXTRA_MODULE([capstone], [assembly], [libcapstone-dev], [capstone-devel], [
 PTUI_EXTRA_MODULE([curl], [URLs and Pyroscope], [libcurl4-openssl-dev], [libcurl-devel], [libcurl >= 7.66])
 PTUI_EXTRA_MODULE([zstd], [.zst files and perf record -z], [libzstd-dev], [libzstd-devel], [libzstd])
 PTUI_EXTRA_MODULE([lz4], [.lz4 files], [liblz4-dev], [lz4-devel], [liblz4])
-PTUI_EXTRA_MODULE([yajl], [V8 and speedscope profiles], [libyajl-dev], [yajl-devel], [yajl >= 2])
+PTUI_EXTRA_MODULE([yajl], [profiles in JSON], [libyajl-dev], [yajl-devel], [yajl >= 2])
 PTUI_EXTRA_MODULE([isal], [faster gzip], [libisal-dev], [isa-l-devel], [libisal])
 PTUI_EXTRA([libiberty], [readable C++ and Rust names], [libiberty-dev], [binutils-devel],
            [AC_CHECK_HEADERS([libiberty/demangle.h demangle.h],

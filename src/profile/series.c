@@ -72,6 +72,7 @@ bool series_halve(struct times *times)
     for (unsigned track = 0; track < TIMES_TRACKS; track++) {
         struct idmap places = {0};
         VEC(struct time_event) joined = {0};
+        vec_reserve(&joined, 1);
         for (size_t i = 0; i < times->tracks[track].count; i++) {
             const struct time_entry entry = times->tracks[track].items[i];
             const uint32_t pair = pairs.items[time_entry_tick(entry) / 2];

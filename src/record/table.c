@@ -79,7 +79,7 @@ static void note_fallback(struct take *take, const struct recorder *recorder, co
 {
     const bool is_foreign = !take->options->recorder && recorder->language != take->program->language;
     if (!recorder->lacks || (!reasons->length && !is_foreign) ||
-        (!*recorder->lacks && strstr(reasons->bytes, "not installed")))
+        (!*recorder->lacks && strstr(buffer_text(reasons), "not installed")))
         return;
     profile_add_note(take->notes, NOTE_ID_FALLBACK, "This was recorded with %s. %s%s%s", recorder->title,
                      recorder->lacks, *recorder->lacks ? " " : "",

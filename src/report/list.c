@@ -28,7 +28,7 @@ static struct cursor first_line(const struct listing *listing, const struct list
         const int64_t last = (int64_t)cursor.end[-1].number + MARGIN_LINES;
         cursor.next_text = first < 1 ? 1 : first < numbered->number ? first : numbered->number;
         cursor.last_text = last < source_line_count(file) ? last : source_line_count(file);
-    } else if (source_has_line(file, source->start_line)) {
+    } else if (file && source_has_line(file, source->start_line)) {
         const int64_t last = (int64_t)source->start_line + MARGIN_LINES;
         cursor.next_text = source->start_line;
         cursor.last_text = last < source_line_count(file) ? last : source_line_count(file);
@@ -44,8 +44,9 @@ static bool next_line(struct cursor *cursor)
     cursor->number = has_figures && (!has_text || cursor->next->number < cursor->next_text)
                          ? cursor->next->number
                          : (int32_t)cursor->next_text;
-    cursor->text =
-        source_has_line(cursor->file, cursor->number) ? source_line(cursor->file, cursor->number) : NULL;
+    cursor->text = cursor->file && source_has_line(cursor->file, cursor->number)
+                       ? source_line(cursor->file, cursor->number)
+                       : NULL;
     cursor->figures = (struct figures){0};
     if (has_figures && cursor->next->number == cursor->number) {
         cursor->figures = cursor->next->figures;

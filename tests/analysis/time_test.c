@@ -348,6 +348,7 @@ TEST(buckets_lanes_and_windows_hold_what_happened_in_them_whatever_the_range)
             check_neighbours(&recording, timeline, window.start, wanted);
         }
         wanted.through = 1 + recording.events.items[0].stack[0];
+        require(wanted.through >= 1 && wanted.through <= COUNT_OF(names));
         bool *samples =
             timeline_samples_through(timeline, node_named(timeline->result, names[wanted.through - 1]), NULL);
         check_buckets(&recording, timeline, (struct bucket_request){window, count, .samples = samples},

@@ -120,7 +120,7 @@ TEST(a_long_live_timeline_gets_coarser_and_stays_whole)
     for (size_t i = 0; i < sum->times.tracks[1].count; i++)
         weight += times_event(&sum->times, sum->times.tracks[1].items[i]).weight;
     assert_int_equal(weight, 30 * CAPTURES);
-    assert_true(sum->times.count <= 10 * MOST_STACKS);
+    assert_true(sum->times.count <= (size_t)10 * MOST_STACKS);
     assert_int_equal(sum->times.last + 1 - sum->times.first, CAPTURES * capture->duration_nanos);
     assert_string_equal(vec_last(&sum->notes).id, "coarse-times");
     profile_free(sum);

@@ -26,14 +26,15 @@ static int64_t now(clockid_t clock)
 
 APART static void spin(int ms)
 {
-    for (const int64_t end = now(CLOCK_THREAD_CPUTIME_ID) + ms * MS; now(CLOCK_THREAD_CPUTIME_ID) < end;)
+    for (const int64_t end = now(CLOCK_THREAD_CPUTIME_ID) + (int64_t)ms * MS;
+         now(CLOCK_THREAD_CPUTIME_ID) < end;)
         for (unsigned i = 0; i < 50000; i++)
             sink += i;
 }
 
 APART static void doze(int ms)
 {
-    nanosleep(&(struct timespec){0, ms * MS}, NULL);
+    nanosleep(&(struct timespec){0, (long)ms * MS}, NULL);
 }
 
 APART static void parse(void)

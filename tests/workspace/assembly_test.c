@@ -51,6 +51,7 @@ static void write_profile(const char *path, const char *binary, const struct sta
     struct builder builder = {profile};
     map_twice(profile, binary);
     for (const struct stack *stack = stacks; stack < stacks + count; stack++) {
+        require(stack->mapping < COUNT_OF(biases));
         for (const uint64_t *address = stack->addresses; *address; address++)
             vec_push(&builder.stack, builder_address(&builder, stack->mapping,
                                                      *address + biases[stack->mapping], PROVISIONAL_NONE));

@@ -14,7 +14,7 @@ static void add_sample(int thread, int64_t time, const char *caller, const char 
     buffer_format(&script,
                   "app 10/%d %" PRId64 ".%09" PRId64
                   ": 1000000 cpu-clock:\n\t1 %s (/app)\n\t2 %s (/app)\n\t3 main (/app)\n\n",
-                  10 + thread, 100 + time / (1000 * MS), time % (1000 * MS), leaf, caller);
+                  10 + thread, 100 + time / (INT64_C(1000) * MS), time % (INT64_C(1000) * MS), leaf, caller);
 }
 
 /* A thread that is busy for that percentage of the milliseconds, in a mix of functions. */

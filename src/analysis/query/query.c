@@ -114,7 +114,7 @@ bool query_set(struct query *query, const struct option *option, const char *val
         !check_tag_expression(option->name, value, error))
         return false;
     const bool is_rest = text_equal(option->name, "base_time") && text_equal(value, TIME_REST);
-    if (text_is_one_of(option->name, "time base_time") && *value && !is_rest &&
+    if (text_is_one_of(option->name, "time base_time") && value && *value && !is_rest &&
         !time_range_check(option->name, value, error))
         return false;
     /* Without a range there is no rest. */

@@ -320,8 +320,10 @@ struct chart chart_build(const struct timeline *timeline, const struct chart_req
 {
     struct chart chart = {request->columns, measure_of(timeline, request)};
     fill_rows(&chart, timeline, request, task);
-    choose_scales(&chart, timeline, request);
-    find_stretches(&chart, timeline, request->cadence.period, task);
+    if (chart.rows.count) {
+        choose_scales(&chart, timeline, request);
+        find_stretches(&chart, timeline, request->cadence.period, task);
+    }
     add_marks(&chart, timeline);
     return chart;
 }

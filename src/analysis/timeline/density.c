@@ -92,6 +92,7 @@ static struct sample_rows list_rows(struct density *density, const struct result
     const uint32_t count = profile_sample_count(side->profile);
     struct sample_rows list = {memory_zeroed(count, sizeof(uint32_t)),
                                memory_zeroed(count, sizeof(uint32_t))};
+    vec_reserve(&list.rows, 1);
     uint32_t *row_of = choose_nodes(density, result), *last_sample = memory_indexes(density->nodes.count);
     struct scan scan;
     scan_begin_side(&scan, result, AFTER, task);

@@ -61,7 +61,7 @@ bool program_locate(const char *name, struct buffer *path)
         buffer_add(path, name);
         return is_runnable(name);
     }
-    const char *list = getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin";
+    const char *given = getenv("PATH"), *list = given ? given : "/bin:/usr/bin";
     for (size_t length;; list += length + 1) {
         length = strcspn(list, ":");
         buffer_cut(path, 0);

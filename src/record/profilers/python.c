@@ -145,6 +145,7 @@ static void state_clock(struct take *take)
     profile->duration_nanos = take->ending.elapsed;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is a stack_editor */
 static size_t drop_process_frames(void *context, uint32_t sample, uint32_t *stack, size_t depth)
 {
     (void)sample;

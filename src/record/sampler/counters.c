@@ -223,7 +223,7 @@ void counters_drain(const struct counters *counters, byte_vec *out, struct idmap
         struct perf_event_header header;
         for (uint64_t at = page->data_tail; at < head; at += header.size) {
             memcpy(&header, lap.bytes + at % lap.size, sizeof header);
-            if (header.type == PERF_RECORD_SAMPLE && user_registers)
+            if (header.type == PERF_RECORD_SAMPLE && counters->attrs[EVENT_CLOCK].sample_regs_user)
                 add_sample(out, lap, at, header, holes);
             else
                 add_range(out, lap, at, header.size);

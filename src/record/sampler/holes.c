@@ -11,7 +11,7 @@ void holes_fill(struct idmap *tried, uint32_t pid, uint64_t address, size_t size
         return;
     uint8_t ignored[LONGEST_READ];
     const struct iovec own = {ignored, size < sizeof ignored ? size : sizeof ignored};
-    const struct iovec theirs = {(void *)(uintptr_t)address,
-                                 own.iov_len};            // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const struct iovec theirs = {(void *)(uintptr_t)address, own.iov_len};
     process_vm_readv((pid_t)pid, &own, 1, &theirs, 1, 0); /* which fails at the stack's true end */
 }

@@ -51,6 +51,7 @@ static void find_threads(struct labelling *labelling)
     const uint32_t sets = profile_label_set_count(profile);
     struct idmap by_tid = {0};
     uint64_t least = UINT64_MAX;
+    vec_reserve(&labelling->threads, 1);
     for (uint32_t set = 0; set < sets; set++) {
         const uint64_t tid = id_of(profile, set, "tid");
         if (!tid)

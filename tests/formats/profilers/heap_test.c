@@ -59,8 +59,8 @@ TEST(heaptracks_faults_are_named)
     assert_contains(refusal_of("newer"), "version 4");
     write_text("raw", "v 10400 3\nx 2 /a\n");
     assert_contains(refusal_of("raw"), "--interpret");
-    write_text("stray", "v 10400 3\n+ 0\n");
-    assert_contains(refusal_of("stray"), "line 2");
+    write_text("stray", "v 10400 3\nX a\n+ 0\n");
+    assert_contains(refusal_of("stray"), "line 3");
 }
 
 TEST(massif_shows_the_peak_and_never_a_sum)

@@ -192,8 +192,10 @@ static void add_time(const struct reading *reading, uint32_t node, long double s
 static void add_times(const struct reading *reading)
 {
     long double at = isnan(reading->start) ? 0 : reading->start;
-    for (size_t i = 0; i < reading->samples.count; at += reading->weights.items[i++])
+    for (size_t i = 0; i < reading->samples.count; i++) {
         add_time(reading, reading->samples.items[i], at, reading->weights.items[i]);
+        at += reading->weights.items[i];
+    }
     for (size_t i = 0; i < reading->visits.count; i++) {
         const struct visit *visit = &reading->visits.items[i];
         add_time(reading, visit->node, reading->first_at + visit->start, visit->length);
