@@ -80,7 +80,7 @@ static void time_command(struct results *results, const char *script, bool with_
 static struct terminal *open_screen(const char *script)
 {
     struct terminal *terminal = terminal_open(script, WIDTH, HEIGHT);
-    insist(terminal_shows(terminal, "sum%") && terminal_shows(terminal, " line ") &&
+    insist(terminal_shows(terminal, "sum%") && terminal_shows(terminal, "2 Source ─ ") &&
                terminal_shows(terminal, "callees of"),
            script);
     return terminal;
