@@ -24,6 +24,7 @@ struct reading {
     uint32_t object, own_source, source;           /* texts */
     uint32_t node, function, mapping;              /* `function` is of that node and source */
     uint32_t callee_object, callee_source, callee; /* NONE unless they were given */
+    VEC(index_vec) places;                         /* by function: some of its locations, sorted */
     int64_t calls;                                 /* negative unless the next cost is of calls */
 };
 
@@ -58,7 +59,7 @@ static bool take_number(const char **at, uint64_t *number)
     const char *start = *at;
     bool overflows = false;
     for (*number = 0; **at >= '0' && **at <= '9'; ++*at)
-        overflows |= __builtin_mul_overflow(*number, 10, number) |
+        overflows |= __builtin_mul_overflow(*number, 10, number) ||
                      __builtin_add_overflow(*number, (uint64_t)(**at - '0'), number);
     return *at > start && !overflows;
 }
@@ -95,17 +96,43 @@ static bool take_costs(struct reading *reading, const char *at, int64_t *costs)
     return field_none_left(at);
 }
 
-static uint32_t current_location(const struct reading *reading)
+/* Orders a location of the current function against a place, by address and line. */
+static int compare_place(const struct profile *profile, uint32_t location, uint64_t address, int32_t line)
+{
+    const uint64_t own = profile->locations.items[location].address;
+    return own != address ? ORDER(own, address)
+                          : ORDER(profile->frames.items[profile->frame_starts.items[location]].line, line);
+}
+
+/* A function's places come mostly in order, so a sorted list finds them faster than one table of all. */
+static uint32_t current_location(struct reading *reading)
 {
     struct builder *builder = reading->file.graph.builder;
-    const uint64_t line =
+    const uint64_t stated =
         reading->line_position < reading->position_count ? reading->positions[reading->line_position] : 0;
-    builder_push_frame(builder, (struct frame){.function = reading->function,
-                                               .line = line <= INT32_MAX ? (int32_t)line : 0});
-    return builder_end_location(builder, (struct location){reading->address_position < reading->position_count
-                                                               ? reading->positions[reading->address_position]
-                                                               : 0,
-                                                           reading->mapping});
+    const int32_t line = stated <= INT32_MAX ? (int32_t)stated : 0;
+    const struct location place = {reading->address_position < reading->position_count
+                                       ? reading->positions[reading->address_position]
+                                       : 0,
+                                   reading->mapping};
+    while (reading->places.count <= reading->function)
+        vec_push(&reading->places, (index_vec){0});
+    index_vec *known = &reading->places.items[reading->function];
+    const bool is_last =
+        !known->count || compare_place(builder->profile, vec_last(known), place.address, line) < 0;
+    for (size_t low = 0, high = is_last ? 0 : known->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        const int order = compare_place(builder->profile, known->items[middle], place.address, line);
+        if (!order && builder->profile->locations.items[known->items[middle]].mapping == place.mapping)
+            return known->items[middle];
+        low = order < 0 ? middle + 1 : low;
+        high = order < 0 ? high : middle;
+    }
+    builder_push_frame(builder, (struct frame){.function = reading->function, .line = line});
+    if (!is_last || !place.address)
+        return builder_end_location(builder, place);
+    vec_push(known, builder_end_distinct_location(builder, place));
+    return vec_last(known);
 }
 
 static bool add_up(int64_t *sums, const int64_t *costs, size_t width)
@@ -353,6 +380,9 @@ bool callgrind_read(const struct read_context *context)
                               (struct usage){.held = call_graph_bytes(&file->graph)}, context->error);
     }
     ok = ok && !context->stream->failed && finish(&reading, context);
+    for (size_t i = 0; i < reading.places.count; i++)
+        vec_free(&reading.places.items[i]);
+    vec_free(&reading.places);
     call_graph_free(&file->graph);
     buffer_free(&file->events);
     vec_free(&file->factors);

@@ -17,7 +17,7 @@ uint32_t call_graph_add_node(struct call_graph *graph, uint32_t location)
 uint32_t call_graph_cost(struct call_graph *graph, struct call_cost cost)
 {
     const uint32_t row =
-        idmap_add(&graph->cost_rows, idmap_pair(cost.node, cost.location), (uint32_t)graph->costs.count);
+        first_pairs_add(&graph->cost_rows, cost.location, cost.node, (uint32_t)graph->costs.count);
     if (row == graph->costs.count) {
         vec_push(&graph->costs, cost);
         add_row(&graph->cost_values, graph->width);
@@ -78,6 +78,6 @@ void call_graph_free(struct call_graph *graph)
     vec_free(&graph->edge_values);
     vec_free(&graph->edge_flats);
     vec_free(&graph->counts);
-    idmap_free(&graph->cost_rows);
+    first_pairs_free(&graph->cost_rows);
     idmap_free(&graph->edge_rows);
 }

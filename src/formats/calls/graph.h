@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "first_pairs.h"
 #include "ptui/base/buffer.h"
 #include "ptui/formats/common/context.h"
 
@@ -39,7 +40,8 @@ struct call_graph {
     value_vec edge_flats; /* the callee's own part of that, which its costs then lack; empty if unknown */
     value_vec counts;     /* by edge, one each */
     bool is_rounded;      /* so sums may be off by a few units */
-    struct idmap cost_rows, edge_rows;
+    struct first_pairs cost_rows;
+    struct idmap edge_rows;
 };
 
 uint32_t call_graph_add_node(struct call_graph *graph, uint32_t location);

@@ -2,8 +2,7 @@
 
 uint32_t paths_extend(struct paths *paths, uint32_t parent, uint32_t location, uint32_t function)
 {
-    const uint32_t path =
-        idmap_add(&paths->children, idmap_pair(parent, location), (uint32_t)paths->list.count);
+    const uint32_t path = first_pairs_add(&paths->children, location, parent, (uint32_t)paths->list.count);
     const uint32_t depth = parent == NONE ? 1 : paths->list.items[parent].depth + 1;
     if (path == paths->list.count)
         vec_push(&paths->list, (struct path){parent, location, depth, function, NONE});
@@ -49,9 +48,9 @@ static void state(struct ledger *ledger, uint32_t caller, uint32_t callee, const
                                     &ledger->values.items[row * ledger->width + i]);
 }
 
-static void deduct(const struct ledger *ledger, uint32_t caller, uint32_t callee, const int64_t *values)
+/* `row` may be NONE. */
+static void deduct(const struct ledger *ledger, uint32_t row, const int64_t *values)
 {
-    const uint32_t row = idmap_get(&ledger->rows, idmap_pair(caller, callee));
     for (size_t i = 0; row != NONE && ledger->is_known.items[row] && i < ledger->width; i++)
         ledger->values.items[row * ledger->width + i] -= values[i];
 }
@@ -76,6 +75,26 @@ static int64_t *add_up_below(const struct paths *paths, uint32_t *rows)
     return sums;
 }
 
+/* The ledger's rows for a path's function and for the call of it; NONE for one that the path has further up.
+ */
+struct entry_rows {
+    uint32_t function, call;
+};
+
+static struct entry_rows find_entry_rows(const struct path *list, const struct ledger *ledger, size_t at)
+{
+    const uint32_t callee = list[at].function,
+                   caller = list[at].parent == NONE ? NONE : list[list[at].parent].function;
+    bool is_first = true, is_first_call = caller != NONE;
+    for (uint32_t above = list[at].parent; above != NONE; above = list[above].parent) {
+        is_first &= list[above].function != callee;
+        is_first_call &= list[above].function != callee || list[above].parent == NONE ||
+                         list[list[above].parent].function != caller;
+    }
+    return (struct entry_rows){is_first ? idmap_get(&ledger->rows, idmap_pair(NONE, callee)) : NONE,
+                               is_first_call ? idmap_get(&ledger->rows, idmap_pair(caller, callee)) : NONE};
+}
+
 /* Each stack counts at the outermost place where it has the function, or the call. */
 static void deduct_stacks(const struct paths *paths, const struct ledger *ledger)
 {
@@ -83,22 +102,17 @@ static void deduct_stacks(const struct paths *paths, const struct ledger *ledger
     const size_t width = ledger->width, stride = paths->graph->builder->profile->metrics.count;
     uint32_t *rows = memory_indexes(paths->list.count);
     int64_t *sums = add_up_below(paths, rows);
+    struct entry_rows entry = {NONE, NONE};
     for (size_t at = 0; at < paths->list.count; at++) {
-        const uint32_t callee = list[at].function,
-                       caller = list[at].parent == NONE ? NONE : list[list[at].parent].function;
-        bool is_first = true, is_first_call = caller != NONE;
-        for (uint32_t above = list[at].parent; above != NONE; above = list[above].parent) {
-            is_first &= list[above].function != callee;
-            is_first_call &= list[above].function != callee || list[above].parent == NONE ||
-                             list[list[above].parent].function != caller;
-        }
+        if (!at || list[at].parent != list[at - 1].parent || list[at].function != list[at - 1].function)
+            entry = find_entry_rows(list, ledger, at);
         const int64_t *parts[] = {list[at].row == NONE ? NULL : paths->values.items + list[at].row * stride,
                                   rows[at] == NONE ? NULL : sums + rows[at] * width};
         for (size_t i = 0; i < COUNT_OF(parts); i++) {
-            if (parts[i] && is_first)
-                deduct(ledger, NONE, callee, parts[i]);
-            if (parts[i] && is_first_call)
-                deduct(ledger, caller, callee, parts[i]);
+            if (parts[i]) {
+                deduct(ledger, entry.function, parts[i]);
+                deduct(ledger, entry.call, parts[i]);
+            }
         }
     }
     free(sums);
@@ -137,15 +151,24 @@ void paths_finish(struct paths *paths)
 {
     struct builder *builder = paths->graph->builder;
     const size_t width = builder->profile->metrics.count;
-    for (uint32_t leaf = 0; leaf < paths->list.count; leaf++) {
-        if (paths->list.items[leaf].row == NONE)
+    const struct path *list = paths->list.items;
+    index_vec stack = {0};
+    vec_reserve(&builder->profile->stacks, paths->frames + 2 * paths->graph->edges.count);
+    for (uint32_t leaf = 0, parent = NONE; leaf < paths->list.count; leaf++) {
+        if (list[leaf].row == NONE)
             continue;
-        for (uint32_t at = leaf; at != NONE; at = paths->list.items[at].parent)
-            vec_push(&builder->stack, paths->list.items[at].location);
-        builder_add_sample(builder, &(struct builder_sample){
-                                        builder_take_stack(builder),
-                                        paths->values.items + paths->list.items[leaf].row * width, width});
+        if (!stack.count || list[leaf].parent != parent) {
+            stack.count = 0;
+            for (uint32_t at = leaf; at != NONE; at = list[at].parent)
+                vec_push(&stack, list[at].location);
+        }
+        parent = list[leaf].parent;
+        stack.items[0] = list[leaf].location;
+        builder_add_sample(builder, &(struct builder_sample){{stack.items, stack.count},
+                                                             paths->values.items + list[leaf].row * width,
+                                                             width});
     }
+    vec_free(&stack);
     if (paths->graph->edges.count)
         add_corrections(paths);
 }
@@ -153,6 +176,6 @@ void paths_finish(struct paths *paths)
 void paths_free(struct paths *paths)
 {
     vec_free(&paths->list);
-    idmap_free(&paths->children);
+    first_pairs_free(&paths->children);
     vec_free(&paths->values);
 }

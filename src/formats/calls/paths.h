@@ -15,7 +15,7 @@ struct path {
 struct paths {
     struct call_graph *graph;
     VEC(struct path) list;
-    struct idmap children;
+    struct first_pairs children;
     value_vec values;
     uint64_t frames; /* that the samples will have */
 };

@@ -51,7 +51,8 @@ static size_t place_of(const char *name, const char *const *names, size_t count)
 static void emit_facts(const struct profile *profile, recording_emitter *emit, void *context)
 {
     struct arena arena = {0};
-    Pprof__Facts facts = PPROF__FACTS__INIT;
+    Pprof__Facts facts;
+    pprof__facts__init(&facts);
     facts.metric = arena_alloc(&arena, profile->metrics.count * sizeof *facts.metric);
     for (; facts.n_metric < profile->metrics.count; facts.n_metric++) {
         const struct metric *metric = &profile->metrics.items[facts.n_metric];
