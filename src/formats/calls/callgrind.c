@@ -24,8 +24,8 @@ struct reading {
     uint32_t object, own_source, source;           /* texts */
     uint32_t node, function, mapping;              /* `function` is of that node and source */
     uint32_t callee_object, callee_source, callee; /* NONE unless they were given */
-    VEC(index_vec) places;                         /* by function: some of its locations, sorted */
-    int64_t calls;                                 /* negative unless the next cost is of calls */
+    VEC(index_vec) places; /* by function, after one for nameless code: some of its locations, sorted */
+    int64_t calls;         /* negative unless the next cost is of calls */
 };
 
 static bool has_key(const char *line, const char *keys, char sign)
@@ -115,9 +115,10 @@ static uint32_t current_location(struct reading *reading)
                                        ? reading->positions[reading->address_position]
                                        : 0,
                                    reading->mapping};
-    while (reading->places.count <= reading->function)
+    const size_t slot = reading->function == NONE ? 0 : (size_t)reading->function + 1;
+    while (reading->places.count <= slot)
         vec_push(&reading->places, (index_vec){0});
-    index_vec *known = &reading->places.items[reading->function];
+    index_vec *known = &reading->places.items[slot];
     const bool is_last =
         !known->count || compare_place(builder->profile, vec_last(known), place.address, line) < 0;
     for (size_t low = 0, high = is_last ? 0 : known->count; low < high;) {

@@ -86,6 +86,17 @@ TEST(longer_paths_and_filters_are_marked_as_estimates)
     driver_close(driver);
 }
 
+TEST(nameless_code_and_places_out_of_order_keep_their_costs)
+{
+    write_text(
+        "places",
+        "positions: instr line\nevents: Ir\nfl=a.c\nfn=f\n0x20 2 1\n0x30 3 10\n0x10 1 100\n0x20 2 1000\n"
+        "0x10 1 10000\nfl=???\nfn=???\n0x40 0 7\n");
+    assert_string_equal(
+        output_of("ptui --top --addresses --json places | jq -c '[.rows[] | [.address, .flat]]'"),
+        "[[\"0x10\",10100],[\"0x20\",1001],[\"0x30\",10],[\"0x40\",7]]\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -93,6 +104,7 @@ int main(void)
         cmocka_unit_test(callgrind_has_the_figures_of_callgrind_annotate),
         cmocka_unit_test(cachegrind_has_flats_and_says_that_it_has_no_callers),
         cmocka_unit_test(longer_paths_and_filters_are_marked_as_estimates),
+        cmocka_unit_test(nameless_code_and_places_out_of_order_keep_their_costs),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }
