@@ -28,6 +28,9 @@ NEVER_NULL static inline void *vec_grow(void *items, size_t *capacity, size_t wa
 /* Appends an item, which must not be computed from the vector's own count. */
 #define vec_push(vec, ...) (vec_reserve(vec, 1), (vec)->items[(vec)->count++] = (__VA_ARGS__))
 
+/* Returns the place after the last item. C forbids adding even 0 to the NULL of an empty one. */
+#define vec_end(vec) ((vec)->count ? (vec)->items + (vec)->count : (vec)->items)
+
 #define vec_last(vec) ((vec)->items[(vec)->count - 1])
 
 #define vec_free(vec) (free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)

@@ -234,8 +234,7 @@ static struct loner *best_match(struct search *search, const struct loner *loner
 {
     struct loner *best = NULL;
     double most = 0, next = 0;
-    for (struct loner *other = search->loners.items; other < search->loners.items + search->loners.count;
-         other++) {
+    for (struct loner *other = search->loners.items; other < vec_end(&search->loners); other++) {
         if (other->side == loner->side || other->twin != NONE)
             continue;
         unsigned found = 0;
@@ -276,8 +275,7 @@ static void add_twins(struct result *result, struct twins twins)
 static bool find_renames(struct search *search)
 {
     bool any = false;
-    for (struct loner *gone = search->loners.items; gone < search->loners.items + search->loners.count;
-         gone++) {
+    for (struct loner *gone = search->loners.items; gone < vec_end(&search->loners); gone++) {
         unsigned evidence = 0;
         struct loner *fresh =
             gone->side == BEFORE && gone->twin == NONE ? best_match(search, gone, &evidence) : NULL;
@@ -305,8 +303,7 @@ static bool callees_remain(const struct search *search, const struct loner *lone
         const double cum = (double)search->result->tallies[link->node].cum[other_side(loner->side)].value;
         remaining += link->node == ALL_NODE ? 0 : fmin(link->share, cum / loner->cum);
     }
-    for (const struct loner *other = search->loners.items;
-         other < search->loners.items + search->loners.count; other++)
+    for (const struct loner *other = search->loners.items; other < vec_end(&search->loners); other++)
         if (other->side != loner->side && other->twin == NONE &&
             shared_part(search, loner, other, CALLERS) >= half)
             return false;
@@ -355,8 +352,7 @@ static void pair_loners(struct search *search, const struct task *task)
     scan_end(&scan);
     while (!task_cancelled(task) && find_renames(search))
         continue;
-    for (struct loner *loner = search->loners.items; loner < search->loners.items + search->loners.count;
-         loner++)
+    for (struct loner *loner = search->loners.items; loner < vec_end(&search->loners); loner++)
         if (loner->twin == NONE)
             find_host(search, loner);
 }

@@ -116,8 +116,7 @@ static const struct density_row *find_cause(const struct density *density, struc
     const struct density_row *cause = NULL;
     double most = 0;
     for (size_t pass = 0; pass < 2; pass++)
-        for (const struct density_row *row = density->nodes.items;
-             row < density->nodes.items + density->nodes.count; row++) {
+        for (const struct density_row *row = density->nodes.items; row < vec_end(&density->nodes); row++) {
             const struct episode episode = measure(density, row, run);
             const double gain = episode.inside - episode.outside;
             most = fmax(most, gain);
@@ -162,8 +161,7 @@ static void find_lone_lane(struct search *search)
 {
     static const double alone = 0.9, shared = 0.6, slower = 0.75;
     const struct density *density = search->density;
-    for (const struct density_row *row = density->lanes.items;
-         row < density->lanes.items + density->lanes.count; row++) {
+    for (const struct density_row *row = density->lanes.items; row < vec_end(&density->lanes); row++) {
         const struct cell_run run = density_best_run(row, &density->all, (alone + shared) / 2);
         if (run.excess <= 0)
             continue;

@@ -69,8 +69,10 @@ static void add_change(struct buffer *out, const struct option *option, const vo
 void words_add_changes(struct buffer *out, struct option_table table, const void *settings, const void *usual,
                        size_t size)
 {
-    for (const struct option *option = table.options; option < table.options + table.count; option++)
+    for (size_t i = 0; i < table.count; i++) {
+        const struct option *option = &table.options[i];
         if (option->offset < size)
             add_change(out, option, (const char *)settings + option->offset,
                        (const char *)usual + option->offset);
+    }
 }

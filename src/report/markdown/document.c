@@ -135,7 +135,7 @@ static void add_warnings(struct document *document)
         return;
     buffer_add(&document->text, "\n### Warnings\n\n");
     add_warning(&document->text, gravest);
-    for (const struct note *note = notes->list.items; note < notes->list.items + notes->list.count; note++)
+    for (const struct note *note = notes->list.items; note < vec_end(&notes->list); note++)
         if (note->level == NOTE_WARNING && note != gravest)
             add_warning(&document->text, note);
 }

@@ -95,6 +95,7 @@ static const char *claims_name(const char *name)
 static struct verdict judge_name(struct origins *origins, const char *name, struct source source)
 {
     (void)source;
+    name = hotspot_method(name) ? hotspot_method(name) : name;
     if (!class_offset(name) && is_allocated_class(name))
         return verdict_settle(origins, OWNER_STANDARD, "the allocator", strlen("the allocator"));
     /* perf's agents write a JVM signature, and Datadog puts the .NET assembly first. */

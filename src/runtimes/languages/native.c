@@ -115,7 +115,19 @@ static struct verdict judge_name(struct origins *origins, const char *name, stru
     return verdict;
 }
 
+/* Valgrind gives a file without its directory, and an inlined function without its namespace. */
+static struct verdict judge_path(struct origins *origins, const char *path)
+{
+    const bool is_standard =
+        text_starts(path, "stl_") ||
+        text_is_one_of(path, "new_allocator.h alloc_traits.h vector.tcc basic_string.h "
+                             "basic_string.tcc hashtable_policy.h shared_ptr_base.h unique_ptr.h");
+    return is_standard && !strchr(path, '/') ? verdict_settle(origins, OWNER_STANDARD, "std", strlen("std"))
+                                             : (struct verdict){0};
+}
+
 const struct runtime runtime_native = {
+    .judge_path = judge_path,
     .words = {[WORDS_SYMBOLS] = symbols, [WORDS_BINARIES] = binaries},
     .directories = directories,
     .judge_name = judge_name,

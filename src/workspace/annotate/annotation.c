@@ -69,7 +69,7 @@ static void list_compared_lines(struct annotation *annotation)
 {
     compared_lines rows = compared_lines_of(&annotation->listing, annotation->block);
     struct idmap neighbours = index_neighbours(annotation);
-    for (const struct compared_line *row = rows.items; row < rows.items + rows.count; row++) {
+    for (const struct compared_line *row = rows.items; row < vec_end(&rows); row++) {
         const bool is_deleted = row->change == LINE_DELETED;
         const uint32_t other = idmap_get(
             &neighbours, idmap_pair((uint32_t)row->number, is_deleted ? (uint32_t)row->base_number : 0));

@@ -60,13 +60,13 @@ static bool follows_call(const struct code_part *part, const struct spot *spot, 
 static void place_spots(struct assembler *assembler, struct code_part *part, struct spots spots)
 {
     size_t starts = 0, returns = 0;
-    for (const struct spot *spot = spots.items; spot < spots.items + spots.count; spot++) {
+    for (const struct spot *spot = spots.items; spot < vec_end(&spots); spot++) {
         const struct instruction *at = instruction_at(part, spot->address);
         starts += spot->site->is_return && at->is_call && at->address == spot->address &&
                   !follows_call(part, spot, at);
         returns += !at->is_call && follows_call(part, spot, at);
     }
-    for (const struct spot *spot = spots.items; spot < spots.items + spots.count; spot++) {
+    for (const struct spot *spot = spots.items; spot < vec_end(&spots); spot++) {
         struct instruction *at = instruction_at(part, spot->address);
         if (follows_call(part, spot, at) && (!at->is_call || returns >= starts))
             at--;

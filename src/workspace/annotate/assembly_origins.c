@@ -116,7 +116,7 @@ static bool lines_disagree(struct tracer *tracer, struct spots spots)
 {
     binary_frames *frames = &tracer->assembler->frames;
     size_t compared = 0, agreeing = 0;
-    for (const struct spot *spot = spots.items; spot < spots.items + spots.count; spot++) {
+    for (const struct spot *spot = spots.items; spot < vec_end(&spots); spot++) {
         const int32_t line = site_frame(spot->site)->line;
         binary_frames_at(tracer->binary, spot->address, true, frames);
         if (line <= 0 || !frames->count || frames->items->line <= 0 || spot->site->is_return)
@@ -134,7 +134,7 @@ static bool lines_disagree(struct tracer *tracer, struct spots spots)
 static bool learn_names(struct tracer *tracer, struct spots spots)
 {
     bool only_inlined = true;
-    for (const struct spot *spot = spots.items; spot < spots.items + spots.count; spot++) {
+    for (const struct spot *spot = spots.items; spot < vec_end(&spots); spot++) {
         const struct profile *profile = spot->site->profile;
         const struct frame *frame = site_frame(spot->site);
         only_inlined &= spot->site->frame + 1 < profile->frame_starts.items[frame->location + 1];

@@ -111,8 +111,7 @@ static void refuse_other_builds(const struct assembler *assembler, struct spots 
         const struct spots function = spots_take_function(&spots);
         const struct binary *shared = NULL;
         bool differs = false;
-        for (const struct spot *spot = function.items; spot < function.items + function.count && !differs;
-             spot++) {
+        for (const struct spot *spot = function.items; spot < vec_end(&function) && !differs; spot++) {
             if (!spot->binary || spot->binary == shared || spot->site->profile == base)
                 continue;
             differs = !base_has_build(assembler, spot->binary);

@@ -120,8 +120,8 @@ void episodes_write(struct notes *notes, const struct result *result, bool with_
     struct note_writer writer = {notes, timeline->result, result_summary(timeline->result)};
     episode_vec episodes = episodes_find(timeline, task);
     const struct episode *longest = NULL;
-    for (const struct episode *episode = episodes.items; episode < episodes.items + episodes.count;
-         episode++) {
+    for (size_t i = 0; i < episodes.count; i++) {
+        const struct episode *episode = &episodes.items[i];
         if (with_notes)
             write_episode(&writer, episode, timeline->lane_noun);
         if (episode->kind <= EPISODE_TAKEOVER && episode->range.start > writer.summary->range.start &&

@@ -151,7 +151,7 @@ static void note_idle_time(const struct building *building)
     if (share >= worth_a_note)
         profile_add_note(
             profile, "idle",
-            "For %s of %s the program was waiting, which V8 calls (idle). That is no CPU time, so "
+            "The program was waiting for %s of %s, which V8 calls (idle). That is no CPU time, so "
             "only the metric %s counts it: press m, or give --sample_index=%s.",
             percent_for_people(share).text, profile->name,
             profile_text(profile, vec_last(&profile->metrics).type),
