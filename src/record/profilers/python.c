@@ -192,6 +192,7 @@ enum take_outcome py_spy_run(struct take *take, struct error *error)
         if (take->ending.elapsed > INT64_C(500000000))
             return TAKE_FAILED;
         make_empty(take);
+        profile_add_note(take->notes, NOTE_ID_FALLBACK, "py-spy took no sample. %s", hint);
     }
     state_clock(take);
     profile_edit_stacks(take->profile, drop_process_frames,

@@ -144,8 +144,21 @@ static void note_unsampled(struct take *take, int64_t sampled)
         profile_add_note(
             take->notes, NOTE_ID_FALLBACK,
             "The kernel counted %s of CPU time, and the samples cover %s. A process or thread is sampled "
-            "once it has run for a millisecond, so many brief ones are missed.",
+            "once it has run for a millisecond, so brief ones are missed, as are setuid programs.",
             unit_for_people(used, nanos).text, unit_for_people(sampled, nanos).text);
+}
+
+static void note_switching(struct take *take)
+{
+    enum { MANY_A_SECOND = 10000 };
+    const uint32_t metric = profile_find_metric(take->profile, "context-switches");
+    const int64_t switches = metric == NONE ? 0 : take->profile->metrics.items[metric].total;
+    if (switches > MANY_A_SECOND && (double)switches > MANY_A_SECOND * (double)take->ending.elapsed / 1e9)
+        profile_add_note(
+            take->notes, NOTE_ID_OVERHEAD,
+            "Threads left a CPU %s times, and taking a stack each time slowed the program, so waits "
+            "look longer than they are.",
+            unit_grouped(switches).text);
 }
 
 static void note_short_copies(struct take *take, uint32_t copied)
@@ -182,6 +195,7 @@ static void describe(struct sampler *sampler)
         note_user_only(take);
     else
         note_unsampled(take, sampled);
+    note_switching(take);
     note_short_copies(take, clock->sample_stack_user);
     state_cpu_use(take, sampled, clock->exclude_kernel);
     harvest_drop_notes(take, "off-cpu"); /* which points to the metric that is the default here */

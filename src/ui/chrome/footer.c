@@ -114,6 +114,10 @@ void chrome_draw_hints(const struct ui *ui, struct area line)
     struct pen pen = area_pen(line, 0);
     pen.end -= closing_width;
     draw_hints_of(ui, &pen, ui->at.pane, false);
+    if (session_is_recorded(ui->session)) {
+        chrome_draw_hint(ui, &pen, 'B', "base");
+        chrome_draw_hint(ui, &pen, 'r', "rerun");
+    }
     draw_hints_of(ui, &pen, PANE_COUNT, false);
     pen.end += closing_width;
     draw_hints_of(ui, &pen, PANE_COUNT, true);
