@@ -222,6 +222,9 @@ static bool take_assignment(struct reading *reading, struct slice key, const cha
 {
     if (!reading->file.graph.width)
         return lines_refuse(reading->lines, "comes before the line events:", reading->error);
+    if (reading->calls >= 0)
+        return lines_refuse(reading->lines, "stands where the cost of the calls above belongs",
+                            reading->error);
     reading->has_ending = false;
     if (slice_is(key, "calls"))
         return (reading->callee != NONE && field_integer(&value, &reading->calls) && reading->calls >= 0) ||

@@ -97,6 +97,12 @@ TEST(nameless_code_and_places_out_of_order_keep_their_costs)
         "[[\"0x10\",10100],[\"0x20\",1001],[\"0x30\",10],[\"0x40\",7]]\n");
 }
 
+TEST(calls_without_their_cost_are_refused)
+{
+    write_text("costless", "events: Ir\nfn=f\ncfn=g\ncalls=1 5\nfn=g\n5 20\n");
+    assert_contains(refusal_of("costless"), "line 5 stands where the cost");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -105,6 +111,7 @@ int main(void)
         cmocka_unit_test(cachegrind_has_flats_and_says_that_it_has_no_callers),
         cmocka_unit_test(longer_paths_and_filters_are_marked_as_estimates),
         cmocka_unit_test(nameless_code_and_places_out_of_order_keep_their_costs),
+        cmocka_unit_test(calls_without_their_cost_are_refused),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }
