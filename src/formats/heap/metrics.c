@@ -45,7 +45,7 @@ static const struct metric_kind kinds[] = {
 void heap_add_metric(struct profile *profile, enum heap_quantity quantity)
 {
     struct metric *metric = profile_add_metric_of(profile, &kinds[quantity]);
-    metric->time_tracks = quantity <= HEAP_MEAN ? (uint8_t)(1U << quantity) : TIMES_EMPTY_TRACK;
+    metric->time_tracks = (uint8_t)(quantity <= HEAP_MEAN ? 1U << quantity : TIMES_EMPTY_TRACK);
     if (quantity == HEAP_PEAK)
         profile->default_type = metric->type;
     profile->stack_depth = STACKS_WITH_CALLERS;
