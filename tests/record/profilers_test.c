@@ -32,14 +32,15 @@ TEST(go_test_keeps_its_counts_and_a_base_finds_its_own)
                "func BenchmarkAdd(b *testing.B) {\n\tn := 10000 * len(os.Getenv(\"WORK\"))\n"
                "\tfor i := 0; i < b.N; i++ { add(n) }\n}\n");
     assert_contains(
-        shell("cd sum && WORK=x ptui --record --save=../old.pb.gz --top -- go test -bench=. -benchtime=9000x")
+        shell(
+            "cd sum && WORK=x ptui --record --save=../old.pb.gz --top -- go test -bench=. -benchtime=20000x")
             .err,
         "go test -cpuprofile=");
     assert_string_equal(hottest_in("old.pb.gz"), "sum.add\n");
     assert_string_equal(output_of("cd sum && WORK=xxxx ptui --record --diff_base=../old.pb.gz --top --json "
-                                  "-- go test -bench=. -benchtime=2000x | "
+                                  "-- go test -bench=. -benchtime=5000x | "
                                   "jq -c '[.ops, .base_ops, .total_after > 2 * .total_before]' && ls"),
-                        "[2001,9001,true]\ngo.mod\nsum_test.go\n");
+                        "[5001,20001,true]\ngo.mod\nsum_test.go\n");
 }
 
 TEST(cprofile_says_what_it_costs_and_leaves_the_program_its_status_and_environment)
