@@ -49,6 +49,8 @@ static const char *choices_of(const struct entry *entry)
     static const char *const choices[][2] = {
         {"completion", "bash zsh fish"},
         {"live_view", "latest sum change"},
+        {"record", "cpu wait heap"},
+        {"recorder", "native go py-spy cprofile tracemalloc node jfr gperftools heaptrack"},
         {"symbolize", "none fastlocal force"},
     };
     for (size_t i = 0; i < COUNT_OF(choices); i++)

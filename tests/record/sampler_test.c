@@ -158,6 +158,9 @@ TEST(an_ordinary_user_gets_what_is_allowed_and_is_told_the_rest)
         output_of("cd open && " AS_NOBODY "--record --save=user.pb.gz --notes -- ./recorded 200 alone"),
         "sudo sysctl kernel.perf_event_paranoid=1");
     assert_string_equal(hottest_in("open/user.pb.gz"), "spin\n");
+    output_of("cd open && gcc -O0 -g -pthread -o plain ../recorded.c && " AS_NOBODY
+              "--record=wait --save=wait.pb.gz --top -- ./plain 1000 doze");
+    assert_true(cum_of("main", "--focus=doze open/wait.pb.gz") >= 900e6);
     const struct outcome outcome =
         shell(WITH_PROCESS("./recorded 60000 doze") "cd open; " AS_NOBODY "--pid=$p --top");
     assert_int_equal(outcome.status, 1);

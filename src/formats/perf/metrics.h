@@ -41,6 +41,9 @@ void perf_profile_rename_event(struct perf_profile *perf, uint32_t event, const 
 /* Adds the sample to an equal one, if there is one. */
 void perf_profile_add_sample(struct perf_profile *perf, const struct perf_profile_sample *sample);
 
+/* Gives the stack with which a thread is about to leave its CPU, and counts no sample. */
+void perf_profile_add_wait_stack(struct perf_profile *perf, const struct perf_profile_sample *sample);
+
 enum perf_switch { PERF_SWITCH_IN, PERF_SWITCH_BLOCKED, PERF_SWITCH_PREEMPTED };
 
 /* Follows a thread onto or off a CPU. Of `who`, only the names, the ids and the time count. Switches,

@@ -82,6 +82,11 @@ void perf_profile_add_sample(struct perf_profile *perf, const struct perf_profil
         switches_see_sample(perf, sample, is_switch);
 }
 
+void perf_profile_add_wait_stack(struct perf_profile *perf, const struct perf_profile_sample *sample)
+{
+    switches_see_sample(perf, sample, true);
+}
+
 uint64_t perf_profile_sample_count(const struct perf_profile *perf)
 {
     return perf->sample_count;

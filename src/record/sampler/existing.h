@@ -15,9 +15,4 @@ void existing_kernel(byte_vec *out);
  * that have its files, if it is in a container or they have been replaced. */
 void existing_process(struct take *take, const index_vec *threads, byte_vec *out, struct buffer *binary_path);
 
-/* Adds the waits that are under way at `time`, which no switch will show the stack of. The process is not
- * stopped for that. */
-void existing_waits(const struct counters *counters, int64_t pid, const index_vec *threads, uint64_t time,
-                    byte_vec *out);
-
 #endif

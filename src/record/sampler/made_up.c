@@ -72,16 +72,27 @@ void made_up_name(byte_vec *out, uint32_t pid, uint32_t tid, const char *name)
     end(out, start, PERF_RECORD_COMM, 0);
 }
 
-static void add_switch_sample(byte_vec *out, const struct counters *counters, const struct sleeper *sleeper)
+struct perf_event_attr made_up_stack_event(const struct counters *counters)
 {
+    struct perf_event_attr attr = counters->attrs[EVENT_CLOCK];
+    attr.config = PERF_COUNT_SW_DUMMY;
+    return attr;
+}
+
+void made_up_stack(byte_vec *out, const struct counters *counters, const struct sleeper *sleeper)
+{
+    const uint64_t registers = counters->attrs[EVENT_CLOCK].sample_regs_user;
+    if (!sleeper->stack_size || !registers)
+        return;
     const size_t start = begin(out);
-    add_word(out, counters->ids[EVENT_SWITCHES].items[0]);
+    add_word(out, MADE_UP_STACK_ID);
     add_word(out, sleeper->pc);
     add_pair(out, sleeper->pid, sleeper->tid);
-    add_word(out, sleeper->time);
-    add_word(out, 0);
+    add_word(out, sleeper->time - 1);
+    const uint64_t chain[] = {2, PERF_CONTEXT_USER, sleeper->pc};
+    add(out, chain, sizeof chain);
     add_word(out, PERF_SAMPLE_REGS_ABI_64);
-    for (int i = 0; i < __builtin_popcountll(counters->attrs[EVENT_SWITCHES].sample_regs_user); i++)
+    for (int i = 0; i < __builtin_popcountll(registers); i++)
         add_word(out, i == SP_AT ? sleeper->sp : i == PC_AT ? sleeper->pc : 0);
     add_word(out, sleeper->stack_size);
     add(out, sleeper->stack, sleeper->stack_size);
@@ -89,11 +100,8 @@ static void add_switch_sample(byte_vec *out, const struct counters *counters, co
     end(out, start, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER);
 }
 
-void made_up_sleep(byte_vec *out, const struct counters *counters, const struct sleeper *sleeper)
+void made_up_sleep(byte_vec *out, const struct sleeper *sleeper)
 {
-    if (sleeper->stack_size && counters->event_count > EVENT_SWITCHES &&
-        counters->attrs[EVENT_SWITCHES].sample_regs_user)
-        add_switch_sample(out, counters, sleeper);
     const size_t start = begin(out);
     add_stamp(out, sleeper->pid, sleeper->tid, sleeper->time);
     end(out, start, PERF_RECORD_SWITCH, PERF_RECORD_MISC_SWITCH_OUT);

@@ -22,8 +22,15 @@ struct sleeper {
     size_t stack_size; /* in whole words */
 };
 
-/* Has the thread leave its CPU at that time, with a sample of its stack if there is one. */
-void made_up_sleep(byte_vec *out, const struct counters *counters, const struct sleeper *sleeper);
+/* The event, and its counter, that made_up_stack gives samples of. */
+struct perf_event_attr made_up_stack_event(const struct counters *counters);
+#define MADE_UP_STACK_ID UINT64_C(0x7fffffffffffffff)
+
+/* Gives the stack, if there is one, to the wait that begins at the sleeper's time. */
+void made_up_stack(byte_vec *out, const struct counters *counters, const struct sleeper *sleeper);
+
+/* Has the thread leave its CPU then. */
+void made_up_sleep(byte_vec *out, const struct sleeper *sleeper);
 
 /* Says that the recording went on until `time`, so that waits do too. */
 void made_up_end(byte_vec *out, uint64_t time);

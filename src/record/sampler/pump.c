@@ -19,8 +19,9 @@ struct pump {
     struct perf_intake *intake;
     pthread_t copier, unwinder;
     int stop;
-    struct idmap holes; /* the copier's */
-    bool ok;            /* this and the error are the unwinder's */
+    struct sleepers *sleepers; /* the copier's; or NULL */
+    struct idmap holes;        /* the copier's */
+    bool ok;                   /* this and the error are the unwinder's */
     struct error error;
 
     pthread_mutex_t lock; /* of the rest */
@@ -35,7 +36,12 @@ static void copy_round(struct pump *pump, bool is_last)
     pthread_mutex_lock(&pump->lock);
     while (pump->waiting.count > MOST_WAITING)
         pthread_cond_wait(&pump->changed, &pump->lock);
+    const size_t from = pump->waiting.count;
     counters_drain(pump->counters, &pump->waiting, &pump->holes);
+    if (pump->sleepers) {
+        sleepers_follow(pump->sleepers, &pump->waiting, from);
+        sleepers_read(pump->sleepers, pump->counters, &pump->waiting, &pump->holes);
+    }
     pump->is_over = is_last;
     if (is_last || pump->waiting.count >= WORTH_WAKING || task_clock() >= pump->due_at)
         pthread_cond_broadcast(&pump->changed);
@@ -82,10 +88,12 @@ static void *unwind(void *argument)
     return NULL;
 }
 
-struct pump *pump_start(const struct counters *counters, struct perf_intake *intake, byte_vec first)
+struct pump *pump_start(const struct counters *counters, struct perf_intake *intake, byte_vec first,
+                        struct sleepers *sleepers)
 {
     struct pump *pump = memory_zeroed(1, sizeof *pump);
-    *pump = (struct pump){counters, intake, .stop = eventfd(0, EFD_CLOEXEC), .ok = true, .waiting = first};
+    *pump = (struct pump){counters,   intake,           .stop = eventfd(0, EFD_CLOEXEC),
+                          .ok = true, .waiting = first, .sleepers = sleepers};
     pthread_mutex_init(&pump->lock, NULL);
     pthread_cond_init(&pump->changed, NULL);
     if (pump->stop < 0)

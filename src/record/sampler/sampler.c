@@ -21,6 +21,7 @@ struct sampler {
     struct buffer binary_path;
     struct read_options reading;
     struct perf_intake *intake;
+    struct sleepers sleepers;
 };
 
 static uint64_t now(void)
@@ -56,7 +57,7 @@ static byte_vec describe_existing(struct sampler *sampler)
         counters_switch(&sampler->counters, true);
         existing_process(take, &sampler->threads, &records, &sampler->binary_path);
         if (follows_waits(sampler))
-            existing_waits(&sampler->counters, take->options->pid, &sampler->threads, start, &records);
+            sleepers_at_start(&sampler->counters, take->options->pid, &sampler->threads, start, &records);
     }
     return records;
 }
@@ -76,7 +77,10 @@ static bool begin_intake(struct sampler *sampler, struct error *error)
     for (size_t event = 0; ok && event < counters->event_count; event++)
         ok = perf_intake_add_event(sampler->intake, &counters->attrs[event], counters->ids[event].items,
                                    counters->ids[event].count, error);
-    return ok;
+    const struct perf_event_attr stacks = made_up_stack_event(counters);
+    return ok &&
+           (!follows_waits(sampler) ||
+            perf_intake_add_event(sampler->intake, &stacks, (const uint64_t[]){MADE_UP_STACK_ID}, 1, error));
 }
 
 static bool end_intake(struct sampler *sampler, uint64_t end, struct error *error)
@@ -103,7 +107,9 @@ static bool sample(struct sampler *sampler, struct child *child, struct error *e
             child_abandon(child);
         return false;
     }
-    struct pump *pump = pump_start(&sampler->counters, sampler->intake, first);
+    const bool reads_sleepers = follows_waits(sampler) && sampler->counters.event_count < EVENT_COUNT;
+    struct pump *pump =
+        pump_start(&sampler->counters, sampler->intake, first, reads_sleepers ? &sampler->sleepers : NULL);
     const bool has_run = !child || take_release(take, child, error);
     if (!child)
         take_watch_process(take);
@@ -114,7 +120,7 @@ static bool sample(struct sampler *sampler, struct child *child, struct error *e
     return pump_finish(pump, error) && has_run && end_intake(sampler, end, error);
 }
 
-static void note_user_only(struct take *take)
+static void note_user_only(struct take *take, bool has_read_sleepers)
 {
     const struct ending *ending = &take->ending;
     const struct unit nanos = unit_parse("ns");
@@ -130,7 +136,10 @@ static void note_user_only(struct take *take)
     profile_add_note(take->notes,
                      is_much || lacks_stacks || take->options->pid ? NOTE_ID_FALLBACK : NOTE_ID_RESTRICTED,
                      "%s is missing%s. To permit it: " PERMIT_KERNEL, text.bytes,
-                     lacks_stacks ? ", and so are the stacks of waits" : "");
+                     !lacks_stacks ? ""
+                     : has_read_sleepers
+                         ? ", and so are the stacks of waits under a few milliseconds and of those for a CPU"
+                         : ", and so are the stacks of waits");
     buffer_free(&text);
     harvest_drop_notes(take, "stackless-waits");
 }
@@ -192,7 +201,7 @@ static void describe(struct sampler *sampler)
     if (take->ending.elapsed > profile->duration_nanos)
         profile->duration_nanos = take->ending.elapsed;
     if (clock->exclude_kernel)
-        note_user_only(take);
+        note_user_only(take, sampler->sleepers.has_read_any);
     else
         note_unsampled(take, sampled);
     note_switching(take);
@@ -223,6 +232,7 @@ enum take_outcome sampler_run(struct take *take, struct error *error)
     if (ok)
         describe(&sampler);
     counters_close(&sampler.counters);
+    sleepers_free(&sampler.sleepers);
     binaries_free(sampler.reading.naming);
     buffer_free(&sampler.binary_path);
     vec_free(&sampler.threads);

@@ -212,6 +212,28 @@ static bool guess_caller(struct walk *walk, struct activation *frame, struct act
     return has_stepped && locate(walk, caller) && match_call(frame, caller) >= MAY_CALL;
 }
 
+/* Of a thread that is read from outside, only the stack pointer and the pc are known, and the rest are 0. A
+ * frame pointer is found below the return address, if just one word of the stack follows a call of this
+ * function. */
+static void recover_frame_pointer(struct walk *walk, struct activation *frame)
+{
+    const struct register_rule cfa = frame->rule->registers[0];
+    uint64_t fp = 0, at = 0, found = 0;
+    if (!walk->thread->chain.left || walk->machine != &x86_64 || cfa.is_expression || cfa.base != X86_FP ||
+        !registers_get(&frame->registers, X86_FP, &fp) || fp ||
+        !registers_get(&frame->registers, X86_SP, &at))
+        return;
+    for (uint64_t word = 0; stack_copy_read(&walk->stack, at, &word); at += WORD) {
+        struct activation caller = {0};
+        registers_set(&caller.registers, REGISTER_PC, word);
+        if (locate(walk, &caller) && match_call(frame, &caller) == CALLS_IT)
+            found = found ? UINT64_MAX : at;
+    }
+    if (found && found != UINT64_MAX)
+        registers_set(&frame->registers, X86_FP, found - WORD);
+    walk->stack.missed = false;
+}
+
 /* Only a signal can have come from a lower stack, and only a leaf can have no frame. */
 static bool goes_up(const struct walk *walk, const struct activation *frame, const struct activation *caller)
 {
@@ -245,6 +267,7 @@ static enum unwind_end climb(struct walk *walk, struct activation *frame, struct
         const bool has_rules = frame->rule->kind == RULE_REGISTERS;
         bool found = false;
         if (has_rules) {
+            recover_frame_pointer(walk, frame);
             found = step_by_rule(walk, frame, !knows_sp(walk, frame), caller);
             const bool is_wary = has_guessed || frame->code.is_unproven;
             /* Some threads and coroutines start with a null return address. */

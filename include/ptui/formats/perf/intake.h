@@ -12,7 +12,8 @@
 NEVER_NULL struct perf_intake *perf_intake_create(struct profile *profile,
                                                   const struct read_options *options);
 
-/* Adds an event before its records come. `ids` are those of its counters. */
+/* Adds an event before its records come. `ids` are those of its counters. A sample of the dummy event counts
+ * for nothing, and gives its stack to the wait that follows. */
 bool perf_intake_add_event(struct perf_intake *intake, const struct perf_event_attr *attr,
                            const uint64_t *ids, size_t count, struct error *error);
 

@@ -119,6 +119,10 @@ static bool replay_sample(struct perf_replay *replay, struct perf_record record,
     entry.stack = (struct builder_stack){replay->stacks.stack.items, replay->stacks.stack.count};
     entry.time = sample.time;
     entry.is_switch = sample.is_switch;
+    if (replay->header->is_live && sample.attr->config == PERF_COUNT_SW_DUMMY) {
+        perf_profile_add_wait_stack(replay->perf, &entry);
+        return true;
+    }
     if (!sample.counters.left || !(sample.attr->read_format & PERF_FORMAT_ID)) {
         perf_profile_add_sample(replay->perf, &entry);
         return true;

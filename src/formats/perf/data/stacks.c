@@ -231,7 +231,7 @@ bool perf_stacks_trace(struct perf_stacks *stacks, const struct perf_sample_reco
     stacks->stack.count = 0;
     const bool is_host = sample->mode == PERF_RECORD_MISC_USER || sample->mode == PERF_RECORD_MISC_KERNEL;
     perf_jit_turn_to(stacks->jit, is_host ? sample->pid : NONE, sample->time);
-    if (stacks->processes->header->is_live && sample->user_registers.left) {
+    if (stacks->processes->header->is_live && sample->user_abi == PERF_SAMPLE_REGS_ABI_64) {
         trace_both_ways(stacks, sample);
         return true;
     }
