@@ -32,9 +32,11 @@ TEST(the_program_reads_the_terminal_and_ctrl_c_opens_what_was_gathered)
 TEST(a_program_that_ignores_ctrl_c_is_killed_by_the_third)
 {
     need_sampler();
-    struct terminal *terminal = terminal_open(
-        "exec ptui --record -- sh -c 'trap \"echo heard-$0\" INT; echo ready-$0; while :; do :; done' it", 80,
-        24);
+    /* It answers once ptui has taken the signal too, since two that are pending count as one. */
+    write_text("deaf",
+               "trap 'until grep -q \"^ShdPnd:.0*$\" /proc/$PPID/status; do :; done; echo heard-it' INT\n"
+               "echo ready-it; while :; do :; done\n");
+    struct terminal *terminal = terminal_open("exec ptui --record -- sh deaf", 80, 24);
     require(terminal_shows(terminal, "ready-it"));
     press(terminal, "\x03", "heard-it");
     press(terminal, "\x03", "once more kills it");

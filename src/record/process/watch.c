@@ -129,10 +129,11 @@ static void mark_interrupt(const struct watched_child *child)
 /* A program may have its own use for Ctrl-C, so only insisting ends it against its will. */
 static void follow_presses(const struct watched_child *child, struct nudges *nudges, int64_t now)
 {
-    if (presses == nudges->presses)
+    const int fresh = presses - nudges->presses;
+    if (!fresh)
         return;
-    nudges->presses = presses;
-    nudges->in_a_row = now - nudges->pressed_at < PRESSES_APART ? nudges->in_a_row + 1 : 1;
+    nudges->presses += fresh;
+    nudges->in_a_row = fresh + (now - nudges->pressed_at < PRESSES_APART ? nudges->in_a_row : 0);
     nudges->pressed_at = now;
     mark_interrupt(child);
     if (nudges->in_a_row == 2 && child->tell)
