@@ -13,7 +13,6 @@
 
 #define RECORDED_CUT_REMEDY                                                                            \
     "ptui copies at most 64 KiB of a stack, and needs frame pointers beyond that and in code without " \
-    "unwind "                                                                                          \
-    "tables: build with -fno-omit-frame-pointer."
+    "unwind tables: build with -fno-omit-frame-pointer."
 
 #endif

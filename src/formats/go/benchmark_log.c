@@ -223,6 +223,15 @@ bool benchmark_log_read(struct benchmark_log *log, const char *path, struct erro
     return ok;
 }
 
+bool benchmark_log_has_results(const char *path)
+{
+    struct benchmark_log log = {0};
+    struct error ignored;
+    const bool ok = benchmark_log_read(&log, path, &ignored);
+    benchmark_log_free(&log);
+    return ok;
+}
+
 void benchmark_log_free(struct benchmark_log *log)
 {
     intern_free(&log->names);

@@ -50,15 +50,6 @@ static void prefer_trace(struct take *take)
     profile_free(trace);
 }
 
-static bool has_results(const char *path)
-{
-    struct benchmark_log log = {0};
-    struct error ignored;
-    const bool ok = benchmark_log_read(&log, path, &ignored);
-    benchmark_log_free(&log);
-    return ok;
-}
-
 enum take_outcome go_test_run(struct take *take, struct error *error)
 {
     if (!take_make_scratch(take, error))
@@ -74,7 +65,7 @@ enum take_outcome go_test_run(struct take *take, struct error *error)
         return TAKE_FAILED;
     if (take->options->kind == RECORD_WAIT)
         prefer_trace(take);
-    if (!has_results(take->log))
+    if (!benchmark_log_has_results(take->log))
         take->log = NULL;
     return TAKE_DONE;
 }

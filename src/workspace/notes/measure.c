@@ -21,14 +21,6 @@ static const char *const meanings[] = {
     [MEANS_GOROUTINES] = "Where each goroutine stood at one moment. A count that keeps growing is a leak.",
     [MEANS_OTHER] = ""};
 
-static bool has_clock_warning(const struct profile *profile)
-{
-    for (size_t i = 0; i < profile->notes.count; i++)
-        if (text_equal(profile->notes.items[i].id, "clock"))
-            return true;
-    return false;
-}
-
 static void explain_meaning(struct buffer *out, const struct summary *summary)
 {
     const struct profile *profile = summary->subject;
@@ -45,7 +37,7 @@ static void explain_meaning(struct buffer *out, const struct summary *summary)
         buffer_format(out, " Memory not yet freed%s, by where it was allocated, not by what keeps it.",
                       advice_on(profile, ADVICE_IN_USE));
     } else if (summary->meaning == MEANS_OTHER) {
-        if (!has_clock_warning(profile)) /* which says the same, and more */
+        if (!profile_find_note(profile, "clock")) /* which says the same, and more */
             metric_explain_other(out, profile, summary->metric);
     } else {
         buffer_join(out, " ", meanings[summary->meaning]);

@@ -182,8 +182,7 @@ static const char *callers_remedy(const struct profile *profile)
     const char *advice = advice_on(profile, ADVICE_BROKEN_STACKS);
     return *advice ? advice
                    : "Record again with ptui --record or perf record --call-graph dwarf, or build the "
-                     "program and its libraries "
-                     "with -fno-omit-frame-pointer and use perf record -g.";
+                     "program and its libraries with -fno-omit-frame-pointer and use perf record -g.";
 }
 
 static void note_callers(struct note_writer *writer, const struct findings *findings)

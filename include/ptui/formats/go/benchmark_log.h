@@ -21,6 +21,9 @@ struct benchmark_log {
  * the cause but not the file's name, unless there is a result. */
 bool benchmark_log_read(struct benchmark_log *log, const char *path, struct error *error);
 
+/* Returns whether benchmark_log_read would succeed. */
+bool benchmark_log_has_results(const char *path);
+
 void benchmark_log_free(struct benchmark_log *log);
 
 /* Returns the length of the function's name at the start of `text`, as BenchmarkParse; 0 if there is none. */

@@ -189,7 +189,7 @@ static bool read_subject(const struct reading *reading, const char *const *sourc
 static bool read_base(const struct reading *reading, struct capture *capture, struct error *error)
 {
     const struct session_options *options = reading->options;
-    const text_vec *bases = options->bases.count ? &options->bases : &options->diff_bases;
+    const text_vec *bases = options_bases(options);
     if (bases->count) {
         const char *key = NULL;
         if (as_file(bases->items[0]))

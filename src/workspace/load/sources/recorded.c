@@ -43,11 +43,6 @@ static void write_list(struct recorded *recorded)
     recorded->list = output_commit(&output, &ignored) ? list : NULL;
 }
 
-static const text_vec *bases_of(const struct session_options *options)
-{
-    return options->bases.count ? &options->bases : &options->diff_bases;
-}
-
 /* A base that ptui recorded has its benchmark's counts beside it. */
 static void find_base_logs(struct recorded *recorded, const text_vec *bases)
 {
@@ -105,7 +100,7 @@ struct recorded *recorded_create(const struct session_options *given, struct err
         return NULL;
     }
     list_sources(recorded);
-    find_base_logs(recorded, bases_of(given));
+    find_base_logs(recorded, options_bases(given));
     if (recorded->runs.count > 1)
         write_list(recorded);
     if (recorded->list)
@@ -116,7 +111,7 @@ struct recorded *recorded_create(const struct session_options *given, struct err
 void recorded_apply(const struct recorded *recorded, const struct session_options *given,
                     struct session_options *options)
 {
-    const size_t bases = bases_of(given)->count, runs = recorded->runs.count;
+    const size_t bases = options_bases(given)->count, runs = recorded->runs.count;
     options->recorded = recorded;
     options->sources = recorded->sources;
     options->runs = given->runs || (runs > 1 && bases != 1);

@@ -144,10 +144,10 @@ static bool add_up(struct work *work, const struct benchmark_run *runs, const st
 
 static bool check_whole(const struct profile *sum, const struct ops_request *request, struct error *error)
 {
-    for (size_t i = 0; i < sum->notes.count; i++)
-        if (text_equal(sum->notes.items[i].id, NOTE_ID_FAILED_SOURCES))
-            return error_set(error, "--%s counts the work of every source, but: %s", request->option,
-                             sum->notes.items[i].text);
+    const struct raw_note *failure = profile_find_note(sum, NOTE_ID_FAILED_SOURCES);
+    if (failure)
+        return error_set(error, "--%s counts the work of every source, but: %s", request->option,
+                         failure->text);
     return true;
 }
 
@@ -173,11 +173,7 @@ bool ops_read(struct profile *sum, const struct ops_request *request, struct tas
 
 static bool has_results(const char *path)
 {
-    struct benchmark_log log = {0};
-    struct error ignored;
-    const bool ok = is_file(path) && benchmark_log_read(&log, path, &ignored);
-    benchmark_log_free(&log);
-    return ok;
+    return is_file(path) && benchmark_log_has_results(path);
 }
 
 /* For new.cpu.prof, tries new.cpu.prof.txt, new.cpu.txt and new.txt, and other endings. */

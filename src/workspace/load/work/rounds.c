@@ -252,14 +252,6 @@ static struct account add_up(const struct counter *counter)
     return account;
 }
 
-static bool has_note(const struct profile *profile, const char *id)
-{
-    for (size_t i = 0; i < profile->notes.count; i++)
-        if (text_equal(profile->notes.items[i].id, id))
-            return true;
-    return false;
-}
-
 /* Adds how far the count can be trusted, and returns whether that is far enough. */
 static bool explain_doubt(struct buffer *text, const struct counter *counter, const struct account *account)
 {
@@ -314,7 +306,7 @@ static void note_rounds(const struct counter *counter, const struct account *acc
     const char *id = explain_doubt(&text, counter, account) ? NOTE_ID_TRIAL_ROUNDS : NOTE_ID_DOUBTFUL_OPS;
     if (account->is_estimate)
         buffer_add(&text, " With b.Loop, or a fixed count such as -benchtime=5000x, the count is exact.");
-    if (!has_note(sum, id))
+    if (!profile_find_note(sum, id))
         profile_add_note(sum, id, "%s: %s", counter->run->log_name, text.bytes);
     buffer_free(&text);
 }

@@ -34,4 +34,10 @@ struct session_options {
     struct option_table spelling; /* the options that set these fields, among rows whose fields lie beyond */
 };
 
+/* Returns the bases, of whichever kind were given. */
+static inline const text_vec *options_bases(const struct session_options *options)
+{
+    return options->bases.count ? &options->bases : &options->diff_bases;
+}
+
 #endif
